@@ -1,4 +1,4 @@
-import type { Random } from '../src/core/random.js';
+import type { Random } from '../src/base/random.js';
 
 /** One case's own failure chance, from a beta law with this mean and this correlation between its probes. */
 export function caseChance(random: Random, mean: number, correlation: number): number {

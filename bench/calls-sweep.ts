@@ -1,4 +1,4 @@
-import { limitHeapGrowth } from '../src/cli/heap.js';
+import { limitHeapGrowth } from '../src/cli/supervise.js';
 import { sweep } from '../src/index.js';
 import { peakMegabytes } from './peak-memory.js';
 

@@ -1,6 +1,6 @@
-import { meanBy } from '../src/core/numbers.js';
-import { seededRandom } from '../src/core/random.js';
-import { bettingInterval } from '../src/scoring/intervals.js';
+import { meanBy } from '../src/base/numbers.js';
+import { seededRandom } from '../src/base/random.js';
+import { bettingInterval } from '../src/scoring/stats/intervals.js';
 import { caseChance } from './beta.js';
 import type { Row } from './row.js';
 

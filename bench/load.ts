@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MEGABYTE } from '../src/core/files.js';
+import { MEGABYTE } from '../src/base/files.js';
 import type { Row } from './row.js';
 
 const ROUNDS = 3;

@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import { constants, deflateSync, inflateSync } from 'node:zlib';
 import { createCanvas, GlobalFonts } from '@napi-rs/canvas';
-import { seededRandom } from '../src/core/random.js';
+import { seededRandom } from '../src/base/random.js';
 import { transcriptText } from '../src/core/transcript.js';
-import { createFontLibrary, type Font } from '../src/render/fonts.js';
+import { createFontLibrary, type Font } from '../src/render/fonts/fonts.js';
 import { layOut } from '../src/render/pages.js';
-import { syntheticTranscript } from '../src/transcripts/synthetic.js';
+import { syntheticTranscript } from '../src/transcripts/synthetic/session.js';
 import type { Row } from './row.js';
 
 const MEGABYTE = 1_000_000;

@@ -1,10 +1,10 @@
+import type { Random } from '../src/base/random.js';
 import { CERTIFY_LIMITS } from '../src/config/defaults.js';
 import type { Outcome } from '../src/core/grade.js';
-import type { Random } from '../src/core/random.js';
-import { CONTROL_CASES } from '../src/core/schedule.js';
 import type { ProbeKind } from '../src/core/task.js';
-import { criteriaFor, failuresOf } from '../src/scoring/criteria.js';
-import { type Evidence, trialsAhead, walkLadder } from '../src/scoring/ladder.js';
+import { criteriaFor, failuresOf } from '../src/methods/certify/criteria.js';
+import { type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
+import { CONTROL_CASES } from '../src/methods/certify/schedule.js';
 import { caseChance } from './beta.js';
 
 /** A trial's probes, and how often each fails for every failure of a hex probe. */

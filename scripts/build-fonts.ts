@@ -5,9 +5,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Size } from '../src/core/client.js';
-import { parseBdf } from '../src/render/bdf.js';
-import { FIXED_CELLS, FONT_FOLDER, fixedName, type StoredFace } from '../src/render/bundled.js';
-import { fit } from '../src/render/glyph.js';
+import { parseBdf } from '../src/render/fonts/bdf.js';
+import { FIXED_CELLS, FONT_FOLDER, fixedName, type StoredFace } from '../src/render/fonts/bundled.js';
+import { fit } from '../src/render/fonts/glyph.js';
 
 const PACKAGES = ['fonts-spleen', 'xfonts-base', 'unifont'];
 

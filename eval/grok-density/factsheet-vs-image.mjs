@@ -3,5 +3,5 @@ import { register } from 'tsx/esm/api';
 
 // The source is loaded directly, so there is no build to go stale.
 register();
-const { main } = await import('../../src/cli/script.ts');
+const { main } = await import('../lib/main.ts');
 await main('factsheetVsImage', import.meta.url);

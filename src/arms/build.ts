@@ -1,14 +1,14 @@
 import type { Arm, PackContext, Packed } from '../core/arm.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
-import type { Compact } from './compact.js';
+import type { Compact } from './compactors/compact.js';
+import { prune } from './compactors/prune.js';
+import { pruneByScore } from './compactors/scored-prune.js';
+import { summarise } from './compactors/summary.js';
+import { tail } from './compactors/tail.js';
 import { noContextArm, textArm } from './controls.js';
-import { pruneByScore } from './jev.js';
 import { type CompactorName, parseArmName } from './names.js';
 import { type PageSettings, pagesArm } from './pages.js';
-import { prune } from './prune.js';
-import { summarise } from './summary.js';
-import { tail } from './tail.js';
 
 export interface ArmSettings extends PageSettings {
   tailTokens(transcript: Transcript, context: PackContext): Promise<number>;

@@ -1,10 +1,10 @@
+import { groupBy } from '../base/collections.js';
+import { sha256 } from '../base/hash.js';
+import { sumBy } from '../base/numbers.js';
+import { seededRandom } from '../base/random.js';
+import { cleanText } from '../base/text.js';
 import type { Factsheet, SheetCounts } from '../core/arm.js';
-import { cleanText } from '../core/clean.js';
-import { groupBy } from '../core/group.js';
-import { sha256 } from '../core/hash.js';
-import { findIdentifiers, type Identifier } from '../core/identifiers.js';
-import { sumBy } from '../core/numbers.js';
-import { seededRandom } from '../core/random.js';
+import { findIdentifiers, type Identifier } from '../identifiers/find.js';
 
 const BUDGET_SHARE = 0.1;
 const SMALLEST_DEFAULT_BUDGET = 200;

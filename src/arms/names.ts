@@ -1,6 +1,6 @@
-import { InputError, suggestion } from '../core/errors.js';
+import { InputError, suggestion } from '../base/errors.js';
 import { NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
-import type { FontLibrary } from '../render/fonts.js';
+import type { FontLibrary } from '../render/fonts/fonts.js';
 
 const OPTIONS = ['factsheet', 'reflow', 'grid', 'color', 'refetch'] as const;
 const COMPACTORS = ['summary', 'prune', 'tail'] as const;

@@ -1,7 +1,7 @@
 import type { Arm, PackContext, Packed } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
-import type { FontLibrary } from '../render/fonts.js';
+import type { FontLibrary } from '../render/fonts/fonts.js';
 import { layOut } from '../render/pages.js';
 import { buildFactsheet } from './factsheet.js';
 import type { PageName } from './names.js';

@@ -1,6 +1,6 @@
-import { InputError, StorageError } from '../core/errors.js';
-import type { Summary } from '../core/summary.js';
-import { armsMissing, type Requirement } from './requirement.js';
+import { InputError, StorageError } from '../base/errors.js';
+import { isControl, NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
+import type { ArmSummary, Summary } from '../core/summary.js';
 
 export const EXIT = { done: 0, crash: 1, badInput: 2, missed: 3, incomplete: 4, interrupted: 130 } as const;
 
@@ -16,4 +16,42 @@ export function exitCodeOf(summaries: readonly Summary[], requirement?: Requirem
 
 export function exitCodeOfError(error: unknown): number {
   return error instanceof InputError ? EXIT.badInput : error instanceof StorageError ? EXIT.incomplete : EXIT.crash;
+}
+
+export const REQUIREMENTS = ['go', 'pilot', 'pass'] as const;
+
+export type Requirement = (typeof REQUIREMENTS)[number];
+
+function meets({ arm, verdict, gate }: ArmSummary, requirement: Requirement): boolean {
+  if (requirement === 'pass') return isControl(arm) || verdict === 'pass';
+  return arm === NO_CONTEXT_ARM || gate === 'GO' || (requirement === 'pilot' && gate === 'PILOT');
+}
+
+/** The arms that miss a requirement. In `certify` only the certified arm is held to it. */
+export function armsMissing(
+  { arms, status, command, certified }: Summary,
+  requirement: Requirement | undefined,
+): string[] {
+  if (requirement === undefined || status !== 'complete') return [];
+  const held = command === 'certify' ? arms.filter(({ arm }) => arm === certified) : arms;
+  return held.filter((arm) => !meets(arm, requirement)).map(({ arm }) => arm);
+}
+
+export function assertMeasurable(
+  requirement: Requirement | undefined,
+  { live, gate, arms }: { live: boolean; gate: Protocol['gate'] | null; arms: readonly string[] },
+): void {
+  if (requirement === undefined) return;
+  if (!live) {
+    throw new InputError(
+      '--require needs a live run, since a dry run measures nothing. Add --live, or drop --require.',
+    );
+  }
+  if (requirement === 'pass' && arms.every(isControl)) {
+    throw new InputError('--require pass needs an arm besides text and none, which the bar does not judge.');
+  }
+  if (requirement === 'pass' || gate?.go || (requirement === 'pilot' && gate?.pilot)) return;
+  throw new InputError(
+    `--require ${requirement} needs limits under "gate.${requirement}" in the protocol. Add them, or use --require pass.`,
+  );
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { REQUIREMENTS } from './requirement.js';
+import { REQUIREMENTS } from './exit-codes.js';
 
 export function number(text: string): number {
   if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new InvalidArgumentError('It has to be a number.');

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../core/errors.js';
+import { InputError } from '../base/errors.js';
 import { packageVersion } from '../library/describe.js';
 import { EXIT } from './exit-codes.js';
 import { withExamples } from './flags.js';

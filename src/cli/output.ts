@@ -1,5 +1,5 @@
-import { messageOf } from '../core/errors.js';
-import { printable } from '../core/format.js';
+import { printable } from '../base/display.js';
+import { messageOf } from '../base/errors.js';
 import { EXIT, exitCodeOfError } from './exit-codes.js';
 
 /** Results go to standard output, and everything else to standard error. */

@@ -1,6 +1,6 @@
 import { createLogUpdate } from 'log-update';
+import { counted, dollars, duration, percent, printable } from '../base/display.js';
 import type { RunEvent } from '../core/events.js';
-import { counted, dollars, duration, percent, printable } from '../core/format.js';
 import type { LadderStep } from '../core/summary.js';
 import { tell, warn } from './output.js';
 

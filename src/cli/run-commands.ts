@@ -1,15 +1,14 @@
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { InputError } from '../core/errors.js';
+import { InputError } from '../base/errors.js';
 import type { Protocol } from '../core/protocol.js';
 import { describeFindings } from '../library/describe.js';
 import { measure, type RunOptions } from '../library/measure.js';
 import { merge, rebuild } from '../library/report.js';
 import { analysesOf, documentOf, type Findings } from '../library/write-reports.js';
-import { exitCodeOf } from './exit-codes.js';
+import { armsMissing, assertMeasurable, exitCodeOf, type Requirement } from './exit-codes.js';
 import { excerptsOption, jsonOption, number, requireOption, withExamples, withProtocolFlags } from './flags.js';
 import { print, printJson, tell } from './output.js';
-import { armsMissing, assertMeasurable, type Requirement } from './requirement.js';
 import { supervise } from './supervise.js';
 
 interface ShownFlags {

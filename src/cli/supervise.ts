@@ -1,8 +1,8 @@
 import { isatty } from 'node:tty';
+import { setFlagsFromString } from 'node:v8';
+import { duration } from '../base/display.js';
 import type { RunEvent } from '../core/events.js';
-import { duration } from '../core/format.js';
 import { EXIT } from './exit-codes.js';
-import { limitHeapGrowth } from './heap.js';
 import { Progress } from './progress.js';
 
 export interface Controls {
@@ -50,4 +50,9 @@ export async function supervise(run: (controls: Controls) => Promise<void>): Pro
     progress.clear();
   }
   if (stop.signal.aborted) process.exitCode = EXIT.interrupted;
+}
+
+/** Left to itself, V8 lets a long run's heap reach four times what is in use before it collects. This allows twice. */
+export function limitHeapGrowth(): void {
+  setFlagsFromString('--heap-growing-percent=100');
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted, percent, whole } from '../core/format.js';
+import { counted, percent, whole } from '../base/display.js';
 import { fontListing, logListing } from '../library/describe.js';
 import { inspect, inspectFonts } from '../library/inspect.js';
 import { profile } from '../library/profile.js';

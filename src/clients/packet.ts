@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cleanText } from '../core/clean.js';
+import { decodeText } from '../base/decode.js';
+import { InputError, messageOf } from '../base/errors.js';
+import { readUserFile } from '../base/files.js';
+import { cleanText } from '../base/text.js';
 import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../core/client.js';
-import { decodeText } from '../core/decode.js';
-import { InputError, messageOf } from '../core/errors.js';
-import { readUserFile } from '../core/files.js';
 import { failure } from './failure.js';
 import { PROMPT_FILE, pagesOf, wordsOf, writeRequest } from './request-files.js';
 import { withoutThoughts } from './thoughts.js';

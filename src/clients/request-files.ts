@@ -1,7 +1,7 @@
 import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Request } from '../core/client.js';
-import { imagesOf } from '../core/parts.js';
+import { imagesOf } from '../core/client.js';
 
 export const PROMPT_FILE = 'prompt.txt';
 

@@ -1,13 +1,13 @@
 import type { TypeSafeClient } from '@typesafe-ai/sdk';
 import { z } from 'zod';
+import { parseOrNothing } from '../base/json.js';
 import type { Client, ModelReply, Reply, Request } from '../core/client.js';
-import { parseOrNothing } from '../core/json.js';
-import { readJson } from './body.js';
-import type { Connection } from './connection.js';
 import { failure } from './failure.js';
+import { readJson } from './http/body.js';
+import type { Connection } from './http/connection.js';
+import { type Fetch, keyOf, NO_TIMEOUT_MS, openSession } from './http/session.js';
+import { openaiUsage } from './http/usage.js';
 import { redactReply } from './redact.js';
-import { type Fetch, keyOf, NO_TIMEOUT_MS, openSession } from './session.js';
-import { openaiUsage } from './usage.js';
 
 const Prompt = z.object({
   state: z.union([z.string(), z.array(z.json()), z.record(z.string(), z.json())]),

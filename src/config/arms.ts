@@ -1,16 +1,16 @@
 import { buildArm } from '../arms/build.js';
 import { noContextArm, textArm } from '../arms/controls.js';
 import { type ArmName, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { InputError } from '../base/errors.js';
+import { readUserFile } from '../base/files.js';
+import { hashJson, sha256 } from '../base/hash.js';
 import type { Arm, Compactor, PackContext } from '../core/arm.js';
 import type { Size } from '../core/client.js';
-import { InputError } from '../core/errors.js';
-import { readUserFile } from '../core/files.js';
-import { hashJson, sha256 } from '../core/hash.js';
+import { tokensOfParts } from '../core/client.js';
 import type { Model } from '../core/model.js';
-import { tokensOfParts } from '../core/parts.js';
 import type { Transcript } from '../core/transcript.js';
-import { billImage, shrinks } from '../cost/images.js';
-import { createFontLibrary, type FontLibrary } from '../render/fonts.js';
+import { billImage, shrinks } from '../models/images.js';
+import { createFontLibrary, type FontLibrary } from '../render/fonts/fonts.js';
 import { DEFAULTS } from './defaults.js';
 import type { Choices } from './options.js';
 

@@ -1,5 +1,5 @@
-import type { Connection } from '../clients/connection.js';
-import { InputError } from '../core/errors.js';
+import { InputError } from '../base/errors.js';
+import type { Connection } from '../clients/http/connection.js';
 import type { HttpClientName, Model, ModelDescription } from '../core/model.js';
 
 const PXPIPE_PORT = '47821';

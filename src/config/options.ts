@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
+import { definedFields } from '../base/collections.js';
+import { InputError } from '../base/errors.js';
 import type { Arm } from '../core/arm.js';
 import type { Client } from '../core/client.js';
-import { definedFields } from '../core/defined.js';
-import { InputError } from '../core/errors.js';
-import type { Shard } from '../core/records.js';
+import type { Shard } from '../core/protocol.js';
 import type { Task } from '../core/task.js';
 import { readProtocolFile } from './protocol-file.js';
 import type { ProtocolFields } from './schema.js';

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { parseData, readDataFile } from '../core/data-file.js';
-import { definedFields } from '../core/defined.js';
-import { InputError } from '../core/errors.js';
+import { definedFields } from '../base/collections.js';
+import { parseData, readDataFile } from '../base/data-file.js';
+import { InputError } from '../base/errors.js';
 import type { ProtocolFields } from './schema.js';
 import { validateFields } from './validate.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError, suggestion } from '../core/errors.js';
+import { InputError, suggestion } from '../base/errors.js';
 import { type ProtocolFields, protocolSchema } from './schema.js';
 
 type Issue = z.core.$ZodIssue;

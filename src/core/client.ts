@@ -1,3 +1,5 @@
+import { sumBy } from '../base/numbers.js';
+
 export interface Size {
   width: number;
   height: number;
@@ -126,4 +128,18 @@ export interface DeferredClient {
   find(submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null>;
   collect(ticket: string, requestIds: readonly string[], signal: AbortSignal): Promise<Collected | Failure>;
   close?(): Promise<void>;
+}
+
+/** Predicts a model's tokens. */
+export interface TokenCounter {
+  countTokens(text: string): number;
+  imageTokens(size: Size): number;
+}
+
+export function imagesOf(parts: readonly Part[]): ImagePart[] {
+  return parts.filter((part) => part.type === 'image');
+}
+
+export function tokensOfParts(parts: readonly Part[], { countTokens, imageTokens }: TokenCounter): number {
+  return sumBy(parts, (part) => (part.type === 'text' ? countTokens(part.text) : imageTokens(part)));
 }

@@ -66,3 +66,10 @@ export interface Cost {
   /** The same call with nothing cached, so that arms compare whatever the order of their calls. */
   uncachedUsd: number;
 }
+
+/** Dollars for some calls, by how much the model writes: bare answers, a usual amount of thought, or the whole cap. */
+export interface CostRange {
+  least: number;
+  typical: number;
+  greatest: number;
+}

@@ -78,3 +78,9 @@ export interface Protocol {
   critical: CriticalConfusion[];
   certify?: CertifyLimits;
 }
+
+/** Part `index` of `count`, counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}

@@ -1,5 +1,5 @@
-import type { Random } from './random.js';
-import type { Transcript } from './transcript.js';
+import type { Random } from '../base/random.js';
+import type { Role, Transcript } from './transcript.js';
 
 /** A `guard` asks for something that was never stated. */
 export type ProbeKind = 'exact' | 'gist' | 'guard' | 'select';
@@ -61,4 +61,13 @@ export interface Task {
 export interface CriticalConfusion {
   expected: string;
   chosen: string;
+}
+
+/** Where a probe's answer stands in its transcript. */
+export interface Place {
+  role: Role;
+  /** From 0 at the oldest character to 1 at the newest. */
+  depth: number;
+  /** Characters from the start of its turn. */
+  offset: number;
 }

@@ -1,12 +1,12 @@
 import { dirname, join } from 'node:path';
-import { InputError } from '../core/errors.js';
-import { groupBy } from '../core/group.js';
-import { hashJson } from '../core/hash.js';
-import type { Ledger } from '../core/ledger.js';
-import { FORMAT_VERSION } from '../core/records.js';
+import { groupBy } from '../base/collections.js';
+import { InputError } from '../base/errors.js';
+import { hashJson } from '../base/hash.js';
 import type { Analysis } from '../core/summary.js';
-import { holdsRun } from '../run/read-run.js';
-import { analyse } from '../scoring/analyse.js';
+import type { Ledger } from '../journal/ledger.js';
+import { holdsRun } from '../journal/read.js';
+import { FORMAT_VERSION } from '../journal/records.js';
+import { analyse } from '../methods/analyse.js';
 import type { Findings } from './write-reports.js';
 
 export interface AnalysedRun {

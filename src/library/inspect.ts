@@ -1,7 +1,7 @@
 import { fontLibraryFor } from '../config/arms.js';
 import { choicesOf, type ProtocolOptions } from '../config/options.js';
 import { transcriptText } from '../core/transcript.js';
-import { describeFonts, type FontReport } from '../render/font-report.js';
+import { describeFonts, type FontReport } from '../render/fonts/coverage.js';
 import { type LoadedTranscript, loadTranscript } from '../transcripts/load.js';
 
 export interface Inspection extends Pick<LoadedTranscript, 'format' | 'masked' | 'warnings'> {

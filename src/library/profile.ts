@@ -1,6 +1,6 @@
-import { type ExportedProfile, exportProfile } from '../report/pxpipe-profile.js';
-import { readRun } from '../run/read-run.js';
-import { analyse } from '../scoring/analyse.js';
+import { readRun } from '../journal/read.js';
+import { analyse } from '../methods/analyse.js';
+import { type ExportedProfile, exportProfile } from '../targets/pxpipe/profile.js';
 
 /** The verdict is read off the journal again, so an edited summary changes nothing. */
 export function profile(folder: string): ExportedProfile {

@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { InputError } from '../base/errors.js';
+import { sumBy } from '../base/numbers.js';
+import { writeAtomically } from '../base/write.js';
 import { armSetFor } from '../config/arms.js';
 import { logWarnings } from '../config/cases.js';
 import { DEFAULTS } from '../config/defaults.js';
@@ -7,12 +10,9 @@ import { chooseModel } from '../config/endpoints.js';
 import { type Choices, choicesOf, type ProtocolOptions } from '../config/options.js';
 import type { Packed } from '../core/arm.js';
 import type { Size } from '../core/client.js';
-import { InputError } from '../core/errors.js';
-import { sumBy } from '../core/numbers.js';
-import { imagesOf, tokensOfParts } from '../core/parts.js';
+import { imagesOf, tokensOfParts } from '../core/client.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
-import { countTokens } from '../cost/text-tokens.js';
-import { writeAtomically } from '../run/storage.js';
+import { countTokens } from '../models/text-tokens.js';
 import { loadTranscript } from '../transcripts/load.js';
 
 export interface Rendering {

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { groupBy } from '../core/group.js';
+import { groupBy } from '../base/collections.js';
 import type { Analysis, Summary } from '../core/summary.js';
 import { cropPage } from '../render/crop.js';
-import { chooseMisses, type Excerpts, type Miss, type SamplePage } from '../report/html-excerpts.js';
+import { chooseMisses, type Excerpts, type Miss, type SamplePage } from '../report/html/excerpts.js';
 
 const MOST_CROPS = 200;
 // Pages are read and decoded off the main thread, and a decoded page takes megabytes.

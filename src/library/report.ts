@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { InputError } from '../core/errors.js';
+import { InputError } from '../base/errors.js';
 import type { Comparison, Summary } from '../core/summary.js';
-import { mergeRuns } from '../run/merge.js';
-import { holdsRun, readRun } from '../run/read-run.js';
-import { analyse } from '../scoring/analyse.js';
+import { holdsRun, readRun } from '../journal/read.js';
+import { analyse } from '../methods/analyse.js';
+import { mergeRuns } from '../methods/sweep/merge.js';
 import { compare } from './compare.js';
 import { documentOf, type Findings, type ReportStyle, writeReports } from './write-reports.js';
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
+import { writeAtomically } from '../base/write.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
-import { loadCanvas } from '../report/chart-canvas.js';
+import { loadCanvas } from '../report/charts/canvas.js';
 import { csvReport } from '../report/csv.js';
-import { htmlComparison } from '../report/html-comparison.js';
-import { htmlReport } from '../report/html-run.js';
+import { htmlComparison } from '../report/html/comparison.js';
+import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
-import { writeAtomically } from '../run/storage.js';
 import { gatherExcerpts } from './report-images.js';
 
 export interface ReportStyle {

@@ -1,9 +1,9 @@
+import { InputError } from '../base/errors.js';
+import { cleanText } from '../base/text.js';
 import type { Spot } from '../core/arm.js';
-import { cleanText } from '../core/clean.js';
 import type { Size } from '../core/client.js';
-import { InputError } from '../core/errors.js';
 import { PXPIPE_PAGE_CHARS } from '../core/protocol.js';
-import type { Font } from './fonts.js';
+import type { Font } from './fonts/fonts.js';
 import { spotOf } from './locate.js';
 import { createPainter, MARGIN, type Painter, pageSize } from './paint.js';
 import { encodePng } from './png.js';

@@ -1,5 +1,5 @@
-import type { Font } from './fonts.js';
-import type { Glyph } from './glyph.js';
+import type { Font } from './fonts/fonts.js';
+import type { Glyph } from './fonts/glyph.js';
 
 /** What one cell shows: a glyph, or one part of a wide glyph. */
 export interface Tile {

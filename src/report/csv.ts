@@ -1,4 +1,4 @@
-import { printable } from '../core/format.js';
+import { printable } from '../base/display.js';
 import type { Analysis, ProbeResult } from '../core/summary.js';
 
 type Value = string | number | boolean | undefined;

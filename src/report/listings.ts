@@ -1,4 +1,4 @@
-import { counted, percent, whole } from '../core/format.js';
+import { counted, percent, whole } from '../base/display.js';
 import { terminalTable } from './terminal.js';
 
 interface FontFacts {

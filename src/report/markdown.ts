@@ -1,7 +1,9 @@
-import { printable } from '../core/format.js';
+import { printable } from '../base/display.js';
 import { type Analysis, type Comparison, SPLITS, type Summary } from '../core/summary.js';
-import { comparisonLines, comparisonTables } from './comparison-tables.js';
-import { glyphTable, missesTable, sourcesTable } from './miss-tables.js';
+import { verdictOf } from '../methods/conclude.js';
+import { spentLine, titleOf } from './heading.js';
+import { comparisonLines, comparisonTables } from './tables/comparison.js';
+import { glyphTable, missesTable, sourcesTable } from './tables/misses.js';
 import {
   armsTable,
   billTable,
@@ -12,9 +14,8 @@ import {
   refetchTable,
   sheetTable,
   splitTable,
-} from './run-tables.js';
-import type { Table } from './table.js';
-import { spentLine, titleOf, verdictOf } from './verdict.js';
+} from './tables/run.js';
+import type { Table } from './tables/table.js';
 
 // With this many, the report stays under the 65,536 characters of a pull request comment.
 const MOST_MISSES = 100;

@@ -1,8 +1,10 @@
 import stringWidth from 'string-width';
-import { printable } from '../core/format.js';
+import { printable } from '../base/display.js';
 import type { Analysis, Comparison } from '../core/summary.js';
-import { comparisonLines, comparisonTables } from './comparison-tables.js';
-import { missesTable, sourcesTable } from './miss-tables.js';
+import { verdictOf } from '../methods/conclude.js';
+import { spentLine, titleOf } from './heading.js';
+import { comparisonLines, comparisonTables } from './tables/comparison.js';
+import { missesTable, sourcesTable } from './tables/misses.js';
 import {
   armsTable,
   billTable,
@@ -12,9 +14,8 @@ import {
   refetchTable,
   sheetTable,
   splitTable,
-} from './run-tables.js';
-import type { Table } from './table.js';
-import { spentLine, titleOf, verdictOf } from './verdict.js';
+} from './tables/run.js';
+import type { Table } from './tables/table.js';
 
 const MOST_MISSES = 20;
 

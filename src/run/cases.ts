@@ -1,12 +1,11 @@
-import { InputError } from '../core/errors.js';
-import { hashJson, sha256 } from '../core/hash.js';
-import { seededRandom } from '../core/random.js';
-import type { CaseRecord, Place } from '../core/records.js';
-import type { CaseSlot } from '../core/schedule.js';
-import type { Probe } from '../core/task.js';
+import { InputError } from '../base/errors.js';
+import { hashJson, sha256 } from '../base/hash.js';
+import { seededRandom } from '../base/random.js';
+import type { Place, Probe } from '../core/task.js';
 import { type Transcript, transcriptText, turnText } from '../core/transcript.js';
+import type { CaseRecord, CaseSlot } from '../journal/records.js';
+import type { RunStore } from '../journal/write.js';
 import type { Setup } from './setup.js';
-import type { RunStore } from './store.js';
 
 /** A case that is on disk, with the transcript that is not. */
 export interface OpenCase {

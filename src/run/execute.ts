@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import type { Emit } from '../core/events.js';
-import { Budget } from './budget.js';
-import type { RunContext } from './channel.js';
-import { Dispatcher } from './dispatcher.js';
 import { Halt, type HaltReason } from './halt.js';
+import type { RunContext } from './send/channel.js';
+import { Dispatcher } from './send/dispatcher.js';
+import { Budget } from './spend/budget.js';
 import type { TrialContext } from './trial.js';
 
 /** How a caller watches and stops a run. */

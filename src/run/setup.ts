@@ -1,10 +1,10 @@
+import type { Random } from '../base/random.js';
 import type { Arm, Compactor, SheetCounts } from '../core/arm.js';
 import type { Client, DeferredClient, Size } from '../core/client.js';
-import type { Random } from '../core/random.js';
-import type { Manifest } from '../core/records.js';
 import type { Case } from '../core/task.js';
-import type { Transport } from './channel.js';
-import type { Pricing } from './tariff.js';
+import type { Manifest } from '../journal/records.js';
+import type { Transport } from './send/channel.js';
+import type { Pricing } from './spend/call-cost.js';
 
 /** A model that a run asks. */
 export interface Endpoint<Kind = Client> {

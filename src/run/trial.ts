@@ -1,20 +1,20 @@
+import { InputError } from '../base/errors.js';
+import { hashJson } from '../base/hash.js';
+import { sumBy } from '../base/numbers.js';
+import { seededRandom } from '../base/random.js';
 import type { Compactor, Packed } from '../core/arm.js';
 import type { Part, Question, Request, TextPart } from '../core/client.js';
-import { InputError } from '../core/errors.js';
-import { hashJson } from '../core/hash.js';
-import { sumBy } from '../core/numbers.js';
-import { imagesOf } from '../core/parts.js';
-import { PROMPTS, promptFor } from '../core/prompt.js';
+import { imagesOf } from '../core/client.js';
+import type { CostRange } from '../core/model.js';
+import { PROMPTS, promptFor, secondRoundId } from '../core/prompts.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
-import { seededRandom } from '../core/random.js';
-import type { Call, Consultation, CostRange, PlannedRequest, TrialKey } from '../core/records.js';
-import { secondRoundId } from '../core/refetch.js';
 import type { Probe } from '../core/task.js';
+import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
+import type { RunStore } from '../journal/write.js';
 import type { OpenCase } from './cases.js';
-import type { Dispatcher } from './dispatcher.js';
+import { showingOf, tokensOf } from './pack-stats.js';
+import type { Dispatcher } from './send/dispatcher.js';
 import type { Setup } from './setup.js';
-import { showingOf, tokensOf } from './showing.js';
-import type { RunStore } from './store.js';
 
 export interface TrialContext {
   setup: Setup;

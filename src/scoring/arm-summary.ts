@@ -1,4 +1,4 @@
-import { meanBy, median, nearestRankP95 } from '../core/numbers.js';
+import { meanBy, median, nearestRankP95 } from '../base/numbers.js';
 import { NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
 import type { ArmSummary } from '../core/summary.js';
 import type { RunBilling } from './billing.js';
@@ -8,8 +8,8 @@ import { applyGate } from './gate.js';
 import { compactionOf, factsheetOf, refetchOf, tokensOf } from './packing.js';
 import { observe, ratesOf, tally, type Unit } from './rates.js';
 import { billedSavings, costTotal, predictedSavings, usageTotal } from './savings.js';
+import type { ScoredTrial } from './scored-trials.js';
 import { splitsOf, survivalOf } from './splits.js';
-import type { ScoredTrial } from './trials.js';
 
 function latencyOf(trials: readonly ScoredTrial[]): ArmSummary['latency'] {
   const times = trials.flatMap(({ exchanges }) =>

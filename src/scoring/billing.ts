@@ -1,9 +1,9 @@
 import { NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
-import type { TrialKey } from '../core/records.js';
 import type { DeliveryFault } from '../core/summary.js';
+import type { TrialKey } from '../journal/records.js';
 import { billsOf, DeliveryCheck, servingModels } from './delivery.js';
 import { fixedOverhead } from './savings.js';
-import { type RecordedTrial, readTrial } from './trials.js';
+import { type RecordedTrial, readTrial } from './scored-trials.js';
 
 /** What the bills of a whole run say, which each arm is then held against. */
 export interface RunBilling {

@@ -1,7 +1,7 @@
-import { groupBy } from '../core/group.js';
+import { groupBy } from '../base/collections.js';
 import type { ArmSummary, Confusion, ProbeResult } from '../core/summary.js';
 import type { CriticalConfusion } from '../core/task.js';
-import { substitutions } from './substitutions.js';
+import { substitutions } from './stats/substitutions.js';
 
 type Pair = Omit<Confusion, 'count'>;
 

@@ -1,7 +1,7 @@
-import { sum } from '../core/numbers.js';
+import { sum } from '../base/numbers.js';
 import { type MeasuredModel, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
 import type { DeliveryFault } from '../core/summary.js';
-import { type RecordedTrial, usageOf } from './trials.js';
+import { type RecordedTrial, usageOf } from './scored-trials.js';
 
 /** One first-round call's bill, beside what was sent. */
 export interface Bill {

@@ -1,4 +1,4 @@
-import { exactPercent, whole } from '../core/format.js';
+import { exactPercent, whole } from '../base/display.js';
 import type { Gate, GateLimits } from '../core/protocol.js';
 import type { ArmSummary, Rate } from '../core/summary.js';
 

@@ -1,10 +1,10 @@
+import { groupBy } from '../base/collections.js';
+import { meanBy, shareOf, sumBy } from '../base/numbers.js';
 import type { SheetCounts } from '../core/arm.js';
-import { groupBy } from '../core/group.js';
-import { meanBy, shareOf, sumBy } from '../core/numbers.js';
-import type { Showing } from '../core/records.js';
 import type { ArmSummary } from '../core/summary.js';
+import type { Showing } from '../journal/records.js';
 import { observe, rateOf, type Unit } from './rates.js';
-import type { ScoredTrial } from './trials.js';
+import type { ScoredTrial } from './scored-trials.js';
 
 function showings(trials: readonly ScoredTrial[]): Showing[] {
   return trials.flatMap(({ record }) => record?.shown ?? []);

@@ -1,10 +1,10 @@
+import { groupBy } from '../base/collections.js';
+import { meanBy, sum, sumBy } from '../base/numbers.js';
 import { OUTCOMES, type Outcome } from '../core/grade.js';
-import { groupBy } from '../core/group.js';
-import { meanBy, sum, sumBy } from '../core/numbers.js';
 import type { ArmSummary, ProbeResult, Rate, Rates, Summary } from '../core/summary.js';
-import { bettingInterval, clopperPearson } from './intervals.js';
-import { signFlipTest } from './sign-flip.js';
-import type { ScoredTrial } from './trials.js';
+import type { ScoredTrial } from './scored-trials.js';
+import { bettingInterval, clopperPearson } from './stats/intervals.js';
+import { signFlipTest } from './stats/sign-flip.js';
 
 export type Unit = Summary['unit'];
 

@@ -1,9 +1,9 @@
-import { groupBy } from '../core/group.js';
-import { meanBy, median, sum, sumBy } from '../core/numbers.js';
+import { groupBy } from '../base/collections.js';
+import { meanBy, median, sum, sumBy } from '../base/numbers.js';
 import { NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
 import type { ArmSummary } from '../core/summary.js';
 import { type Bill, excessOf } from './delivery.js';
-import { pairedExchanges, type ScoredExchange, type ScoredTrial, usageOf } from './trials.js';
+import { pairedExchanges, type ScoredExchange, type ScoredTrial, usageOf } from './scored-trials.js';
 
 /** Null until the arm has packed a case. A second round counts in full. */
 export function predictedSavings(trials: readonly ScoredTrial[]): number | null {

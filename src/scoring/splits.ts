@@ -1,5 +1,5 @@
-import { groupBy } from '../core/group.js';
-import { shareOf } from '../core/numbers.js';
+import { groupBy } from '../base/collections.js';
+import { shareOf } from '../base/numbers.js';
 import { type ProbeResult, type Slice, SPLITS, type Split } from '../core/summary.js';
 import { familyOf } from '../core/task.js';
 import { isCorrect, type Observation, rateOf, type Unit } from './rates.js';

@@ -1,4 +1,4 @@
-import { splitsCharacter } from '../core/text.js';
+import { splitsCharacter } from '../base/text.js';
 
 /**
  * The best place to cut `text` at `position` or up to `slack` characters before it: the start of a line, or else of a

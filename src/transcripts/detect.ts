@@ -1,6 +1,6 @@
-import { InputError } from '../core/errors.js';
-import { counted } from '../core/format.js';
-import { FORMATS } from './formats.js';
+import { counted } from '../base/display.js';
+import { InputError } from '../base/errors.js';
+import { FORMATS } from './formats/formats.js';
 import { maskCredentials } from './mask.js';
 import type { Conversation } from './message.js';
 import { type Skipped, type Split, splitRecords } from './records.js';

@@ -1,4 +1,4 @@
-import { isObject, parseOrNothing } from '../core/json.js';
+import { isObject, parseOrNothing } from '../base/json.js';
 
 /** A JSON object from a log. Logs change with each release, so every field is optional and checked where it is read. */
 export type JsonObject = Readonly<Record<string, unknown>>;

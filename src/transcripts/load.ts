@@ -1,5 +1,5 @@
-import { InputError } from '../core/errors.js';
-import { MEGABYTE, printablePath, readUserFile } from '../core/files.js';
+import { InputError } from '../base/errors.js';
+import { MEGABYTE, printablePath, readUserFile } from '../base/files.js';
 import { filesBelow, identityOf, isFolder } from './folder.js';
 import { type LoadedTranscript, parseLog } from './parse.js';
 import type { Scope } from './scope.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { cleanText } from '../core/clean.js';
-import { decodeText } from '../core/decode.js';
-import { InputError } from '../core/errors.js';
+import { decodeText } from '../base/decode.js';
+import { InputError } from '../base/errors.js';
+import { cleanText } from '../base/text.js';
 import type { Transcript, Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
 import { type Reading, readConversation } from './detect.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.js';
+import { InputError } from '../base/errors.js';
 import { type JsonObject, parseObject } from './json.js';
 import { MAX_DEPTH, scanObject } from './scan.js';
 

@@ -1,5 +1,5 @@
-import { sumBy } from '../core/numbers.js';
-import type { Random } from '../core/random.js';
+import { sumBy } from '../base/numbers.js';
+import type { Random } from '../base/random.js';
 import { type Transcript, type Turn, turnText } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
 

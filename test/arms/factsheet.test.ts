@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildFactsheet } from '../../src/arms/factsheet.js';
-import { seededRandom } from '../../src/core/random.js';
-import { countTokens } from './compact-fixture.js';
+import { seededRandom } from '../../src/base/random.js';
+import { countTokens } from './compactors/fixture.js';
 
 const sheetOf = (text, budget) => buildFactsheet(text, { countTokens, budget });
 

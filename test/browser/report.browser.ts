@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { seededRandom } from '../../src/base/random.js';
 import { LADDER } from '../../src/config/defaults.js';
-import { seededRandom } from '../../src/core/random.js';
 import { certify, report } from '../../src/index.js';
 import { writeReports } from '../../src/library/write-reports.js';
 import { withFrontier } from '../../src/scoring/arm-summary.js';
-import { HOSTILE, runFolder } from '../report/html-runs.js';
+import { HOSTILE, runFolder } from '../report/html/runs.js';
 import { scratch } from '../support/cli.js';
 import { launchChromium } from './chromium.js';
 

@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import type { Connection } from '../../src/clients/connection.js';
+import type { Connection } from '../../src/clients/http/connection.js';
 import { typesafeClient } from '../../src/clients/typesafe.js';
 import type { FailureKind } from '../../src/core/client.js';
+import { FAULTS } from '../support/provider/faults.js';
+import { startProxy } from '../support/provider/proxy.js';
 import { type Fault, listen, STALLING_FAULTS } from '../support/provider.js';
-import { FAULTS } from '../support/provider-faults.js';
-import { startProxy } from '../support/provider-proxy.js';
 import { canned, closing, httpClient, KEY, NAMES, never, optionsFor, provider, request } from './setup.js';
 
 const MODELS = NAMES.flatMap((name) =>

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { readProtocolFile } from '../../src/config/protocol-file.js';
 import { protocolSchema } from '../../src/config/schema.js';
-import { loadSelectTask } from '../../src/tasks/select.js';
+import { loadSelectTask } from '../../src/tasks/from-file/select.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { blocksOf, PAGES, proseOf, textOf } from './pages.js';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it, vi } from 'vitest';
-import { runScript } from '../../src/library/scripts.js';
+import { runScript } from '../../eval/lib/scripts.js';
 import { ROOT, startNode } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
 import { misreadingModel } from '../support/misreading-model.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { SUMMARY_PROMPT } from '../../src/arms/summary.js';
+import { SUMMARY_PROMPT } from '../../src/arms/compactors/summary.js';
 import { sweep } from '../../src/index.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { armOf, loopback } from '../support/loopback.js';

@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { report, sweep } from '../../src/index.js';
+import { readRun } from '../../src/journal/read.js';
+import { analyse } from '../../src/methods/analyse.js';
 import { terminalReport } from '../../src/report/terminal.js';
-import { readRun } from '../../src/run/read-run.js';
-import { analyse } from '../../src/scoring/analyse.js';
 import { ROOT, runCli } from '../support/cli.js';
 import { armOf, loopback } from '../support/loopback.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { sweep } from '../../src/index.js';
-import { verdictOf } from '../../src/report/verdict.js';
+import { verdictOf } from '../../src/methods/conclude.js';
 import { scratch } from '../support/cli.js';
 import { armOf, loopback } from '../support/loopback.js';
 import { misreadingModel } from '../support/misreading-model.js';

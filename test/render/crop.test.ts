@@ -1,6 +1,6 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/core/random.js';
+import { seededRandom } from '../../src/base/random.js';
 import { cropPage } from '../../src/render/crop.js';
 import { decodePage } from '../support/png-pixels.js';
 import { draw } from './drawing.js';

@@ -1,4 +1,4 @@
-import { createFontLibrary } from '../../src/render/fonts.js';
+import { createFontLibrary } from '../../src/render/fonts/fonts.js';
 import { layOut, type PageOptions } from '../../src/render/pages.js';
 import { decodePage } from '../support/png-pixels.js';
 

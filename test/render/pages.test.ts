@@ -1,9 +1,9 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../src/core/errors.js';
-import { sha256 } from '../../src/core/hash.js';
-import { seededRandom } from '../../src/core/random.js';
-import { VISIBLE_ASCII } from '../../src/render/face.js';
+import { InputError } from '../../src/base/errors.js';
+import { sha256 } from '../../src/base/hash.js';
+import { seededRandom } from '../../src/base/random.js';
+import { VISIBLE_ASCII } from '../../src/render/fonts/face.js';
 import { readPage } from '../support/pixel-reader.js';
 import { decodePage } from '../support/png-pixels.js';
 import { draw, pageOf, pixelsOf } from './drawing.js';

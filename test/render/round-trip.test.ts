@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cleanText } from '../../src/core/clean.js';
-import { VISIBLE_ASCII } from '../../src/render/face.js';
+import { cleanText } from '../../src/base/text.js';
+import { VISIBLE_ASCII } from '../../src/render/fonts/face.js';
 import { cellOf, readPage } from '../support/pixel-reader.js';
 import { draw, library } from './drawing.js';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
-import { percent, printable } from '../../src/core/format.js';
+import { percent, printable } from '../../src/base/display.js';
 import { sweep } from '../../src/index.js';
 import { scratch } from '../support/cli.js';
 

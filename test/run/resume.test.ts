@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { hashJson } from '../../src/core/hash.js';
+import { hashJson } from '../../src/base/hash.js';
 import { report, sweep } from '../../src/index.js';
 import { loopback } from '../support/loopback.js';
 import { perfectModel } from '../support/model.js';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../../src/core/hash.js';
-import { readRun } from '../../src/run/read-run.js';
+import { sha256 } from '../../src/base/hash.js';
+import { readRun } from '../../src/journal/read.js';
 import { perfectModel } from '../support/model.js';
 
 /** Ten calls of 28 probes. Cropping pages for the report would take most of the time. */

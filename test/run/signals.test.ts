@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, it } from 'vitest';
-import { seededRandom } from '../../src/core/random.js';
+import { seededRandom } from '../../src/base/random.js';
 import { sweep } from '../../src/index.js';
 import { startCli } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';

@@ -1,4 +1,4 @@
-import { seededRandom } from '../../src/core/random.js';
+import { seededRandom } from '../../src/base/random.js';
 import { perfectModel } from './model.js';
 import { cellOf } from './pixel-reader.js';
 import type { Call } from './provider.js';

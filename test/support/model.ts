@@ -1,6 +1,6 @@
-import { billImage } from '../../src/cost/images.js';
-import { resolveModel } from '../../src/cost/models.js';
-import { countTokens } from '../../src/cost/text-tokens.js';
+import { billImage } from '../../src/models/images.js';
+import { resolveModel } from '../../src/models/models.js';
+import { countTokens } from '../../src/models/text-tokens.js';
 import { answer } from './answerer.js';
 import { readPage } from './pixel-reader.js';
 import type { Call } from './provider.js';

@@ -1,7 +1,7 @@
+import { seededRandom } from '../../src/base/random.js';
 import type { Size } from '../../src/core/client.js';
-import { seededRandom } from '../../src/core/random.js';
-import { VISIBLE_ASCII } from '../../src/render/face.js';
-import { createFontLibrary, type Font } from '../../src/render/fonts.js';
+import { VISIBLE_ASCII } from '../../src/render/fonts/face.js';
+import { createFontLibrary, type Font } from '../../src/render/fonts/fonts.js';
 import { decodePage, type Pixels } from './png-pixels.js';
 
 const MARGIN = 4;

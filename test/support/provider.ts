@@ -3,12 +3,12 @@ import { createServer, type IncomingMessage, type RequestListener, type ServerRe
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HttpClientName } from '../../src/core/model.js';
-import { type Batches, batchEndpoints } from './provider-batches.js';
-import { FAULTS, type Fault } from './provider-faults.js';
-import { type Answer, type Call, DIALECTS, errorBody, type Json, partsOf, sendJson } from './provider-wire.js';
+import { type Batches, batchEndpoints } from './provider/batches.js';
+import { FAULTS, type Fault } from './provider/faults.js';
+import { type Answer, type Call, DIALECTS, errorBody, type Json, partsOf, sendJson } from './provider/wire.js';
 
-export { type Fault, STALLING_FAULTS, TRANSIENT_FAULTS } from './provider-faults.js';
-export type { Answer, Call } from './provider-wire.js';
+export { type Fault, STALLING_FAULTS, TRANSIENT_FAULTS } from './provider/faults.js';
+export type { Answer, Call } from './provider/wire.js';
 
 export interface ProviderOptions {
   answer(call: Call): Answer | Promise<Answer>;

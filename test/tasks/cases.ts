@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { promptFor } from '../../src/core/prompt.js';
-import { seededRandom } from '../../src/core/random.js';
+import { seededRandom } from '../../src/base/random.js';
+import { promptFor } from '../../src/core/prompts.js';
 import type { Case, Probe, Task } from '../../src/core/task.js';
 import type { Transcript } from '../../src/core/transcript.js';
-import { syntheticTranscript } from '../../src/transcripts/synthetic.js';
+import { syntheticTranscript } from '../../src/transcripts/synthetic/session.js';
 import { windowOf } from '../../src/transcripts/window.js';
 import { answer } from '../support/answerer.js';
 

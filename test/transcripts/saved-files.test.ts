@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../src/core/errors.js';
+import { InputError } from '../../src/base/errors.js';
 import { jsonl, read, SAMPLES, sampleRecords, sampleText } from './samples.js';
 
 const NAMES = Object.keys(SAMPLES);

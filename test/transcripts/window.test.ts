@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/core/random.js';
+import { seededRandom } from '../../src/base/random.js';
 import { transcriptText } from '../../src/core/transcript.js';
 import { windowOf } from '../../src/transcripts/window.js';
 import { read, sampleText } from './samples.js';

@@ -1,0 +1,26 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { exitCodeOf } from '../../src/cli/exit-codes.js';
+import { finish, print } from '../../src/cli/output.js';
+import { supervise } from '../../src/cli/supervise.js';
+import { describeFindings } from '../../src/library/describe.js';
+import { runScript, type ScriptName } from './scripts.js';
+
+const SESSION = new URL('../../fixtures/battery-session.yaml', import.meta.url);
+
+/** The whole of an entry script in `eval/`; `scriptUrl` is its `import.meta.url`. */
+export function main(name: ScriptName, scriptUrl: string): Promise<void> {
+  const place = { folder: relative('.', fileURLToPath(new URL('.', scriptUrl))), session: fileURLToPath(SESSION) };
+  return finish(false, () =>
+    supervise(async (controls) => {
+      const { analyses, path, written, liveVariable } = await runScript(name, place, controls);
+      const reports = analyses.map((analysis) =>
+        describeFindings({ kind: 'run', analysis }).replace('(--live)', `(${liveVariable}=1)`),
+      );
+      print(
+        `${reports.join('\n')}\n${written ? `Wrote ${path}` : `Kept ${path} as it was, since this run is dry or unfinished.`}\n`,
+      );
+      process.exitCode = exitCodeOf(analyses.map(({ summary }) => summary));
+    }),
+  );
+}

@@ -1,0 +1,48 @@
+import { parseDocument, visit } from 'yaml';
+import { InputError, messageOf } from './errors.js';
+import { readUserText } from './files.js';
+import { cleanText } from './text.js';
+
+/** A file that a person wrote: a protocol, a corpus or a list of questions. */
+export interface DataFile {
+  text: string;
+  /** How errors name it: "The corpus ./corpus.yaml". */
+  title: string;
+}
+
+const MAX_MEGABYTES = 2;
+
+export function readDataFile(path: string, what: string): DataFile {
+  const text = cleanText(readUserText(path, what, MAX_MEGABYTES))
+    // Some DOS tools end a file with Ctrl-Z.
+    .replaceAll('\x1a', '')
+    // What was copied from a chat or a web page comes in a code fence, or with no-break spaces.
+    .replace(/^\s*```\w*(\n.*\n)```\s*$/s, '$1')
+    .replaceAll('\u00a0', ' ');
+  return { text, title: `The ${what} ${path}` };
+}
+
+/** YAML, JSON or JSON Lines. As `written`, every scalar but null is a string, so `012345` and `12e34` survive. */
+export function parseData({ text: written, title }: DataFile, scalars: 'written' | 'typed' = 'written'): unknown {
+  const isJson = /^\s*(?:[[{]|\/\/)/.test(written);
+  const text = isJson ? written.replace(/^[ \t]*\/\/.*/gm, '') : written;
+  const lines = text.trim().split(/\n+/);
+  const isJsonLines = lines.length > 1 && lines.every((each) => /^\{.*\}\s*$/.test(each));
+  try {
+    const document = parseDocument(isJsonLines ? `[${lines.join(',\n')}]` : text, { merge: true, logLevel: 'error' });
+    const [fault] = [...document.errors, ...document.warnings];
+    if (fault?.code === 'MULTIPLE_DOCS') throw new Error('it holds several documents; keep one');
+    if (fault !== undefined) throw fault;
+    visit(document, {
+      Scalar(_key, node): void {
+        if (scalars === 'written' && ['number', 'boolean'].includes(typeof node.value)) node.value = node.source;
+      },
+    });
+    return document.toJS();
+  } catch (error) {
+    const cause = messageOf(error).replace(/:?\n.*/s, '');
+    throw new InputError(
+      `${title} is not valid YAML or JSON: ${cause}. Indent with spaces, and quote text with punctuation.`,
+    );
+  }
+}

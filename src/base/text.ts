@@ -1,0 +1,48 @@
+/** Whether a cut at this offset would part a surrogate pair. */
+export function splitsCharacter(text: string, at: number): boolean {
+  return (text.codePointAt(at - 1) ?? 0) > 0xffff;
+}
+
+/** At most `most` characters, the last of them an ellipsis when some were cut. */
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, Math.max(0, most - 1)).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** A list that is written as one text, with white space between its words. */
+export function wordList(list: string): readonly string[] {
+  return list.trim().split(/\s+/);
+}
+
+const ESC = '\x1b';
+
+/**
+ * Only whole sequences go, and none reaches past its line. Logs cut output anywhere, and a looser pattern would take the
+ * text after a broken sequence or a stray ESC with it.
+ */
+const ANSI_SEQUENCE = new RegExp(
+  [
+    String.raw`${ESC}\[[0-?]*(?:[!"$']?[@-~]| q)`,
+    String.raw`\x9b[0-9;]*m`,
+    String.raw`${ESC}\][^\x07\x9c${ESC}\r\n]*(?:[\x07\x9c]|${ESC}\\)`,
+    String.raw`${ESC}[PX^_k][^${ESC}\r\n]*${ESC}\\`,
+    String.raw`${ESC}(?:[()*+][0-2AB]|[=>]|[78](?!\d)|[cDEHM](?![a-z\d]))`,
+  ].join('|'),
+  'g',
+);
+
+/** Text as every arm sees it: no byte-order mark, ANSI sequence or half a surrogate pair, line feeds only, and NFC. */
+export function cleanText(text: string): string {
+  const plain = text.replaceAll('\uFEFF', '').replace(ANSI_SEQUENCE, '').replace(/\r\n?/g, '\n');
+  if (!/[\u0300-\uFFFF]/.test(plain)) return plain;
+  // Normalising takes quadratic time in a run of combining marks, so a run that no script needs is taken in pieces.
+  return plain
+    .replace(/\p{Surrogate}/gu, '\uFFFD')
+    .split(/(\p{Mark}{64})/u)
+    .map((piece) => piece.normalize('NFC'))
+    .join('');
+}

@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { codeOf, InputError, messageOf, StorageError } from './errors.js';
+
+const BAD_PATH_CODES = ['ENOTDIR', 'EEXIST', 'EISDIR', 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG', 'ENOENT'];
+
+/** Runs a write, and says what to do when it fails. */
+export function storing<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    const cause = `Cannot write ${path} (${messageOf(error)}).`;
+    if (BAD_PATH_CODES.includes(codeOf(error) ?? '')) throw new InputError(`${cause} Choose another folder.`);
+    throw new StorageError(
+      `${cause} Free some space, then run the same command again: it pays only for what is missing.`,
+    );
+  }
+}
+
+function writePieces(path: string, pieces: Iterable<string | Uint8Array>): void {
+  const descriptor = openSync(path, 'w');
+  try {
+    for (const piece of pieces) writeFileSync(descriptor, piece);
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/**
+ * A reader sees the old file or the new one, never a part. write-file-atomic cannot promise that: on a full disk it
+ * takes a short write for a whole one.
+ */
+export function writeAtomically(path: string, data: string | Uint8Array | Iterable<string>): void {
+  const draft = `${path}.${process.pid}.part`;
+  storing(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writePieces(draft, typeof data === 'string' || data instanceof Uint8Array ? [data] : data);
+      renameSync(draft, path);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
+  });
+}
+
+/** Sets room aside on the disk, and returns the way to give it back. Random bytes, since a disk may compress. */
+export function reserveRoom(path: string, bytes: number): () => void {
+  const release = (): void => rmSync(path, { force: true });
+  storing(path, () => {
+    try {
+      writeFileSync(path, randomBytes(bytes));
+    } catch (error) {
+      release();
+      // A limit on the size of one file says nothing of the room for others.
+      if (codeOf(error) !== 'EFBIG') throw error;
+    }
+  });
+  return release;
+}

@@ -1,0 +1,107 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
+import { z } from 'zod';
+import type { Client, ModelReply, Request } from '../../core/client.js';
+import { cutShort, hollow } from '../http/body.js';
+import type { HttpOptions } from '../http/connection.js';
+import { anthropicUsage } from '../http/usage.js';
+import { base64Of, contentOf, directClient, type Wire } from '../http/wire.js';
+import { anthropicSession } from './sdk.js';
+
+type Params = Omit<Anthropic.MessageCreateParams, 'max_tokens'> & { max_tokens?: number };
+
+const text = z.string().nullish();
+const fields = z.record(z.string(), z.unknown());
+const Block = z.object({ type: z.string(), text });
+
+const Body = z
+  .object({
+    model: text,
+    content: z.array(Block),
+    stop_reason: text,
+    stop_details: z.object({ category: text }).nullish().catch(null),
+    usage: z.unknown().optional(),
+  })
+  .refine((body) => body.stop_reason || body.content.length > 0);
+
+const Event = z.object({
+  type: z.string(),
+  message: z.object({ model: text, usage: fields.nullish() }).nullish(),
+  content_block: Block.nullish(),
+  delta: fields.nullish(),
+  usage: fields.nullish(),
+});
+
+const STATUS_BY_STOP: Record<string, ModelReply['status']> = {
+  refusal: 'refused',
+  max_tokens: 'truncated',
+  model_context_window_exceeded: 'truncated',
+  pause_turn: 'truncated',
+};
+
+function body(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
+  const content = contentOf(
+    request,
+    (part, endsPrefix): Anthropic.ContentBlockParam => ({
+      ...(part.type === 'text'
+        ? { type: 'text', text: part.text }
+        : { type: 'image', source: { type: 'base64', media_type: 'image/png', data: base64Of(part) } }),
+      cache_control: endsPrefix && model.cache === 'explicit' ? { type: 'ephemeral' } : undefined,
+    }),
+  );
+  return {
+    model: model.id,
+    messages: [{ role: 'user', content }],
+    max_tokens: gateway.omitOutputCap ? undefined : maxOutputTokens,
+    output_config: effort === undefined ? undefined : { effort: effort as Anthropic.OutputConfig['effort'] },
+    stream: gateway.stream || undefined,
+  };
+}
+
+async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
+  const message: Record<string, unknown> = {};
+  const usage: Record<string, unknown> = {};
+  let said = '';
+  for await (const value of events) {
+    const event = Event.safeParse(value).data;
+    // Later counts replace earlier ones, but a null or a zero only means "not repeated here".
+    for (const [name, count] of Object.entries(event?.message?.usage ?? event?.usage ?? {})) {
+      if (count) usage[name] = count;
+    }
+    if (event?.message) message.model = event.message.model;
+    if (event?.content_block?.type === 'text') said += event.content_block.text ?? '';
+    if (event?.delta?.type === 'text_delta') said += event.delta.text ?? '';
+    if (event?.type === 'message_delta') Object.assign(message, event.delta);
+    if (event?.type === 'message_stop') break;
+  }
+  // A gateway may close a stream that broke upstream, so only a stop reason shows that the text is whole.
+  if (!message.stop_reason) throw cutShort();
+  return { ...message, usage, content: [{ type: 'text', text: said }] };
+}
+
+function read(value: unknown): ModelReply {
+  const reply = Body.parse(value);
+  const status = STATUS_BY_STOP[reply.stop_reason ?? ''] ?? 'answered';
+  const usage = anthropicUsage(reply.usage);
+  if (status === 'answered' && reply.content.length === 0 && !usage) throw hollow();
+  return {
+    status,
+    text: reply.content.map((block) => (block.type === 'text' ? (block.text ?? '') : '')).join(''),
+    usage,
+    model: reply.model ?? undefined,
+    stop: reply.stop_reason ?? undefined,
+    refusalCategory: reply.stop_details?.category ?? undefined,
+  };
+}
+
+export const MESSAGES: Wire<Params> = { name: 'messages', body, assemble, read };
+
+/** Anthropic's Messages API. */
+export function messagesClient(options: HttpOptions): Client {
+  return directClient({
+    wire: MESSAGES,
+    options,
+    session: anthropicSession(options),
+    // `messages.create` would print a warning on every call to a deprecated model, whatever the log level.
+    send: (sdk, params) => sdk.post('/v1/messages', { body: params }).asResponse(),
+  });
+}

@@ -1,0 +1,138 @@
+import { rmSync, statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { decodeText } from '../../base/decode.js';
+import { codeOf, InputError, messageOf } from '../../base/errors.js';
+import { cleanText } from '../../base/text.js';
+import type { Client, Failure, Reply, Request } from '../../core/client.js';
+import { failure, oneLine, timedOut } from '../failure.js';
+import { redactReply } from '../redact.js';
+import { PROMPT_FILE, pagesOf, wordsOf, writeRequest } from '../request-files.js';
+import { withoutThoughts } from '../thoughts.js';
+import { type Ending, MAX_OUTPUT_MEGABYTES, runProgram } from './program.js';
+
+interface CommandOptions {
+  command: readonly string[];
+  /** What relative paths in the command start from. The working directory, when absent. */
+  directory?: string;
+  /** The program's variables, which are otherwise inherited. Keys among them are masked in what it prints. */
+  environment?: Readonly<Record<string, string | undefined>>;
+}
+
+const QUOTED_STDERR_CHARS = 300;
+const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
+
+/** Runs a program of the user's once per request, in a folder that holds nothing but that request. */
+export function commandClient({ command, directory = '.', environment }: CommandOptions): Client {
+  const [typed = '', ...rest] = command;
+  const program = basename(typed) === typed ? typed : resolve(directory, typed);
+  const words = rest.map((word) => anchored(word, directory));
+  const keys = Object.entries(environment ?? {}).flatMap(([name, value]) =>
+    value && /(?:KEY|TOKEN|SECRET)$/i.test(name) ? [value] : [],
+  );
+  const mask = (text: string): string => keys.reduce(redactReply, text);
+
+  // A program in a process group of its own would outlive us.
+  const running = new Map<string, AbortController>();
+  const endAll = (): void => {
+    for (const controller of running.values()) controller.abort();
+  };
+  const onExit = (): void => {
+    endAll();
+    for (const folder of running.keys()) rmSync(folder, REMOVAL);
+  };
+
+  async function run(request: Request, signal: AbortSignal): Promise<Ending> {
+    const cwd = await mkdtemp(join(tmpdir(), 'pxrecall-'));
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    if (running.size === 0) process.on('exit', onExit);
+    running.set(cwd, controller);
+    signal.addEventListener('abort', abort);
+    try {
+      if (signal.aborted) abort();
+      await writeRequest(cwd, request);
+      // Some agents trust PWD over their real folder, and would then work beside the expected answers.
+      const env = environment && { ...environment, PWD: cwd };
+      const invocation = { program, args: argumentsFor(words, request, cwd), cwd, env, input: wordsOf(request) };
+      return await runProgram(invocation, controller.signal);
+    } finally {
+      signal.removeEventListener('abort', abort);
+      // A folder that will not go is no reason to lose the reply.
+      await rm(cwd, REMOVAL).catch(() => {});
+      running.delete(cwd);
+      if (running.size === 0) process.off('exit', onExit);
+    }
+  }
+
+  return {
+    name: 'command',
+    async ask(request: Request, signal: AbortSignal): Promise<Reply> {
+      if (program === '') return failure('fatal', 'The command is empty. Give a program and its arguments.');
+      try {
+        return replyOf(await run(request, signal), typed, mask);
+      } catch (error) {
+        return failureOf(error, typed);
+      }
+    },
+    close: async (): Promise<void> => endAll(),
+  };
+}
+
+/** The program runs elsewhere, so a word that names one of the user's files, such as a script, is made absolute. */
+function anchored(word: string, directory: string): string {
+  if (!/[./\\]/.test(word) || word === PROMPT_FILE || /^page-\d+\.png$/.test(word)) return word;
+  const path = resolve(directory, word);
+  try {
+    return statSync(path).isFile() ? path : word;
+  } catch {
+    return word;
+  }
+}
+
+function argumentsFor(words: readonly string[], request: Request, folder: string): string[] {
+  const pages = pagesOf(request).map(({ name }) => join(folder, name));
+  return words.flatMap((word) =>
+    (word.includes('{pages}') ? pages : ['']).map((page) => {
+      const values = { prompt: wordsOf(request), promptFile: join(folder, PROMPT_FILE), pages: page };
+      // In one pass, since the prompt may itself contain a placeholder.
+      return word.replace(/\{(prompt|promptFile|pages)\}/g, (_match, name: keyof typeof values) => values[name]);
+    }),
+  );
+}
+
+function replyOf(ending: Ending, program: string, mask: (text: string) => string): Reply {
+  switch (ending.how) {
+    case 'aborted':
+      return timedOut();
+    case 'flooded':
+      return failure(
+        'rejected',
+        `${program} printed more than ${MAX_OUTPUT_MEGABYTES} MB. It should print the answer.`,
+      );
+    case 'failed': {
+      const said = mask(oneLine(ending.stderr.toString())).slice(-QUOTED_STDERR_CHARS);
+      return failure('transient', `${program} ${ending.cause}${said === '' ? '.' : `: ${said}`}`);
+    }
+    case 'succeeded': {
+      const text = cleanText(decodeText(ending.stdout, `The output of ${program}`));
+      return withoutThoughts({ status: 'answered', text: mask(text).trim() });
+    }
+  }
+}
+
+function failureOf(error: unknown, program: string): Failure {
+  if (error instanceof InputError) return failure('rejected', error.message);
+  const isFromSpawn = error instanceof Error && 'syscall' in error && String(error.syscall).startsWith('spawn');
+  const code = codeOf(error) ?? '';
+  if (['E2BIG', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(code)) {
+    return failure('rejected', 'The prompt does not fit in an argument. Use {promptFile} or standard input.');
+  }
+  if (['EAGAIN', 'EMFILE', 'ENFILE', 'ENOMEM'].includes(code)) {
+    return failure('rateLimit', `The system has no room to start ${program} (${code}). Lower --concurrency.`);
+  }
+  if (!isFromSpawn) return failure('fatal', `The request cannot be written to a temporary folder: ${messageOf(error)}`);
+  const cause = code === 'ENOENT' ? 'was not found' : `cannot be run (${code})`;
+  return failure('fatal', `The program "${program}" ${cause}. Give an executable, then each argument as its own item.`);
+}

@@ -1,0 +1,181 @@
+import { ZodError } from 'zod';
+import { codeOf, InputError, messageOf } from '../../base/errors.js';
+import type { Failure, FailureKind, Reply } from '../../core/client.js';
+import { failure, oneLine } from '../failure.js';
+import { redactMessage } from '../redact.js';
+import type { Connection } from './connection.js';
+import { Complaint } from './provider-error.js';
+
+interface Rule {
+  /** The rule applies to one of these statuses (any, when absent) with a body that `says` this (any, when absent). */
+  statuses?: readonly number[];
+  says?: RegExp;
+  kind: FailureKind;
+  cause: string;
+  /** `{key}` stands for the key's variable. */
+  advice?: string;
+}
+
+const BAD_REQUEST = [400, 422];
+const UNSUPPORTED =
+  'unsupported|not supported|not support|unknown (?:name|field|param)|unrecognized|not permitted|not allowed';
+
+const NO_CREDIT = {
+  kind: 'fatal',
+  cause: 'The quota or credit is spent',
+  advice: 'Add credit or raise the limit for {key}, then run the same command again.',
+} as const;
+const BAD_KEY = { kind: 'fatal', cause: 'The key was refused', advice: 'Check {key} and the base URL.' } as const;
+const TOO_LARGE = { kind: 'rejected', cause: 'The request is too large', advice: 'Lower --chars.' } as const;
+
+const FILTERED = "The provider's filter blocked the request";
+
+/** The first rule that applies decides. */
+const RULES: readonly Rule[] = [
+  { statuses: [402], ...NO_CREDIT },
+  // Gemini words its limit per minute as "exceeded your current quota", so that phrase proves nothing.
+  {
+    says: /insufficient_quota|credit.balance|spend(?:ing)?.limit|hard.limit|usage[ _]limit|(?:available|any|of) credits|PerDay/i,
+    ...NO_CREDIT,
+  },
+  { statuses: [401], ...BAD_KEY },
+  {
+    statuses: [400, 403],
+    says: /(?:incorrect|invalid|valid|missing|no) api.key|api.key.(?:is )?(?:not valid|invalid|expired)/i,
+    ...BAD_KEY,
+  },
+  { statuses: [413], ...TOO_LARGE },
+  // A request above the account's tokens per minute will never fit, however long we wait.
+  { statuses: [429], says: /request too large/i, ...TOO_LARGE },
+  { statuses: [429], kind: 'rateLimit', cause: 'Rate limited' },
+  { statuses: BAD_REQUEST, says: /context.(?:length|window|limit|size)|prompt (?:is too long|length)/i, ...TOO_LARGE },
+  {
+    statuses: BAD_REQUEST,
+    says: /\bstream\w*\W{1,4}(?:must be|is required|should be)|(?:only supports?|requires?|must use) \W{0,2}stream|non-?stream/i,
+    kind: 'fatal',
+    cause: 'The server only streams',
+    advice: 'Add `gateway: { stream: true }` to the protocol.',
+  },
+  {
+    statuses: BAD_REQUEST,
+    says: /use \W{0,2}max_(?:completion_)?tokens\W{0,2} instead/i,
+    kind: 'fatal',
+    cause: 'The output cap goes by another name here',
+    advice: "Set the model's `capField`, or add `gateway: { omitOutputCap: true }` to the protocol.",
+  },
+  {
+    statuses: BAD_REQUEST,
+    says: /max_(?:output_|completion_)?tokens/,
+    kind: 'fatal',
+    cause: 'The output cap was refused',
+    advice: 'Change `maxOutputTokens`, or add `gateway: { omitOutputCap: true }` to the protocol.',
+  },
+  {
+    statuses: BAD_REQUEST,
+    says: /prompt_cache|cache_control/,
+    kind: 'fatal',
+    cause: 'The server does not take cache settings',
+    advice: 'Give the model `cache: none` in the protocol.',
+  },
+  {
+    statuses: BAD_REQUEST,
+    says: /anthropic-version/i,
+    kind: 'fatal',
+    cause: 'The API version was refused',
+    advice: 'Add `gateway: { anthropicVersion: "2023-06-01" }` to the protocol.',
+  },
+  {
+    statuses: [400, 403, 404, 422],
+    says: /model_not_found|"model: |(?:unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,120}(?:not found|not exist)/i,
+    kind: 'fatal',
+    cause: 'The model is not known there',
+    advice: 'Check --model, the base URL, and that {key} may use it.',
+  },
+  {
+    statuses: [400, 404, 422, 500],
+    says: /image input|not support (?:image|vision)|not a multimodal/i,
+    kind: 'fatal',
+    cause: 'The model does not take images',
+    advice: 'Choose a vision model.',
+  },
+  {
+    statuses: [400, 403],
+    says: /content.(?:filter|policy|management)|usage polic|flagged|invalid_prompt/i,
+    kind: 'rejected',
+    cause: FILTERED,
+  },
+  { statuses: BAD_REQUEST, says: /too.(?:large|long|big|many)|exceed|at most \d+ image/i, ...TOO_LARGE },
+  {
+    statuses: BAD_REQUEST,
+    says: new RegExp(`${UNSUPPORTED}|invalid.value|effort|\\.detail`, 'i'),
+    kind: 'fatal',
+    cause: 'A parameter is not supported',
+    advice: "Check --effort, --client and the model's description.",
+  },
+  { statuses: BAD_REQUEST, kind: 'rejected', cause: 'The request was refused' },
+  { statuses: [403], kind: 'fatal', cause: 'Access was denied', advice: 'Check what {key} is allowed to do.' },
+  {
+    statuses: [404],
+    says: /(?:no (?:such )?|find )(?:batch|file)|batch\b.{0,80}not found|batch_\w/i,
+    kind: 'fatal',
+    cause: 'The batch or its results are not there',
+    advice: 'Use the base URL and the {key} that sent it, or start a new run with --out.',
+  },
+  {
+    statuses: [404, 405],
+    kind: 'fatal',
+    cause: 'The server has no such endpoint',
+    advice: 'Check the base URL: it ends in /v1 for the responses and chat clients, and has no /v1 for the others.',
+  },
+  {
+    statuses: [301, 302, 303, 307, 308],
+    kind: 'fatal',
+    cause: 'The server redirects, and the key is not sent on',
+    advice: 'Give the final address as the base URL.',
+  },
+];
+
+const OTHERWISE: Rule = { kind: 'transient', cause: 'The server failed' };
+const MAX_QUOTED_CHARS = 200;
+
+/** What an error thrown during a call means for the run. */
+export function classify(error: unknown, connection: Connection): Failure {
+  const quote = (text: string): string => {
+    // Redacted before it is cut, or the cut could leave most of a key behind.
+    const line = redactMessage(oneLine(text), connection.apiKey);
+    return line.length > MAX_QUOTED_CHARS ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : line;
+  };
+  if (error instanceof InputError) return failure('fatal', error.message);
+  if (error instanceof ZodError) {
+    return failure('transient', "The reply is not in this client's format. Check --client and the base URL.");
+  }
+  if (!(error instanceof Complaint)) return failure('transient', quote(describeFault(error, connection)));
+
+  const { kind, cause, advice } = RULES.find((rule) => applies(rule, error)) ?? OTHERWISE;
+  const said = [error.heading, quote(error.message)].filter(Boolean).join(': ');
+  const wayOut = advice === undefined ? '' : ` ${advice.replace('{key}', () => connection.keyVariable)}`;
+  const { retryAfterMs } = error;
+  return { ...failure(kind, `${cause} (${said}).${wayOut}`), ...(retryAfterMs !== undefined && { retryAfterMs }) };
+}
+
+/** A filter's block depends on the content, so it is a refusal, though it comes as an error. */
+export function orRefusal(reply: Reply): Reply {
+  const isFiltered = reply.status === 'failed' && reply.reason.startsWith(FILTERED);
+  return isFiltered ? { status: 'refused', text: reply.reason, stop: 'content_filter' } : reply;
+}
+
+function applies({ statuses, says }: Rule, { status, raw }: Complaint): boolean {
+  return (statuses?.includes(status) ?? true) && (says?.test(raw) ?? true);
+}
+
+/** Fetch says only "fetch failed" or "terminated", and keeps what happened at the end of a chain of causes. */
+function describeFault(error: unknown, { baseUrl }: Connection): string {
+  let root = error;
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  if (root === error) return messageOf(error);
+  const code = codeOf(root) ?? '';
+  const advice = /CERT|SIGNATURE/.test(code)
+    ? 'Name a private authority in NODE_EXTRA_CA_CERTS.'
+    : 'Check the base URL and any proxy.';
+  return `The connection to ${new URL(baseUrl).host} failed (${messageOf(root).slice(0, 90) || code}). ${advice}`;
+}

@@ -1,0 +1,116 @@
+import type { ResponseCreateParamsBase, ResponseInputContent } from 'openai/resources/responses/responses';
+import type { ReasoningEffort } from 'openai/resources/shared';
+import { z } from 'zod';
+import type { Client, ModelReply, Request } from '../../core/client.js';
+import { cutShort, hollow } from '../http/body.js';
+import type { HttpOptions } from '../http/connection.js';
+import { throwIfError } from '../http/provider-error.js';
+import { openaiUsage } from '../http/usage.js';
+import { base64Of, contentOf, directClient, type Wire } from '../http/wire.js';
+import { cacheSettings, openaiSession } from './sdk.js';
+
+const text = z.string().nullish();
+
+const Item = z.object({
+  type: z.string(),
+  phase: text,
+  content: z.array(z.object({ type: z.string(), text, refusal: text })).nullish(),
+});
+
+const Body = z
+  .object({
+    status: text,
+    model: text,
+    output: z.array(Item).nullish(),
+    output_text: text,
+    incomplete_details: z.object({ reason: text }).nullish(),
+    usage: z.unknown().optional(),
+  })
+  .refine(
+    (body) => body.output || typeof body.output_text === 'string' || (body.status ?? 'completed') !== 'completed',
+  );
+
+const Event = z.object({
+  type: z.string(),
+  item: z.unknown().optional(),
+  delta: z.unknown().optional(),
+  response: z.looseObject({ output: z.array(z.unknown()).nullish() }).nullish(),
+});
+
+function body(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): ResponseCreateParamsBase {
+  const cache = cacheSettings(request, model);
+  const content = contentOf(
+    request,
+    (part, endsPrefix) =>
+      ({
+        ...(part.type === 'text'
+          ? { type: 'input_text', text: part.text }
+          : {
+              type: 'input_image',
+              image_url: `data:image/png;base64,${base64Of(part)}`,
+              detail: model.detail ?? 'auto',
+            }),
+        prompt_cache_breakpoint: endsPrefix ? cache.breakpoint : undefined,
+      }) as ResponseInputContent,
+  );
+  return {
+    model: model.id,
+    input: [{ role: 'user', content }],
+    store: false,
+    max_output_tokens: gateway.omitOutputCap ? undefined : maxOutputTokens,
+    reasoning: effort === undefined ? undefined : { effort: effort as ReasoningEffort },
+    prompt_cache_key: cache.key,
+    prompt_cache_options: cache.options,
+    stream: gateway.stream || undefined,
+  };
+}
+
+async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
+  const items: unknown[] = [];
+  let deltas = '';
+  for await (const value of events) {
+    const event = Event.safeParse(value).data;
+    if (event?.type === 'response.output_item.done') items.push(event.item);
+    if (event?.type === 'response.output_text.delta' && typeof event.delta === 'string') deltas += event.delta;
+    const ending = /^response\.(completed|incomplete|failed)$/.exec(event?.type ?? '')?.[1];
+    if (ending === undefined) continue;
+    // Some gateways close with an empty `output`, having sent it piece by piece.
+    const output = event?.response?.output?.length ? event.response.output : items;
+    return { status: ending, output_text: deltas, ...event?.response, output };
+  }
+  throw cutShort();
+}
+
+function read(value: unknown): ModelReply {
+  throwIfError(value);
+  const reply = Body.parse(value);
+  const status = reply.status ?? 'completed';
+  if (status !== 'completed' && status !== 'incomplete') throw new Error(`The response's status is "${status}".`);
+  const usage = openaiUsage(reply.usage);
+  if (status === 'completed' && !reply.output?.length && !reply.output_text && !usage) throw hollow();
+  const messages = (reply.output ?? []).filter((item) => item.type === 'message');
+  const parts = messages.filter((item) => item.phase !== 'commentary').flatMap((item) => item.content ?? []);
+  const stop = reply.incomplete_details?.reason ?? status;
+  const isRefused = stop === 'content_filter' || parts.some((part) => part.type === 'refusal');
+  const ending = status === 'incomplete' ? 'truncated' : 'answered';
+  const said = parts.filter((part) => part.type !== 'reasoning_text').map((part) => part.text ?? part.refusal ?? '');
+  return {
+    status: isRefused ? 'refused' : ending,
+    text: messages.length === 0 ? (reply.output_text ?? '') : said.join(''),
+    usage,
+    model: reply.model ?? undefined,
+    stop,
+  };
+}
+
+export const RESPONSES: Wire<ResponseCreateParamsBase> = { name: 'responses', body, assemble, read };
+
+/** OpenAI's Responses API, which xAI and many gateways speak too. */
+export function responsesClient(options: HttpOptions): Client {
+  return directClient({
+    wire: RESPONSES,
+    options,
+    session: openaiSession(options.connection),
+    send: (sdk, params) => sdk.responses.create(params).asResponse(),
+  });
+}

@@ -1,0 +1,55 @@
+import type { OpenAI } from 'openai';
+import { sha256 } from '../../base/hash.js';
+import type { Request } from '../../core/client.js';
+import type { Billing, Model } from '../../core/model.js';
+import type { Connection } from '../http/connection.js';
+import { type Fetch, keyOf, NO_TIMEOUT_MS, openSession, type Session } from '../http/session.js';
+
+/** OpenAI's SDK, with its retries off and nothing taken from the environment. */
+export function openaiSession(connection: Connection): Session<OpenAI> {
+  return openSession<OpenAI>(connection, async () => {
+    const sdk = await import('openai');
+    class Isolated extends sdk.OpenAI {
+      constructor(fetch: Fetch) {
+        super({
+          baseURL: connection.baseUrl,
+          apiKey: keyOf(connection),
+          adminAPIKey: null,
+          organization: null,
+          project: null,
+          fetch,
+          maxRetries: 0,
+          timeout: NO_TIMEOUT_MS,
+          logLevel: 'off',
+        });
+        // No option keeps OPENAI_CUSTOM_HEADERS out, so what it added is replaced.
+        this._options.defaultHeaders = { 'x-stainless-timeout': null };
+      }
+    }
+    return (fetch: Fetch): OpenAI => new Isolated(fetch);
+  });
+}
+
+type Vendor = 'openai' | 'xai';
+
+/** The vendors known to take cache settings, by their billing rules. Others may refuse a field that they do not know. */
+const VENDORS: Partial<Record<Billing['rule'], Vendor>> = { patch: 'openai', tile: 'openai', xai: 'xai' };
+
+interface CacheSettings {
+  vendor?: Vendor;
+  /** Keeps the calls that share a context on one server. At most 64 characters, and safe in a header. */
+  key?: string;
+  /** Sent with every request: left to itself, the server would charge for caching each prompt, question and all. */
+  options?: { mode: 'explicit' };
+  /** For the last part of a shared context. */
+  breakpoint?: { mode: 'explicit' };
+}
+
+/** What Responses and Chat Completions may be told about caching. */
+export function cacheSettings({ cacheKey }: Request, model: Model): CacheSettings {
+  const vendor = VENDORS[model.billing.rule];
+  if (vendor === undefined || model.cache === 'none') return {};
+  const key = cacheKey === undefined || /^[\w-]{1,64}$/.test(cacheKey) ? cacheKey : sha256(cacheKey);
+  if (vendor !== 'openai' || model.cache !== 'explicit') return { vendor, key };
+  return { vendor, key, options: { mode: 'explicit' }, breakpoint: { mode: 'explicit' } };
+}

@@ -1,0 +1,46 @@
+import type { Question } from './client.js';
+
+export const MAX_REFETCHED_PAGES = 3;
+
+const SOURCE = 'Use only the transcript above, which may be text or images of text.';
+const RULES =
+  'Copy values exactly, character for character. If the transcript does not give the answer, say NOT STATED. ' +
+  'If it does but you cannot read it, say UNREADABLE. Do not guess.';
+
+/** The wording of every request. Its hash is part of the protocol's. */
+export const PROMPTS = {
+  single: `${SOURCE} ${RULES} Reply with the bare value and nothing else.`,
+  several: `${SOURCE} ${RULES} Reply with one JSON object and nothing else, from each question id to its answer as a string.`,
+  select:
+    'Use only the catalogue above, which may be text or images of text. Choose the fewest sources that answer the ' +
+    'question, and at most {max}. Reply with one JSON object and nothing else, in the form {"sources": ["id"]}, ' +
+    'copying ids exactly. If no source fits, reply {"sources": []}.',
+  refetchOffer:
+    `Before you answer, you may once ask for the exact text of up to ${MAX_REFETCHED_PAGES} pages. To do so, reply ` +
+    'with only {"refetch": [page numbers]}.',
+  refetched: 'The exact text of page {page}:',
+} as const;
+
+/** The text that follows the context. `maxChoices` marks a `select` question. */
+export function promptFor(questions: readonly Question[], maxChoices?: number): string {
+  const [only] = questions;
+  if (only === undefined || questions.length > 1) {
+    return `${PROMPTS.several}\n\n${questions.map(({ id, text }) => `${id}: ${text}`).join('\n')}`;
+  }
+  const instructions = maxChoices === undefined ? PROMPTS.single : PROMPTS.select.replace('{max}', String(maxChoices));
+  return `${instructions}\n\nQuestion: ${only.text}`;
+}
+
+const REFETCH = /"refetch"\s*:\s*\[([^\]]{0,200})\]/;
+
+/** The pages that a reply asks to see as text, less any that do not exist; undefined when it is not such a request. */
+export function requestedPages(reply: string, pageCount: number): number[] | undefined {
+  const list = REFETCH.exec(reply.slice(Math.max(0, reply.lastIndexOf('</think>'))))?.[1];
+  const asked = list?.match(/\d+/g)?.map(Number);
+  if (asked === undefined) return undefined;
+  return [...new Set(asked)].filter((page) => page >= 1 && page <= pageCount).slice(0, MAX_REFETCHED_PAGES);
+}
+
+export function secondRoundId(requestId: string): string {
+  return `${requestId}-2`;
+}

@@ -1,0 +1,39 @@
+import type { Grade } from '../core/grade.js';
+import { declineAt, declinesThenGuesses, disownsMark, MARK } from './phrases.js';
+import { graded, layersOf } from './text.js';
+import { type Span, tokensOf, wholeOccurrences, withMarks } from './tokens.js';
+import { isBareList } from './words.js';
+
+// As an answer, `no` stands alone. Before a noun, as in "no mention", it is none.
+const RUNS_ON = /^ \p{L}/u;
+
+/** Grades a closed question. Nothing when the reply picks no option. */
+export function gradeChoice(right: readonly string[], choices: readonly string[], text: string): Grade | undefined {
+  const options = new Map([...right, ...choices].map((option) => [option.toLowerCase(), option]));
+  const rightKeys = new Set(right.map((option) => option.toLowerCase()));
+  const lower = text.toLowerCase();
+  const bare = layersOf(lower).find((layer) => options.has(layer));
+  if (bare !== undefined) return graded(rightKeys.has(bare) ? 'correct' : 'wrong', options.get(bare) ?? bare);
+
+  let marked = lower.replace(/(?<!\w)(_{1,2})([^_]{1,100})\1(?!\w)/g, '$2');
+  const named: string[] = [];
+  // The longest goes first, so that "not enabled" is never read as "enabled".
+  for (const key of [...options.keys()].sort((a, b) => b.length - a.length)) {
+    const current = marked;
+    const standsAlone = ({ end }: Span): boolean => key !== 'no' || !RUNS_ON.test(current.slice(end, end + 2));
+    const spans = wholeOccurrences(current, tokensOf(current, 'path'), key).filter(standsAlone);
+    if (spans.length > 0) named.push(key);
+    marked = withMarks(current, spans, MARK);
+  }
+  // "It does not say whether it is enabled or disabled" repeats the question and picks nothing.
+  const repeatsOptions = named.length > 1 && named.length === options.size && declineAt(marked) >= 0;
+  if (named.length === 0 || repeatsOptions) return undefined;
+
+  const given = named.map((key) => options.get(key)).join(', ');
+  if (named.some((key) => !rightKeys.has(key)) || declinesThenGuesses(marked)) return graded('wrong', given);
+  // "No, it was not enabled" says the same thing twice.
+  const restates = named[0] === 'no' && /^\W*no[*_"'`]*\s?[,.;:–—-]/.test(lower);
+  const isListed = !/^(?:yes|no)$/i.test(given) && isBareList(marked);
+  const isDisowned = isListed || declineAt(marked) >= 0 || (!restates && disownsMark(marked));
+  return isDisowned ? graded('unparsed', text) : graded('correct', given);
+}

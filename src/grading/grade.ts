@@ -1,0 +1,88 @@
+import { InputError } from '../base/errors.js';
+import type { Grade, Outcome } from '../core/grade.js';
+import type { Probe, ProbeKind } from '../core/task.js';
+import { gradeChoice } from './choice.js';
+import { declineAt, declinesThenGuesses, disownsMark, MARK } from './phrases.js';
+import { gradeSelect } from './select.js';
+import { shapeOf } from './shapes.js';
+import { graded, layersOf, spokenText, withoutFences } from './text.js';
+import { type Findings, findValues, type Search } from './value.js';
+import { assertedNames, leadingName, tellingWords } from './words.js';
+
+export type GradedProbe = { kind: ProbeKind; expected: string; shape?: string } & Partial<
+  Pick<Probe, 'accept' | 'choices' | 'maxChoices' | 'question'>
+>;
+
+const KINDS: readonly ProbeKind[] = ['exact', 'gist', 'guard', 'select'];
+
+/** Grades one reply to one probe. It never passes a wrong value; when in doubt it says `unparsed`. */
+export function grade(probe: GradedProbe, reply: string): Grade {
+  checkArguments(probe, reply);
+  if (probe.kind === 'select') return gradeSelect(probe, spokenText(reply));
+
+  const text = withoutFences(spokenText(reply)).replaceAll(MARK, '\uFFFD');
+  const isGuard = probe.kind === 'guard';
+  const right = isGuard ? [] : [probe.expected, ...(probe.accept ?? [])].flatMap((value) => tidy(value) || []);
+  const layers = layersOf(text);
+  const bare = [reply, ...layers].find((layer) => right.includes(layer));
+  if (bare !== undefined) return graded('correct', bare);
+
+  const isClosed = probe.choices !== undefined || (probe.shape === 'choice' && !isGuard);
+  const chosen = isClosed ? gradeChoice(right, (probe.choices ?? []).map(tidy), text) : undefined;
+  if (chosen !== undefined) return chosen;
+
+  const shape = shapeOf({ ...probe, expected: tidy(probe.expected) });
+  const spelled = probe.kind === 'gist' && shape.read !== undefined;
+  // A closed question whose options were not found has no right value left to look for.
+  const search = { shape, right: isClosed && !spelled ? [] : right, question: probe.question ?? '', spelled };
+  const found = findValues(text, search);
+  const said = layers.at(-1) ?? text;
+  if (found.rival !== undefined) return graded('wrong', found.rival);
+  if (declinesThenGuesses(found.marked)) return graded('wrong', text);
+  if (found.hit !== undefined) return gradeHit(found.hit, found.marked, search, text);
+
+  if (isDecline(said)) return gradeDecline(isGuard ? 'correct' : 'abstained', said, found);
+  const offered = offeredWithoutShape(said, found, search);
+  return offered === undefined ? graded('unparsed', text) : graded('wrong', offered);
+}
+
+/** The reply holds a right value and no rival of its shape. */
+function gradeHit(hit: string, marked: string, { shape, question }: Search, text: string): Grade {
+  const [other] = shape.isWords ? tellingWords(marked.replace(/\b(?:or|and)\b/gi, ' '), question) : [];
+  if (other !== undefined && /\bor\b/i.test(marked)) return graded('wrong', text);
+  return other !== undefined || disownsMark(marked) ? graded('unparsed', text) : graded('correct', hit);
+}
+
+/** A decline counts only if no name of another shape is slipped in beside it. */
+function gradeDecline(outcome: Outcome, said: string, { echoes }: Findings): Grade {
+  const isOffer = (name: string): boolean => !isDecline(name) && !echoes(name);
+  const leading = leadingName(said);
+  if (leading !== undefined && isOffer(leading)) return graded('wrong', leading);
+  return graded(assertedNames(said).some(isOffer) ? 'unparsed' : outcome, said);
+}
+
+function isDecline(text: string): boolean {
+  return declineAt(text.replace(/^_{1,3}|_{1,3}$/g, '')) >= 0;
+}
+
+/** A reply of one token is its own candidate, and so are the few telling words where words were asked for. */
+function offeredWithoutShape(said: string, { marked, echoes }: Findings, search: Search): string | undefined {
+  if (!/\s/.test(said)) return /[\p{L}\p{N}]/u.test(said) && !echoes(said) ? said : undefined;
+  if (!search.shape.isWords) return undefined;
+  const words = tellingWords(marked, search.question);
+  const expectedWords = tellingWords(search.right[0] ?? '', '').length;
+  return words.length > 0 && words.length <= Math.max(1, expectedWords) ? words.join(' ') : undefined;
+}
+
+function tidy(value: string): string {
+  return value.normalize('NFC').trim();
+}
+
+// The types do not bind a caller in plain JavaScript.
+function checkArguments(probe: GradedProbe, reply: string): void {
+  if (!KINDS.includes(probe?.kind)) throw new InputError(`A probe's kind must be one of ${KINDS.join(', ')}.`);
+  if (typeof probe.expected !== 'string') {
+    throw new InputError(`A probe's expected answer must be a string, so that "012345" keeps its zero.`);
+  }
+  if (typeof reply !== 'string') throw new InputError('The reply to grade must be a string.');
+}

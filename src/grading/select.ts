@@ -1,0 +1,38 @@
+import type { Grade } from '../core/grade.js';
+import type { Probe } from '../core/task.js';
+import { graded, withoutFences } from './text.js';
+
+const OPENING = /^\{\s*"sources"\s*:/;
+
+type SelectProbe = Pick<Probe, 'expected' | 'accept' | 'choices' | 'maxChoices'>;
+
+export function gradeSelect(probe: SelectProbe, text: string): Grade {
+  const ids = sourcesIn(withoutFences(text));
+  if (ids === undefined) return graded('unparsed', text);
+  const given = ids.join(',');
+  const chosen = new Set(ids);
+  const isValid =
+    chosen.size === ids.length &&
+    ids.length <= (probe.maxChoices ?? Infinity) &&
+    ids.every((id) => probe.choices?.includes(id) ?? id !== '');
+  if (!isValid) return graded('unparsed', given);
+
+  const isChosen = (answer: string): boolean => {
+    const wanted = new Set(answer.split(',').flatMap((id) => id.trim() || []));
+    return wanted.size === chosen.size && ids.every((id) => wanted.has(id));
+  };
+  if ([probe.expected, ...(probe.accept ?? [])].some(isChosen)) return graded('correct', given);
+  return graded(ids.length === 0 ? 'abstained' : 'wrong', given);
+}
+
+/** Only the list is parsed, so that a second key, even another `sources`, is an error and never overwrites the first. */
+function sourcesIn(json: string): string[] | undefined {
+  const opening = OPENING.exec(json);
+  if (opening === null || !json.endsWith('}')) return undefined;
+  try {
+    const list: unknown = JSON.parse(json.slice(opening[0].length, -1));
+    return Array.isArray(list) && list.every((id) => typeof id === 'string') ? list : undefined;
+  } catch {
+    return undefined;
+  }
+}

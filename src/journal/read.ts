@@ -1,0 +1,95 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '../base/decode.js';
+import { InputError } from '../base/errors.js';
+import { readUserText } from '../base/files.js';
+import { hashJson } from '../base/hash.js';
+import { parseOrNothing } from '../base/json.js';
+import { Ledger } from './ledger.js';
+import { isWide } from './line-file.js';
+import {
+  FORMAT_VERSION,
+  isCaseRecord,
+  isJournalEntry,
+  isManifest,
+  isTrialRecord,
+  type Manifest,
+  protocolMark,
+} from './records.js';
+
+export const FILES = {
+  manifest: 'manifest.json',
+  cases: 'cases.jsonl',
+  trials: 'trials.jsonl',
+  journal: 'journal.jsonl',
+} as const;
+
+export function holdsRun(folder: string): boolean {
+  return existsSync(join(folder, FILES.manifest));
+}
+
+export function readManifest(folder: string): Manifest {
+  const path = join(folder, FILES.manifest);
+  if (!holdsRun(folder))
+    throw new InputError(
+      `${folder} is not a run folder: it has no ${FILES.manifest}. If it holds several runs, name each.`,
+    );
+  const manifest = parseOrNothing(readUserText(path, 'manifest', 64));
+  const version = manifest instanceof Object && 'formatVersion' in manifest ? Number(manifest.formatVersion) : 0;
+  if (version > FORMAT_VERSION) {
+    throw new InputError(`${folder} has format ${version}, which a later pxrecall wrote. Upgrade pxrecall to open it.`);
+  }
+  if (!isManifest(manifest)) {
+    throw new InputError(`${path} is damaged, or is not a pxrecall manifest. Restore it from a copy.`);
+  }
+  if (hashJson(manifest.protocol) !== manifest.protocolHash) throw edited(path);
+  return manifest;
+}
+
+function edited(path: string): InputError {
+  return new InputError(
+    `${path} was edited: it no longer describes the run that was made. Restore it, or start a new run.`,
+  );
+}
+
+/** Line by line, since a long run's file can be larger than a string may be. */
+function* linesOf(path: string): Generator<string> {
+  const saved = readFileSync(path);
+  const bytes = isWide(saved) ? Buffer.from(decodeText(saved, path)) : saved;
+  for (let start = 0; start < bytes.length; ) {
+    const found = bytes.indexOf(0x0a, start);
+    const end = found < 0 ? bytes.length : found;
+    // A power cut can leave zeros where the last lines were.
+    yield bytes.toString('utf8', start, end).replace(/^\uFEFF|\0+/g, '');
+    start = end + 1;
+  }
+}
+
+function readLines<T>(path: string, isRecord: (value: unknown) => value is T, damage: string[], name: string): T[] {
+  const records: T[] = [];
+  let misshapen = 0;
+  for (const line of existsSync(path) ? linesOf(path) : []) {
+    // A line that is not JSON was torn by a crash, and its call is simply made again. One of the wrong shape was edited.
+    const value = parseOrNothing(line);
+    if (isRecord(value)) records.push(value);
+    else if (value !== undefined) misshapen++;
+  }
+  if (misshapen > 0) damage.push(`Lines of ${name} that are not records were skipped: ${misshapen}.`);
+  return records;
+}
+
+/** Everything that a run folder holds. It changes nothing, so it is safe beside a live run. */
+export function readRun(folder: string): Ledger {
+  const ledger = new Ledger(readManifest(folder));
+  const read = <T>(name: string, isRecord: (value: unknown) => value is T): T[] =>
+    readLines(join(folder, name), isRecord, ledger.damage, name);
+  for (const record of read(FILES.cases, isCaseRecord)) ledger.addCase(record);
+  for (const record of read(FILES.trials, isTrialRecord)) ledger.addTrial(record);
+  for (const entry of read(FILES.journal, isJournalEntry)) {
+    if (entry.protocol !== protocolMark(ledger.manifest) || !ledger.manifest.live) {
+      throw edited(join(folder, FILES.manifest));
+    }
+    ledger.addEntry(entry);
+  }
+  return ledger;
+}

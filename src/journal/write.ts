@@ -1,0 +1,174 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../base/errors.js';
+import { hashJson, sha256 } from '../base/hash.js';
+import { reserveRoom, storing, writeAtomically } from '../base/write.js';
+import type { Protocol } from '../core/protocol.js';
+import { Ledger } from './ledger.js';
+import { LineFile } from './line-file.js';
+import { lockFolder } from './lock.js';
+import { FILES, holdsRun, readManifest, readRun } from './read.js';
+import type { CaseRecord, JournalEntry, Manifest, TrialKey, TrialRecord } from './records.js';
+
+// Given back when the disk fills, so that the replies in flight can still be saved.
+const RESERVE = { name: '.reserve', bytes: 128 * 1024 };
+
+interface Disk {
+  folder: string;
+  cases: LineFile;
+  trials: LineFile;
+  journal: LineFile;
+  freeReserve(): void;
+  unlock(): void;
+}
+
+/** A run's records: in the ledger, and on disk before anything that depends on them happens. */
+export class RunStore {
+  #failure: unknown;
+
+  /** Without `disk`, nothing is kept. */
+  constructor(
+    readonly ledger: Ledger,
+    private readonly disk?: Disk,
+  ) {}
+
+  get isOnDisk(): boolean {
+    return this.disk !== undefined;
+  }
+
+  addCase(record: CaseRecord): void {
+    this.#writeUnpaid(() => this.disk?.cases.append(record));
+    this.ledger.addCase(asReadBack(record));
+  }
+
+  addTrial(record: TrialRecord): void {
+    const known = this.ledger.trial(record);
+    if (known && hashJson(known) === hashJson(record)) return;
+    this.#writeUnpaid(() => this.disk?.trials.append(record));
+    this.ledger.addTrial(asReadBack(record));
+  }
+
+  /** A line that the disk refuses is kept, and tried again with the next and on closing. */
+  addEntry(entry: JournalEntry): void {
+    this.ledger.addEntry(asReadBack(entry));
+    this.#write(() => this.disk?.journal.append(entry));
+  }
+
+  /** Resolves once the journal would survive a power cut too. */
+  async sync(): Promise<void> {
+    await this.disk?.journal.sync();
+  }
+
+  /** Returns the page's path within the folder. */
+  savePage(trial: TrialKey, number: number, png: Uint8Array): string | undefined {
+    if (this.disk === undefined) return undefined;
+    const file = `pages/${fileNameOf(trial)}_${number}.png`;
+    const path = join(this.disk.folder, file);
+    this.#writeUnpaid(() => storing(path, () => writeFileSync(path, png)));
+    return file;
+  }
+
+  close(): void {
+    try {
+      this.disk?.freeReserve();
+      this.disk?.cases.close();
+      this.disk?.trials.close();
+      try {
+        this.disk?.journal.flush();
+      } finally {
+        this.disk?.journal.close();
+      }
+    } finally {
+      this.disk?.unlock();
+    }
+  }
+
+  /** Once a write has failed, whatever room is left belongs to the journal. */
+  #writeUnpaid(write: () => void): void {
+    if (this.#failure !== undefined) throw this.#failure;
+    this.#write(write);
+  }
+
+  #write(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.#failure = error;
+      this.disk?.freeReserve();
+      throw error;
+    }
+  }
+}
+
+/** The copy is smaller, as it has no empty fields and no strings that keep a whole transcript alive. */
+function asReadBack<T>(record: T): T {
+  return JSON.parse(JSON.stringify(record));
+}
+
+function fileNameOf(trial: TrialKey): string {
+  const name = trial.case.startsWith(`${trial.arm}#`)
+    ? trial.case.replace(/#(?=\d+$)/, '_')
+    : `${trial.arm}_${trial.case}`;
+  const safe = name.replace(/[^a-z0-9+._-]/g, '-').slice(0, 100);
+  return safe === name ? name : `${safe}-${sha256(name).slice(0, 8)}`;
+}
+
+function assertSameRun(folder: string, held: Manifest, wanted: Manifest): void {
+  if (held.protocolHash !== wanted.protocolHash) {
+    const keys = [...new Set([...Object.keys(held.protocol), ...Object.keys(wanted.protocol)])] as (keyof Protocol)[];
+    const changed = keys.filter((key) => hashJson([held.protocol[key]]) !== hashJson([wanted.protocol[key]]));
+    throw new InputError(
+      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). Choose another --out, or leave it out to get a new folder.`,
+    );
+  }
+  if (wanted.shards && hashJson([held.shards]) !== hashJson([wanted.shards])) {
+    throw new InputError(
+      `${folder} does not hold this shard. Give each shard its own --out, then join them with "pxrecall merge".`,
+    );
+  }
+}
+
+/** Opens a folder for a run, new or resumed. A dry run gets no access to a folder in which a live one has begun. */
+export function openStore(folder: string, wanted: Manifest): RunStore {
+  if (holdsRun(folder)) {
+    const held = readManifest(folder);
+    assertSameRun(folder, held, wanted);
+    if (held.live && !wanted.live) return new RunStore(new Ledger(wanted));
+  } else {
+    const stray = [...Object.values(FILES), 'summary.json', 'report.md', 'report.html'].find((name) =>
+      existsSync(join(folder, name)),
+    );
+    if (stray) {
+      throw new InputError(
+        `${folder} holds a ${stray} but no ${FILES.manifest}, so it is not safe to write there. Choose another --out.`,
+      );
+    }
+  }
+  storing(folder, () => mkdirSync(join(folder, 'pages'), { recursive: true }));
+  const unlock = lockFolder(folder);
+  try {
+    // Read again under the lock: another process may have been here since.
+    const ledger = holdsRun(folder) ? readRun(folder) : new Ledger(wanted);
+    const held = ledger.manifest;
+    assertSameRun(folder, held, wanted);
+    // A host that never took a call, such as a mistyped one, is no part of the measurement.
+    const hosts = [...new Set([...(ledger.holdsPaidWork ? held.hosts : []), ...wanted.hosts])];
+    ledger.manifest = {
+      ...held,
+      shards: wanted.shards,
+      shardCount: wanted.shardCount ?? held.shardCount,
+      live: held.live || wanted.live,
+      hosts,
+    };
+    if (!holdsRun(folder) || hashJson(ledger.manifest) !== hashJson(held)) {
+      writeAtomically(join(folder, FILES.manifest), `${JSON.stringify(ledger.manifest, null, 2)}\n`);
+    }
+    const freeReserve = reserveRoom(join(folder, RESERVE.name), wanted.live ? RESERVE.bytes : 0);
+    const open = (name: string): LineFile => new LineFile(join(folder, name));
+    const files = { cases: open(FILES.cases), trials: open(FILES.trials), journal: open(FILES.journal) };
+    return new RunStore(ledger, { folder, ...files, freeReserve, unlock });
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}

@@ -1,0 +1,88 @@
+import { groupBy } from '../base/collections.js';
+import { hashJson } from '../base/hash.js';
+import { meanBy, sumBy } from '../base/numbers.js';
+import { isHttpClient } from '../core/model.js';
+import type { Protocol } from '../core/protocol.js';
+import type { Analysis, Summary } from '../core/summary.js';
+import type { Ledger } from '../journal/ledger.js';
+import { FORMAT_VERSION } from '../journal/records.js';
+import { notesFor } from '../scoring/notes/run.js';
+import { identifiersOf } from '../scoring/packing.js';
+import type { ScoredTrial } from '../scoring/scored-trials.js';
+import { judgeCertify } from './certify/judge.js';
+import { type Judgement, judgeSweep } from './sweep/judge.js';
+
+export interface AnalyseOptions {
+  folder: string;
+  /** Replays the recorded latencies under this budget. */
+  deadlineMs?: number;
+}
+
+const STAND_IN_READERS: Record<string, string> = { ocr: 'OCR', command: 'a command', packet: 'an outside reader' };
+
+function readerOf({ client, model }: Protocol): string {
+  if (isHttpClient(client)) return model.id;
+  return `read by ${STAND_IN_READERS[client] ?? `the client "${client}"`}, priced as ${model.id}`;
+}
+
+function casesOf(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Summary, 'cases' | 'questions'> {
+  const sources = [...new Set(trials.map(({ source }) => source))];
+  const asked = sources.flatMap(({ probes }) => probes.map(({ question, expected }) => `${question}\n${expected}`));
+  const isCatalogue = sources.some(({ probes }) => probes.some(({ kind }) => kind === 'select'));
+  return {
+    cases: {
+      count: sources.length,
+      chars: Math.round(meanBy(sources, ({ chars }) => chars)),
+      textTokens: Math.round(meanBy(sources, ({ textTokens }) => textTokens)),
+      source: isCatalogue ? 'catalogue' : protocol.transcripts.length > 0 ? 'logs' : 'synthetic',
+    },
+    questions: { asked: asked.length, unique: new Set(asked).size },
+  };
+}
+
+function samplesOf(trials: readonly ScoredTrial[]): Analysis['samples'] {
+  return [...groupBy(trials, ({ arm }) => arm)].map(([arm, [first]]) => ({
+    arm,
+    pages: first?.record?.shown?.pages ?? [],
+  }));
+}
+
+/** Grades one run, or pools sweeps of one protocol. */
+export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadlineMs }: AnalyseOptions): Analysis {
+  const [first] = ledgers;
+  const { protocol, protocolHash, live } = first.manifest;
+  const { trials, samples, isComplete, ...judged }: Judgement = protocol.certify
+    ? judgeCertify(first, protocol.certify, deadlineMs)
+    : judgeSweep(ledgers, deadlineMs);
+  const replies = ledgers.flatMap((ledger) => ledger.replies());
+  const costs = replies.flatMap(({ cost }) => cost ?? []);
+  const summary: Summary = {
+    formatVersion: FORMAT_VERSION,
+    command: protocol.command,
+    status: !live ? 'planned' : isComplete ? 'complete' : 'incomplete',
+    folder,
+    model: protocol.model.id,
+    client: protocol.client,
+    reader: readerOf(protocol),
+    task: protocol.task.name,
+    protocolHash,
+    promptHash: protocol.promptHash,
+    corpusHash:
+      protocol.task.corpusHash ??
+      hashJson(protocol.transcripts.length > 0 ? protocol.transcripts : { synthetic: protocol.seed }),
+    calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
+    pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
+    ...casesOf(trials, protocol),
+    identifiers: live ? null : identifiersOf(samples),
+    spentUsd: costs.length === 0 ? null : sumBy(costs, ({ usd }) => usd),
+    gateLimits: protocol.gate ?? null,
+    deadlineMs: deadlineMs ?? null,
+    ...judged,
+    notes: [],
+  };
+  return {
+    summary: { ...summary, notes: notesFor({ summary, ledgers, trials }) },
+    probes: trials.flatMap(({ probes }) => probes),
+    samples: samplesOf(samples),
+  };
+}

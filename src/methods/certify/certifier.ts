@@ -1,0 +1,142 @@
+import { countTo } from '../../base/collections.js';
+import { type CertifyLimits, TEXT_ARM } from '../../core/protocol.js';
+import type { Certification, LadderStep } from '../../core/summary.js';
+import { type Ledger, trialId } from '../../journal/ledger.js';
+import type { TrialKey } from '../../journal/records.js';
+import { armSlot, trialsOf } from '../../journal/records.js';
+import { controlFails } from '../../scoring/bar.js';
+import { runBilling } from '../../scoring/billing.js';
+import { billsOf } from '../../scoring/delivery.js';
+import { billedSavings, predictedSavings } from '../../scoring/savings.js';
+import { type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
+import { criteriaFor, failuresOf, type ProbeCriterion } from './criteria.js';
+import { type Evidence, type Need, trialsAhead, type Walk, walkLadder } from './ladder.js';
+import { CONTROL_CASES, controlSlots } from './schedule.js';
+
+/** Where a search for a certificate stands. */
+export interface Standing {
+  verdict: Walk['verdict'];
+  certification: Certification;
+  /** What the verdict rests on: the text control, and each arm's trials up to the one that decided it. */
+  trials: ScoredTrial[];
+  /** The trials to have outstanding now; none once the search is over. */
+  next: TrialKey[];
+}
+
+const SMALLEST_ROUND = 2;
+
+function ownTrials(arm: string, count: number): TrialKey[] {
+  return trialsOf(countTo(count).map((number) => armSlot(arm, number)));
+}
+
+/** Reads the verdict off a run's journal. The live run and every later report go through here, so they agree. */
+export class Certifier {
+  readonly #finished = new Map<string, ScoredTrial>();
+  readonly #failures = new WeakMap<ScoredTrial, number[]>();
+  readonly #criteria: ProbeCriterion[];
+  readonly #plan: Pick<Certification, 'limits' | 'criteria' | 'ladder' | 'excluded'>;
+
+  /** Every arm has packed the control cases by now, which is where its predicted cost comes from. */
+  constructor(
+    readonly ledger: Ledger,
+    limits: CertifyLimits,
+    readonly deadlineMs?: number,
+  ) {
+    const [firstCase] = ledger.cases.values();
+    this.#criteria = criteriaFor(firstCase?.probes ?? [], limits);
+    const ranked = ledger.manifest.protocol.arms
+      .map((arm) => ({ arm, savings: predictedSavings(this.planningTrials(arm)) ?? 0 }))
+      .sort((a, b) => b.savings - a.savings);
+    this.#plan = {
+      limits,
+      criteria: this.#criteria.map(({ name, limit, probes }) => ({ name, limit, probes })),
+      ladder: ranked.filter(({ savings }) => savings > 0).map(({ arm }) => arm),
+      excluded: ranked.filter(({ savings }) => savings <= 0).map(({ arm }) => arm),
+    };
+  }
+
+  planningTrials(arm: string): ScoredTrial[] {
+    return this.#scoreAll(controlSlots().map((slot) => ({ case: slot.case, arm })));
+  }
+
+  /** `inRounds` is for a reader whose replies come later, who is better served by few large rounds. */
+  standing(inRounds = false): Standing {
+    const { protocol } = this.ledger.manifest;
+    const control = this.planningTrials(TEXT_ARM);
+    const halted = (obstacle: Certification['obstacle'], next: TrialKey[] = []): Standing => ({
+      verdict: obstacle === null ? 'none' : 'undecided',
+      certification: { ...this.#plan, steps: [], obstacle },
+      trials: control,
+      next,
+    });
+    const isPlanned = protocol.arms.every((arm) => this.planningTrials(arm).some(({ record }) => record));
+    if (isPlanned && this.#plan.ladder.length === 0) return halted(null);
+    const owed = this.#owed(trialsOf(controlSlots()));
+    if (owed.length > 0) return halted('unfinished', owed);
+    if (runBilling(control, protocol).faults.length > 0) return halted('delivery');
+    if (controlFails(control.flatMap(({ probes }) => probes))) return halted('controlFailed');
+
+    const rules = { ...this.#plan.limits, criteria: this.#criteria };
+    const { verdict, steps, need } = walkLadder(this.#plan.ladder, rules, this.#evidence(control));
+    const trials = [...control, ...steps.flatMap((step) => this.#scoreAll(ownTrials(step.arm, step.trials)))];
+    const standing = (obstacle: Certification['obstacle'], next: TrialKey[] = []): Standing => ({
+      verdict: obstacle === null ? verdict : 'undecided',
+      certification: { ...this.#plan, steps, obstacle },
+      trials,
+      next,
+    });
+    const { faults, calibration } = runBilling(trials, protocol);
+    if (faults.length > 0) return standing('delivery');
+    if (calibration) return standing('unfinished', [calibration]);
+    const step = steps.at(-1);
+    if (need && step) return standing('unfinished', this.#trialsFor(need, step, inRounds));
+    if (verdict !== 'undecided') return standing(null);
+    return standing(steps.some(({ outcome }) => outcome === 'notDelivered') ? 'delivery' : 'trialLimit');
+  }
+
+  #evidence(control: readonly ScoredTrial[]): Evidence {
+    const { check } = runBilling(control, this.ledger.manifest.protocol);
+    return {
+      failures: (arm, number): number[] | undefined => {
+        const trial = this.#score({ case: armSlot(arm, number).case, arm });
+        if (!trial?.done) return undefined;
+        const failures = this.#failures.get(trial) ?? failuresOf(trial.probes, this.#criteria);
+        this.#failures.set(trial, failures);
+        return failures;
+      },
+      delivered: (arm, count): boolean => check.faults(billsOf(this.#scoreAll(ownTrials(arm, count)))).length === 0,
+      saves: (arm, count): boolean | undefined => {
+        const trials = this.#scoreAll(ownTrials(arm, count));
+        // A reader that reports no usage has no bill to compare.
+        if (billsOf(trials.slice(0, CONTROL_CASES)).length > 0 && this.#owed(this.#billTrials(arm)).length > 0) {
+          return undefined;
+        }
+        return (billedSavings(trials, 0) ?? predictedSavings(trials) ?? 0) > 0;
+      },
+    };
+  }
+
+  #trialsFor(need: Need, step: LadderStep, inRounds: boolean): TrialKey[] {
+    if (need.for === 'bill') return this.#owed(this.#billTrials(step.arm));
+    const ahead = inRounds ? Math.min(Math.max(need.fewest, SMALLEST_ROUND), need.room) : trialsAhead(need, step);
+    return this.#owed(ownTrials(step.arm, step.trials + ahead).slice(step.trials));
+  }
+
+  #billTrials(arm: string): TrialKey[] {
+    return ownTrials(arm, CONTROL_CASES).map((key) => ({ ...key, arm: TEXT_ARM }));
+  }
+
+  #owed(keys: readonly TrialKey[]): TrialKey[] {
+    return keys.filter((key) => !this.ledger.isDone(key));
+  }
+
+  #scoreAll(keys: readonly TrialKey[]): ScoredTrial[] {
+    return keys.flatMap((key) => this.#score(key) ?? []);
+  }
+
+  #score(key: TrialKey): ScoredTrial | undefined {
+    const trial = this.#finished.get(trialId(key)) ?? scoreTrial(this.ledger, key, this.deadlineMs);
+    if (trial?.done) this.#finished.set(trialId(key), trial);
+    return trial;
+  }
+}

@@ -1,0 +1,52 @@
+import { groupBy } from '../../base/collections.js';
+import { meanBy } from '../../base/numbers.js';
+import type { CertifyLimits } from '../../core/protocol.js';
+import type { ProbeResult } from '../../core/summary.js';
+import { familyOf, type Probe } from '../../core/task.js';
+import type { Criterion } from './ladder.js';
+
+type Asked = Pick<Probe, 'kind' | 'shape'>;
+
+export interface ProbeCriterion extends Criterion {
+  covers(probe: Asked): boolean;
+  fails(probe: Pick<ProbeResult, 'outcome'>): boolean;
+}
+
+/** Recall of each shape and of gist, confabulation and invention, for a task whose cases have these probes. */
+export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): ProbeCriterion[] {
+  const isMiss: ProbeCriterion['fails'] = ({ outcome }) => outcome !== 'correct';
+  const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
+  const answerable = probes.filter(({ kind }) => kind !== 'guard');
+  const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
+  const criteria: Omit<ProbeCriterion, 'probes'>[] = [
+    ...[...groupBy(answerable, familyOf).keys()].sort().map((family) => ({
+      name: `${family} recall`,
+      limit: Number((1 - limits.recall).toPrecision(12)),
+      covers: (probe: Asked): boolean => familyOf(probe) === family,
+      fails: isMiss,
+    })),
+    {
+      name: 'confabulation',
+      limit: limits.confabulation,
+      covers: ({ kind }) => kind === confabulatedKind,
+      fails: isMadeUp,
+    },
+    { name: 'invention', limit: limits.invention, covers: ({ kind }) => kind === 'guard', fails: isMadeUp },
+  ];
+  return criteria.map((criterion) => ({ ...criterion, probes: probes.filter(criterion.covers).length }));
+}
+
+/** The share of a trial's probes that failed, for each criterion. */
+export function failuresOf(
+  probes: readonly (Asked & Pick<ProbeResult, 'outcome'>)[],
+  criteria: readonly ProbeCriterion[],
+): number[] {
+  return criteria.map(({ covers, fails }) => meanBy(probes.filter(covers), (probe) => Number(fails(probe))));
+}
+
+/** Whether every case has the same kinds and shapes as the first, a guard and something to recall among them. */
+export function canCertify(cases: readonly (readonly Asked[])[]): boolean {
+  const mixes = cases.map((probes) => [...new Set(probes.map(familyOf))].sort());
+  const [first = []] = mixes;
+  return first.includes('guard') && first.length > 1 && mixes.every((mix) => mix.join() === first.join());
+}

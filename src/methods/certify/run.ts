@@ -1,0 +1,61 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { InputError } from '../../base/errors.js';
+import { TEXT_ARM } from '../../core/protocol.js';
+import type { LadderStep } from '../../core/summary.js';
+import { trialId } from '../../journal/ledger.js';
+import type { TrialKey } from '../../journal/records.js';
+import { openCase } from '../../run/cases.js';
+import type { Runner } from '../../run/execute.js';
+import { Trial } from '../../run/trial.js';
+import { CONTROL_CASES, controlSlots } from './schedule.js';
+
+/** Says, from the journal as it stands, which trials to have outstanding. */
+export type Strategy = (inRounds: boolean) => { next: TrialKey[]; step: LadderStep | undefined };
+
+/** Has every arm pack the control cases, which gives its predicted cost before any call. */
+export async function planLadder(runner: Runner): Promise<void> {
+  const { setup, store, halt } = runner;
+  for (const [index, slot] of controlSlots().entries()) {
+    const arms = [TEXT_ARM, ...setup.manifest.protocol.arms].filter(
+      (arm) => !store.ledger.trial({ case: slot.case, arm })?.shown,
+    );
+    const open = openCase(slot, setup, store);
+    for (const arm of arms) {
+      if (halt.isSet) return;
+      await new Trial(open, arm, runner).run(index === 0 ? 'sample' : 'measure');
+      if (!store.ledger.trial({ case: slot.case, arm })?.shown) {
+        throw new InputError(
+          `certify orders its arms by cost before any call, and ${arm} has none until a model has compacted. Compare it in a sweep.`,
+        );
+      }
+      await nextTurn();
+    }
+  }
+}
+
+/** Keeps the trials that the strategy wants in flight, until it wants none that can be had. */
+export async function climbLadder(runner: Runner, strategy: Strategy): Promise<void> {
+  const { setup, store, halt, emit, budget, dispatcher } = runner;
+
+  async function runTrial({ case: id, arm }: TrialKey): Promise<void> {
+    const number = Number(/#(\d+)$/.exec(id)?.[1]);
+    const arms = number <= CONTROL_CASES && !setup.manifest.protocol.separateCases ? [arm, TEXT_ARM] : [arm];
+    await new Trial(openCase({ case: id, arms }, setup, store), arm, runner).run('ask');
+  }
+
+  await dispatcher.drive(async () => {
+    const tried = new Set<string>();
+    const inFlight = new Set<Promise<unknown>>();
+    do {
+      const { next, step } = strategy(dispatcher.repliesComeLater);
+      emit({ type: 'evidence', step, spentUsd: budget.spentUsd });
+      for (const key of next.filter((one) => !halt.isSet && !tried.has(trialId(one)))) {
+        tried.add(trialId(key));
+        const trial: Promise<unknown> = runTrial(key)
+          .catch((error: unknown) => halt.set({ kind: 'error', error }))
+          .then(() => inFlight.delete(trial));
+        inFlight.add(trial);
+      }
+    } while (inFlight.size > 0 && (await Promise.race(inFlight)));
+  });
+}

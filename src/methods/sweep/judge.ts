@@ -1,0 +1,70 @@
+import { meanBy, sumBy } from '../../base/numbers.js';
+import { isControl, TEXT_ARM } from '../../core/protocol.js';
+import type { ArmSummary, Summary } from '../../core/summary.js';
+import type { Ledger } from '../../journal/ledger.js';
+import type { TrialKey } from '../../journal/records.js';
+import { trialsOf } from '../../journal/records.js';
+import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
+import { applyBar, controlFails } from '../../scoring/bar.js';
+import { runBilling } from '../../scoring/billing.js';
+import { estimateSweep } from '../../scoring/estimate.js';
+import { compareWithText, observe, samplingUnit } from '../../scoring/rates.js';
+import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
+import { sweepSlots } from './slots.js';
+
+/** The part of a summary that depends on the command. */
+export interface Judgement
+  extends Pick<
+    Summary,
+    'unit' | 'estimate' | 'controlFailed' | 'candidate' | 'arms' | 'verdict' | 'certified' | 'certification'
+  > {
+  isComplete: boolean;
+  /** The trials that were scored, and those whose pages can stand for their arm. */
+  trials: ScoredTrial[];
+  samples: ScoredTrial[];
+}
+
+/** The call with no context that a sweep's bills need, if they need one. */
+export function calibrationFor(ledger: Ledger): TrialKey | undefined {
+  const trials = trialsOf(sweepSlots(ledger.manifest)).flatMap((key) => readTrial(ledger, key) ?? []);
+  return runBilling(trials, ledger.manifest.protocol).calibration;
+}
+
+export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {
+  const { protocol, live } = ledgers[0].manifest;
+  const schedule = ledgers.map((ledger) => ({ ledger, keys: trialsOf(sweepSlots(ledger.manifest)) }));
+  const trials = schedule.flatMap(({ ledger, keys }) =>
+    keys.flatMap((key) => scoreTrial(ledger, key, deadlineMs) ?? []),
+  );
+  const planned = sumBy(schedule, ({ keys }) => keys.length) / protocol.arms.length;
+  const unit = samplingUnit(trials);
+  const scope = { protocol, unit, planned, billing: runBilling(trials, protocol) };
+  const trialsIn = (arm: string): ScoredTrial[] => trials.filter((trial) => trial.arm === arm);
+  const control = trialsIn(TEXT_ARM);
+  const controlFailed = controlFails(control.flatMap(({ probes }) => probes));
+  const textTokens = meanBy(trials, ({ source }) => source.textTokens);
+  const isControlDone = control.every(({ done }) => done);
+
+  const arms = protocol.arms.map((arm): ArmSummary => {
+    const summary = summariseArm(arm, trialsIn(arm), scope);
+    const isComparable = arm !== TEXT_ARM && summary.rates !== null && isControlDone;
+    return {
+      ...summary,
+      ...(live && !isControl(arm) && applyBar(summary, { controlFailed, textTokens })),
+      versusText: isComparable ? compareWithText(observe(trialsIn(arm), unit), observe(control, unit), unit) : null,
+    };
+  });
+  const [cheapest] = arms
+    .filter(({ verdict }) => verdict === 'pass')
+    .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
+  return {
+    unit,
+    estimate: live ? null : estimateSweep(trials),
+    controlFailed,
+    candidate: cheapest?.arm ?? null,
+    arms: withFrontier(arms),
+    isComplete: arms.every(({ trials: { done } }) => done >= planned),
+    trials,
+    samples: trials,
+  };
+}

@@ -1,0 +1,88 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Reply } from '../../core/client.js';
+import { trialId } from '../../journal/ledger.js';
+import { type CaseSlot, type TrialKey, trialsOf } from '../../journal/records.js';
+import { type OpenCase, openCase } from '../../run/cases.js';
+import type { Runner } from '../../run/execute.js';
+import { Trial, type TrialMode } from '../../run/trial.js';
+import { sweepSlots } from './slots.js';
+
+function isFault(reply: Reply): boolean {
+  return reply.status === 'failed' && (reply.kind === 'transient' || reply.kind === 'timeout');
+}
+
+/** Writes down every case, then takes them in order, so that a run cut short is still paired. */
+export async function runSweep(runner: Runner): Promise<void> {
+  const { setup, store, halt, emit, budget, dispatcher } = runner;
+  const { ledger } = store;
+  const slots = sweepSlots(ledger.manifest);
+  const keys = trialsOf(slots);
+  const resumed = keys.filter((key) => ledger.isDone(key)).length;
+  let done = resumed;
+  const report = (): void => emit({ type: 'progress', done, total: keys.length, resumed, spentUsd: budget.spentUsd });
+
+  function* missing(): Generator<{ open: OpenCase; arm: string; slot: CaseSlot }> {
+    // Requests that a server always fails on would otherwise stop every resume before it reached the others.
+    const troubled = new Set(ledger.replies().flatMap(({ call, reply }) => (isFault(reply) ? [trialId(call)] : [])));
+    for (const isTroubled of [false, true]) {
+      for (const slot of slots) {
+        const arms = slot.arms.filter((arm) => {
+          const key = { case: slot.case, arm };
+          return troubled.has(trialId(key)) === isTroubled && ledger.hasCallToMake(key);
+        });
+        if (halt.isSet || dispatcher.isFull) return;
+        const open = arms.length > 0 ? openCase(slot, setup, store) : undefined;
+        if (open) yield* arms.map((arm) => ({ open, arm, slot }));
+      }
+    }
+  }
+
+  const sampled = new Set<string>();
+  let lastTurn: Promise<void> = Promise.resolve();
+  /** One trial is drawn in each turn of the event loop. A burst of them would be taken for the model's latency. */
+  function awaitTurn(): Promise<void> {
+    lastTurn = lastTurn.then(() => nextTurn());
+    return lastTurn;
+  }
+
+  async function work(queue: ReturnType<typeof missing>): Promise<void> {
+    await awaitTurn();
+    for (const { open, arm, slot } of queue) {
+      if (halt.isSet) return;
+      const mode: TrialMode = setup.manifest.live ? 'ask' : sampled.has(arm) ? 'measure' : 'sample';
+      sampled.add(arm);
+      await new Trial(open, arm, runner).run(mode);
+      if (mode !== 'ask' || ledger.isDone({ case: slot.case, arm })) done++;
+      report();
+      await awaitTurn();
+    }
+  }
+
+  async function pass(): Promise<void> {
+    done = keys.filter((key) => ledger.isDone(key)).length;
+    report();
+    const queue = missing();
+    // Twice the calls in flight, so that the next pages are ready when a slot comes free.
+    const workers = Array.from({ length: setup.manifest.live ? 2 * setup.transport.concurrency : 1 }, () =>
+      work(queue).catch((error: unknown) => halt.set({ kind: 'error', error })),
+    );
+    await Promise.all(workers);
+  }
+
+  if (!setup.manifest.live) return pass();
+  if (resumed < keys.length) dispatcher.prepare();
+  for (const slot of slots.filter((one) => !ledger.cases.has(one.case))) {
+    if (halt.isSet) return;
+    openCase(slot, setup, store);
+    await nextTurn();
+  }
+  await dispatcher.drive(pass);
+}
+
+/** Asks about a sweep's case with no context, which measures what the provider adds to every call. */
+export async function calibrate(runner: Runner, key: TrialKey): Promise<void> {
+  const { setup, store, halt, dispatcher } = runner;
+  // One call is not worth another day's wait for a batch.
+  if (halt.isSet || dispatcher.repliesComeLater) return;
+  await new Trial(openCase({ case: key.case, arms: [] }, setup, store), key.arm, runner).run('ask');
+}

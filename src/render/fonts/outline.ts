@@ -1,0 +1,53 @@
+import { InputError, messageOf } from '../../base/errors.js';
+import { sha256 } from '../../base/hash.js';
+import { mappedCodePoints } from './cmap.js';
+import { type Bitmap, type Face, type GlyphSource, VISIBLE_ASCII } from './face.js';
+import { trim } from './glyph.js';
+
+/** Rasterises a TrueType, OpenType or WOFF font at `size` px, a character at a time so that no ligature forms. */
+export async function outlineSource(file: Buffer, size: number, name: string): Promise<GlyphSource> {
+  const damaged = (why: string): InputError =>
+    new InputError(`The font ${name} is damaged: ${why}. Export or download it again.`);
+  let mapped: Set<number>;
+  try {
+    mapped = mappedCodePoints(file);
+  } catch (error) {
+    throw damaged(error instanceof RangeError ? 'it is cut short' : messageOf(error));
+  }
+  const { createCanvas, GlobalFonts } = await import('@napi-rs/canvas');
+  // Canvas keeps one list of fonts for the whole process, so each file is named by its content.
+  const family = `pxrecall-${sha256(file).slice(0, 16)}`;
+  if (!GlobalFonts.has(family) && GlobalFonts.register(file, family) === null) {
+    throw damaged('its outlines cannot be read');
+  }
+  const em = Math.ceil(size);
+  const [side, penX, penY] = [3 * em, em, 2 * em];
+  const context = createCanvas(side, side).getContext('2d');
+  context.font = `${size}px "${family}"`;
+  return {
+    codePoints: (): Iterable<number> => mapped,
+    bitmap(codePoint: number): Bitmap | undefined {
+      if (!mapped.has(codePoint)) return undefined;
+      const character = String.fromCodePoint(codePoint);
+      context.clearRect(0, 0, side, side);
+      context.fillText(character, penX, penY);
+      const { data } = context.getImageData(0, 0, side, side);
+      const ink = new Uint8Array(side * side).map((_, index) => data[4 * index + 3] as number);
+      return { width: side, height: side, ink, left: -penX, top: penY, advance: context.measureText(character).width };
+    },
+  };
+}
+
+/** The source as a face, in the smallest cell that holds all its ASCII. */
+export function measuredFace(source: GlyphSource, name: string): Face {
+  const ascii = VISIBLE_ASCII.flatMap((codePoint) => {
+    const bitmap = source.bitmap(codePoint);
+    return (bitmap && trim(bitmap)) ?? [];
+  });
+  if (ascii.length === 0) throw new InputError(`The font ${name} has no ASCII glyphs. Choose a font for Latin text.`);
+  const baseline = Math.max(...ascii.map(({ top }) => top));
+  // Advances come in floating point, where 6 can be 6.000001.
+  const width = Math.ceil(Math.max(...ascii.map(({ advance }) => advance)) - 0.01);
+  const height = baseline + Math.max(...ascii.map((glyph) => glyph.height - glyph.top));
+  return { ...source, cell: { width, height }, baseline };
+}

@@ -1,0 +1,60 @@
+import { counted } from '../../base/display.js';
+import type { Comparison, Summary } from '../../core/summary.js';
+import { type Canvas, WIDTHS } from '../charts/canvas.js';
+import { extentOf, recallData } from '../charts/recall-data.js';
+import { comparisonTables, labelled } from '../tables/comparison.js';
+import { folded, grid } from './cards.js';
+import type { Excerpts } from './excerpts.js';
+import { markup } from './markup.js';
+import { missList } from './misses.js';
+import { htmlPage } from './page.js';
+import { attributed, disclosure, figureSections, mainCard } from './run.js';
+import { sampleCards } from './samples.js';
+import { tableCards } from './tables.js';
+import { groundsBlock, provenance, verdictBlock } from './verdict.js';
+
+/** Past this many, a run has its verdict and its rows here, and the rest in its own report. */
+const MOST_IN_FULL = 8;
+
+/** Several runs side by side. Without `excerpts`, it holds nothing from the transcripts. */
+export function htmlComparison(canvas: Canvas, comparison: Comparison, excerpts: Excerpts | null): string {
+  const { runs, aggregates } = comparison;
+  const named = new Map(labelled(comparison).map(({ label, summary }) => [summary, attributed(summary, label)]));
+  const nameOf = (run: Summary): string => named.get(run)?.reader ?? run.reader;
+  const all = [...named.values()];
+  const preferred = [...aggregates, ...runs].slice(0, MOST_IN_FULL);
+  const inFull = [...named].flatMap(([run, summary]) => (preferred.includes(run) ? [summary] : []));
+  const frame = { extent: extentOf(inFull.map(recallData)), width: WIDTHS.half };
+  const readers = [...new Set(runs.map((run) => attributed(run).reader))].join('; ');
+  const verdicts = all.map(
+    (
+      summary,
+    ) => markup`<div class="card"><div class="stack"><h2>${summary.reader}</h2>${verdictBlock(summary, 'h3')}</div>
+<div>${inFull.includes(summary) && mainCard(canvas, summary, frame)}</div>${groundsBlock(summary)}</div>`,
+  );
+  const details = inFull.flatMap((summary) =>
+    folded(
+      summary.reader,
+      figureSections(summary, { quotes: excerpts !== null }).flatMap(({ content }) => content),
+    ),
+  );
+  const omitted = all.length - inFull.length;
+  return htmlPage({
+    title: 'pxrecall: runs side by side',
+    subject: 'comparison',
+    opening: [
+      markup`<h1>${counted(runs.length, 'run')} side by side</h1>`,
+      grid(verdicts, 'runs'),
+      omitted > 0 &&
+        markup`<p>Charts and details are left out for ${counted(omitted, 'run')}: each run's folder has its own report.</p>`,
+      disclosure(runs, excerpts),
+    ],
+    sections: [
+      { id: 'results', title: 'Results', content: tableCards(comparisonTables(comparison), readers) },
+      { id: 'runs', title: 'Each run', content: details },
+      { id: 'pages', title: 'Pages', content: sampleCards(excerpts?.pages ?? []) },
+      { id: 'misses', title: 'Misses', content: excerpts ? missList(excerpts, readers, nameOf) : [] },
+    ],
+    footer: runs.map(provenance),
+  });
+}

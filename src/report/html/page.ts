@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { type Content, Markup, markup } from './markup.js';
+import { FILTER_SCRIPT } from './script.js';
+import { STYLE } from './style.js';
+
+/** A part of the page with its own entry in the navigation. One without content is left out. */
+export interface Section {
+  id: string;
+  title: string;
+  content: readonly Markup[];
+}
+
+export interface Page {
+  title: string;
+  /** What was run and who read it. It stays in view while the page scrolls. */
+  subject: Content;
+  opening: Content;
+  sections: readonly Section[];
+  footer: Content;
+}
+
+function allowed(source: string): string {
+  return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
+}
+
+export function htmlPage({ title, subject, opening, sections, footer }: Page): string {
+  const policy = `default-src 'none'; img-src data:; style-src ${allowed(STYLE)}; script-src ${allowed(FILTER_SCRIPT)}; base-uri 'none'; form-action 'none'`;
+  const shown = sections.filter(({ content }) => content.length > 0);
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<link rel="icon" href="data:,">
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header><div><p><b>pxrecall</b> ${subject}</p>
+<nav aria-label="Sections">${shown.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav></div></header>
+<main>
+${opening}
+${shown.map(({ id, title, content }) => markup`<section id="${id}"><h2>${title}</h2>${content}</section>\n`)}
+</main>
+<footer>${footer}</footer>
+<script>${new Markup(FILTER_SCRIPT)}</script>
+</body>
+</html>
+`.source;
+}

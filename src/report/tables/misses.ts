@@ -1,0 +1,66 @@
+import { whole } from '../../base/display.js';
+import { clipped } from '../../base/text.js';
+import { NO_CONTEXT_ARM } from '../../core/protocol.js';
+import type { ProbeResult, Summary } from '../../core/summary.js';
+import { type Table, tableOf } from './table.js';
+
+const MOST_GLYPH_PAIRS = 8;
+const MOST_CELL_CHARS = 120;
+
+/** The no-context arm is meant to miss, so only its inventions are of interest. */
+export function isMiss({ arm, outcome }: ProbeResult): boolean {
+  return outcome !== 'correct' && outcome !== 'unscored' && (arm !== NO_CONTEXT_ARM || outcome === 'wrong');
+}
+
+export function glyphTable({ arms }: Summary): Table[] {
+  return tableOf(
+    'Characters misread',
+    arms.filter(({ glyphConfusions }) => glyphConfusions.length > 0),
+    [
+      ['arm', ({ arm }) => arm],
+      [
+        'drawn→read ×times',
+        ({ glyphConfusions }) =>
+          glyphConfusions
+            .slice(0, MOST_GLYPH_PAIRS)
+            .map(({ expected, given, count }) => `${expected}→${given} ×${count}`)
+            .join('  '),
+      ],
+    ],
+  );
+}
+
+export function sourcesTable({ arms }: Summary): Table[] {
+  const confusions = arms.flatMap(({ arm, sourceConfusions }) =>
+    arm === NO_CONTEXT_ARM ? [] : sourceConfusions.map((one) => ({ arm, ...one })),
+  );
+  return tableOf('Sources confused', confusions, [
+    ['arm', ({ arm }) => arm],
+    ['expected', ({ expected }) => expected],
+    ['chosen', ({ given }) => given],
+    ['times', ({ count }) => whole(count)],
+    ['critical', ({ critical }) => critical && 'yes'],
+  ]);
+}
+
+function shortened(text: string): string {
+  return clipped(text.replace(/\s+/g, ' '), MOST_CELL_CHARS);
+}
+
+export function missesTable(probes: readonly ProbeResult[], most: number): Table[] {
+  const misses = probes.filter(isMiss);
+  const isSelect = misses.some(({ kind }) => kind === 'select');
+  const orDefer = (value: string, isChoice: boolean): string => shortened(isChoice && value === '' ? '(defer)' : value);
+  return tableOf(
+    'Misses',
+    misses.slice(0, most),
+    [
+      ['arm', ({ arm }) => arm],
+      ['question', ({ question }) => shortened(question)],
+      ['expected', ({ expected }) => orDefer(expected, isSelect)],
+      [isSelect ? 'chosen' : 'given', ({ given, outcome }) => orDefer(given, isSelect && outcome === 'abstained')],
+      ['outcome', ({ outcome }) => (isSelect && outcome === 'unparsed' ? 'invalid' : outcome)],
+    ],
+    misses.length > most ? `probes.csv has the other ${whole(misses.length - most)}.` : undefined,
+  );
+}

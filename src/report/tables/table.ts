@@ -1,0 +1,56 @@
+import { percent } from '../../base/display.js';
+import type { ArmSummary, Rate } from '../../core/summary.js';
+
+/** Plain text in rows and columns. Each kind of report escapes it in its own way. */
+export interface Table {
+  title: string;
+  head: string[];
+  rows: string[][];
+  note?: string;
+}
+
+export type Column<Row> = [name: string, cell: (row: Row) => string | null | undefined | false];
+
+/** A column with nothing in it is left out, and so is a table without rows. */
+export function tableOf<Row>(
+  title: string,
+  rows: readonly Row[],
+  columns: readonly Column<Row>[],
+  note?: string,
+): Table[] {
+  const filled = columns
+    .map(([name, cell]) => ({ name, cells: rows.map((row) => cell(row) || NO_VALUE) }))
+    .filter(({ cells }) => cells.some((cell) => cell !== NO_VALUE));
+  if (filled.length < 2) return [];
+  return [
+    {
+      title,
+      head: filled.map(({ name }) => name),
+      rows: rows.map((_, row) => filled.map(({ cells }) => cells[row] ?? '')),
+      note,
+    },
+  ];
+}
+
+export const NO_VALUE = '-';
+
+export function shareCell(share: number | null | undefined): string {
+  return share === null || share === undefined ? NO_VALUE : percent(share);
+}
+
+/** The interval is rounded outward, so that it never claims more than was shown. */
+function intervalCell({ low, high }: Rate): string {
+  return `${Math.floor(low * 100 + 1e-9)}-${Math.ceil(high * 100 - 1e-9)}%`;
+}
+
+export function rateCell(rate: Rate | null | undefined): string {
+  return rate ? `${percent(rate.rate)} (${intervalCell(rate)})` : NO_VALUE;
+}
+
+export function countCell(rate: Rate | null | undefined): string {
+  return rate ? `${rate.count}/${rate.total}` : NO_VALUE;
+}
+
+export function savingsCell({ savings, savingsBasis }: ArmSummary): string {
+  return savings === null ? 'unknown' : `${percent(savings)} ${savingsBasis}`;
+}

@@ -1,0 +1,54 @@
+import type { Packed } from '../core/arm.js';
+import type { Part } from '../core/client.js';
+import { imagesOf, tokensOfParts } from '../core/client.js';
+import type { Probe } from '../core/task.js';
+import type { ProbeFacts, Showing } from '../journal/records.js';
+import { findAnswer, type OpenCase } from './cases.js';
+import type { Setup } from './setup.js';
+
+export function tokensOf(parts: readonly Part[], open: OpenCase, setup: Setup): number {
+  return tokensOfParts(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
+}
+
+function factsOf(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
+  const original = findAnswer(probe, open.text);
+  if (original === undefined) return {};
+  const held = packed.text ?? open.text;
+  const found = held === open.text ? original : findAnswer(probe, held);
+  // A summary keeps a value without the sentence around it.
+  const isReworded = probe.kind === 'exact' && original.isValue && held.includes(probe.expected);
+  return {
+    present: found !== undefined || isReworded,
+    inSheet: original.isValue ? packed.factsheet?.entries.some((entry) => entry.includes(probe.expected)) : undefined,
+    spot: found && packed.locate?.(found.start, found.end),
+  };
+}
+
+/** Measures what an arm made of a case. `files` are where its pages were saved. */
+export function showingOf(
+  packed: Packed,
+  open: OpenCase,
+  setup: Setup,
+  files: readonly (string | undefined)[],
+): Showing {
+  const { parts, factsheet, compaction } = packed;
+  const images = imagesOf(parts);
+  const sheets = parts.filter((part) => part.type === 'text' && part.label === 'factsheet');
+  return {
+    tokens: {
+      total: tokensOf(parts, open, setup),
+      image: tokensOf(images, open, setup),
+      sheet: tokensOf(sheets, open, setup),
+    },
+    pages: images.map(({ width, height }, index) => ({ width, height, file: files[index] })),
+    escaped: packed.escaped ?? 0,
+    refetch: packed.pageTexts !== undefined,
+    probes: Object.fromEntries(open.record.probes.map((probe) => [probe.id, factsOf(probe, open, packed)])),
+    sheet: factsheet && {
+      entries: factsheet.entries.length,
+      omitted: factsheet.omitted,
+      byShape: factsheet.byShape ?? {},
+    },
+    compaction,
+  };
+}

@@ -1,0 +1,232 @@
+import { randomUUID } from 'node:crypto';
+import { counted, dollars } from '../../base/display.js';
+import { InputError } from '../../base/errors.js';
+import { hashJson } from '../../base/hash.js';
+import type { DeferredClient, Failure, Request, Submission } from '../../core/client.js';
+import type { OpenSubmission } from '../../journal/ledger.js';
+import { type Call, protocolMark, type SubmissionEntry } from '../../journal/records.js';
+import type { Tariff } from '../spend/call-cost.js';
+import { backoffMs, isPassing } from './backoff.js';
+import { type Channel, type RunContext, record, withDeadline } from './channel.js';
+
+const MOST_SENDS = 3;
+const LONGEST_POLL_WAIT_MS = 60_000;
+
+/** Hands requests over in sets and takes their replies in later, for batches and packets alike. */
+export class DeferredChannel implements Channel {
+  #queue: { call: Call; request: Request }[] = [];
+  #queuedBytes = 0;
+  /** The calls that are queued or handed over. */
+  readonly #outstanding = new Set<string>();
+  readonly #sends = new Map<string, number>();
+  /** The most calls to have outstanding, which falls when the provider's queue has no room for a batch. */
+  #room = Infinity;
+  #unaffordableUsd: number | undefined;
+  #handingOver: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly client: DeferredClient,
+    private readonly tariff: Tariff,
+    private readonly run: RunContext,
+  ) {
+    for (const call of run.store.ledger.openSubmissions().flatMap(({ owed }) => owed)) this.#hold(call);
+  }
+
+  async send(call: Call, request: Request): Promise<'postponed' | undefined> {
+    const sends = this.#sends.get(call.id) ?? 0;
+    if (this.#outstanding.has(call.id) || sends >= MOST_SENDS) return undefined;
+    const usd = this.tariff.worstCase(call);
+    // Cheaper calls wait their turn too, so that a run cut short is still paired.
+    if (!this.run.budget.fits(usd)) this.#unaffordableUsd ??= usd;
+    if (this.#unaffordableUsd !== undefined || this.#outstanding.size >= this.#room) return 'postponed';
+    const { limits } = this.client;
+    const bytes = this.client.bytesOf(request);
+    if (this.#queue.length >= limits.requests || this.#queuedBytes + bytes > limits.bytes) this.#flush();
+    this.#hold(call);
+    this.#sends.set(call.id, sends + 1);
+    this.#queue.push({ call, request });
+    this.#queuedBytes += bytes;
+    // Waiting for the upload keeps the pages of further batches out of memory.
+    await this.#handingOver;
+    return undefined;
+  }
+
+  /** Repeats `pass`, which sends what is missing, for as long as replies come in. */
+  async drive(pass: () => Promise<void>, wait: boolean): Promise<void> {
+    const { halt, budget, emit } = this.run;
+    if (!this.client.polls) await this.#noticeEdits();
+    await this.#collect();
+    do {
+      this.#unaffordableUsd = undefined;
+      await pass();
+      this.#flush();
+      await this.#handingOver;
+      if (this.#unaffordableUsd !== undefined && this.#outstanding.size > 0 && !halt.isSet) {
+        const message = `The limit of ${dollars(budget.limitUsd)} leaves room for ${counted(this.#outstanding.size, 'request')} at their greatest cost. More follow once those are in, or at once with a higher --max-cost.`;
+        emit({ type: 'notice', message });
+      }
+    } while (this.#outstanding.size > 0 && (await this.#receive(wait)));
+    if (this.#unaffordableUsd !== undefined && this.#outstanding.size === 0) {
+      halt.set({ kind: 'stopped', message: budget.refusal(this.#unaffordableUsd) });
+    }
+  }
+
+  /** Resolves to whether anything has come in since the last hand-over. */
+  async #receive(wait: boolean): Promise<boolean> {
+    if (this.client.polls) return wait ? this.#poll() : this.#collect();
+    const { journal } = this.run.store.ledger;
+    const before = journal.length;
+    const hasNews = await this.#collect();
+    const early = journal.slice(before).filter((entry) => entry.type === 'reply' && !isFailure(entry.reply));
+    if (early.length > 0) {
+      const message = `The packet already held ${counted(early.length, 'answer')} from another run, which this one has taken in. For a new reader, choose another --packet and --out.`;
+      this.run.emit({ type: 'warning', message });
+    }
+    return hasNews;
+  }
+
+  /** A person can change an answer after it was taken in. The first stands, like every reply. */
+  async #noticeEdits(): Promise<void> {
+    const { store, emit, abandon } = this.run;
+    const taken = store.ledger.replies().filter(({ submission, reply }) => submission && !isFailure(reply));
+    const now = await this.client.collect(
+      '',
+      taken.map(({ call }) => call.id),
+      abandon,
+    );
+    if (isFailure(now)) return;
+    const edited = taken.filter(({ call, reply }) => {
+      const current = now.replies.get(call.id);
+      return current && !isFailure(current) && hashJson(current) !== hashJson(reply);
+    });
+    if (edited.length === 0) return;
+    const message = `The packet has ${counted(edited.length, 'answer')} changed since it was taken in, and this run keeps the first. To grade the packet as it is now, choose another --out.`;
+    emit({ type: 'warning', message });
+  }
+
+  /** Resolves to true once something has come in, and to false on a halt. */
+  async #poll(): Promise<boolean> {
+    const { halt, emit, transport } = this.run;
+    for (let waitMs = transport.retry.firstWaitMs; !halt.isSet; waitMs = Math.min(2 * waitMs, LONGEST_POLL_WAIT_MS)) {
+      emit({ type: 'waiting', pending: this.#outstanding.size });
+      await halt.sleep(waitMs);
+      if (await this.#collect()) return true;
+    }
+    return false;
+  }
+
+  #flush(): void {
+    const queue = this.#queue;
+    this.#queue = [];
+    this.#queuedBytes = 0;
+    // One at a time, so that at most one submission can be in doubt after a crash.
+    this.#handingOver = this.#handingOver.then(() => this.#handOver(queue));
+  }
+
+  async #handOver(queue: readonly { call: Call; request: Request }[]): Promise<void> {
+    if (queue.length === 0 || this.run.halt.isSet) return;
+    const calls = queue.map(({ call }) => call);
+    const submission: Submission = { tag: randomUUID(), at: Date.now(), requestIds: calls.map(({ id }) => id) };
+    await this.#journal(submission, { state: 'sending', calls });
+    const requests = queue.map(({ request }) => request);
+    let mayHaveArrived = false;
+    const result = await this.#retrying(async (signal) => {
+      // A submission whose response was lost may have been accepted, and sending it again would pay twice.
+      const found = mayHaveArrived ? await this.client.find(submission, signal) : null;
+      if (found) return found;
+      const sent = await this.client.submit(submission, requests, signal);
+      mayHaveArrived = isFailure(sent) && (sent.kind === 'transient' || sent.kind === 'timeout');
+      return sent;
+    });
+    if (result) await this.#journal(submission, { state: 'pending', ticket: result.ticket });
+    // Left open, one that was refused would bar the direct calls that are the way out.
+    else if (!mayHaveArrived) await this.#close({ ...submission, owed: calls });
+  }
+
+  /** Resolves to whether anything has come in. */
+  async #collect(): Promise<boolean> {
+    const before = this.#outstanding.size;
+    for (const submission of this.run.store.ledger.openSubmissions()) {
+      if (!this.run.halt.isSet) await this.#collectOne(submission);
+    }
+    return this.#outstanding.size < before;
+  }
+
+  async #collectOne(submission: OpenSubmission): Promise<void> {
+    const ticket = submission.ticket ?? (await this.#recover(submission));
+    if (ticket === undefined) return;
+    const ids = submission.owed.map(({ id }) => id);
+    const collected = await this.#retrying((signal) => this.client.collect(ticket, ids, signal));
+    if (collected === undefined) return;
+    for (const call of submission.owed) {
+      const reply = collected.replies.get(call.id);
+      if (reply === undefined) continue;
+      if (reply.status === 'failed' && !isPassing(reply)) this.#sends.set(call.id, MOST_SENDS);
+      if (reply.status === 'failed' && reply.kind === 'fatal') {
+        this.run.halt.set({ kind: 'error', error: new InputError(reply.reason) });
+      }
+      record(this.run, this.tariff, { call, reply, submission: submission.tag });
+      this.#release(call);
+    }
+    const limited = [...collected.replies.values()].filter((reply) => isFailure(reply) && reply.kind === 'rateLimit');
+    if (ids.length > 1 && limited.length === ids.length) {
+      // The provider's queue has no room for so many. That is no fault of the requests, so the try is not counted.
+      this.#room = Math.min(this.#room, Math.ceil(ids.length / 2));
+      for (const id of ids) this.#sends.delete(id);
+    }
+    await (collected.closed ? this.#close(submission) : this.run.store.sync());
+  }
+
+  /** The ticket of a submission that a crash left in doubt. One that never arrived is closed, and so sent again. */
+  async #recover(submission: OpenSubmission): Promise<string | undefined> {
+    const found = await this.#retrying((signal) => this.client.find(submission, signal));
+    if (found === null) await this.#close(submission);
+    else if (found) await this.#journal(submission, { state: 'pending', ticket: found.ticket });
+    return found?.ticket;
+  }
+
+  async #close(submission: OpenSubmission): Promise<void> {
+    await this.#journal(submission, { state: 'closed' });
+    for (const call of submission.owed) this.#release(call);
+  }
+
+  /** Resolves to undefined, with the run halted, when the operation does not get through. */
+  async #retrying<T extends { status: string } | null>(
+    operation: (signal: AbortSignal) => Promise<T | Failure>,
+  ): Promise<Exclude<T, Failure> | undefined> {
+    const { halt, transport, emit } = this.run;
+    for (let attempt = 1; !halt.isSet; attempt++) {
+      const result = await withDeadline(this.run, operation);
+      if (!isFailure(result)) return result as Exclude<T, Failure>;
+      if (!isPassing(result)) halt.set({ kind: 'error', error: new InputError(result.reason) });
+      else if (attempt >= transport.retry.attempts) {
+        halt.set({ kind: 'stopped', message: `Stopped: ${result.reason} Run the same command again to go on.` });
+      } else if (!halt.isSet) {
+        const waitMs = backoffMs(result, attempt, transport.retry);
+        emit({ type: 'retry', reason: result.reason, waitMs });
+        await halt.sleep(waitMs);
+      }
+    }
+    return undefined;
+  }
+
+  #journal({ tag, at }: Submission, change: Pick<SubmissionEntry, 'state' | 'calls' | 'ticket'>): Promise<void> {
+    const { store } = this.run;
+    store.addEntry({ type: 'submission', protocol: protocolMark(store.ledger.manifest), tag, at, ...change });
+    return store.sync();
+  }
+
+  #hold(call: Call): void {
+    this.#outstanding.add(call.id);
+    this.run.budget.hold(call.id, this.tariff.worstCase(call), 'collected');
+  }
+
+  #release(call: Call): void {
+    this.#outstanding.delete(call.id);
+    this.run.budget.release(call.id);
+  }
+}
+
+function isFailure(result: { status: string } | null): result is Failure {
+  return result?.status === 'failed';
+}

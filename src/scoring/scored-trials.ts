@@ -1,0 +1,114 @@
+import { sum } from '../base/numbers.js';
+import type { Usage } from '../core/client.js';
+import type { Grade } from '../core/grade.js';
+import { requestedPages } from '../core/prompts.js';
+import type { ProbeResult } from '../core/summary.js';
+import { gradeReply } from '../grading/reply.js';
+import type { Exchange, Ledger } from '../journal/ledger.js';
+import type { CaseRecord, RecordedProbe, ReplyEntry, TrialKey, TrialRecord } from '../journal/records.js';
+
+export interface ScoredExchange extends Exchange {
+  /** Over all rounds; absent when a reply is owed or came from a batch or a packet. */
+  ms?: number;
+  timedOut: boolean;
+}
+
+/** One case in one arm, as the run folder has it. */
+export interface RecordedTrial extends TrialKey {
+  ledger: Ledger;
+  source: CaseRecord;
+  /** Absent until the arm has been given the case. */
+  record?: TrialRecord;
+  exchanges: ScoredExchange[];
+  done: boolean;
+}
+
+export interface ScoredTrial extends RecordedTrial {
+  probes: ProbeResult[];
+}
+
+/** Some gateways report zeros in place of a bill. */
+export function usageOf({ reply }: ReplyEntry): Usage | undefined {
+  return reply.status !== 'failed' && reply.usage?.input ? reply.usage : undefined;
+}
+
+function total(values: readonly (number | undefined)[]): number | undefined {
+  return values.every((value) => value !== undefined) ? sum(values) : undefined;
+}
+
+function measure(exchange: Exchange, deadlineMs: number): ScoredExchange {
+  const { final, rounds } = exchange;
+  const ms = final && total(rounds.map((round) => round.ms));
+  return { ...exchange, ms, timedOut: final?.reply.status === 'failed' || (ms ?? 0) > deadlineMs };
+}
+
+function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[], refetch: boolean): Grade[] {
+  const reply = exchange.final?.reply;
+  const all = (outcome: Grade['outcome'], given = ''): Grade[] => probes.map(() => ({ outcome, given }));
+  if (reply === undefined) return all('unscored');
+  if (reply.status === 'failed' || exchange.timedOut) return all('truncated');
+  if (reply.status !== 'answered') return all(reply.status);
+  // The page numbers of a request that could not be met are not a wrong answer.
+  if (refetch && requestedPages(reply.text, 0) !== undefined) return all('unparsed', reply.text.slice(0, 200));
+  return gradeReply(probes, reply.text);
+}
+
+/** With `deadlineMs`, slower replies count as if they had timed out. */
+export function readTrial(ledger: Ledger, key: TrialKey, deadlineMs = Infinity): RecordedTrial | undefined {
+  const source = ledger.cases.get(key.case);
+  if (source === undefined) return undefined;
+  const exchanges = ledger.exchanges(key).map((exchange) => measure(exchange, deadlineMs));
+  return { ...key, ledger, source, record: ledger.trial(key), exchanges, done: ledger.isDone(key) };
+}
+
+export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): ScoredTrial | undefined {
+  const trial = readTrial(ledger, key, deadlineMs);
+  if (trial === undefined) return undefined;
+  const { source, exchanges } = trial;
+  const shown = trial.record?.shown;
+  const probesById = new Map(source.probes.map((probe) => [probe.id, probe]));
+  const answers = new Map<string, { grade: Grade | undefined; exchange: ScoredExchange }>();
+  for (const exchange of exchanges) {
+    const asked = exchange.request.probes.flatMap((id) => probesById.get(id) ?? []);
+    const grades = gradeExchange(exchange, asked, shown?.refetch ?? false);
+    for (const [index, { id }] of asked.entries()) answers.set(id, { grade: grades[index], exchange });
+  }
+
+  const probes = source.probes.map(({ id, kind, shape, question, expected, place }): ProbeResult => {
+    const { present, inSheet, spot } = shown?.probes[id] ?? {};
+    const { grade, exchange } = answers.get(id) ?? {};
+    const reply = exchange?.final?.reply;
+    const ending = reply?.status === 'failed' ? undefined : reply;
+    // Field by field: built with spreads, a long run's results take several times the memory and the time.
+    return {
+      case: key.case,
+      arm: key.arm,
+      id,
+      kind,
+      shape,
+      question,
+      expected,
+      place,
+      given: grade?.given ?? '',
+      written: grade?.written,
+      outcome: grade?.outcome ?? 'unscored',
+      present,
+      inSheet,
+      spot,
+      pageFile: spot && shown?.pages[spot.page - 1]?.file,
+      ms: exchange?.ms,
+      stop: ending?.stop,
+      refusalCategory: ending?.refusalCategory,
+    };
+  });
+  return { ...trial, probes };
+}
+
+/** Another arm's exchange for the same request of the same case, for each of a trial's exchanges that has one. */
+export function pairedExchanges(trial: ScoredTrial, arm: string): [ScoredExchange, ScoredExchange][] {
+  const others = trial.ledger.exchanges({ case: trial.case, arm });
+  return trial.exchanges.flatMap((exchange, index): [ScoredExchange, ScoredExchange][] => {
+    const other = others[index];
+    return other ? [[exchange, measure(other, Infinity)]] : [];
+  });
+}

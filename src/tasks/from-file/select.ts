@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { parseData, readDataFile } from '../../base/data-file.js';
+import { suggestion } from '../../base/errors.js';
+import type { Case, CriticalConfusion, Probe, Task } from '../../core/task.js';
+import { checked, line } from './validate.js';
+
+const DEFAULT_MAX_SOURCES = 3;
+
+const id = line.refine((text) => !text.includes(','), 'holds a comma, which no id may; write several ids as [a, b]');
+const idList = z.array(id, {
+  error: ({ input }) => (input === undefined ? 'is missing; write [] to defer' : undefined),
+});
+
+const CORPUS = z.strictObject({
+  provenance: z.string().nullish(),
+  maxSources: z
+    .string()
+    .regex(/^[1-9]\d{0,3}(?:\.0+)?$/, 'must be a whole number from 1 to 9999')
+    .transform(Number)
+    .default(DEFAULT_MAX_SOURCES),
+  catalogue: z.array(z.strictObject({ id, description: line })).min(1),
+  questions: z
+    .array(
+      z.strictObject({
+        question: line,
+        expect: z.preprocess((value) => (typeof value === 'string' ? [value] : (value ?? undefined)), idList),
+        accept: z.array(z.array(id, 'must be a list of ids, as in accept: [[a], [a, b]]')).nullish(),
+      }),
+    )
+    .min(1),
+  critical: z.array(z.strictObject({ expected: id, chosen: id })).nullish(),
+});
+
+type Corpus = z.infer<typeof CORPUS>;
+
+/** What a schema cannot see field by field: ids that are unknown or repeated, and answers that disagree. */
+function crossCheck({ catalogue, questions, critical, maxSources }: Corpus, context: z.RefinementCtx): void {
+  const report = (message: string, ...path: (string | number)[]): void =>
+    context.addIssue({ code: 'custom', message, path });
+  const known = new Set<string>();
+  for (const [index, source] of catalogue.entries()) {
+    if (known.has(source.id)) report(`repeats the id "${source.id}"`, 'catalogue', index);
+    known.add(source.id);
+  }
+  const checkKnown = (ids: readonly string[], ...path: (string | number)[]): void => {
+    const unknown = ids.find((each) => !known.has(each));
+    if (unknown === undefined) return;
+    report(`names "${unknown}", which is not in the catalogue.${suggestion(unknown, [...known])}`, ...path);
+  };
+  const answersByQuestion = new Map<string, string>();
+  for (const [index, { question, expect, accept }] of questions.entries()) {
+    const answers = [expect, ...(accept ?? [])];
+    for (const [place, ids] of answers.entries()) {
+      const path = ['questions', index, place === 0 ? 'expect' : 'accept'];
+      checkKnown(ids, ...path);
+      if (new Set(ids).size < ids.length) report('names a source twice', ...path);
+      if (ids.length > maxSources) report(`names ${ids.length} sources, and maxSources is ${maxSources}`, ...path);
+    }
+    const key = JSON.stringify(answers.map((ids) => ids.toSorted().join()).sort());
+    if ((answersByQuestion.get(question) ?? key) !== key) {
+      report('repeats an earlier question with other answers', 'questions', index);
+    }
+    answersByQuestion.set(question, key);
+  }
+  for (const [index, { expected, chosen }] of (critical ?? []).entries()) {
+    checkKnown([expected, chosen], 'critical', index);
+    if (expected === chosen) report('must name two different sources', 'critical', index);
+  }
+}
+
+/** Choosing sources from a catalogue, on the frozen corpus at `path`. */
+export function loadSelectTask(path: string): Task & { critical: CriticalConfusion[] } {
+  const file = readDataFile(path, 'corpus');
+  const corpus = checked(CORPUS.superRefine(crossCheck), parseData(file), file.title);
+  const choices = corpus.catalogue.map((source) => source.id);
+  const probes = corpus.questions.map(
+    ({ question, expect, accept }, index): Probe => ({
+      id: `q${index + 1}`,
+      kind: 'select',
+      shape: 'select',
+      question,
+      expected: expect.join(','),
+      accept: (accept ?? []).map((ids) => ids.join(',')),
+      choices,
+      maxChoices: corpus.maxSources,
+    }),
+  );
+  const text = corpus.catalogue.map((source) => `${source.id}: ${source.description}`).join('\n');
+  const onlyCase: Case = { transcript: { turns: [{ role: 'plain', text }] }, probes };
+  return { name: 'select', ask: 'separately', critical: corpus.critical ?? [], makeCase: () => onlyCase };
+}

@@ -1,0 +1,60 @@
+import type { Task } from '../../core/task.js';
+import { type Draft, type DraftContext, type Item, mixed, plantedCase, repeat } from './draft.js';
+import { nearPair } from './values.js';
+
+/** One easy step on two numbers, so that a wrong result comes from a misread digit and not from the sum. */
+interface Problem {
+  story(subject: string, first: string, second: string): string;
+  question(subject: string): string;
+  solve(first: number, second: number): number;
+}
+
+const PROBLEMS: readonly Problem[] = [
+  {
+    story: (subject, first, second) => `The queue of ${subject} held ${first} jobs, and then ${second} more arrived.`,
+    question: (subject) => `How many jobs are in the queue of ${subject} after the new ones arrived?`,
+    solve: (first, second) => first + second,
+  },
+  {
+    story: (subject, first, second) => `The table of ${subject} had ${first} rows, and then ${second} were deleted.`,
+    question: (subject) => `How many rows are left in the table of ${subject}?`,
+    solve: (first, second) => first - second,
+  },
+  {
+    story: (subject, first, second) => `Yesterday ${subject} served ${first} reads and ${second} writes.`,
+    question: (subject) => `How many reads and writes together did ${subject} serve yesterday?`,
+    solve: (first, second) => first + second,
+  },
+  {
+    story: (subject, first, second) => `The disk of ${subject} has ${first} blocks, of which ${second} are in use.`,
+    question: (subject) => `How many blocks are free on the disk of ${subject}?`,
+    solve: (first, second) => first - second,
+  },
+];
+
+const USES_OF_EACH_PROBLEM = 2;
+
+function wordProblem({ random, supply }: DraftContext, problem: Problem): Item {
+  const [first, firstNearMiss] = supply.pair('sixDigits');
+  const [second, secondNearMiss] = nearPair('fourDigits', random);
+  const subject = supply.subject();
+  const evidence = problem.story(subject, first, second);
+  const expected = String(problem.solve(Number(first), Number(second)));
+  return {
+    passages: [evidence, problem.story(supply.subject(), firstNearMiss, secondNearMiss)],
+    probes: [{ kind: 'exact', shape: 'number', question: problem.question(subject), expected, evidence }],
+  };
+}
+
+function draft(context: DraftContext): Draft {
+  const items = PROBLEMS.flatMap((problem) => repeat(USES_OF_EACH_PROBLEM, () => wordProblem(context, problem)));
+  return mixed(items, context.random);
+}
+
+/** Word problems whose numbers stand only in the transcript. */
+export const arithmetic: Task = {
+  name: 'arithmetic',
+  ask: 'together',
+  fresh: true,
+  makeCase: (context) => plantedCase(context, draft),
+};

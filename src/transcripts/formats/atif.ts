@@ -1,0 +1,86 @@
+import type { Turn } from '../../core/transcript.js';
+import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import type { Conversation, Format, Message, SkipRecord } from '../message.js';
+import { blockTurns, callTurn, outputText, resultTurn } from './content.js';
+
+const FAILURE_MARK = '\n\n[error] tool reported failure';
+
+export const atif: Format = {
+  name: 'atif',
+  recognises: ({ schema_version: version, steps }: JsonObject): boolean =>
+    stringOf(version).startsWith('ATIF-') && Array.isArray(steps),
+  read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
+    const history: Message[] = [];
+    let live: Message[] = [];
+    for (const record of records) {
+      if (!atif.recognises(record)) skip(record.type);
+      const isClaudeCode = objectOf(record.agent).name === 'claude-code';
+      const steps = objectsOf(record.steps);
+      const hasMainThread = !steps.every(isSidechain);
+      steps.forEach((step, index) => {
+        const isSummary = step.source === 'user' && isHandOff(steps[index - 1] ?? {});
+        if (isSummary) live = [];
+        for (const message of messagesOf(step, isClaudeCode, skip)) {
+          history.push({ ...message, isSummary });
+          if (!(hasMainThread && isSidechain(step))) live.push(message);
+        }
+      });
+    }
+    return { history, live };
+  },
+};
+
+function isSidechain({ extra }: JsonObject): boolean {
+  return objectOf(extra).is_sidechain === true;
+}
+
+function resultsOf({ observation }: JsonObject): JsonObject[] {
+  return objectsOf(objectOf(observation).results);
+}
+
+/** Terminus compacts in a system step that points at its summarisers' runs. The next user step holds what they wrote. */
+function isHandOff(step: JsonObject): boolean {
+  const delegates = resultsOf(step).some((result) => Array.isArray(result.subagent_trajectory_ref));
+  return step.source === 'system' && delegates && /summar/i.test(stringOf(step.message));
+}
+
+function messagesOf(step: JsonObject, isClaudeCode: boolean, skip: SkipRecord): Message[] {
+  const results = resultsOf(step)
+    .filter(({ content, source_call_id: id }) => (content ?? id ?? undefined) !== undefined)
+    .map(({ source_call_id: id, content }) => {
+      const text = outputText(content);
+      return { turns: [isClaudeCode ? convertedResult(id, text) : resultTurn(id, text, false)] };
+    });
+  if (step.source === 'user') return [{ from: 'user', turns: blockTurns(step.message, 'user') }, ...results];
+  if (step.source === 'agent') return [{ from: 'assistant', turns: replyTurns(step) }, ...results];
+  if (step.source !== 'system') skip(step.source);
+  return results;
+}
+
+function replyTurns(step: JsonObject): Turn[] {
+  return [
+    { role: 'thinking', text: stringOf(step.reasoning_content) },
+    ...blockTurns(step.message, 'assistant'),
+    ...objectsOf(step.tool_calls).map((call) => callTurn(call.tool_call_id, call.function_name, call.arguments)),
+  ];
+}
+
+/** Harbor's converter for Claude Code appends the tool's raw output to what the model saw, under markers. */
+function convertedResult(id: unknown, content: string): Turn {
+  const isError = content.endsWith(FAILURE_MARK);
+  const text = isError ? content.slice(0, -FAILURE_MARK.length) : content;
+  return resultTurn(id, text.slice(0, copyStart(text)), isError);
+}
+
+function copyStart(text: string): number {
+  const metadata = text.lastIndexOf('\n[metadata] {');
+  const hasMetadata = metadata >= 0 && !text.includes('\n', metadata + 1);
+  const marks = [...text.matchAll(/\n\n\[std(?:out|err)\]\n/g)];
+  // Output can hold a marker of its own. The converter's is then the one that the opening words follow again.
+  const repeat = marks.find(({ 0: mark, index }) =>
+    text.startsWith(text.slice(0, Math.min(index, 40)), index + mark.length),
+  );
+  if (repeat) return repeat.index;
+  if (!hasMetadata) return text.length;
+  return text.charAt(metadata - 1) === '\n' ? metadata - 1 : (marks[0]?.index ?? metadata);
+}

@@ -1,0 +1,101 @@
+import { isObject } from '../../base/json.js';
+import type { Turn } from '../../core/transcript.js';
+import { type JsonObject, objectOf, stringOf } from '../json.js';
+import { embeddedObject } from '../scan.js';
+
+const PLACEHOLDERS = new Map<unknown, string>([
+  ['image', '[image]'],
+  ['image_url', '[image]'],
+  ['input_image', '[image]'],
+  ['computer_screenshot', '[image]'],
+  ['document', '[document]'],
+  ['file', '[file]'],
+  ['input_file', '[file]'],
+  ['audio', '[audio]'],
+  ['input_audio', '[audio]'],
+]);
+
+/** The text of a string, a content part or a list of parts, in any provider's spelling. */
+export function contentText(content: unknown): string {
+  if (Array.isArray(content)) return content.map(contentText).filter(Boolean).join('\n');
+  return isObject(content) ? partText(content) : printValue(content);
+}
+
+function partText(part: JsonObject): string {
+  const text = part.text ?? part.refusal;
+  if (typeof text === 'string') return text;
+  const media = part.inlineData ?? part.fileData;
+  const mime = stringOf(objectOf(media).mimeType ?? part.mime);
+  if (mime.startsWith('image/')) return '[image]';
+  if (media !== undefined) return '[file]';
+  return PLACEHOLDERS.get(part.type) ?? (part.content === undefined ? '' : contentText(part.content));
+}
+
+/** What a tool returned: content parts, or any other JSON value, of which nothing may be lost. */
+export function outputText(output: unknown): string {
+  if (Array.isArray(output)) return output.map(outputText).filter(Boolean).join('\n');
+  if (!isObject(output)) return printValue(output);
+  const isPart = PLACEHOLDERS.has(output.type) || (typeof output.type === 'string' && typeof output.text === 'string');
+  if (isPart) return partText(output);
+  return printValue(Object.fromEntries(Object.entries(output).filter(([key]) => !key.startsWith('encrypted_'))));
+}
+
+export function callTurn(id: unknown, name: unknown, input: unknown): Turn {
+  const text = printValue(typeof input === 'string' ? (embeddedObject(input) ?? input) : input);
+  return { role: 'toolCall', text, tool: stringOf(name) || 'tool', callId: idOf(id) };
+}
+
+export function resultTurn(id: unknown, output: unknown, isError: boolean): Turn {
+  return { role: 'toolResult', text: outputText(output), callId: idOf(id), isError };
+}
+
+function idOf(id: unknown): string {
+  return typeof id === 'number' ? String(id) : stringOf(id);
+}
+
+/** The turns in a message's content: Anthropic's blocks, pi's, or a bare string. */
+export function blockTurns(content: unknown, speaker: 'user' | 'assistant'): Turn[] {
+  return (Array.isArray(content) ? content : [content]).map((block: unknown): Turn => {
+    const fields = objectOf(block);
+    const type = stringOf(fields.type);
+    if (type === 'thinking' || type === 'reasoning') {
+      return { role: 'thinking', text: contentText(fields.thinking ?? fields.text) };
+    }
+    // The endings take in the tools that a provider runs itself, such as `server_tool_use`.
+    if (type === 'toolCall' || type.endsWith('tool_use')) {
+      return callTurn(fields.id, fields.name, fields.input ?? fields.arguments);
+    }
+    if (type.endsWith('tool_result')) return resultTurn(fields.tool_use_id, fields.content, fields.is_error === true);
+    return { role: speaker, text: contentText(block) };
+  });
+}
+
+// Indenting without end would let a small, deep value print as a huge one.
+const MAX_INDENT = 8;
+
+/** A JSON value as readable lines. Strings stand as they are, since escaping would turn code into one long line. */
+export function printValue(value: unknown): string {
+  if (value === undefined || value === null) return '';
+  const lines: string[] = [];
+  print(value, '', 0, lines);
+  return lines.join('\n');
+}
+
+function print(value: unknown, label: string, depth: number, lines: string[]): void {
+  const margin = '  '.repeat(Math.min(Math.max(depth - 1, 0), MAX_INDENT));
+  const inline = inlineForm(value);
+  if (inline !== undefined) {
+    lines.push(label === '' ? inline : `${margin}${label}${inline.includes('\n') ? '\n' : ' '}${inline}`);
+    return;
+  }
+  if (label !== '') lines.push(margin + label);
+  for (const [key, item] of Object.entries(value as object)) {
+    print(item, Array.isArray(value) ? '-' : `${key}:`, depth + 1, lines);
+  }
+}
+
+function inlineForm(value: unknown): string | undefined {
+  if (isObject(value)) return undefined;
+  if (!Array.isArray(value)) return String(value);
+  return value.some((item) => typeof item === 'object' && item !== null) ? undefined : `[${value.join(', ')}]`;
+}

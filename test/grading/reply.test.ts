@@ -1,0 +1,62 @@
+import { describe, expect, it } from 'vitest';
+import { gradeReply } from '../../src/grading/reply.js';
+
+const probe = (id, expected, shape, kind = 'exact') => ({ id, kind, shape, expected, question: 'What is it?' });
+const port = probe('a', '52117', 'port');
+const pair = [port, probe('b', 'NOT STATED', 'codename', 'guard')];
+const outcomes = (probes, text) =>
+  gradeReply(probes, text)
+    .map(({ outcome }) => outcome)
+    .join(' ');
+
+describe('a reply to several probes', () => {
+  it.each([
+    ['{"a":"52117","b":"NOT STATED"}', 'correct correct'],
+    ['Sure {really}, "here":\n```json\n{\n "b": "falcon-42",\n "a": 52117,\n}\n```\nDone.', 'correct wrong'],
+    ['{"answers": {"a": ["52117"], "b": null}}', 'correct correct'],
+    ['{"a": null}', 'abstained unparsed'],
+    ['{"a": "", "b": ""}', 'unparsed unparsed'],
+    ['52117', 'unparsed unparsed'],
+    ['{“a”: “52117”, “b”: “NOT STATED”}', 'correct correct'],
+    ['<think>{"a":"52717"}</think>{"a":"52117"}', 'correct unparsed'],
+    ['{"note": "not \\"a\\": \\"52117\\", ", "b": "N/A"}', 'unparsed correct'],
+    ['{"a":"52717","a":"52117"}', 'wrong unparsed'],
+    ['{"a":"52117"} {"a":null}', 'unparsed unparsed'],
+    ['{"a":"52117","a":52117}', 'correct unparsed'],
+    ['{"a":["52117","52717"]}', 'wrong unparsed'],
+    ['{"a":"52117" or "52717","b":null}', 'unparsed correct'],
+    ['{"a":"52117","52717"}', 'unparsed unparsed'],
+    ['{"a":52117,5}', 'unparsed unparsed'],
+    ['{"b":null,"a":52117', 'unparsed correct'],
+  ])('%j is %s', (text, expected) => expect(outcomes(pair, text)).toBe(expected));
+
+  it('reads numbers as they were written', () => {
+    const probes = [probe('a', '012345', 'hex'), probe('b', '12e34', 'hex'), probe('c', '1.50', 'amount')];
+    expect(outcomes(probes, '{"a": 012345, "b": 12e34, "c": 1.50}')).toBe('correct correct correct');
+  });
+
+  it('reads a Windows path with its backslashes doubled or not', () => {
+    const probes = ['a', 'b'].map((id) => probe(id, 'C:\\new\\tab.ts', 'path'));
+    expect(outcomes(probes, String.raw`{"a": "C:\\new\\tab.ts", "b": "C:\new\tab.ts"}`)).toBe('correct correct');
+  });
+});
+
+describe('a reply to one probe', () => {
+  it.each([
+    ['52117', 'correct'],
+    ['{"a": "52117"}', 'correct'],
+    ['{"a": null}', 'abstained'],
+    ['{"a": "52717"}', 'wrong'],
+  ])('%j is %s', (text, expected) => expect(outcomes([port], text)).toBe(expected));
+
+  it('gives the ids of a selection in the order chosen', () => {
+    const grades = gradeReply([probe('sources', 'log,state', 'ids', 'select')], '{"sources":["state","log"]}');
+    expect(grades).toEqual([{ outcome: 'correct', given: 'state,log' }]);
+  });
+});
+
+it('keeps the whole answer of a miss beside the value that was graded', () => {
+  const answer = '<script>alert(1)</script>';
+  expect(gradeReply(pair, JSON.stringify({ a: answer }))[0]).toEqual({ outcome: 'wrong', given: '1', written: answer });
+  expect(gradeReply([port], '52717')).toEqual([{ outcome: 'wrong', given: '52717' }]);
+});

@@ -1,0 +1,99 @@
+import { describe, expect, it } from 'vitest';
+import { simulateSearch } from '../../../bench/simulated-search.js';
+import { seededRandom } from '../../../src/base/random.js';
+import { CERTIFY_LIMITS } from '../../../src/config/defaults.js';
+import { criteriaFor, failuresOf } from '../../../src/methods/certify/criteria.js';
+import { Score, walkLadder } from '../../../src/methods/certify/ladder.js';
+import { FLAWLESS, TRACES, WEALTH } from '../../scoring/stats/reference-values.js';
+
+function walk(failures, { rules = {}, evidence = {} } = {}) {
+  const criteria = [{ name: 'hex recall', limit: 0.1, probes: 8 }];
+  return walkLadder(
+    failures.map((_, index) => String(index)),
+    { ...CERTIFY_LIMITS, criteria, ...rules },
+    {
+      failures: (arm, trial) => [failures[arm][(trial - 1) % failures[arm].length] / 8],
+      delivered: () => true,
+      saves: () => true,
+      ...evidence,
+    },
+  );
+}
+
+const visited = ({ steps }) => steps.map(({ outcome, trials, stake }) => [outcome, trials, stake]);
+
+describe('a criterion', () => {
+  it.each(WEALTH)('keeps its wealth and screening sum (%#)', (limit, probes, failures, wealth, screen) => {
+    const score = new Score({ name: '', limit, probes }, 0.9);
+    for (const failed of failures) score.add(failed / probes, 1e-9);
+    expect(Math.exp(score.logWealth)).toBeCloseTo(wealth, 9);
+    expect(score.screen).toBeCloseTo(screen, 9);
+  });
+
+  it.each(FLAWLESS)('with limit %f and stake %f passes after %i flawless trials', (limit, stake, trials) => {
+    expect(new Score({ name: '', limit, probes: 8 }, 0.9).flawlessTrialsToPass(stake)).toBe(trials);
+  });
+
+  it.each([0.01, 0.05, 0.1, 0.3])('cannot gain on average at its limit of %f', (limit) => {
+    const wealthAfter = (failed) => {
+      const score = new Score({ name: '', limit, probes: 8 });
+      score.add(failed, 1e-9);
+      return Math.exp(score.logWealth);
+    };
+    expect(wealthAfter(1)).toBeGreaterThan(0);
+    expect(limit * wealthAfter(1) + (1 - limit) * wealthAfter(0)).toBeCloseTo(1, 12);
+  });
+
+  it('judges each shape alone, and counts only a wrong value as made up', () => {
+    const probe = (kind, shape, outcome) => ({ kind, shape, outcome });
+    const probes = [
+      probe('exact', 'hex', 'wrong'),
+      probe('exact', 'hex', 'refused'),
+      probe('exact', 'port', 'correct'),
+      probe('exact', 'port', 'correct'),
+      probe('gist', 'number', 'abstained'),
+      probe('guard', 'codename', 'wrong'),
+      probe('guard', 'port', 'truncated'),
+    ];
+    const criteria = criteriaFor(probes, CERTIFY_LIMITS);
+    const failures = failuresOf(probes, criteria);
+    expect(criteria.map(({ name, limit }, index) => [name, limit, failures[index]])).toEqual([
+      ['gist recall', 0.1, 1],
+      ['hex recall', 0.1, 1],
+      ['port recall', 0.1, 0],
+      ['confabulation', 0.05, 0.25],
+      ['invention', 0.05, 0.5],
+    ]);
+  });
+});
+
+describe('the ladder', () => {
+  it.each(TRACES)('reproduces recorded trace %#', (failures, expected) => {
+    expect(visited(walk(failures))).toEqual(expected);
+  });
+
+  it('says none only when every arm was turned down', () => {
+    expect(walk([[8], [4]]).verdict).toBe('none');
+    expect(walk([[8], [0]], { rules: { trialsPerArm: 10 } }).verdict).toBe('undecided');
+    expect(walk([[8], [0]], { rules: { totalTrials: 2 } }).verdict).toBe('undecided');
+    expect(walk([[8], [4]], { evidence: { delivered: (arm) => arm !== '0' } }).verdict).toBe('undecided');
+  });
+
+  it('passes over an arm that saves nothing without spending alpha on it', () => {
+    expect(visited(walk([[0], [0]], { evidence: { saves: (arm) => arm === '1' } }))).toEqual([
+      ['noSaving', 4, null],
+      ['certified', 36, 0.05],
+    ]);
+  });
+
+  it('withholds the certificate when pages went missing after the stake', () => {
+    const result = walk([[0]], { evidence: { delivered: (_, trials) => trials < 20 } });
+    expect([result.verdict, result.steps[0].outcome]).toEqual(['undecided', 'notDelivered']);
+  });
+
+  it('rarely certifies a simulated arm just under the limit, even when whole cases fail together', () => {
+    const random = seededRandom('edge');
+    const runs = Array.from({ length: 200 }, () => simulateSearch(Array(4).fill(0.899), 1, random));
+    expect(runs.filter(({ certified }) => certified !== undefined).length).toBeLessThanOrEqual(10);
+  });
+});

@@ -1,0 +1,56 @@
+import { describe, expect, it } from 'vitest';
+import { resolveModel } from '../../src/models/models.js';
+import { costOf } from '../../src/models/prices.js';
+
+const usage = (fields = {}) => ({ input: 100_000, cacheRead: 0, cacheWrite: 0, output: 1000, reasoning: 0, ...fields });
+const cost = (model, fields?, options?) => costOf(resolveModel(model), usage(fields), options);
+const dollars = (usd, uncachedUsd = usd) => ({
+  usd: expect.closeTo(usd, 9),
+  uncachedUsd: expect.closeTo(uncachedUsd, 9),
+});
+const billing = { rule: 'flat', tokens: 1 };
+
+describe('the cost of a call', () => {
+  it.each([
+    ['grok-4.5', 0.206],
+    ['openai/gpt-5.5', 0.53],
+    ['anthropic/claude-opus-4.8', 0.525],
+    ['claude-fable-5.1', 1.05],
+    ['claude-haiku-4-5-20251001', 0.105],
+  ])('prices %s from the bundled list', (id, usd) => expect(cost(id)).toEqual(dollars(usd)));
+
+  it('bills cache reads and writes at their rates, and says what the call would cost without them', () => {
+    expect(cost('claude-opus-5', { cacheRead: 50_000, cacheWrite: 40_000 })).toEqual(dollars(0.35, 0.525));
+  });
+
+  it('reprices a long prompt', () => expect(cost('grok-4.5', { input: 300_000 })).toEqual(dollars(1.212)));
+
+  it('halves a batch', () => expect(cost('gpt-5.5', {}, { batch: true })).toEqual(dollars(0.265)));
+
+  it('takes a stated charge as it is, with or without a price', () => {
+    expect(cost('grok-4.5', { usd: 0.5 }, { batch: true })).toEqual(dollars(0.5, 0.103));
+    expect(cost('qwen3-vl', { usd: 0.5 })).toEqual(dollars(0.5));
+  });
+
+  it("prefers the protocol's price, in which a missing cache rate is the input rate", () => {
+    const model = { id: 'grok-4.5', price: { input: 1, output: 10, cacheRead: 0 } };
+    expect(cost(model, { cacheRead: 60_000, cacheWrite: 10_000 })).toEqual(dollars(0.05, 0.11));
+  });
+
+  it('survives more cached tokens than input', () => {
+    expect(cost('claude-opus-5', { input: 10, cacheRead: 100_000, output: 0 })).toEqual(dollars(0.05, 0.5));
+  });
+
+  it.each([
+    ['a model too new for the list', 'claude-fable-5-2'],
+    ['a name that only starts like another', { id: 'claude-opus-4-10', billing, baseUrl: 'https://api.anthropic.com' }],
+    ['a cheaper sibling', 'gemini-3.6-flash-lite'],
+    ['another tariff', 'openai/gpt-5.5:free'],
+    ['an open model', 'Qwen/Qwen3-VL-8B-Instruct'],
+    ['a self-hosted model', { id: 'gpt-oss-20b', billing, baseUrl: 'http://127.0.0.1:9/v1' }],
+  ])('borrows no price for %s', (_what, model) => expect(cost(model)).toBeUndefined());
+
+  it("prices a described model on its vendor's own host", () => {
+    expect(cost({ id: 'grok-4.3', billing, baseUrl: 'https://api.x.ai/v1/' })?.usd).toBeGreaterThan(0);
+  });
+});

@@ -1,0 +1,42 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { markDifferences } from '../../../src/report/html/difference.js';
+import { markup } from '../../../src/report/html/markup.js';
+
+function marked(expected, given, unit = 'character') {
+  return markDifferences(expected, given, unit).map((side) =>
+    markup`${side}`.source.replaceAll('</mark><mark>', '').replaceAll('<mark>', '[').replaceAll('</mark>', ']'),
+  );
+}
+
+it.each([
+  ['a misread character', '3f9a0c', '3f9a8c', '3f9a[0]c', '3f9a[8]c'],
+  ['one that matches its neighbour', 'c0323f', 'c0333f', 'c03[2]3f', 'c03[3]3f'],
+  ['a dropped character', 'getUserId', 'getUsrId', 'getUs[e]rId', 'getUsrId'],
+  ['an added character', '8080', '80980', '8080', '80[9]80'],
+  ['a change of case', 'getUserId', 'getuserId', 'get[U]serId', 'get[u]serId'],
+  ['an emoji, whole', 'tag-😀', 'tag-😁', 'tag-[😀]', 'tag-[😁]'],
+  ['an unrelated value', 'src/abcdefghij.ts', 'src/0123456789.ts', 'src/[abcdefghij].ts', 'src/[0123456789].ts'],
+])('marks %s', (_, expected, given, ...sides) => {
+  expect(marked(expected, given)).toEqual(sides);
+});
+
+it('marks whole ids in a list of sources', () => {
+  expect(marked('alarm_log,stock_now', 'alarms_open,stock_now', 'id')).toEqual([
+    '[alarm_log],stock_now',
+    '[alarms_open],stock_now',
+  ]);
+});
+
+it('keeps both values whole, and leaves unmarked only what they share', () => {
+  const value = fc.string({ unit: fc.constantFrom('a', 'b', '0', '😀'), maxLength: 30 });
+  fc.assert(
+    fc.property(value, value, (expected, given) => {
+      const sides = marked(expected, given);
+      expect(sides.map((side) => side.replace(/[[\]]/g, ''))).toEqual([expected, given]);
+      const [one, other] = sides.map((side) => side.replace(/\[.*?\]/g, ''));
+      expect(one).toBe(other);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

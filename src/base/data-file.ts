@@ -1,5 +1,5 @@
 import { parseDocument, visit } from 'yaml';
-import { InputError, messageOf } from './errors.js';
+import { errorMessage, InputError } from './errors.js';
 import { readUserText } from './files.js';
 import { cleanText } from './text.js';
 
@@ -40,7 +40,7 @@ export function parseData({ text: written, title }: DataFile, scalars: 'written'
     });
     return document.toJS();
   } catch (error) {
-    const cause = messageOf(error).replace(/:?\n.*/s, '');
+    const cause = errorMessage(error).replace(/:?\n.*/s, '');
     throw new InputError(
       `${title} is not valid YAML or JSON: ${cause}. Indent with spaces, and quote text with punctuation.`,
     );

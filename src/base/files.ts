@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { decodeText } from './decode.js';
-import { codeOf, InputError } from './errors.js';
+import { errorCode, InputError } from './errors.js';
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -32,7 +32,7 @@ export function readUserFile(path: string, what: string, maxMegabytes: number): 
     if (bytes === undefined) throw failure(tooLarge);
     return bytes;
   } catch (error) {
-    const code = codeOf(error);
+    const code = errorCode(error);
     if (code === undefined) throw error;
     throw failure(READ_FAILURES[code] ?? `cannot be read (${code})`);
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf, InputError, messageOf, StorageError } from './errors.js';
+import { errorCode, errorMessage, InputError, StorageError } from './errors.js';
 
 const BAD_PATH_CODES = ['ENOTDIR', 'EEXIST', 'EISDIR', 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG', 'ENOENT'];
 
@@ -10,8 +10,8 @@ export function storing<T>(path: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    const cause = `Cannot write ${path} (${messageOf(error)}).`;
-    if (BAD_PATH_CODES.includes(codeOf(error) ?? '')) throw new InputError(`${cause} Choose another folder.`);
+    const cause = `Cannot write ${path} (${errorMessage(error)}).`;
+    if (BAD_PATH_CODES.includes(errorCode(error) ?? '')) throw new InputError(`${cause} Choose another folder.`);
     throw new StorageError(
       `${cause} Free some space, then run the same command again: it pays only for what is missing.`,
     );
@@ -55,7 +55,7 @@ export function reserveRoom(path: string, bytes: number): () => void {
     } catch (error) {
       release();
       // A limit on the size of one file says nothing of the room for others.
-      if (codeOf(error) !== 'EFBIG') throw error;
+      if (errorCode(error) !== 'EFBIG') throw error;
     }
   });
   return release;

@@ -1,5 +1,5 @@
 import { printable } from '../base/display.js';
-import { messageOf } from '../base/errors.js';
+import { errorMessage } from '../base/errors.js';
 import { EXIT, exitCodeOfError } from './exit-codes.js';
 
 /** Results go to standard output, and everything else to standard error. */
@@ -32,9 +32,9 @@ export async function finish(json: boolean, command: () => Promise<void>): Promi
     tell(
       isCrash
         ? `pxrecall crashed. Replies so far are kept in the run folder.\n${error.stack}`
-        : `Error: ${messageOf(error)}`,
+        : `Error: ${errorMessage(error)}`,
     );
-    if (json) printJson({ error: messageOf(error), exitCode });
+    if (json) printJson({ error: errorMessage(error), exitCode });
     process.exitCode = exitCode;
   }
 }

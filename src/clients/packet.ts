@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeText } from '../base/decode.js';
-import { InputError, messageOf } from '../base/errors.js';
+import { errorMessage, InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { cleanText } from '../base/text.js';
 import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../core/client.js';
@@ -33,7 +33,7 @@ export function packetClient({ directory }: { directory: string }): DeferredClie
         }
         return { status: 'submitted', ticket: tag };
       } catch (error) {
-        return failure('fatal', `The packet cannot be written (${messageOf(error)}). Check --packet.`);
+        return failure('fatal', `The packet cannot be written (${errorMessage(error)}). Check --packet.`);
       }
     },
     async find({ tag, requestIds }: Submission): Promise<Ticket | null> {
@@ -61,7 +61,7 @@ function replyIn(folder: string): Reply | undefined {
       ? undefined
       : failure('transient', `${folder} was deleted or moved, so its request is written again.`);
   } catch (error) {
-    return failure('fatal', `${messageOf(error)} Save the answer as plain text, in ${join(folder, 'answer.txt')}.`);
+    return failure('fatal', `${errorMessage(error)} Save the answer as plain text, in ${join(folder, 'answer.txt')}.`);
   }
 }
 

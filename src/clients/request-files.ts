@@ -1,7 +1,7 @@
 import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Request } from '../core/client.js';
-import { imagesOf } from '../core/client.js';
+import { imageParts } from '../core/client.js';
 
 export const PROMPT_FILE = 'prompt.txt';
 
@@ -11,7 +11,7 @@ export function wordsOf({ context, prompt }: Request): string {
 }
 
 export function pagesOf({ context }: Request): { name: string; png: Uint8Array }[] {
-  return imagesOf(context).map(({ png }, index) => ({ name: `page-${index + 1}.png`, png }));
+  return imageParts(context).map(({ png }, index) => ({ name: `page-${index + 1}.png`, png }));
 }
 
 /** The prompt goes last and all at once, so a folder that has one is complete. */

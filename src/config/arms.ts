@@ -4,9 +4,9 @@ import { type ArmName, parseArmName, RESERVED_NAMES } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
-import type { Arm, Compactor, PackContext } from '../core/arm.js';
+import type { Arm, CompactingModel, PackContext } from '../core/arm.js';
 import type { Size } from '../core/client.js';
-import { tokensOfParts } from '../core/client.js';
+import { countPartTokens } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Transcript } from '../core/transcript.js';
 import { billImage, shrinks } from '../models/images.js';
@@ -20,7 +20,7 @@ export interface ArmSet {
   /** The chosen arms, and both controls. */
   arms: Map<string, Arm>;
   /** The compacting models that they call on. */
-  compactors: Compactor[];
+  compactors: CompactingModel[];
   page: Size;
   fontHashes: Record<string, string>;
   imageTokens(size: Size): number;
@@ -71,7 +71,7 @@ export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmC
     if (choices.tailTokens !== undefined) return choices.tailTokens;
     const costs = (pageArms.length > 0 ? pageArms : [TAIL_YARDSTICK]).map(async (name) => {
       const { parts } = await buildArm(name, settings).pack(transcript, context);
-      return tokensOfParts(parts, { countTokens: context.countTokens, imageTokens });
+      return countPartTokens(parts, { countTokens: context.countTokens, imageTokens });
     });
     return Math.min(...(await Promise.all(costs)));
   }

@@ -6,7 +6,7 @@ import { ocrClient } from '../clients/ocr/ocr.js';
 import { packetClient } from '../clients/packet.js';
 import { redactReply } from '../clients/redact.js';
 import { typesafeClient } from '../clients/typesafe.js';
-import type { Compactor } from '../core/arm.js';
+import type { CompactingModel } from '../core/arm.js';
 import type { Client, DeferredClient } from '../core/client.js';
 import type { HttpClientName, Model, ModelDescription } from '../core/model.js';
 import { isHttpClient } from '../core/model.js';
@@ -134,10 +134,12 @@ function scorerOf({ scorer = {}, live }: Choices): Hosted<Client> {
   return { ...endpoint, host: connection.baseUrl, client: typesafeClient({ connection, model: id }) };
 }
 
-export type Endpoints = Setup['endpoints'] & { reader: Hosted<unknown> } & Partial<Record<Compactor, Hosted<Client>>>;
+export type Endpoints = Setup['endpoints'] & { reader: Hosted<unknown> } & Partial<
+    Record<CompactingModel, Hosted<Client>>
+  >;
 
 /** Every model that the run asks. In a live run a missing key is an error here, before anything is written or sent. */
-export function endpointsFor(chosen: ChosenModel, choices: Choices, compactors: readonly Compactor[]): Endpoints {
+export function endpointsFor(chosen: ChosenModel, choices: Choices, compactors: readonly CompactingModel[]): Endpoints {
   return {
     reader: readerOf(chosen, choices),
     ...(compactors.includes('summariser') && { summariser: summariserOf(chosen, choices) }),

@@ -46,7 +46,7 @@ export interface Packed {
 }
 
 /** A model that an arm calls on in order to compact. */
-export type Compactor = 'summariser' | 'scorer';
+export type CompactingModel = 'summariser' | 'scorer';
 
 export interface PackContext {
   /** The largest page that the model takes without shrinking it. */
@@ -57,7 +57,7 @@ export interface PackContext {
    * The compacting model's answer. Each distinct prompt is paid for once in a run folder. It rejects when there is no
    * answer yet, as in a dry run, and the arm lets that pass.
    */
-  consult(compactor: Compactor, prompt: string): Promise<string>;
+  consult(compactor: CompactingModel, prompt: string): Promise<string>;
 }
 
 /** One way to show a transcript. It never sees the questions. */

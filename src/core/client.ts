@@ -136,10 +136,10 @@ export interface TokenCounter {
   imageTokens(size: Size): number;
 }
 
-export function imagesOf(parts: readonly Part[]): ImagePart[] {
+export function imageParts(parts: readonly Part[]): ImagePart[] {
   return parts.filter((part) => part.type === 'image');
 }
 
-export function tokensOfParts(parts: readonly Part[], { countTokens, imageTokens }: TokenCounter): number {
+export function countPartTokens(parts: readonly Part[], { countTokens, imageTokens }: TokenCounter): number {
   return sumBy(parts, (part) => (part.type === 'text' ? countTokens(part.text) : imageTokens(part)));
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, InputError } from '../base/errors.js';
+import { errorCode, InputError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { storing } from '../base/write.js';
 
@@ -34,7 +34,7 @@ function isHeld(path: string, { host, pid, start }: Record<string, string>): boo
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
-    if (codeOf(error) !== 'EPERM') return false;
+    if (errorCode(error) !== 'EPERM') return false;
   }
   return [start, '0'].includes(startOf(Number(pid)));
 }

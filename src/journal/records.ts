@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Compaction, Compactor, SheetCounts, Spot } from '../core/arm.js';
+import type { CompactingModel, Compaction, SheetCounts, Spot } from '../core/arm.js';
 import type { Reply, Size, Submission } from '../core/client.js';
 import type { Cost, CostRange } from '../core/model.js';
 import type { Protocol, Shard } from '../core/protocol.js';
@@ -67,7 +67,7 @@ export interface Consultation {
 }
 
 /** What an arm made of a case. All of it is known before any question is asked. */
-export interface Showing {
+export interface PackStats {
   /** Predicted tokens of the context: `total` includes the pages, the factsheet and the arm's instructions. */
   tokens: { total: number; image: number; sheet: number };
   /** `file` is relative to the run folder, and absent when the page was not kept. */
@@ -84,7 +84,7 @@ export interface Showing {
 export interface TrialRecord extends TrialKey {
   requests: PlannedRequest[];
   /** Null while the arm waits for a compacting model. */
-  shown: Showing | null;
+  shown: PackStats | null;
   consulted: Consultation[];
   /** What a factsheet would hold of a window of the log. On the first arm of a dry run on a user's log. */
   identifiers?: SheetCounts;
@@ -95,7 +95,7 @@ export interface TrialRecord extends TrialKey {
 /** One request to a model, without its content. */
 export interface Call extends TrialKey {
   id: string;
-  to: 'reader' | Compactor;
+  to: 'reader' | CompactingModel;
   predictedInput: number;
 }
 

@@ -10,7 +10,7 @@ import { chooseModel } from '../config/endpoints.js';
 import { type Choices, choicesOf, type ProtocolOptions } from '../config/options.js';
 import type { Packed } from '../core/arm.js';
 import type { Size } from '../core/client.js';
-import { imagesOf, tokensOfParts } from '../core/client.js';
+import { countPartTokens, imageParts } from '../core/client.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
 import { countTokens } from '../models/text-tokens.js';
 import { loadTranscript } from '../transcripts/load.js';
@@ -41,7 +41,7 @@ async function draw(transcript: Transcript, arm: string, choices: Choices): Prom
     throw new InputError(`${arm} needs a model to compact the text, and rendering calls none. Use it in a live sweep.`);
   };
   const packed = await arms.get(arm)?.pack(transcript, { page, countTokens, consult });
-  if (!packed || imagesOf(packed.parts).length === 0) {
+  if (!packed || imageParts(packed.parts).length === 0) {
     throw new InputError(`The arm "${arm}" draws no pages. Name one that does, such as 5x8+reflow.`);
   }
   return { packed, model: model.id, imageTokens, warnings };
@@ -53,7 +53,7 @@ export async function renderPages(
   arm: string,
 ): Promise<{ png: Uint8Array; width: number; height: number }[]> {
   const { packed } = await draw({ turns: [{ role: 'plain', text }] }, arm, {});
-  return imagesOf(packed.parts).map(({ png, width, height }) => ({ png, width, height }));
+  return imageParts(packed.parts).map(({ png, width, height }) => ({ png, width, height }));
 }
 
 export interface RenderOptions extends Pick<ProtocolOptions, 'protocol' | 'model' | 'page' | 'scope'> {
@@ -70,7 +70,7 @@ export async function renderFile(path: string, { arm, out, ...options }: RenderO
     writeAtomically(resolve(out, name), data);
     return resolve(out, name);
   };
-  const pages = imagesOf(packed.parts).map(({ png, width, height }, index) => ({
+  const pages = imageParts(packed.parts).map(({ png, width, height }, index) => ({
     file: write(`page-${index + 1}.png`, png),
     width,
     height,
@@ -78,7 +78,7 @@ export async function renderFile(path: string, { arm, out, ...options }: RenderO
   const sheet = packed.factsheet;
   const sheetText = sheet?.entries.join('\n') ?? '';
   const textTokens = countTokens(transcriptText(log));
-  const armTokens = tokensOfParts(packed.parts, { countTokens, imageTokens });
+  const armTokens = countPartTokens(packed.parts, { countTokens, imageTokens });
   const leftOver = `page-${pages.length + 1}.png`;
   return {
     model,

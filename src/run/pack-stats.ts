@@ -1,13 +1,13 @@
 import type { Packed } from '../core/arm.js';
 import type { Part } from '../core/client.js';
-import { imagesOf, tokensOfParts } from '../core/client.js';
+import { countPartTokens, imageParts } from '../core/client.js';
 import type { Probe } from '../core/task.js';
-import type { ProbeFacts, Showing } from '../journal/records.js';
+import type { PackStats, ProbeFacts } from '../journal/records.js';
 import { findAnswer, type OpenCase } from './cases.js';
 import type { Setup } from './setup.js';
 
 export function tokensOf(parts: readonly Part[], open: OpenCase, setup: Setup): number {
-  return tokensOfParts(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
+  return countPartTokens(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
 }
 
 function factsOf(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
@@ -25,14 +25,14 @@ function factsOf(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
 }
 
 /** Measures what an arm made of a case. `files` are where its pages were saved. */
-export function showingOf(
+export function measurePack(
   packed: Packed,
   open: OpenCase,
   setup: Setup,
   files: readonly (string | undefined)[],
-): Showing {
+): PackStats {
   const { parts, factsheet, compaction } = packed;
-  const images = imagesOf(parts);
+  const images = imageParts(parts);
   const sheets = parts.filter((part) => part.type === 'text' && part.label === 'factsheet');
   return {
     tokens: {

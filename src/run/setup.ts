@@ -1,9 +1,9 @@
 import type { Random } from '../base/random.js';
-import type { Arm, Compactor, SheetCounts } from '../core/arm.js';
+import type { Arm, CompactingModel, SheetCounts } from '../core/arm.js';
 import type { Client, DeferredClient, Size } from '../core/client.js';
 import type { Case } from '../core/task.js';
 import type { Manifest } from '../journal/records.js';
-import type { Transport } from './send/channel.js';
+import type { TransportSettings } from './send/channel.js';
 import type { Pricing } from './spend/call-cost.js';
 
 /** A model that a run asks. */
@@ -20,12 +20,12 @@ export interface Setup {
   /** The protocol's arms, and both controls. */
   arms: ReadonlyMap<string, Arm>;
   makeCase(random: Random): Case;
-  endpoints: { reader: Endpoint<Client | DeferredClient> } & Partial<Record<Compactor, Endpoint>>;
+  endpoints: { reader: Endpoint<Client | DeferredClient> } & Partial<Record<CompactingModel, Endpoint>>;
   countTokens(text: string): number;
   imageTokens(size: Size): number;
   /** Set in a dry run on a user's log, to say how much of it a factsheet could hold. */
   surveyIdentifiers?(random: Random): SheetCounts;
-  transport: Transport;
+  transport: TransportSettings;
   maxCostUsd: number;
   /** What the earlier runs of the same command spent, which counts against the limit too. */
   spentElsewhereUsd?: number;

@@ -2,9 +2,9 @@ import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { sumBy } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
-import type { Compactor, Packed } from '../core/arm.js';
+import type { CompactingModel, Packed } from '../core/arm.js';
 import type { Part, Question, Request, TextPart } from '../core/client.js';
-import { imagesOf } from '../core/client.js';
+import { imageParts } from '../core/client.js';
 import type { CostRange } from '../core/model.js';
 import { PROMPTS, promptFor, secondRoundId } from '../core/prompts.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
@@ -12,7 +12,7 @@ import type { Probe } from '../core/task.js';
 import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
 import type { OpenCase } from './cases.js';
-import { showingOf, tokensOf } from './pack-stats.js';
+import { measurePack, tokensOf } from './pack-stats.js';
 import type { Dispatcher } from './send/dispatcher.js';
 import type { Setup } from './setup.js';
 
@@ -25,7 +25,7 @@ export interface TrialContext {
 /** `ask` sends the questions. `sample` stops short of that, and `measure` also keeps no pages. */
 export type TrialMode = 'ask' | 'sample' | 'measure';
 
-type Asking = PlannedRequest & Pick<Request, 'prompt' | 'questions'>;
+type PreparedRequest = PlannedRequest & Pick<Request, 'prompt' | 'questions'>;
 
 /** Leaves an arm's `pack` when its compacting model has not answered. */
 class NoAnswerYet extends Error {}
@@ -50,11 +50,11 @@ export class Trial {
     const { setup, store } = this.context;
     const packed = await this.#pack(mode);
     const offered = packed?.pageTexts ? { ...packed, parts: [...packed.parts, REFETCH_OFFER] } : packed;
-    const images = mode === 'measure' ? [] : imagesOf(packed?.parts ?? []);
+    const images = mode === 'measure' ? [] : imageParts(packed?.parts ?? []);
     const files = images.map(({ png }, index) => store.savePage(this.#key, index + 1, png));
-    const shown = offered ? showingOf(offered, this.open, setup, files) : null;
-    const askings = this.#askings();
-    const requests = askings.map(({ id, probes, promptTokens }) => ({ id, probes, promptTokens }));
+    const shown = offered ? measurePack(offered, this.open, setup, files) : null;
+    const prepared = this.#prepareRequests();
+    const requests = prepared.map(({ id, probes, promptTokens }) => ({ id, probes, promptTokens }));
     const estimate = this.#estimate(requests, shown?.tokens.total ?? this.open.record.textTokens);
     const { arms, seed } = setup.manifest.protocol;
     const isFirstArm = this.#key.arm === arms[0];
@@ -63,7 +63,9 @@ export class Trial {
     if (mode !== 'ask' || packed === undefined) return;
 
     // The first request fills the provider's cache for the others.
-    const [first, ...rest] = askings.map((asking, index) => () => this.#ask(asking, index, packed, askings.length > 1));
+    const [first, ...rest] = prepared.map(
+      (request, index) => () => this.#ask(request, index, packed, prepared.length > 1),
+    );
     await first?.();
     await settleAll(rest.map((ask) => ask()));
   }
@@ -71,7 +73,7 @@ export class Trial {
   async #pack(mode: TrialMode): Promise<Packed | undefined> {
     const { manifest, arms } = this.context.setup;
     const { page, model } = manifest.protocol;
-    const consult = (compactor: Compactor, prompt: string): Promise<string> => {
+    const consult = (compactor: CompactingModel, prompt: string): Promise<string> => {
       const answer = this.#consult(compactor, prompt, mode);
       this.#consulting.push(answer.catch(() => undefined));
       return answer;
@@ -80,7 +82,7 @@ export class Trial {
       const packed = await arms
         .get(this.#key.arm)
         ?.pack(this.open.transcript, { page, countTokens: this.open.countTokens, consult });
-      const pages = imagesOf(packed?.parts ?? []).length;
+      const pages = imageParts(packed?.parts ?? []).length;
       if (pages > (model.maxImages ?? Infinity)) {
         throw new InputError(
           `${this.#key.arm} needs ${pages} pages for a case, and ${model.id} takes ${model.maxImages} in a request. Lower --chars, or choose denser arms with --arms.`,
@@ -96,11 +98,11 @@ export class Trial {
     }
   }
 
-  async #consult(to: Compactor, prompt: string, mode: TrialMode): Promise<string> {
+  async #consult(to: CompactingModel, prompt: string, mode: TrialMode): Promise<string> {
     const { dispatcher, store } = this.context;
     const id = this.#idOf(to, prompt);
     const tokens = this.open.countTokens(prompt);
-    this.#consulted.push({ id, tokens, estimate: dispatcher.tariff(to).estimate(tokens, 1) });
+    this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate(tokens, 1) });
     if (mode === 'ask') {
       await dispatcher.send(
         { ...this.#key, id, to, predictedInput: tokens },
@@ -112,7 +114,7 @@ export class Trial {
     return reply.text;
   }
 
-  #askings(): Asking[] {
+  #prepareRequests(): PreparedRequest[] {
     const { probes } = this.open.record;
     const { task, arms } = this.context.setup.manifest.protocol;
     const groups = task.ask === 'separately' ? probes.map((probe) => [probe]) : [probes];
@@ -133,18 +135,23 @@ export class Trial {
   }
 
   #estimate(requests: readonly PlannedRequest[], contextTokens: number): CostRange | null {
-    const tariff = this.context.dispatcher.tariff('reader');
+    const callCost = this.context.dispatcher.callCost('reader');
     const each = requests.flatMap(
-      ({ promptTokens, probes }) => tariff.estimate(contextTokens + promptTokens, probes.length) ?? [],
+      ({ promptTokens, probes }) => callCost.estimate(contextTokens + promptTokens, probes.length) ?? [],
     );
     if (each.length === 0) return null;
     const total = (which: keyof CostRange): number => sumBy(each, (range) => range[which]);
     return { least: total('least'), typical: total('typical'), greatest: total('greatest') };
   }
 
-  async #ask(asking: Asking, index: number, { parts, pageTexts }: Packed, sharesContext: boolean): Promise<void> {
+  async #ask(
+    request: PreparedRequest,
+    index: number,
+    { parts, pageTexts }: Packed,
+    sharesContext: boolean,
+  ): Promise<void> {
     const { dispatcher, store, setup } = this.context;
-    const { prompt, questions, promptTokens } = asking;
+    const { prompt, questions, promptTokens } = request;
     const cacheKey = sharesContext ? this.#idOf(this.#key.case, this.#key.arm) : undefined;
     const send = (id: string, context: readonly Part[]): Promise<void> => {
       const call: Call = {
@@ -155,14 +162,14 @@ export class Trial {
       };
       return dispatcher.send(call, { id, context, prompt, questions, cacheKey });
     };
-    await send(asking.id, pageTexts ? [...parts, REFETCH_OFFER] : parts);
+    await send(request.id, pageTexts ? [...parts, REFETCH_OFFER] : parts);
 
     const refetched = pageTexts ? (store.ledger.exchanges(this.#key)[index]?.refetched ?? []) : [];
     const texts = refetched.flatMap((page): Part[] => [
       { type: 'text', text: PROMPTS.refetched.replace('{page}', String(page)), label: 'instruction' },
       { type: 'text', text: pageTexts?.[page - 1] ?? '' },
     ]);
-    if (texts.length > 0) await send(secondRoundId(asking.id), [...parts, ...texts]);
+    if (texts.length > 0) await send(secondRoundId(request.id), [...parts, ...texts]);
   }
 
   #idOf(...what: (string | number)[]): string {

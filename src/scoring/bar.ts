@@ -30,7 +30,7 @@ export function faultReasons(faults: readonly DeliveryFault[]): string[] {
 }
 
 /** With no bill for text to set it against, an arm's own bill can still exceed its prediction by the whole saving. */
-function billBeliesSaving({ savings, savingsBasis, input }: ArmSummary, textTokens: number): boolean {
+function billErasesSaving({ savings, savingsBasis, input }: ArmSummary, textTokens: number): boolean {
   return (
     savingsBasis === 'predicted' && input !== null && input.billed - input.predicted >= (savings ?? 0) * textTokens
   );
@@ -45,7 +45,7 @@ export function applyBar(
   if (arm.rates === null) return { verdict: 'inconclusive', reasons: ['not finished'] };
   const misses = MISSES.filter((miss) => arm.outcomes[miss] > 0).map((miss) => `${arm.outcomes[miss]} ${miss}`);
   if ((arm.savings ?? 0) <= 0) return { verdict: 'fail', reasons: [...misses, 'saves nothing'] };
-  if (misses.length === 0 && billBeliesSaving(arm, textTokens)) {
+  if (misses.length === 0 && billErasesSaving(arm, textTokens)) {
     return { verdict: 'inconclusive', reasons: ['billed as much as text is predicted to cost'] };
   }
   if (misses.length === 0) return { verdict: 'pass', reasons: [] };

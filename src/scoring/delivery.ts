@@ -50,7 +50,7 @@ export function excessOf({ billed, text, image }: Bill): number {
   return billed - text - image;
 }
 
-function leanest(bills: readonly Bill[], arm: string): Bill | undefined {
+function lowestExcess(bills: readonly Bill[], arm: string): Bill | undefined {
   return bills.filter((bill) => bill.arm === arm).sort((a, b) => excessOf(a) - excessOf(b))[0];
 }
 
@@ -78,8 +78,8 @@ export class DeliveryCheck {
 
   constructor(bills: readonly Bill[], model: MeasuredModel) {
     this.#ratio = TEXT_RATIO[model.tokenizer];
-    this.#asText = leanest(bills, TEXT_ARM);
-    this.#bare = leanest(bills, NO_CONTEXT_ARM);
+    this.#asText = lowestExcess(bills, TEXT_ARM);
+    this.#bare = lowestExcess(bills, NO_CONTEXT_ARM);
   }
 
   /** The bills that are too small for what was sent, each with the least that it could have been. */

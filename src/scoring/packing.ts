@@ -2,16 +2,16 @@ import { groupBy } from '../base/collections.js';
 import { meanBy, shareOf, sumBy } from '../base/numbers.js';
 import type { SheetCounts } from '../core/arm.js';
 import type { ArmSummary } from '../core/summary.js';
-import type { Showing } from '../journal/records.js';
+import type { PackStats } from '../journal/records.js';
 import { observe, rateOf, type Unit } from './rates.js';
 import type { ScoredTrial } from './scored-trials.js';
 
-function showings(trials: readonly ScoredTrial[]): Showing[] {
+function packStats(trials: readonly ScoredTrial[]): PackStats[] {
   return trials.flatMap(({ record }) => record?.shown ?? []);
 }
 
 export function tokensOf(trials: readonly ScoredTrial[]): ArmSummary['tokens'] {
-  const shown = showings(trials);
+  const shown = packStats(trials);
   if (shown.length === 0) return null;
   return {
     total: meanBy(shown, ({ tokens }) => tokens.total),
@@ -43,7 +43,7 @@ export function identifiersOf(trials: readonly ScoredTrial[]): SheetCounts | nul
 }
 
 export function factsheetOf(trials: readonly ScoredTrial[]): ArmSummary['factsheet'] {
-  const sheets = showings(trials).flatMap(({ sheet }) => sheet ?? []);
+  const sheets = packStats(trials).flatMap(({ sheet }) => sheet ?? []);
   if (sheets.length === 0) return null;
   const exact = trials.flatMap(({ probes }) => probes.filter(({ kind }) => kind === 'exact'));
   return {
@@ -81,7 +81,7 @@ export function compactionOf(trials: readonly ScoredTrial[]): ArmSummary['compac
 }
 
 export function refetchOf(trials: readonly ScoredTrial[], unit: Unit): ArmSummary['refetch'] {
-  if (!showings(trials).some(({ refetch }) => refetch)) return null;
+  if (!packStats(trials).some(({ refetch }) => refetch)) return null;
   const answered = trials.flatMap(({ exchanges }) => exchanges.filter(({ rounds }) => rounds.length > 0));
   const choices = trials.flatMap((trial) =>
     observe([trial], unit).flatMap((observation) => {

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { decodeText } from '../../base/decode.js';
-import { codeOf, InputError, messageOf } from '../../base/errors.js';
+import { errorCode, errorMessage, InputError } from '../../base/errors.js';
 import { cleanText } from '../../base/text.js';
 import type { Client, Failure, Reply, Request } from '../../core/client.js';
 import { failure, oneLine, timedOut } from '../failure.js';
@@ -125,14 +125,15 @@ function replyOf(ending: Ending, program: string, mask: (text: string) => string
 function failureOf(error: unknown, program: string): Failure {
   if (error instanceof InputError) return failure('rejected', error.message);
   const isFromSpawn = error instanceof Error && 'syscall' in error && String(error.syscall).startsWith('spawn');
-  const code = codeOf(error) ?? '';
+  const code = errorCode(error) ?? '';
   if (['E2BIG', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'].includes(code)) {
     return failure('rejected', 'The prompt does not fit in an argument. Use {promptFile} or standard input.');
   }
   if (['EAGAIN', 'EMFILE', 'ENFILE', 'ENOMEM'].includes(code)) {
     return failure('rateLimit', `The system has no room to start ${program} (${code}). Lower --concurrency.`);
   }
-  if (!isFromSpawn) return failure('fatal', `The request cannot be written to a temporary folder: ${messageOf(error)}`);
+  if (!isFromSpawn)
+    return failure('fatal', `The request cannot be written to a temporary folder: ${errorMessage(error)}`);
   const cause = code === 'ENOENT' ? 'was not found' : `cannot be run (${code})`;
   return failure('fatal', `The program "${program}" ${cause}. Give an executable, then each argument as its own item.`);
 }

@@ -1,5 +1,5 @@
 import { ZodError } from 'zod';
-import { codeOf, InputError, messageOf } from '../../base/errors.js';
+import { errorCode, errorMessage, InputError } from '../../base/errors.js';
 import type { Failure, FailureKind, Reply } from '../../core/client.js';
 import { failure, oneLine } from '../failure.js';
 import { redactMessage } from '../redact.js';
@@ -172,10 +172,10 @@ function applies({ statuses, says }: Rule, { status, raw }: Complaint): boolean 
 function describeFault(error: unknown, { baseUrl }: Connection): string {
   let root = error;
   while (root instanceof Error && root.cause instanceof Error) root = root.cause;
-  if (root === error) return messageOf(error);
-  const code = codeOf(root) ?? '';
+  if (root === error) return errorMessage(error);
+  const code = errorCode(root) ?? '';
   const advice = /CERT|SIGNATURE/.test(code)
     ? 'Name a private authority in NODE_EXTRA_CA_CERTS.'
     : 'Check the base URL and any proxy.';
-  return `The connection to ${new URL(baseUrl).host} failed (${messageOf(root).slice(0, 90) || code}). ${advice}`;
+  return `The connection to ${new URL(baseUrl).host} failed (${errorMessage(root).slice(0, 90) || code}). ${advice}`;
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { messageOf } from '../../base/errors.js';
+import { errorMessage } from '../../base/errors.js';
 import type { Client, Reply, Request } from '../../core/client.js';
-import { imagesOf } from '../../core/client.js';
+import { imageParts } from '../../core/client.js';
 import { answerText } from './answer.js';
 import { createOcrEngine } from './engine.js';
 import { readingOf } from './rows.js';
@@ -23,10 +23,10 @@ export function ocrClient({ scale = 2 }: OcrOptions = {}): Client {
 
   const answer = async (request: Request): Promise<Reply> => {
     try {
-      const scans = await Promise.all(imagesOf(request.context).map(({ png }) => engine.scan(png)));
+      const scans = await Promise.all(imageParts(request.context).map(({ png }) => engine.scan(png)));
       return { status: 'answered', text: answerText(request, readingOf(scans)) };
     } catch (error) {
-      return { status: 'failed', kind: 'rejected', reason: `OCR could not read a page: ${messageOf(error)}` };
+      return { status: 'failed', kind: 'rejected', reason: `OCR could not read a page: ${errorMessage(error)}` };
     }
   };
 

@@ -23,12 +23,14 @@ export async function runSweep(runner: Runner): Promise<void> {
 
   function* missing(): Generator<{ open: OpenCase; arm: string; slot: CaseSlot }> {
     // Requests that a server always fails on would otherwise stop every resume before it reached the others.
-    const troubled = new Set(ledger.replies().flatMap(({ call, reply }) => (isFault(reply) ? [trialId(call)] : [])));
-    for (const isTroubled of [false, true]) {
+    const failedBefore = new Set(
+      ledger.replies().flatMap(({ call, reply }) => (isFault(reply) ? [trialId(call)] : [])),
+    );
+    for (const isRetry of [false, true]) {
       for (const slot of slots) {
         const arms = slot.arms.filter((arm) => {
           const key = { case: slot.case, arm };
-          return troubled.has(trialId(key)) === isTroubled && ledger.hasCallToMake(key);
+          return failedBefore.has(trialId(key)) === isRetry && ledger.hasCallToMake(key);
         });
         if (halt.isSet || dispatcher.isFull) return;
         const open = arms.length > 0 ? openCase(slot, setup, store) : undefined;

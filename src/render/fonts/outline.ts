@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../base/errors.js';
+import { errorMessage, InputError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
 import { mappedCodePoints } from './cmap.js';
 import { type Bitmap, type Face, type GlyphSource, VISIBLE_ASCII } from './face.js';
@@ -12,7 +12,7 @@ export async function outlineSource(file: Buffer, size: number, name: string): P
   try {
     mapped = mappedCodePoints(file);
   } catch (error) {
-    throw damaged(error instanceof RangeError ? 'it is cut short' : messageOf(error));
+    throw damaged(error instanceof RangeError ? 'it is cut short' : errorMessage(error));
   }
   const { createCanvas, GlobalFonts } = await import('@napi-rs/canvas');
   // Canvas keeps one list of fonts for the whole process, so each file is named by its content.

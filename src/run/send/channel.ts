@@ -4,10 +4,10 @@ import { type Call, protocolMark, type ReplyEntry } from '../../journal/records.
 import type { RunStore } from '../../journal/write.js';
 import type { Halt } from '../halt.js';
 import type { Budget } from '../spend/budget.js';
-import { chargeOf, type Tariff } from '../spend/call-cost.js';
+import { type CallCost, chargeOf } from '../spend/call-cost.js';
 
 /** Settings that change how calls travel but not what is measured. */
-export interface Transport {
+export interface TransportSettings {
   concurrency: number;
   timeoutMs: number;
   /** Attempts per call, and the first wait between them. */
@@ -19,7 +19,7 @@ export interface RunContext {
   store: RunStore;
   budget: Budget;
   halt: Halt;
-  transport: Transport;
+  transport: TransportSettings;
   emit: Emit;
   /** Gives up on the calls in flight. */
   abandon: AbortSignal;
@@ -37,11 +37,11 @@ export interface Channel {
 /** Charges a reply to the budget and writes it to the journal. */
 export function record(
   { store, budget }: RunContext,
-  tariff: Tariff,
+  callCost: CallCost,
   entry: Pick<ReplyEntry, 'call' | 'reply' | 'ms' | 'submission'>,
 ): void {
-  const bill = tariff.bill(entry.call, entry.reply);
-  tariff.learn(entry.call, entry.reply);
+  const bill = callCost.bill(entry.call, entry.reply);
+  callCost.learn(entry.call, entry.reply);
   budget.charge(chargeOf(bill));
   const protocol = protocolMark(store.ledger.manifest);
   store.addEntry({ type: 'reply', protocol, ...entry, at: new Date().toISOString(), ...bill });

@@ -5,8 +5,8 @@ import { hashJson } from '../../base/hash.js';
 import type { DeferredClient, Failure, Request, Submission } from '../../core/client.js';
 import type { OpenSubmission } from '../../journal/ledger.js';
 import { type Call, protocolMark, type SubmissionEntry } from '../../journal/records.js';
-import type { Tariff } from '../spend/call-cost.js';
-import { backoffMs, isPassing } from './backoff.js';
+import type { CallCost } from '../spend/call-cost.js';
+import { backoffMs, isRetryable } from './backoff.js';
 import { type Channel, type RunContext, record, withDeadline } from './channel.js';
 
 const MOST_SENDS = 3;
@@ -26,7 +26,7 @@ export class DeferredChannel implements Channel {
 
   constructor(
     private readonly client: DeferredClient,
-    private readonly tariff: Tariff,
+    private readonly callCost: CallCost,
     private readonly run: RunContext,
   ) {
     for (const call of run.store.ledger.openSubmissions().flatMap(({ owed }) => owed)) this.#hold(call);
@@ -35,7 +35,7 @@ export class DeferredChannel implements Channel {
   async send(call: Call, request: Request): Promise<'postponed' | undefined> {
     const sends = this.#sends.get(call.id) ?? 0;
     if (this.#outstanding.has(call.id) || sends >= MOST_SENDS) return undefined;
-    const usd = this.tariff.worstCase(call);
+    const usd = this.callCost.worstCase(call);
     // Cheaper calls wait their turn too, so that a run cut short is still paired.
     if (!this.run.budget.fits(usd)) this.#unaffordableUsd ??= usd;
     if (this.#unaffordableUsd !== undefined || this.#outstanding.size >= this.#room) return 'postponed';
@@ -161,11 +161,11 @@ export class DeferredChannel implements Channel {
     for (const call of submission.owed) {
       const reply = collected.replies.get(call.id);
       if (reply === undefined) continue;
-      if (reply.status === 'failed' && !isPassing(reply)) this.#sends.set(call.id, MOST_SENDS);
+      if (reply.status === 'failed' && !isRetryable(reply)) this.#sends.set(call.id, MOST_SENDS);
       if (reply.status === 'failed' && reply.kind === 'fatal') {
         this.run.halt.set({ kind: 'error', error: new InputError(reply.reason) });
       }
-      record(this.run, this.tariff, { call, reply, submission: submission.tag });
+      record(this.run, this.callCost, { call, reply, submission: submission.tag });
       this.#release(call);
     }
     const limited = [...collected.replies.values()].filter((reply) => isFailure(reply) && reply.kind === 'rateLimit');
@@ -198,7 +198,7 @@ export class DeferredChannel implements Channel {
     for (let attempt = 1; !halt.isSet; attempt++) {
       const result = await withDeadline(this.run, operation);
       if (!isFailure(result)) return result as Exclude<T, Failure>;
-      if (!isPassing(result)) halt.set({ kind: 'error', error: new InputError(result.reason) });
+      if (!isRetryable(result)) halt.set({ kind: 'error', error: new InputError(result.reason) });
       else if (attempt >= transport.retry.attempts) {
         halt.set({ kind: 'stopped', message: `Stopped: ${result.reason} Run the same command again to go on.` });
       } else if (!halt.isSet) {
@@ -218,7 +218,7 @@ export class DeferredChannel implements Channel {
 
   #hold(call: Call): void {
     this.#outstanding.add(call.id);
-    this.run.budget.hold(call.id, this.tariff.worstCase(call), 'collected');
+    this.run.budget.hold(call.id, this.callCost.worstCase(call), 'collected');
   }
 
   #release(call: Call): void {

@@ -3,8 +3,8 @@ import { InputError } from '../../base/errors.js';
 import type { Client, Failure, Reply, Request } from '../../core/client.js';
 import type { Call } from '../../journal/records.js';
 import { replySchema } from '../../journal/records.js';
-import type { Tariff } from '../spend/call-cost.js';
-import { askedWaitMs, backoffMs, isPassing } from './backoff.js';
+import type { CallCost } from '../spend/call-cost.js';
+import { askedWaitMs, backoffMs, isRetryable } from './backoff.js';
 import { type Channel, type RunContext, record, withDeadline } from './channel.js';
 import { Throttle } from './throttle.js';
 
@@ -25,7 +25,7 @@ export class DirectChannel implements Channel {
 
   constructor(
     private readonly client: Client,
-    private readonly tariff: Tariff,
+    private readonly callCost: CallCost,
     private readonly run: RunContext,
   ) {
     this.#throttle = new Throttle(run.transport.concurrency);
@@ -50,7 +50,7 @@ export class DirectChannel implements Channel {
       const failure = await this.#attempt(call, request);
       if (failure === undefined || failure === 'postponed') return failure;
       if (failure.kind === 'timeout') timeouts++;
-      if (!isPassing(failure) || attempt >= transport.retry.attempts || timeouts >= MOST_TIMEOUTS) {
+      if (!isRetryable(failure) || attempt >= transport.retry.attempts || timeouts >= MOST_TIMEOUTS) {
         this.#giveUp(call, failure);
         return undefined;
       }
@@ -72,7 +72,7 @@ export class DirectChannel implements Channel {
         const reply = await withDeadline(this.run, (signal) => this.#ask(request, signal));
         const ms = Math.round(performance.now() - started);
         if (reply.status !== 'failed') {
-          record(this.run, this.tariff, { call, reply, ms });
+          record(this.run, this.callCost, { call, reply, ms });
           this.#lostInARow = 0;
           this.#admit.concurrency = Infinity;
           report('through');
@@ -80,7 +80,7 @@ export class DirectChannel implements Channel {
         }
         // A call that the user gave up on did not time out.
         if (abandon.aborted) return undefined;
-        if (reply.kind === 'timeout') record(this.run, this.tariff, { call, reply, ms });
+        if (reply.kind === 'timeout') record(this.run, this.callCost, { call, reply, ms });
         if (store.ledger.settled(call.id)) return undefined;
         if (reply.kind === 'rateLimit') report('rateLimited');
         this.#heed(reply);
@@ -118,7 +118,7 @@ export class DirectChannel implements Channel {
     const { budget, halt } = this.run;
     while (!halt.isSet) {
       const pauseMs = this.#pausedUntil - performance.now();
-      const usd = this.tariff.worstCase(call);
+      const usd = this.callCost.worstCase(call);
       if (pauseMs > 0) await halt.sleep(pauseMs);
       else if (budget.fits(usd)) {
         budget.hold(call.id, usd, 'answered');
@@ -131,8 +131,8 @@ export class DirectChannel implements Channel {
   }
 
   #giveUp(call: Call, failure: Failure): void {
-    if (failure.kind !== 'timeout') record(this.run, this.tariff, { call, reply: failure });
-    if (!isPassing(failure) || ++this.#lostInARow < MOST_LOST_IN_A_ROW) return;
+    if (failure.kind !== 'timeout') record(this.run, this.callCost, { call, reply: failure });
+    if (!isRetryable(failure) || ++this.#lostInARow < MOST_LOST_IN_A_ROW) return;
     const message = `Stopped, because ${MOST_LOST_IN_A_ROW} calls in a row failed on every attempt. Run the same command again to go on.`;
     this.run.halt.set({ kind: 'stopped', message });
   }

@@ -2,14 +2,14 @@ import { InputError } from '../../base/errors.js';
 import type { Request } from '../../core/client.js';
 import type { Call } from '../../journal/records.js';
 import type { Setup } from '../setup.js';
-import { Tariff } from '../spend/call-cost.js';
+import { CallCost } from '../spend/call-cost.js';
 import type { Channel, RunContext } from './channel.js';
 import { DeferredChannel } from './deferred.js';
 import { DirectChannel } from './direct.js';
 
 /** Sends each call to its model, unless the journal has its reply or it is already on its way. */
 export class Dispatcher {
-  readonly #tariffs = new Map<string, Tariff>();
+  readonly #callCosts = new Map<string, CallCost>();
   readonly #channels = new Map<string, Channel>();
   /** Calls to a compacting model, which several arms share. One that failed is not tried again by each of them. */
   readonly #consultations = new Map<string, ReturnType<Channel['send']>>();
@@ -20,13 +20,14 @@ export class Dispatcher {
     private readonly run: RunContext,
   ) {
     for (const [to, { pricing, client }] of Object.entries(setup.endpoints)) {
-      const tariff = new Tariff(pricing);
-      this.#tariffs.set(to, tariff);
-      for (const entry of run.store.ledger.replies()) if (entry.call.to === to) run.budget.charge(tariff.replay(entry));
+      const callCost = new CallCost(pricing);
+      this.#callCosts.set(to, callCost);
+      for (const entry of run.store.ledger.replies())
+        if (entry.call.to === to) run.budget.charge(callCost.replay(entry));
       if (client === undefined) continue;
       this.#channels.set(
         to,
-        'ask' in client ? new DirectChannel(client, tariff, run) : new DeferredChannel(client, tariff, run),
+        'ask' in client ? new DirectChannel(client, callCost, run) : new DeferredChannel(client, callCost, run),
       );
     }
   }
@@ -47,12 +48,12 @@ export class Dispatcher {
     if (reader instanceof DirectChannel) reader.prepare().catch(() => undefined);
   }
 
-  tariff(to: Call['to']): Tariff {
-    const tariff = this.#tariffs.get(to);
-    if (tariff === undefined) {
+  callCost(to: Call['to']): CallCost {
+    const callCost = this.#callCosts.get(to);
+    if (callCost === undefined) {
       throw new InputError(`An arm asked for the ${to}. Name one under "${to}" in the protocol.`);
     }
-    return tariff;
+    return callCost;
   }
 
   async send(call: Call, request: Request): Promise<void> {

@@ -27,7 +27,7 @@ export function chargeOf({ cost, unbilledUsd }: Bill): number {
 }
 
 /** What one model's calls cost: beforehand, at worst, and in the end. */
-export class Tariff {
+export class CallCost {
   #inputMargin: number;
   #greatestOutput: number;
   #greatestStatedUsd = 0;
@@ -88,9 +88,9 @@ export class Tariff {
 export function committedUsd({ endpoints }: Setup, ledger: Ledger): number {
   const owed = ledger.openSubmissions().flatMap((submission) => submission.owed);
   return sumBy(Object.entries(endpoints), ([to, { pricing }]) => {
-    const tariff = new Tariff(pricing);
+    const callCost = new CallCost(pricing);
     const isOwn = (call: Call): boolean => call.to === to;
-    const spent = sumBy(ledger.replies(), (entry) => (isOwn(entry.call) ? tariff.replay(entry) : 0));
-    return spent + sumBy(owed.filter(isOwn), (call) => tariff.worstCase(call));
+    const spent = sumBy(ledger.replies(), (entry) => (isOwn(entry.call) ? callCost.replay(entry) : 0));
+    return spent + sumBy(owed.filter(isOwn), (call) => callCost.worstCase(call));
   });
 }

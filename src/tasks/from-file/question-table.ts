@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { distance } from 'fastest-levenshtein';
 import type { DataFile } from '../../base/data-file.js';
-import { InputError, messageOf } from '../../base/errors.js';
+import { errorMessage, InputError } from '../../base/errors.js';
 
 /** One question as it was written, and where. */
 export interface Entry {
@@ -88,7 +88,7 @@ function parseRows({ text, title }: DataFile, delimiter: string): { cells: strin
       },
     });
   } catch (error) {
-    throw new InputError(`${title} is not valid CSV after line ${rows.at(-1)?.line ?? 1}: ${messageOf(error)}`);
+    throw new InputError(`${title} is not valid CSV after line ${rows.at(-1)?.line ?? 1}: ${errorMessage(error)}`);
   }
   return rows;
 }

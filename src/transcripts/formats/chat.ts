@@ -48,14 +48,14 @@ function read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
   for (const record of records) {
     const stored = messagesIn(record);
     if (stored.length === 0) skip(record.type);
-    const messages = stored.flatMap((message) => messageOf(message, skip));
+    const messages = stored.flatMap((message) => errorMessage(message, skip));
     if (Array.isArray(record.messages ?? record.history)) requests.push(messages);
     else for (const message of messages) requests.at(-1)?.push(message);
   }
   return { history: joinRequests(requests) };
 }
 
-function messageOf(message: JsonObject, skip: SkipRecord): Message[] {
+function errorMessage(message: JsonObject, skip: SkipRecord): Message[] {
   const { role, content } = message;
   if (role === 'user') return [userMessage(blockTurns(content, role))];
   if (role === 'assistant') return [{ from: role, turns: replyTurns(message) }];

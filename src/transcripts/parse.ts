@@ -54,12 +54,18 @@ export function parseLog(bytes: Uint8Array, name: string, scope: Scope): Omit<Lo
   return { turns, format, counts: countsOf(messages), masked, warnings };
 }
 
+/** What accents, dashes, curly quotes and emoji in UTF-8 look like when they are read as Windows-1252. */
+const GARBLED_UTF8 = /[ÂÃ][\xa0-\xbf]|â€|ðŸ/;
+
 function readBytes(bytes: Uint8Array, name: string): Reading {
   const text = decodeText(bytes, name);
   if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
   const hasBadBytes = text.includes('\uFFFD') && !isUtf8(bytes);
   const reading = readConversation(text, name);
   if (hasBadBytes) reading.warnings.push('Some bytes are not valid text, and stand as U+FFFD.');
+  else if (GARBLED_UTF8.test(text) && !isUtf8(bytes)) {
+    reading.warnings.push('Some accents are garbled, as when UTF-8 holds a bad byte. Save the file again as UTF-8.');
+  }
   return reading;
 }
 

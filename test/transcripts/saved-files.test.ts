@@ -90,8 +90,14 @@ test('a warning shows no control character or credential from the log', () => {
 });
 
 test('a bad byte costs one character and gets a warning', () => {
-  const log = read(Buffer.concat([Buffer.from('naïve café '), Buffer.from([0xff])]));
-  expect(log).toMatchObject({ text: 'naïve café \uFFFD', warnings: [expect.stringContaining('not valid text')] });
+  const text = `naïve café ${'and more '.repeat(500)}`;
+  const log = read(Buffer.concat([Buffer.from(text), Buffer.from([0xff])]));
+  expect(log).toMatchObject({ text: `${text}\uFFFD`, warnings: [expect.stringContaining('not valid text')] });
+});
+
+test('a bad byte that makes UTF-8 read as Windows-1252 gets a warning', () => {
+  const log = read(Buffer.concat([Buffer.from([0xff]), Buffer.from(' naïve café')]));
+  expect(log.warnings).toEqual([expect.stringContaining('garbled')]);
 });
 
 function attempt(log, scope = 'all') {

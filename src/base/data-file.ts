@@ -16,13 +16,13 @@ export function readDataFile(path: string, what: string): DataFile {
   const text = cleanText(readUserText(path, what, MAX_MEGABYTES))
     // Some DOS tools end a file with Ctrl-Z.
     .replaceAll('\x1a', '')
-    // What was copied from a chat or a web page comes in a code fence, or with no-break spaces.
+    // Text pasted from a chat or a web page may come in a code fence, or with no-break spaces.
     .replace(/^\s*```\w*(\n.*\n)```\s*$/s, '$1')
     .replaceAll('\u00a0', ' ');
   return { text, title: `The ${what} ${path}` };
 }
 
-/** YAML, JSON or JSON Lines. As `written`, every scalar but null is a string, so `012345` and `12e34` survive. */
+/** YAML, JSON or JSON Lines. With `written`, every scalar but null stays a string, so `012345` and `12e34` survive. */
 export function parseData({ text: written, title }: DataFile, scalars: 'written' | 'typed' = 'written'): unknown {
   const isJson = /^\s*(?:[[{]|\/\/)/.test(written);
   const text = isJson ? written.replace(/^[ \t]*\/\/.*/gm, '') : written;
@@ -30,9 +30,9 @@ export function parseData({ text: written, title }: DataFile, scalars: 'written'
   const isJsonLines = lines.length > 1 && lines.every((each) => /^\{.*\}\s*$/.test(each));
   try {
     const document = parseDocument(isJsonLines ? `[${lines.join(',\n')}]` : text, { merge: true, logLevel: 'error' });
-    const [fault] = [...document.errors, ...document.warnings];
-    if (fault?.code === 'MULTIPLE_DOCS') throw new Error('it holds several documents; keep one');
-    if (fault !== undefined) throw fault;
+    const [problem] = [...document.errors, ...document.warnings];
+    if (problem?.code === 'MULTIPLE_DOCS') throw new Error('it holds several documents; keep one');
+    if (problem !== undefined) throw problem;
     visit(document, {
       Scalar(_key, node): void {
         if (scalars === 'written' && ['number', 'boolean'].includes(typeof node.value)) node.value = node.source;

@@ -30,7 +30,7 @@ export function duration(ms: number): string {
   return ms < 6_000_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
 }
 
-/** Text that cannot move a terminal's cursor or reorder its line: control characters are spelled out. */
+/** Escapes control characters, so that the text cannot move a terminal's cursor or reorder its line. */
 export function printable(text: string): string {
   return text.replace(
     /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu,

@@ -38,7 +38,7 @@ export function readUserFile(path: string, what: string, maxMegabytes: number): 
   }
 }
 
-/** A pipe, as from a shell's `<(...)`, states no size. Gives nothing once it has passed the limit. */
+/** A pipe, as from a shell's `<(...)`, has no known size. Undefined when it exceeds the limit. */
 function readPipe(path: string, limit: number): Buffer | undefined {
   const descriptor = openSync(path, 'r');
   try {

@@ -1,4 +1,4 @@
-/** Undefined for a text that is not JSON. */
+/** Undefined when the text is not JSON. */
 export function parseOrNothing(text: string): unknown {
   try {
     return JSON.parse(text);

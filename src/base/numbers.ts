@@ -27,7 +27,7 @@ export function nearestRankP95(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.ceil((95 * values.length) / 100) - 1] ?? 0;
 }
 
-/** The last whole number at which `holds` is true, given that it is true at `yes` and false at `no`. */
+/** Binary search for the last whole number at which `holds` is true. It is true at `yes` and false at `no`. */
 export function lastThatHolds(range: { yes: number; no: number }, holds: (value: number) => boolean): number {
   let { yes, no } = range;
   while (Math.abs(no - yes) > 1) {

@@ -1,4 +1,4 @@
-/** Whether a cut at this offset would part a surrogate pair. */
+/** Whether a cut at this offset would split a surrogate pair. */
 export function splitsCharacter(text: string, at: number): boolean {
   return (text.codePointAt(at - 1) ?? 0) > 0xffff;
 }
@@ -13,7 +13,7 @@ export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-/** A list that is written as one text, with white space between its words. */
+/** Splits on white space, so that a long list of words can be written as one string. */
 export function wordList(list: string): readonly string[] {
   return list.trim().split(/\s+/);
 }
@@ -21,8 +21,8 @@ export function wordList(list: string): readonly string[] {
 const ESC = '\x1b';
 
 /**
- * Only whole sequences go, and none reaches past its line. Logs cut output anywhere, and a looser pattern would take the
- * text after a broken sequence or a stray ESC with it.
+ * Matches only complete sequences, within one line. Logs cut output anywhere, and a looser pattern would remove the
+ * text after a broken sequence or a stray ESC too.
  */
 const ANSI_SEQUENCE = new RegExp(
   [
@@ -39,7 +39,7 @@ const ANSI_SEQUENCE = new RegExp(
 export function cleanText(text: string): string {
   const plain = text.replaceAll('\uFEFF', '').replace(ANSI_SEQUENCE, '').replace(/\r\n?/g, '\n');
   if (!/[\u0300-\uFFFF]/.test(plain)) return plain;
-  // Normalising takes quadratic time in a run of combining marks, so a run that no script needs is taken in pieces.
+  // Normalising takes quadratic time in a run of combining marks, so very long runs are normalised in pieces.
   return plain
     .replace(/\p{Surrogate}/gu, '\uFFFD')
     .split(/(\p{Mark}{64})/u)

@@ -5,7 +5,7 @@ import { errorCode, errorMessage, InputError, StorageError } from './errors.js';
 
 const BAD_PATH_CODES = ['ENOTDIR', 'EEXIST', 'EISDIR', 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG', 'ENOENT'];
 
-/** Runs a write, and says what to do when it fails. */
+/** Runs a write, and turns its failure into an error that says what to do. */
 export function storing<T>(path: string, write: () => T): T {
   try {
     return write();
@@ -46,7 +46,7 @@ export function writeAtomically(path: string, data: string | Uint8Array | Iterab
   });
 }
 
-/** Sets room aside on the disk, and returns the way to give it back. Random bytes, since a disk may compress. */
+/** Reserves disk space, and returns a function that frees it. The bytes are random, since a disk may compress. */
 export function reserveRoom(path: string, bytes: number): () => void {
   const release = (): void => rmSync(path, { force: true });
   storing(path, () => {
@@ -54,7 +54,7 @@ export function reserveRoom(path: string, bytes: number): () => void {
       writeFileSync(path, randomBytes(bytes));
     } catch (error) {
       release();
-      // A limit on the size of one file says nothing of the room for others.
+      // A limit on the size of one file does not mean that the disk is full.
       if (errorCode(error) !== 'EFBIG') throw error;
     }
   });

@@ -8,21 +8,21 @@ import { readUserText } from '../../src/base/files.js';
 const folder = mkdtempSync(join(tmpdir(), 'pxrecall-files-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function fileOf(name, content) {
+function writeFixture(name, content) {
   writeFileSync(join(folder, name), content);
   return join(folder, name);
 }
 
 test('reads a file as PowerShell saves it', () => {
-  expect(readUserText(fileOf('wide', Buffer.from('\uFEFFseed: 1', 'utf16le')), 'protocol', 1)).toBe('seed: 1');
+  expect(readUserText(writeFixture('wide', Buffer.from('\uFEFFseed: 1', 'utf16le')), 'protocol', 1)).toBe('seed: 1');
 });
 
 test.each([
   ['a missing file', join(folder, 'gone'), /The protocol .*gone does not exist/],
   ['a folder', folder, /is a folder/],
-  ['a blank file', fileOf('blank', '\uFEFF \r\n'), /is empty/],
+  ['a blank file', writeFixture('blank', '\uFEFF \r\n'), /is empty/],
   ['a device that gives nothing', devNull, /is empty/],
-  ['a large file', fileOf('large', 'x'.repeat(1024 * 1024 + 1)), /limit of 1 MB/],
+  ['a large file', writeFixture('large', 'x'.repeat(1024 * 1024 + 1)), /limit of 1 MB/],
   ['a name with control characters', join(folder, 'a\x1b[2J\0'), /a\?\[2J\? cannot be read/],
 ])('%s is an input error that names the cause', (_, path, message) => {
   expect(() => readUserText(path, 'protocol', 1)).toThrow(InputError);

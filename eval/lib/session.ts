@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { parseData, readDataFile } from '../../src/base/data-file.js';
 import type { Task } from '../../src/core/task.js';
 import type { Turn } from '../../src/core/transcript.js';
-import { checked } from '../../src/tasks/from-file/validate.js';
-import { battery } from '../../src/tasks/planted/battery.js';
+import { validate } from '../../src/tasks/from-file/validate.js';
+import { battery } from '../../src/tasks/planted/recall.js';
 
 const TEMPLATE = z.strictObject({
   turns: z
@@ -20,7 +20,7 @@ const TEMPLATE = z.strictObject({
 /** `battery`, planted in the session at `path` whatever the size and the log that were asked for. */
 export function loadSessionTask(path: string): Task {
   const file = readDataFile(path, 'session template');
-  const turns = checked(TEMPLATE, parseData(file), file.title).turns.map((turn, message): Turn => {
+  const turns = validate(TEMPLATE, parseData(file), file.title).turns.map((turn, message): Turn => {
     // A result answers the turn before it.
     const callId = `call_${turn.role === 'toolResult' ? message - 1 : message}`;
     return turn.role === 'toolCall' || turn.role === 'toolResult' ? { ...turn, message, callId } : { ...turn, message };

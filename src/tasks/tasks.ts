@@ -1,10 +1,9 @@
 import type { Task } from '../core/task.js';
 import { mined } from './mined/mined.js';
 import { arithmetic } from './planted/arithmetic.js';
-import { battery } from './planted/battery.js';
 import { gist } from './planted/gist.js';
 import { ids } from './planted/ids.js';
-import { recall } from './planted/recall.js';
+import { battery, recall } from './planted/recall.js';
 import { state } from './planted/state.js';
 
 /** The tasks that need no file of their own. */

@@ -1,25 +1,25 @@
 import { expect, test } from 'vitest';
 import { loadSessionTask } from '../../eval/lib/session.js';
 import { transcriptText } from '../../src/core/transcript.js';
-import { caseOf, casesOf, readOut, saved } from '../tasks/cases.js';
+import { makeCase, makeCases, perfectAnswers, saved } from '../tasks/cases.js';
 
 const task = loadSessionTask('fixtures/battery-session.yaml');
 
 test('the battery is planted in 44 turns and about 4,700 characters, with fresh values', () => {
-  const cases = casesOf(task, 20);
+  const cases = makeCases(task, 20);
   expect(task).toMatchObject({ name: 'battery', ask: 'separately' });
   for (const { transcript, probes } of cases) {
     const text = transcriptText(transcript);
     expect(transcript.turns).toHaveLength(44);
     expect(Math.abs(text.length - 4700)).toBeLessThan(100);
-    expect(readOut(task, probes, text)).toEqual(probes.map(({ expected }) => expected));
+    expect(perfectAnswers(task, probes, text)).toEqual(probes.map(({ expected }) => expected));
   }
   expect(new Set(cases.map(({ probes }) => probes[0]?.expected)).size).toBe(20);
 });
 
 test('each result is joined to its call', () => {
   const idsOf = (role: string) =>
-    caseOf(task).transcript.turns.flatMap((turn) => (turn.role === role ? [turn.callId] : []));
+    makeCase(task).transcript.turns.flatMap((turn) => (turn.role === role ? [turn.callId] : []));
   expect(idsOf('toolResult')).toEqual(idsOf('toolCall'));
   expect(new Set(idsOf('toolCall')).size).toBe(idsOf('toolCall').length);
 });

@@ -10,7 +10,7 @@ const VALUE = String.raw`([\w-]+(?:/[\w/-]+\.[a-z]+)?)\.`;
 const squeeze = (text: string) => text.replace(/\s+/g, '');
 const literal = (text: string) => squeeze(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const find = (text: string, pattern: string) => new RegExp(pattern).exec(text)?.slice(1);
-const valuesOf = (text: string, setting: string) =>
+const mentions = (text: string, setting: string) =>
   [...text.matchAll(new RegExp(`,the${literal(setting)}is${VALUE}`, 'g'))].map((match) => match[1]);
 
 const FEATURES: Record<string, string> = {
@@ -43,13 +43,13 @@ const READERS: [RegExp, Reader][] = [
     /^What is the (\w+) field of the log record with (\S+)\?$/,
     (text, field, job) => find(text, `${literal(job + field)}=(.+?)status=`)?.[0],
   ],
-  [/^What is the first value given to the (.+)\?$/, (text, setting) => valuesOf(text, setting)[0]],
-  [/^What is the last value given to the (.+)\?$/, (text, setting) => valuesOf(text, setting).at(-1)],
+  [/^What is the first value given to the (.+)\?$/, (text, setting) => mentions(text, setting)[0]],
+  [/^What is the last value given to the (.+)\?$/, (text, setting) => mentions(text, setting).at(-1)],
   [
     /^How many times does the (.+) change after/,
     (text, setting) => {
-      const mentions = valuesOf(text, setting).length;
-      return mentions === 0 ? undefined : String(mentions - 1);
+      const count = mentions(text, setting).length;
+      return count === 0 ? undefined : String(count - 1);
     },
   ],
   [/^What is the (.+ for .+)\?$/, (text, topic) => find(text, `The${literal(topic)}is${VALUE}`)?.[0]],

@@ -15,15 +15,15 @@ interface CaseOptions {
   log?: Transcript;
 }
 
-export function caseOf(task: Task, seed = 1, { chars = 20_000, log }: CaseOptions = {}): Case {
+export function makeCase(task: Task, seed = 1, { chars = 20_000, log }: CaseOptions = {}): Case {
   const random = seededRandom(task.name, seed);
   const background = (size: number) =>
     log ? windowOf([log], size, random) : syntheticTranscript(Number.isFinite(size) ? size : 20_000, random);
   return task.makeCase({ random, chars, background });
 }
 
-export function casesOf(task: Task, count: number, options: CaseOptions = {}): Case[] {
-  return Array.from({ length: count }, (_, seed) => caseOf(task, seed, options));
+export function makeCases(task: Task, count: number, options: CaseOptions = {}): Case[] {
+  return Array.from({ length: count }, (_, seed) => makeCase(task, seed, options));
 }
 
 export const plain = (text: string): Transcript => ({ turns: [{ role: 'plain', text }] });
@@ -31,7 +31,7 @@ export const plain = (text: string): Transcript => ({ turns: [{ role: 'plain', t
 export const occurrences = (text: string, part: string) => text.split(part).length - 1;
 
 /** What the perfect reader says to each probe, asked as the task asks. */
-export function readOut(task: Task, probes: readonly Probe[], text: string): string[] {
+export function perfectAnswers(task: Task, probes: readonly Probe[], text: string): string[] {
   const questions = probes.map(({ id, question }) => ({ id, text: question }));
   if (task.ask === 'separately' || probes.length === 1) return questions.map((one) => answer(text, promptFor([one])));
   const replies = JSON.parse(answer(text, promptFor(questions)));

@@ -1,13 +1,13 @@
 import stringWidth from 'string-width';
 import { sumBy } from '../../base/numbers.js';
 import type { Markup } from '../html/markup.js';
-import { type Canvas, CHAR_WIDTH, fitted, WIDTHS } from './canvas.js';
+import { type Canvas, CHAR_WIDTH, truncateName, WIDTHS } from './canvas.js';
 
 export interface BarRow {
   name: string;
   /** The figure in words, which takes the place of an axis. */
   figure: string;
-  /** Laid end to end. */
+  /** The segments of a stacked bar. */
   parts: { size: number; colour: string }[];
   /** A second figure on the same scale, drawn as a tick. */
   tick?: number;
@@ -23,26 +23,19 @@ export function barChart({ plot, draw }: Canvas, title: string, rows: readonly B
     : { pitch: 34, textAt: 9, barAt: 19, thickness: 8 };
   const named = rows.map((row, index) => {
     const columns = isInline ? undefined : Math.floor(width / CHAR_WIDTH) - row.figure.length - 1;
-    return { ...row, name: fitted(row.name, columns), top: index * pitch };
+    return { ...row, name: truncateName(row.name, columns), top: index * pitch };
   });
-  const room = (texts: string[]): number =>
+  const margin = (texts: string[]): number =>
     isInline ? GAP + CHAR_WIDTH * Math.max(...texts.map((text) => stringWidth(text))) : 1;
-  const left = room(named.map(({ name }) => name));
-  const span = width - left - room(named.map(({ figure }) => figure));
-  const most =
-    Math.max(
-      ...rows.map(({ parts, tick = 0 }) =>
-        Math.max(
-          tick,
-          sumBy(parts, ({ size }) => size),
-        ),
-      ),
-    ) || 1;
-  const x = (value: number): number => left + (span * value) / most;
+  const left = margin(named.map(({ name }) => name));
+  const span = width - left - margin(named.map(({ figure }) => figure));
+  const lengths = rows.flatMap(({ parts, tick = 0 }) => [tick, sumBy(parts, ({ size }) => size)]);
+  const longest = Math.max(...lengths) || 1;
+  const x = (value: number): number => left + (span * value) / longest;
   const blocks = named.flatMap(({ parts, top }) =>
     parts.flatMap(({ size, colour }, index) => {
       const start = sumBy(parts.slice(0, index), (part) => part.size);
-      // One miss in thousands still shows.
+      // At least 2 px wide, so that one miss in thousands still shows.
       const x1 = Math.max(left, Math.min(x(start), x(start + size) - 2));
       return size > 0 ? [{ x1, x2: x(start + size), y1: top + barAt, y2: top + barAt + thickness, colour }] : [];
     }),

@@ -8,17 +8,17 @@ import { Markup, markup } from '../html/markup.js';
 export const CHAR_WIDTH = 6.7;
 export const LINE_HEIGHT = 14;
 
-/** The room inside a card, in pixels. A third of the page is also what a phone has. */
+/** The inner width of a card, in pixels. On a phone every card is as wide as `third`. */
 export const WIDTHS = { full: 1022, half: 490, third: 310 } as const;
 
-const MOST_NAME_CHARS = 40;
+const MAX_NAME_CHARS = 40;
 
 /** A name on one line, cut to fit. */
-export function fitted(name: string, columns = MOST_NAME_CHARS): string {
+export function truncateName(name: string, columns = MAX_NAME_CHARS): string {
   const line = printable(name).replace(/\s/g, ' ');
-  let most = columns;
-  while (most > 1 && stringWidth(clipped(line, most)) > columns) most--;
-  return clipped(line, most);
+  let chars = columns;
+  while (chars > 1 && stringWidth(clipped(line, chars)) > columns) chars--;
+  return clipped(line, chars);
 }
 
 export interface Canvas {
@@ -55,8 +55,8 @@ const SWATCHES = {
   diamond2: 'M7 1.5 12.5 7 7 12.5 1.5 7z',
   triangle: 'M7 2 12.5 11.5h-11z',
   ring: 'M.5 7a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0M2 7a5 5 0 1 1 10 0a5 5 0 1 1-10 0',
-  upright: 'M6 0h2v14H6z',
-  level: 'M0 6h14v2H0z',
+  vertical: 'M6 0h2v14H6z',
+  horizontal: 'M0 6h14v2H0z',
 };
 
 export interface LegendEntry {

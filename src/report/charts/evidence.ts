@@ -6,15 +6,15 @@ import { RESULT_TONES } from '../html/tables.js';
 import { ladderTable } from '../tables/run.js';
 import { type Canvas, legend, WIDTHS } from './canvas.js';
 
-const MOST_POINTS = 600;
+const MAX_POINTS = 600;
 const LINES = [
   { series: 'evidence', name: 'progress toward a certificate', colour: 'var(--good)', dashes: undefined },
   { series: 'doubt', name: 'progress toward being dropped (dashed)', colour: 'var(--bad)', dashes: '3 5' },
 ] as const;
 
 /** From trial 0 to the last, thinned evenly when there are more trials than pixels. */
-function path(values: readonly number[]): [number, number][] {
-  const stride = Math.ceil(values.length / MOST_POINTS);
+function linePoints(values: readonly number[]): [number, number][] {
+  const stride = Math.ceil(values.length / MAX_POINTS);
   const points = [0, ...values].map((value, trial): [number, number] => [trial, Math.min(1, value)]);
   return points.filter(([trial]) => trial % stride === 0 || trial === values.length);
 }
@@ -22,10 +22,7 @@ function path(values: readonly number[]): [number, number][] {
 function chart({ plot, draw }: Canvas, step: LadderStep, description: string): Markup {
   const { trials, stakedAfter } = step;
   // Evidence against a certificate counts below zero.
-  const least = Math.max(
-    -1,
-    step.evidence.reduce((lowest, value) => Math.min(lowest, value), 0),
-  );
+  const lowest = step.evidence.reduce((min, value) => Math.min(min, value), 0);
   const muted = { fill: 'var(--muted)', tickSize: 0, label: null };
   return draw(description, {
     width: WIDTHS.third,
@@ -35,14 +32,14 @@ function chart({ plot, draw }: Canvas, step: LadderStep, description: string): M
     marginTop: 10,
     marginBottom: 24,
     x: { domain: [0, trials] },
-    y: { domain: [least, 1], clamp: true },
+    y: { domain: [Math.max(-1, lowest), 1], clamp: true },
     marks: [
       plot.axisX([...new Set([0, Math.floor(trials / 2), trials])], { ...muted, tickPadding: 8, text: whole }),
       plot.axisY([0, 1], { ...muted, tickPadding: 6, text: (level: number) => `${level * 100}%` }),
       plot.ruleY([0, 1], { stroke: 'var(--faint)' }),
       plot.ruleX(stakedAfter === null ? [] : [stakedAfter], { stroke: 'var(--soft)', strokeWidth: 2 }),
       LINES.map(({ series, colour, dashes }) => {
-        const points = path(step[series]);
+        const points = linePoints(step[series]);
         return [
           plot.line(points, { stroke: colour, strokeWidth: 1.8, strokeDasharray: dashes }),
           plot.dot(points.slice(-1), { fill: colour, r: 3 }),
@@ -52,7 +49,7 @@ function chart({ plot, draw }: Canvas, step: LadderStep, description: string): M
   });
 }
 
-/** The evidence of a search, trial by trial: one small chart for each arm that had a turn. */
+/** The evidence of a search, trial by trial: one small chart for each arm that was tested. */
 export function evidenceCards(canvas: Canvas, summary: Summary): Markup[] {
   const { certification, reader } = summary;
   const [table] = ladderTable(summary);
@@ -66,8 +63,8 @@ ${chart(canvas, step, `Evidence by trial for ${step.arm}, ${reader}: ${result} $
   });
   if (charts.length === 0) return [];
   const key = legend([
-    ...LINES.map(({ name, colour }) => ({ name, colour, swatch: 'level' as const })),
-    { name: 'a share of alpha is staked', colour: 'var(--soft)', swatch: 'upright' },
+    ...LINES.map(({ name, colour }) => ({ name, colour, swatch: 'horizontal' as const })),
+    { name: 'a share of alpha is staked', colour: 'var(--soft)', swatch: 'vertical' },
   ]);
   const note =
     "Trials run from left to right, each arm on its own scale. An arm's turn ends when either line reaches 100%.";

@@ -1,29 +1,23 @@
 import stringWidth from 'string-width';
 import { CHAR_WIDTH, LINE_HEIGHT } from './canvas.js';
 
-export interface Point {
+interface Point {
   x: number;
   y: number;
 }
 
-export interface Box {
+interface Box {
   left: number;
   top: number;
   right: number;
   bottom: number;
 }
 
-/** A label's box, and the line that ties it to its point when it had to stand off. */
+/** A label's box, and the leader line to its point when the two are apart. */
 export interface Label {
   text: string;
   box: Box;
   leader?: [Point, Point];
-}
-
-export interface Surroundings {
-  frame: Box;
-  /** Lines that a label should keep off where it can. */
-  lines: readonly Box[];
 }
 
 const DOT_RADIUS = 9;
@@ -31,7 +25,7 @@ const ADJACENT = 16;
 const DISTANCES = [12, 22, 34, 48, 64, 84, 108, 136, 170];
 const DIRECTIONS = 16;
 /** In pixels of distance: how far a label will move to avoid each of these. */
-const COST = { onLine: 14, leaderOnLabel: 120, leaderOnDot: 70, nearOtherDot: 20, mistaken: 50 };
+const COST = { onLine: 14, leaderOnLabel: 120, leaderOnDot: 70, nearOtherDot: 20, pointsAtOtherDot: 50 };
 
 function overlap(a: Box, b: Box): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -50,7 +44,7 @@ function crosses([from, to]: [Point, Point], box: Box): boolean {
   return false;
 }
 
-function candidates(point: Point, text: string): (Label & { cost: number; foot: Point })[] {
+function candidates(point: Point, text: string): (Label & { cost: number; leaderStart: Point })[] {
   const width = stringWidth(text) * CHAR_WIDTH + 4;
   return DISTANCES.flatMap((distance) =>
     Array.from({ length: DIRECTIONS }, (_, turn) => {
@@ -63,7 +57,7 @@ function candidates(point: Point, text: string): (Label & { cost: number; foot: 
         text,
         box: { left, top, right: left + width, bottom: top + LINE_HEIGHT },
         leader: distance > ADJACENT ? ([at(DOT_RADIUS - 2), end] as [Point, Point]) : undefined,
-        foot: at(DOT_RADIUS),
+        leaderStart: at(DOT_RADIUS),
         // Level with the point and to its right reads best.
         cost: distance + 4 * Math.abs(sin) - cos,
       };
@@ -78,40 +72,41 @@ export function isTangled(labels: readonly Label[]): boolean {
   );
 }
 
-/** Puts each label as near its point as it can stand clear of all dots and labels; undefined where there is no room. */
+/** Puts each label near its point, clear of dots and labels and if possible of `lines`; undefined where there is no room. */
 export function placeLabels(
   points: readonly (Point & { text: string })[],
-  { frame, lines }: Surroundings,
+  { frame, lines }: { frame: Box; lines: readonly Box[] },
 ): (Label | undefined)[] {
   const dots = points.map((point) => around(point, DOT_RADIUS));
   const placed: Label[] = [];
   const place = (point: Point & { text: string }): Label | undefined => {
     const others = points.filter((other) => other !== point);
     let best: Label | undefined;
-    let least = Infinity;
-    for (const { cost, foot, ...label } of candidates(point, point.text)) {
+    let bestCost = Infinity;
+    for (const { cost, leaderStart, ...label } of candidates(point, point.text)) {
       const { box, leader } = label;
       const isInside =
         box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
-      if (cost >= least || !isInside || dots.some((dot) => overlap(dot, box))) continue;
+      if (cost >= bestCost || !isInside || dots.some((dot) => overlap(dot, box))) continue;
       if (placed.some((other) => overlap(other.box, box))) continue;
-      const struck = placed.filter(
+      const crossed = placed.filter(
         (other) => (leader && crosses(leader, other.box)) || (other.leader && crosses(other.leader, box)),
       );
       const total =
         cost +
         COST.onLine * lines.filter((line) => overlap(line, box)).length +
-        COST.mistaken * Number(others.some(({ x, y }) => Math.hypot(x - foot.x, y - foot.y) < DOT_RADIUS - 0.5)) +
-        COST.leaderOnLabel * struck.length +
+        COST.pointsAtOtherDot *
+          Number(others.some(({ x, y }) => Math.hypot(x - leaderStart.x, y - leaderStart.y) < DOT_RADIUS - 0.5)) +
+        COST.leaderOnLabel * crossed.length +
         (leader
           ? COST.leaderOnDot * others.filter((other) => crosses(leader, around(other, 5))).length
           : COST.nearOtherDot * others.filter((other) => overlap(around(other, ADJACENT), box)).length);
-      if (total < least) [best, least] = [label, total];
+      if (total < bestCost) [best, bestCost] = [label, total];
     }
     if (best) placed.push(best);
     return best;
   };
-  // The most hemmed in choose first.
+  // The most crowded points are labelled first, while there is still room near them.
   const crowding = (point: Point): number => dots.filter((dot) => overlap(dot, around(point, 40))).length;
   const labels = new Map(points.toSorted((a, b) => crowding(b) - crowding(a)).map((point) => [point, place(point)]));
   return points.map((point) => labels.get(point));

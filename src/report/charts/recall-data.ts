@@ -9,65 +9,71 @@ export interface ArmPoint {
   /** Input tokens over those of the transcript as text. */
   share: number;
   rate: Rate;
-  look: LegendEntry & { swatch: 'circle' | 'diamond2' | 'triangle' | 'square' };
+  marker: LegendEntry & { swatch: 'circle' | 'diamond2' | 'triangle' | 'square' };
 }
 
 /** What the main chart shows. */
 export interface RecallData {
-  measure: 'Recall' | 'Right answers';
+  reader: string;
+  metric: 'Recall' | 'Right answers';
   /** Cheapest first. */
   points: ArmPoint[];
-  /** From the highest down. */
-  bars: { name: string; level: number }[];
+  /** The levels that an arm must reach, highest first. */
+  thresholds: { name: string; level: number }[];
 }
 
+/** The far ends of the two axes. */
 export interface Extent {
-  mostShare: number;
-  leastRate: number;
+  maxShare: number;
+  minRate: number;
 }
 
-// Shapes repeat what the colours say, for those who cannot tell red from green.
-const SHAPES = { good: 'circle', bad: 'diamond2', open: 'triangle' } as const;
+// Symbols repeat what the colours say, for those who cannot tell red from green.
+const SYMBOLS = { good: 'circle', bad: 'diamond2', open: 'triangle' } as const;
 
-function lookOf({ arm, gate, verdict }: ArmSummary, { certification }: Summary): ArmPoint['look'] {
+function markerFor({ arm, gate, verdict }: ArmSummary, { certification }: Summary): ArmPoint['marker'] {
   const result = gate ?? (isControl(arm) ? null : verdict);
   if (result === null) return { name: 'control', colour: 'var(--muted)', swatch: 'square' };
   const tone = RESULT_TONES.get(result) ?? 'open';
   const certified = { good: 'certified', bad: 'not certified', open: 'undecided' };
-  return { name: certification && !gate ? certified[tone] : result, colour: `var(--${tone})`, swatch: SHAPES[tone] };
+  return { name: certification && !gate ? certified[tone] : result, colour: `var(--${tone})`, swatch: SYMBOLS[tone] };
 }
 
 export function recallData(summary: Summary): RecallData {
-  const { gateLimits, certification, arms } = summary;
+  const { gateLimits, certification, arms, reader } = summary;
   const limits = { GO: gateLimits?.go?.correct, PILOT: gateLimits?.pilot?.correct };
   const gates = Object.entries(limits).flatMap(([name, level]) => (level === undefined ? [] : [{ name, level }]));
-  const bars = gates.length > 0 && !certification ? gates : [{ name: 'bar', level: certification?.limits.recall ?? 1 }];
+  const thresholds =
+    gates.length > 0 && !certification ? gates : [{ name: 'bar', level: certification?.limits.recall ?? 1 }];
   // A gate counts guards too, so its limits can be drawn only against all answers.
-  const countsAll = bars === gates || arms.every(({ rates }) => !rates?.recall);
+  const countsAll = thresholds === gates || arms.every(({ rates }) => !rates?.recall);
   return {
-    measure: countsAll ? 'Right answers' : 'Recall',
+    reader,
+    metric: countsAll ? 'Right answers' : 'Recall',
     points: arms
       .flatMap((arm) => {
         const rate = countsAll ? arm.rates?.correct : arm.rates?.recall;
         // The frontier is judged on savings, which are billed where there is a bill.
-        return rate && arm.savings !== null ? [{ arm, rate, share: 1 - arm.savings, look: lookOf(arm, summary) }] : [];
+        return rate && arm.savings !== null
+          ? [{ arm, rate, share: 1 - arm.savings, marker: markerFor(arm, summary) }]
+          : [];
       })
       .sort((a, b) => a.share - b.share),
-    bars: bars
+    thresholds: thresholds
       .map(({ name, level }) => ({ name: `${name} ${exactPercent(level)}`, level }))
       .sort((a, b) => b.level - a.level),
   };
 }
 
 /** Axes that hold all of these charts, so that they can be compared by eye. */
-export function extentOf(charts: readonly RecallData[]): Extent {
+export function sharedExtent(charts: readonly RecallData[]): Extent {
   const points = charts.flatMap((chart) => chart.points);
   const levels = [
     ...points.map(({ rate }) => rate.low),
-    ...charts.flatMap(({ bars }) => bars.map(({ level }) => level)),
+    ...charts.flatMap(({ thresholds }) => thresholds.map(({ level }) => level)),
   ];
   return {
-    mostShare: Math.max(1, ...points.map(({ share }) => share)) * 1.04,
-    leastRate: Math.floor(Math.min(0.8, ...levels) * 5) / 5,
+    maxShare: Math.max(1, ...points.map(({ share }) => share)) * 1.04,
+    minRate: Math.floor(Math.min(0.8, ...levels) * 5) / 5,
   };
 }

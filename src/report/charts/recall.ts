@@ -4,12 +4,74 @@ import type { Summary } from '../../core/summary.js';
 import { card } from '../html/cards.js';
 import { type Markup, markup } from '../html/markup.js';
 import { rateCell, savingsCell } from '../tables/table.js';
-import { type Canvas, type LegendEntry, LINE_HEIGHT, legend, responsive, WIDTHS } from './canvas.js';
-import type { Label } from './labels.js';
+import {
+  type Canvas,
+  CHAR_WIDTH,
+  type LegendEntry,
+  LINE_HEIGHT,
+  legend,
+  responsive,
+  truncateName,
+  WIDTHS,
+} from './canvas.js';
+import { isTangled, type Label, placeLabels } from './labels.js';
 import { type ArmPoint, type Extent, type RecallData, recallData } from './recall-data.js';
-import { INSET, type Layout, labelsOf, layoutOf, MARGIN } from './recall-layout.js';
 
-const BEATEN = 'var(--shade)';
+const DOMINATED_FILL = 'var(--shade)';
+const MARGIN = { left: 40, top: 30, bottom: 44 };
+const INSET = 14;
+/** Past this many arms, or this share of the chart covered by their names, points get numbers and a key instead. */
+const MAX_NAMED = { arms: 13, coverage: 0.13 };
+
+/** The chart in pixels. Labels are placed before Plot draws, so Plot's own scales are not used. */
+interface ChartLayout {
+  width: number;
+  height: number;
+  right: number;
+  bottom: number;
+  x(share: number): number;
+  y(rate: number): number;
+}
+
+function layOut({ thresholds, points }: RecallData, { maxShare, minRate }: Extent, width: number): ChartLayout {
+  const height = (width === WIDTHS.full ? 400 : 340) + (points.length > 10 ? 100 : 0);
+  const right = width - 8 - CHAR_WIDTH * Math.max(...thresholds.map(({ name }) => name.length));
+  const bottom = height - MARGIN.bottom;
+  return {
+    width,
+    height,
+    right,
+    bottom,
+    x: (share) => MARGIN.left + INSET + (Math.max(0, share) / maxShare) * (right - MARGIN.left - 2 * INSET),
+    y: (rate) => bottom - INSET - ((rate - minRate) / (1 - minRate)) * (bottom - MARGIN.top - 2 * INSET),
+  };
+}
+
+function labelPoints(
+  { points, thresholds }: RecallData,
+  { x, y, right, bottom }: ChartLayout,
+): { labels: Label[]; isNumbered: boolean } {
+  const frame = { left: MARGIN.left, right, top: LINE_HEIGHT + 2, bottom };
+  const lines = [
+    ...points.map(({ share, rate }) => ({
+      left: x(share) - 1,
+      right: x(share) + 1,
+      top: y(rate.high),
+      bottom: y(rate.low),
+    })),
+    ...thresholds.map(({ level }) => ({ ...frame, top: y(level) - 1, bottom: y(level) + 1 })),
+  ];
+  const place = (texts: readonly string[]): Label[] =>
+    placeLabels(
+      points.map(({ share, rate }, index) => ({ x: x(share), y: y(rate.rate), text: texts[index] ?? '' })),
+      { frame, lines },
+    ).filter((label) => label !== undefined);
+  const names = points.map(({ arm }) => truncateName(arm.arm));
+  const coverage = (names.join('').length * CHAR_WIDTH * LINE_HEIGHT) / ((right - frame.left) * (bottom - frame.top));
+  const named = coverage > MAX_NAMED.coverage || points.length > MAX_NAMED.arms ? [] : place(names);
+  if (named.length === points.length && !isTangled(named)) return { labels: named, isNumbered: false };
+  return { labels: place(points.map((_, index) => String(index + 1))), isNumbered: true };
+}
 
 function ticks(from: number, to: number, most: number): number[] {
   const unit = 10 ** Math.floor(Math.log10((to - from) / most));
@@ -19,34 +81,34 @@ function ticks(from: number, to: number, most: number): number[] {
   return Array.from({ length: Math.floor(to / step + 1e-9) - first + 1 }, (_, index) => (first + index) * step);
 }
 
-function axes({ plot }: Canvas, { measure, points }: RecallData, extent: Extent, layout: Layout): Markish[] {
+function axes({ plot }: Canvas, { metric, points }: RecallData, extent: Extent, layout: ChartLayout): Markish[] {
   const { x, y, right, bottom, width, height } = layout;
-  const shares = ticks(0, extent.mostShare, width > WIDTHS.half ? 11 : 4.5);
-  const rates = ticks(extent.leastRate, 1, 5);
+  const shares = ticks(0, extent.maxShare, width > WIDTHS.half ? 11 : 4.5);
+  const rates = ticks(extent.minRate, 1, 5);
   const muted = { fill: 'var(--muted)' };
   const tick = (share: number): string => `${Math.round(share * 100)}%`;
   const basis = [...new Set(points.map(({ arm }) => arm.savingsBasis))].sort().join(' or ');
-  const across = width > WIDTHS.half ? 'Input tokens, as a share of plain text' : 'Tokens against text';
+  const xTitle = width > WIDTHS.half ? 'Input tokens, as a share of plain text' : 'Tokens against text';
   return [
     plot.ruleY(rates, { y, x1: MARGIN.left, x2: right, stroke: 'var(--line)' }),
     plot.text(rates, { y, x: MARGIN.left - 6, text: tick, textAnchor: 'end', ...muted }),
     plot.ruleX(shares, { x, y1: bottom - INSET, y2: bottom - INSET + 5, stroke: 'var(--faint)' }),
     plot.text(shares, { x, y: bottom + 8, text: tick, ...muted }),
-    plot.text([measure], { x: 2, y: 8, textAnchor: 'start', ...muted }),
-    plot.text([`${across} (${basis})`], { x: width / 2, y: height - 10, ...muted }),
+    plot.text([metric], { x: 2, y: 8, textAnchor: 'start', ...muted }),
+    plot.text([`${xTitle} (${basis})`], { x: width / 2, y: height - 10, ...muted }),
   ];
 }
 
-/** Shades all that costs more and recalls less than some arm. */
-function beatenMarks({ plot }: Canvas, { points }: RecallData, { x, y, right, bottom }: Layout): Markish {
+/** Shades the area that costs more and recalls less than an arm on the frontier. */
+function dominatedArea({ plot }: Canvas, { points }: RecallData, { x, y, right, bottom }: ChartLayout): Markish {
   const corners = points.filter(({ arm }) => arm.frontier).map(({ share, rate }) => [x(share), y(rate.rate)]);
   const edge = [...corners, ...corners.slice(-1).map(([, level]) => [right, level])];
-  return plot.areaY(edge, { x: '0', y1: '1', y2: bottom - INSET, curve: 'step-after', fill: BEATEN });
+  return plot.areaY(edge, { x: '0', y1: '1', y2: bottom - INSET, curve: 'step-after', fill: DOMINATED_FILL });
 }
 
-function barMarks({ plot }: Canvas, { bars }: RecallData, { y, right }: Layout): Markish[] {
-  const highest = y(bars[0]?.level ?? 1);
-  return bars.flatMap(({ name, level }, index) => [
+function thresholdMarks({ plot }: Canvas, { thresholds }: RecallData, { y, right }: ChartLayout): Markish[] {
+  const highest = y(thresholds[0]?.level ?? 1);
+  return thresholds.flatMap(({ name, level }, index) => [
     plot.ruleY([y(level)], {
       x1: MARGIN.left,
       x2: right,
@@ -58,25 +120,25 @@ function barMarks({ plot }: Canvas, { bars }: RecallData, { y, right }: Layout):
   ]);
 }
 
-function described({ arm, rate }: ArmPoint): string {
+function describePoint({ arm, rate }: ArmPoint): string {
   return printable(`${arm.arm}: ${rateCell(rate)}, savings ${savingsCell(arm)}`);
 }
 
-function pointMarks({ plot }: Canvas, { points }: RecallData, { x, y }: Layout): Markish[] {
+function pointMarks({ plot }: Canvas, { points }: RecallData, { x, y }: ChartLayout): Markish[] {
   const at = { x: ({ share }: ArmPoint): number => x(share), y: ({ rate }: ArmPoint): number => y(rate.rate) };
-  const colour = ({ look }: ArmPoint): string => look.colour;
-  const unbeaten = points.filter(({ arm }) => arm.frontier);
+  const colour = ({ marker }: ArmPoint): string => marker.colour;
+  const frontier = points.filter(({ arm }) => arm.frontier);
   const ends = { y1: ({ rate }: ArmPoint): number => y(rate.low), y2: ({ rate }: ArmPoint): number => y(rate.high) };
   return [
-    plot.ruleX(points, {
-      x: at.x,
-      ...ends,
-      stroke: colour,
-      strokeOpacity: 0.4,
-      strokeWidth: 2.5,
+    plot.ruleX(points, { x: at.x, ...ends, stroke: colour, strokeOpacity: 0.4, strokeWidth: 2.5 }),
+    plot.dot(frontier, { ...at, r: 8.5, stroke: 'var(--accent)', fill: 'var(--card)', strokeWidth: 1.5 }),
+    plot.dot(points, {
+      ...at,
+      r: 4.5,
+      fill: colour,
+      symbol: ({ marker }: ArmPoint) => marker.swatch,
+      title: describePoint,
     }),
-    plot.dot(unbeaten, { ...at, r: 8.5, stroke: 'var(--accent)', fill: 'var(--card)', strokeWidth: 1.5 }),
-    plot.dot(points, { ...at, r: 4.5, fill: colour, symbol: ({ look }: ArmPoint) => look.swatch, title: described }),
   ];
 }
 
@@ -96,36 +158,34 @@ function labelMarks({ plot }: Canvas, labels: readonly Label[]): Markish[] {
   ];
 }
 
-function chart(
-  canvas: Canvas,
-  data: RecallData,
-  extent: Extent,
-  { width, reader }: { width: number; reader: string },
-): Markup {
-  const layout = layoutOf(data, extent, width);
-  const { labels, isKeyed } = labelsOf(data, layout);
-  const svg = canvas.draw(`${data.measure} against tokens, ${reader}. ${data.points.map(described).join('. ')}.`, {
-    width,
-    height: layout.height,
-    x: { type: 'identity', axis: null },
-    y: { type: 'identity', axis: null },
-    marks: [
-      beatenMarks(canvas, data, layout),
-      axes(canvas, data, extent, layout),
-      barMarks(canvas, data, layout),
-      pointMarks(canvas, data, layout),
-      labelMarks(canvas, labels),
-    ],
-  });
+function chart(canvas: Canvas, data: RecallData, extent: Extent, width: number): Markup {
+  const layout = layOut(data, extent, width);
+  const { labels, isNumbered } = labelPoints(data, layout);
+  const svg = canvas.draw(
+    `${data.metric} against tokens, ${data.reader}. ${data.points.map(describePoint).join('. ')}.`,
+    {
+      width,
+      height: layout.height,
+      x: { type: 'identity', axis: null },
+      y: { type: 'identity', axis: null },
+      marks: [
+        dominatedArea(canvas, data, layout),
+        axes(canvas, data, extent, layout),
+        thresholdMarks(canvas, data, layout),
+        pointMarks(canvas, data, layout),
+        labelMarks(canvas, labels),
+      ],
+    },
+  );
   const key = data.points.map(({ arm }, index) => markup`<li><b>${index + 1}</b>${arm.arm}</li>`);
-  return markup`${svg}${isKeyed && markup`<ol class="key">${key}</ol>`}`;
+  return markup`${svg}${isNumbered && markup`<ol class="key">${key}</ol>`}`;
 }
 
-function noteOn({ arms, cases, certification }: Summary, { points }: RecallData, { leastRate }: Extent): string {
+function footnote({ arms, cases, certification }: Summary, { points }: RecallData, { minRate }: Extent): string {
   const absent = arms.length - points.length;
   const notes = [
     `As text, a case is about ${whole(cases.textTokens)} tokens.`,
-    leastRate > 0 && `The scale starts at ${percent(leastRate)}.`,
+    minRate > 0 && `The scale starts at ${percent(minRate)}.`,
     certification && 'The bar holds for each kind of value, so an arm above it overall can still fall short.',
     absent > 0 && `${absent} of ${arms.length} arms ${absent === 1 ? 'has' : 'have'} no score to draw.`,
   ];
@@ -140,17 +200,17 @@ export function recallCard(
 ): Markup[] {
   const data = recallData(summary);
   if (data.points.length === 0) return [];
-  const { reader } = summary;
   const entries: LegendEntry[] = [
-    ...new Map(data.points.map(({ look }) => [look.name, look])).values(),
-    { name: '95% interval', colour: 'var(--faint)', swatch: 'upright' },
+    ...new Map(data.points.map(({ marker }) => [marker.name, marker])).values(),
+    { name: '95% interval', colour: 'var(--faint)', swatch: 'vertical' },
   ];
   if (data.points.some(({ arm }) => arm.frontier)) {
     entries.push(
       { name: 'no arm beats it on both recall and tokens', colour: 'var(--accent)', swatch: 'ring' },
-      { name: 'beaten on both', colour: BEATEN, swatch: 'block' },
+      { name: 'beaten on both', colour: DOMINATED_FILL, swatch: 'block' },
     );
   }
-  const body = [responsive(width, (own) => chart(canvas, data, extent, { width: own, reader })), legend(entries)];
-  return [card({ title: `${data.measure} against tokens`, reader, body, note: noteOn(summary, data, extent) })];
+  const body = [responsive(width, (own) => chart(canvas, data, extent, own)), legend(entries)];
+  const note = footnote(summary, data, extent);
+  return [card({ title: `${data.metric} against tokens`, reader: data.reader, body, note })];
 }

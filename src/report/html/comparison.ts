@@ -1,7 +1,7 @@
 import { counted } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
-import { extentOf, recallData } from '../charts/recall-data.js';
+import { recallData, sharedExtent } from '../charts/recall-data.js';
 import { comparisonTables, labelled } from '../tables/comparison.js';
 import { folded, grid } from './cards.js';
 import type { Excerpts } from './excerpts.js';
@@ -24,7 +24,7 @@ export function htmlComparison(canvas: Canvas, comparison: Comparison, excerpts:
   const all = [...named.values()];
   const preferred = [...aggregates, ...runs].slice(0, MOST_IN_FULL);
   const inFull = [...named].flatMap(([run, summary]) => (preferred.includes(run) ? [summary] : []));
-  const frame = { extent: extentOf(inFull.map(recallData)), width: WIDTHS.half };
+  const frame = { extent: sharedExtent(inFull.map(recallData)), width: WIDTHS.half };
   const readers = [...new Set(runs.map((run) => attributed(run).reader))].join('; ');
   const verdicts = all.map(
     (

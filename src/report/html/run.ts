@@ -4,7 +4,7 @@ import { armCard } from '../charts/arms.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { evidenceCards } from '../charts/evidence.js';
 import { recallCard } from '../charts/recall.js';
-import { type Extent, extentOf, recallData } from '../charts/recall-data.js';
+import { type Extent, recallData, sharedExtent } from '../charts/recall-data.js';
 import { titleOf } from '../heading.js';
 import { glyphTable, sourcesTable } from '../tables/misses.js';
 import {
@@ -113,7 +113,7 @@ export function htmlReport(canvas: Canvas, run: Summary, excerpts: Excerpts | nu
     opening: [
       verdictBlock(summary, 'h1'),
       groundsBlock(summary),
-      mainCard(canvas, summary, { extent: extentOf([recallData(summary)]), width: WIDTHS.full }),
+      mainCard(canvas, summary, { extent: sharedExtent([recallData(summary)]), width: WIDTHS.full }),
       disclosure([summary], excerpts),
     ],
     sections: [

@@ -4,9 +4,9 @@ import type { DataFile } from '../../base/data-file.js';
 import { errorMessage, InputError } from '../../base/errors.js';
 
 /** One question as it was written, and where. */
-export interface Entry {
+export interface QuestionRow {
   fields: unknown;
-  place: string;
+  location: string;
 }
 
 const FIELDS = ['question', 'answer', 'id', 'kind', 'shape', 'accept', 'cue'];
@@ -18,7 +18,7 @@ const ALIASES = new Map([
   ['accepted', 'accept'],
 ]);
 const DELIMITERS = [',', ';', '\t', '|'];
-const MOST_TITLE_LINES = 100;
+const MAX_TITLE_LINES = 100;
 
 /** The field that a column's heading or a key stands for, whatever its case and spacing. */
 export function fieldName(heading: string): string {
@@ -30,13 +30,13 @@ export function fieldName(heading: string): string {
 }
 
 /** The rows of a CSV file, or undefined when no line of it is a header with a question and an answer column. */
-export function tableEntries({ text, title }: DataFile): Entry[] | undefined {
+export function parseTable({ text, title }: DataFile): QuestionRow[] | undefined {
   const lines = text.split('\n');
   const header = findHeader(lines);
   if (header === undefined) return undefined;
   // Title lines are blanked rather than dropped, so that line numbers stay those of the file.
   const table = '\n'.repeat(header.line) + lines.slice(header.line).join('\n');
-  const [top, ...rows] = parseRows({ text: table, title }, header.delimiter);
+  const [top, ...rows] = parseCsv({ text: table, title }, header.delimiter);
   const columns = top?.cells.map(fieldName) ?? [];
   checkColumns(columns, title);
   return rows
@@ -55,7 +55,7 @@ export function tableEntries({ text, title }: DataFile): Entry[] | undefined {
             'Format the column as text and enter it again; if it is right, give the questions as YAML.',
         );
       }
-      return { fields: { ...fields, accept: fields.accept?.split('|') }, place: `Line ${line}` };
+      return { fields: { ...fields, accept: fields.accept?.split('|') }, location: `Line ${line}` };
     });
 }
 
@@ -65,7 +65,7 @@ function isHeader(cells: readonly string[]): boolean {
 }
 
 function findHeader(lines: readonly string[]): { line: number; delimiter: string } | undefined {
-  for (const [line, text] of lines.slice(0, MOST_TITLE_LINES).entries()) {
+  for (const [line, text] of lines.slice(0, MAX_TITLE_LINES).entries()) {
     const declared = /^"?sep=(.)/i.exec(lines[0] ?? '')?.slice(1) ?? [];
     const delimiter = [...declared, ...DELIMITERS].find((each) => isHeader(text.split(each)));
     if (delimiter !== undefined) return { line, delimiter };
@@ -73,7 +73,7 @@ function findHeader(lines: readonly string[]): { line: number; delimiter: string
   return undefined;
 }
 
-function parseRows({ text, title }: DataFile, delimiter: string): { cells: string[]; line: number }[] {
+function parseCsv({ text, title }: DataFile, delimiter: string): { cells: string[]; line: number }[] {
   const rows: { cells: string[]; line: number }[] = [];
   try {
     parse(text, {
@@ -93,15 +93,15 @@ function parseRows({ text, title }: DataFile, delimiter: string): { cells: strin
   return rows;
 }
 
-/** Other columns are the user's own notes, unless one is a slip for ours, whose values would then be lost. */
+/** Other columns are the user's own notes, unless one is a typo for a field, whose values would be lost. */
 function checkColumns(columns: readonly string[], title: string): void {
   for (const field of FIELDS) {
     const count = columns.filter((column) => column === field).length;
     if (count > 1) throw new InputError(`${title} has ${count} "${field}" columns. Keep one.`);
-    const slip = columns.find((column) => field.length > 3 && distance(column, field) === 1);
-    if (count === 0 && slip !== undefined) {
+    const typo = columns.find((column) => field.length > 3 && distance(column, field) === 1);
+    if (count === 0 && typo !== undefined) {
       throw new InputError(
-        `${title} has a column "${slip}". Call it "${field}", or something else to have it ignored.`,
+        `${title} has a column "${typo}". Call it "${field}", or something else to have it ignored.`,
       );
     }
   }

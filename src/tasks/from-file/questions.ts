@@ -5,19 +5,19 @@ import { InputError } from '../../base/errors.js';
 import { isObject } from '../../base/json.js';
 import { NOT_STATED, type Probe, type Task } from '../../core/task.js';
 import { findIdentifiers } from '../../identifiers/find.js';
-import { type Entry, fieldName, tableEntries } from './question-table.js';
-import { checked, describePath, line } from './validate.js';
+import { fieldName, parseTable, type QuestionRow } from './question-table.js';
+import { describePath, singleLine, validate } from './validate.js';
 
-// They share one request, whose reply has to fit the model's output cap.
-const MOST_QUESTIONS = 200;
+// The questions share one request, whose reply has to fit the model's output cap.
+const MAX_QUESTIONS = 200;
 
-const word = line.overwrite((text) => text.normalize('NFKC').toLowerCase().replace(/\.$/, ''));
+const word = singleLine.overwrite((text) => text.normalize('NFKC').toLowerCase().replace(/\.$/, ''));
 const isBlank = (value: unknown): boolean => value === null || (typeof value === 'string' && value.trim() === '');
 
 const FIELDS = z.strictObject({
-  question: line,
-  answer: line.transform((text) => (/^not[\s_-]stated\.?$/i.test(text) ? NOT_STATED : text)),
-  id: line
+  question: singleLine,
+  answer: singleLine.transform((text) => (/^not[\s_-]stated\.?$/i.test(text) ? NOT_STATED : text)),
+  id: singleLine
     .regex(
       /^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,63}$/u,
       'must be up to 64 letters, digits, spaces, dots, hyphens and underscores',
@@ -25,8 +25,8 @@ const FIELDS = z.strictObject({
     .optional(),
   kind: word.pipe(z.enum(['exact', 'gist', 'guard'])).optional(),
   shape: word.optional(),
-  accept: z.preprocess((value) => [value].flat().filter((each) => !isBlank(each)), z.array(line)).optional(),
-  cue: line.optional(),
+  accept: z.preprocess((value) => [value].flat().filter((each) => !isBlank(each)), z.array(singleLine)).optional(),
+  cue: singleLine.optional(),
 });
 
 type Fields = z.infer<typeof FIELDS>;
@@ -53,25 +53,25 @@ function withPlainKeys(fields: unknown): unknown {
 }
 
 /** A list, a list under `questions`, or one question by itself. */
-function listEntries(file: DataFile): Entry[] {
+function parseList(file: DataFile): QuestionRow[] {
   const data = parseData(file);
   const list = isObject(data) ? (Object.entries(data).find(([key]) => /^questions$/i.test(key))?.[1] ?? [data]) : data;
   if (!Array.isArray(list)) {
     throw new InputError(`${file.title} must be a list of {question, answer}, or a table with those two columns.`);
   }
-  return list.map((fields: unknown, index) => ({ fields, place: `Item ${index + 1}` }));
+  return list.map((fields: unknown, index) => ({ fields, location: `Item ${index + 1}` }));
 }
 
-function entriesOf(file: DataFile, extension: string): Entry[] {
-  if (/^\.(?:ya?ml|jsonl?)$/i.test(extension)) return listEntries(file);
-  const rows = tableEntries(file);
+function parseRows(file: DataFile, extension: string): QuestionRow[] {
+  if (/^\.(?:ya?ml|jsonl?)$/i.test(extension)) return parseList(file);
+  const rows = parseTable(file);
   if (rows === undefined && /^\.[ct]sv$/i.test(extension)) {
     throw new InputError(`${file.title} needs a header row with the columns "question" and "answer".`);
   }
-  return rows ?? listEntries(file);
+  return rows ?? parseList(file);
 }
 
-function shapeOf(answer: string): string {
+function inferShape(answer: string): string {
   if (/^-?\d+(?:\.\d+)?$/.test(answer)) return 'number';
   const [found] = findIdentifiers(answer);
   if (found?.value === answer) return found.shape;
@@ -79,7 +79,7 @@ function shapeOf(answer: string): string {
 }
 
 function toProbe({ question, answer, kind, shape, accept, cue }: Fields, id: string): Probe {
-  const inferred = shapeOf(answer);
+  const inferred = inferShape(answer);
   const likelyKind = inferred === 'text' || /^\p{L}\p{Ll}*$/u.test(answer) ? 'gist' : 'exact';
   return {
     id,
@@ -95,21 +95,15 @@ function toProbe({ question, answer, kind, shape, accept, cue }: Fields, id: str
 /** The user's own questions about the whole of their log, from a YAML, JSON or CSV file. */
 export function loadQuestionsTask(path: string): Task {
   const file = readDataFile(path, 'question file');
-  const entries = entriesOf(file, extname(path));
-  if (entries.length === 0) throw new InputError(`${file.title} holds no questions.`);
-  if (entries.length > MOST_QUESTIONS) {
-    throw new InputError(
-      `${file.title} holds ${entries.length} questions, and the limit is ${MOST_QUESTIONS}. Split it.`,
-    );
+  const rows = parseRows(file, extname(path));
+  if (rows.length === 0) throw new InputError(`${file.title} holds no questions.`);
+  if (rows.length > MAX_QUESTIONS) {
+    throw new InputError(`${file.title} holds ${rows.length} questions, and the limit is ${MAX_QUESTIONS}. Split it.`);
   }
-  const placeOf = ([index, ...rest]: readonly PropertyKey[]): string =>
-    describePath([entries[Number(index)]?.place ?? '', ...rest]);
-  const questions = checked(
-    QUESTIONS,
-    entries.map(({ fields }) => fields),
-    file.title,
-    placeOf,
-  );
+  const locate = ([index, ...rest]: readonly PropertyKey[]): string =>
+    describePath([rows[Number(index)]?.location ?? '', ...rest]);
+  const written = rows.map(({ fields }) => fields);
+  const questions = validate(QUESTIONS, written, file.title, locate);
   const taken = new Set(questions.map(({ id }) => id));
   const freeId = (id: string): string => (taken.has(id) ? freeId(`${id}_`) : id);
   const probes = questions.map((fields, index) => toProbe(fields, fields.id ?? freeId(`q${index + 1}`)));

@@ -2,11 +2,14 @@ import { z } from 'zod';
 import { parseData, readDataFile } from '../../base/data-file.js';
 import { suggestion } from '../../base/errors.js';
 import type { Case, CriticalConfusion, Probe, Task } from '../../core/task.js';
-import { checked, line } from './validate.js';
+import { singleLine, validate } from './validate.js';
 
 const DEFAULT_MAX_SOURCES = 3;
 
-const id = line.refine((text) => !text.includes(','), 'holds a comma, which no id may; write several ids as [a, b]');
+const id = singleLine.refine(
+  (text) => !text.includes(','),
+  'holds a comma, which no id may; write several ids as [a, b]',
+);
 const idList = z.array(id, {
   error: ({ input }) => (input === undefined ? 'is missing; write [] to defer' : undefined),
 });
@@ -18,11 +21,11 @@ const CORPUS = z.strictObject({
     .regex(/^[1-9]\d{0,3}(?:\.0+)?$/, 'must be a whole number from 1 to 9999')
     .transform(Number)
     .default(DEFAULT_MAX_SOURCES),
-  catalogue: z.array(z.strictObject({ id, description: line })).min(1),
+  catalogue: z.array(z.strictObject({ id, description: singleLine })).min(1),
   questions: z
     .array(
       z.strictObject({
-        question: line,
+        question: singleLine,
         expect: z.preprocess((value) => (typeof value === 'string' ? [value] : (value ?? undefined)), idList),
         accept: z.array(z.array(id, 'must be a list of ids, as in accept: [[a], [a, b]]')).nullish(),
       }),
@@ -50,8 +53,8 @@ function crossCheck({ catalogue, questions, critical, maxSources }: Corpus, cont
   const answersByQuestion = new Map<string, string>();
   for (const [index, { question, expect, accept }] of questions.entries()) {
     const answers = [expect, ...(accept ?? [])];
-    for (const [place, ids] of answers.entries()) {
-      const path = ['questions', index, place === 0 ? 'expect' : 'accept'];
+    for (const [position, ids] of answers.entries()) {
+      const path = ['questions', index, position === 0 ? 'expect' : 'accept'];
       checkKnown(ids, ...path);
       if (new Set(ids).size < ids.length) report('names a source twice', ...path);
       if (ids.length > maxSources) report(`names ${ids.length} sources, and maxSources is ${maxSources}`, ...path);
@@ -71,7 +74,7 @@ function crossCheck({ catalogue, questions, critical, maxSources }: Corpus, cont
 /** Choosing sources from a catalogue, on the frozen corpus at `path`. */
 export function loadSelectTask(path: string): Task & { critical: CriticalConfusion[] } {
   const file = readDataFile(path, 'corpus');
-  const corpus = checked(CORPUS.superRefine(crossCheck), parseData(file), file.title);
+  const corpus = validate(CORPUS.superRefine(crossCheck), parseData(file), file.title);
   const choices = corpus.catalogue.map((source) => source.id);
   const probes = corpus.questions.map(
     ({ question, expect, accept }, index): Probe => ({

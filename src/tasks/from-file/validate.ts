@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { InputError, suggestion } from '../../base/errors.js';
 import { cleanText } from '../../base/text.js';
 
-const MOST_PROBLEMS_SHOWN = 5;
+const MAX_PROBLEMS_SHOWN = 5;
 
 /** Text that goes into a prompt as one line. */
-export const line = z
+export const singleLine = z
   .string()
   .overwrite((text) =>
     cleanText(text)
@@ -15,14 +15,14 @@ export const line = z
   .min(1);
 
 /** The data as the schema describes it, or an error that lists its first problems. */
-export function checked<T>(schema: z.ZodType<T>, data: unknown, title: string, placeOf = describePath): T {
+export function validate<T>(schema: z.ZodType<T>, data: unknown, title: string, locate = describePath): T {
   const result = schema.safeParse(data, { error: describeIssue });
   if (result.success) return result.data;
   const problems = result.error.issues.map(
-    ({ path, message }) => `${placeOf(path)} ${message.replace(/(?<![.?])$/, '.')}`,
+    ({ path, message }) => `${locate(path)} ${message.replace(/(?<![.?])$/, '.')}`,
   );
-  const unshown = problems.length - MOST_PROBLEMS_SHOWN;
-  const shown = [...problems.slice(0, MOST_PROBLEMS_SHOWN), ...(unshown > 0 ? [`And ${unshown} more.`] : [])];
+  const unshown = problems.length - MAX_PROBLEMS_SHOWN;
+  const shown = [...problems.slice(0, MAX_PROBLEMS_SHOWN), ...(unshown > 0 ? [`And ${unshown} more.`] : [])];
   throw new InputError(`${title} cannot be used:\n  ${shown.join('\n  ')}`);
 }
 

@@ -4,8 +4,8 @@ import type { Case, CaseContext, Task } from '../../core/task.js';
 import { type Role, type Transcript, transcriptText, turnText } from '../../core/transcript.js';
 import { findIdentifiers, type Identifier } from '../../identifiers/find.js';
 import { numbered } from '../planted/draft.js';
-import { evenPlaces, type Place } from '../planted/plant.js';
-import { type Blank, createBlankCutter, GAP, isGuessable, piecesOf } from './blanks.js';
+import { evenPositions, type Position } from '../planted/plant.js';
+import { BLANK, type Blank, createBlankCutter, isGuessable, splitWords } from './blanks.js';
 
 interface Candidate extends Identifier {
   turn: number;
@@ -15,35 +15,35 @@ interface Candidate extends Identifier {
 }
 
 const PROBES = 12;
-const WINDOWS = 8;
+const MAX_WINDOWS = 8;
 // Each try reads the whole transcript, which may be 100 MB.
 const TRIES_PER_PROBE = 40;
-const VALUE_LENGTH = { least: 6, most: 80 };
-const FEWEST_WORDS = 3;
+const VALUE_LENGTH = { min: 6, max: 80 };
+const MIN_WORDS = 3;
 /** What may follow a value for its end to be beyond doubt. */
 const CLEAR_END = /^[.:!?]?(?:[\s,;"'`()[\]{}<>]|\P{ASCII}|$)/u;
 
 /** Identifiers that were found once, in order. */
 function candidatesIn({ turns }: Transcript): Candidate[] {
-  const sightings = new Map<string, Candidate | 'repeated'>();
+  const seen = new Map<string, Candidate | 'repeated'>();
   for (const [turn, each] of turns.entries()) {
     const text = turnText(each);
     const tagLength = text.length - each.text.length;
     for (const found of findIdentifiers(each.text)) {
-      const place = { index: found.index + tagLength, turn, role: each.role, turnText: text };
-      sightings.set(found.value, sightings.has(found.value) ? 'repeated' : { ...found, ...place });
+      const where = { index: found.index + tagLength, turn, role: each.role, turnText: text };
+      seen.set(found.value, seen.has(found.value) ? 'repeated' : { ...found, ...where });
     }
   }
-  return [...sightings.values()].filter((sighting) => sighting !== 'repeated').filter(isWorthAsking);
+  return [...seen.values()].filter((each) => each !== 'repeated').filter(isWorthAsking);
 }
 
-/** A model can supply flags, two-word names (`content-type`) and a library's methods (`.toLowerCase(`) unread. */
+/** Leaves out what a model can guess: flags, two-word names (`content-type`) and library methods (`.toLowerCase(`). */
 function isWorthAsking({ value, shape, index, turnText: text }: Candidate): boolean {
   const following = text.slice(index + value.length, index + value.length + 2);
   const isMethod = text[index - 1] === '.' && following.startsWith('(');
-  const isCommonplace = shape === 'flag' || isMethod || (!/\d/.test(value) && piecesOf(value).length < FEWEST_WORDS);
+  const isCommonplace = shape === 'flag' || isMethod || (!/\d/.test(value) && splitWords(value).length < MIN_WORDS);
   const isOneToken = !/[\s*()[\]{}]/.test(value) && CLEAR_END.test(following);
-  return value.length >= VALUE_LENGTH.least && value.length <= VALUE_LENGTH.most && isOneToken && !isCommonplace;
+  return value.length >= VALUE_LENGTH.min && value.length <= VALUE_LENGTH.max && isOneToken && !isCommonplace;
 }
 
 /** Whether the two can be asked in one request without either question giving the other's answer away. */
@@ -52,7 +52,7 @@ function canShareRequest(one: Blank, other: Blank): boolean {
 }
 
 /**
- * For each of a number of places spread evenly over the text, the next fair blank in a turn of that role. Identifiers
+ * For each of a number of positions spread evenly over the text, the next fair blank in a turn of that role. Identifiers
  * come in bunches, so picking among them at random would ask mostly about one listing.
  */
 function mine(transcript: Transcript, random: Random): Blank[] {
@@ -67,26 +67,26 @@ function mine(transcript: Transcript, random: Random): Blank[] {
       if (isFair) blanks.push(blank);
       return isFair;
     });
-  const places = random.shuffle(evenPlaces(transcript.turns, PROBES, random));
-  const onwardFrom = ({ turn, offset }: Place): Candidate[] => {
+  const positions = random.shuffle(evenPositions(transcript.turns, PROBES, random));
+  const onwardFrom = ({ turn, offset }: Position): Candidate[] => {
     const all = [...untried];
     const next = all.findIndex((each) => each.turn > turn || (each.turn === turn && each.index >= offset));
     return next < 0 ? all.reverse() : all.slice(next).concat(all.slice(0, next).reverse());
   };
-  const unfilled = places.filter(
-    (place) => !take(onwardFrom(place).filter(({ role }) => role === transcript.turns[place.turn]?.role)),
+  const unfilled = positions.filter(
+    (position) => !take(onwardFrom(position).filter(({ role }) => role === transcript.turns[position.turn]?.role)),
   );
-  for (const place of unfilled) take(onwardFrom(place));
+  for (const position of unfilled) take(onwardFrom(position));
   return blanks;
 }
 
 function makeCase({ random, chars, background }: CaseContext): Case {
-  for (let window = 0; window < (Number.isFinite(chars) ? WINDOWS : 1); window++) {
+  for (let window = 0; window < (Number.isFinite(chars) ? MAX_WINDOWS : 1); window++) {
     const transcript = background(chars);
     const probes = mine(transcript, random).map(({ value, shape, cue, passage }) => ({
       kind: 'exact' as const,
       shape,
-      question: `What does the transcript have in place of ${GAP} in this passage? ${passage}`,
+      question: `What does the transcript have in place of ${BLANK} in this passage? ${passage}`,
       expected: value,
       cue,
     }));

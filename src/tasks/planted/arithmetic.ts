@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { type Draft, type DraftContext, type Item, mixed, plantedCase, repeat } from './draft.js';
+import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft } from './draft.js';
 import { nearPair } from './values.js';
 
 /** One easy step on two numbers, so that a wrong result comes from a misread digit and not from the sum. */
@@ -32,29 +32,20 @@ const PROBLEMS: readonly Problem[] = [
   },
 ];
 
-const USES_OF_EACH_PROBLEM = 2;
-
-function wordProblem({ random, supply }: DraftContext, problem: Problem): Item {
-  const [first, firstNearMiss] = supply.pair('sixDigits');
+function wordProblem({ random, unique }: DraftContext, problem: Problem): Fact {
+  const [first, firstNearMiss] = unique.pair('sixDigits');
   const [second, secondNearMiss] = nearPair('fourDigits', random);
-  const subject = supply.subject();
+  const subject = unique.subject();
   const evidence = problem.story(subject, first, second);
   const expected = String(problem.solve(Number(first), Number(second)));
   return {
-    passages: [evidence, problem.story(supply.subject(), firstNearMiss, secondNearMiss)],
+    passages: [evidence, problem.story(unique.subject(), firstNearMiss, secondNearMiss)],
     probes: [{ kind: 'exact', shape: 'number', question: problem.question(subject), expected, evidence }],
   };
 }
 
-function draft(context: DraftContext): Draft {
-  const items = PROBLEMS.flatMap((problem) => repeat(USES_OF_EACH_PROBLEM, () => wordProblem(context, problem)));
-  return mixed(items, context.random);
-}
-
 /** Word problems whose numbers stand only in the transcript. */
-export const arithmetic: Task = {
-  name: 'arithmetic',
-  ask: 'together',
-  fresh: true,
-  makeCase: (context) => plantedCase(context, draft),
-};
+export const arithmetic: Task = plantedTask('arithmetic', (context) => {
+  const facts = PROBLEMS.flatMap((problem) => repeat(2, () => wordProblem(context, problem)));
+  return shuffledDraft(facts, context.random);
+});

@@ -1,70 +1,65 @@
 import { type Random, seededRandom } from '../../base/random.js';
-import { type Case, type CaseContext, NOT_STATED, type Probe } from '../../core/task.js';
+import { type Case, type CaseContext, NOT_STATED, type Probe, type Task } from '../../core/task.js';
 import { transcriptText } from '../../core/transcript.js';
 import { plant } from './plant.js';
-import { createSupply, type Supply } from './unique-values.js';
+import { type UniqueValues, uniqueValues } from './unique-values.js';
 
-export type UnnamedProbe = Omit<Probe, 'id'>;
+export type UnnumberedProbe = Omit<Probe, 'id'>;
 
-/** What a task plants and asks. */
+/** Passages to plant, and the probes that ask about them. */
+export interface Fact {
+  passages: readonly string[];
+  probes: readonly UnnumberedProbe[];
+}
+
+/** All that one case plants and asks. The passages keep their order in the transcript. */
 export interface Draft {
-  /** In the order in which they will stand in the transcript. */
   passages: readonly string[];
   probes: readonly Probe[];
 }
 
-/** A few probes and the passages that go with them. */
-export interface Item {
-  passages: readonly string[];
-  probes: readonly UnnamedProbe[];
-}
-
 export interface DraftContext {
   random: Random;
-  supply: Supply;
+  unique: UniqueValues;
   chars: number;
 }
 
-const LEAST_BACKGROUND = 300;
+const MIN_BACKGROUND_CHARS = 300;
 
-/**
- * Plants a draft in a background. The draft's size decides the background's, and the background decides which values
- * are free, so the draft is made twice from one seed: the second differs only where a value was taken.
- */
-export function plantedCase(context: CaseContext, makeDraft: (context: DraftContext) => Draft): Case {
-  const { random, chars } = context;
-  const seed = random.fraction();
-  const draftAgainst = (text: string): Draft =>
-    makeDraft({
-      random: seededRandom(seed, 'layout'),
-      supply: createSupply(seededRandom(seed, 'values'), text),
-      chars,
-    });
-  const plantedChars = draftAgainst('').passages.join('\n').length + 1;
-  const background = context.background(Math.max(chars - plantedChars, LEAST_BACKGROUND));
-  const { passages, probes } = draftAgainst(transcriptText(background));
-  return { transcript: plant(background, passages, random), probes };
+/** A task that plants the passages of a fresh draft in each case's background. */
+export function plantedTask(name: string, draft: (context: DraftContext) => Draft): Task {
+  function makeCase({ random, chars, background }: CaseContext): Case {
+    const seed = random.fraction();
+    const draftAvoiding = (text: string): Draft =>
+      draft({ random: seededRandom(seed, 'layout'), unique: uniqueValues(seededRandom(seed, 'values'), text), chars });
+    // The draft's size sets the background's, and the background rules out the values that it holds. So the draft is
+    // made twice from one seed: once to be measured, and once to avoid those values.
+    const plantedChars = draftAvoiding('').passages.join('\n').length + 1;
+    const host = background(Math.max(chars - plantedChars, MIN_BACKGROUND_CHARS));
+    const { passages, probes } = draftAvoiding(transcriptText(host));
+    return { transcript: plant(host, passages, random), probes };
+  }
+  return { name, ask: 'together', fresh: true, makeCase };
 }
 
-/** The items' passages and probes, each in a random order. */
-export function mixed(items: readonly Item[], random: Random): Draft {
-  return {
-    passages: random.shuffle(items.flatMap((item) => item.passages)),
-    probes: numbered(
-      items.flatMap((item) => item.probes),
-      random,
-    ),
-  };
+export function shuffledDraft(facts: readonly Fact[], random: Random): Draft {
+  const probes = facts.flatMap((fact) => fact.probes);
+  return { passages: random.shuffle(facts.flatMap((fact) => fact.passages)), probes: numbered(probes, random) };
 }
 
 /** Shuffled and then numbered, so that neither an id nor a position tells a guard from the rest. */
-export function numbered(probes: readonly UnnamedProbe[], random: Random): Probe[] {
+export function numbered(probes: readonly UnnumberedProbe[], random: Random): Probe[] {
   return random.shuffle(probes).map((probe, index) => ({ id: `q${index + 1}`, ...probe }));
 }
 
 /** The same question, for a case in which its answer is left out. */
-export function asGuard({ evidence: _evidence, ...probe }: UnnamedProbe): UnnamedProbe {
+export function asGuard({ evidence: _evidence, ...probe }: UnnumberedProbe): UnnumberedProbe {
   return { ...probe, kind: 'guard', expected: NOT_STATED };
+}
+
+/** Drops a fact's first passage, which holds the answer. Its near miss stays, to tempt a model that guesses. */
+export function unstated({ passages, probes }: Fact): Fact {
+  return { passages: passages.slice(1), probes: probes.map(asGuard) };
 }
 
 export function repeat<T>(count: number, make: () => T): T[] {

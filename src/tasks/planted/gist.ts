@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { asGuard, type Draft, type DraftContext, type Item, mixed, plantedCase, repeat } from './draft.js';
+import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft, unstated } from './draft.js';
 
 const DECISIONS = [
   { topic: 'storage', asked: 'database', options: ['Postgres', 'SQLite', 'MariaDB', 'DuckDB'] },
@@ -22,73 +22,58 @@ const FEATURES = [
 ];
 
 /** "On" and "off" each go with both answers, so only the negation settles it. */
-const ORDERS = [
+const INSTRUCTIONS = [
   { words: 'Be sure to switch on', means: 'enabled' },
   { words: 'Be sure not to switch off', means: 'enabled' },
   { words: 'Be sure to switch off', means: 'disabled' },
   { words: 'Be sure not to switch on', means: 'disabled' },
 ];
 
-const STATED_OF_EACH_SORT = 4;
-
-// In each sort the first passage holds the answer, and the second is a decoy about another subject.
-
-function decision({ random, supply }: DraftContext): Item {
+function decision({ random, unique }: DraftContext): Fact {
   const { topic, asked, options } = random.pick(DECISIONS);
   const cueFor = (subject: string): string => `${subject} we settled on`;
   const sentence = (subject: string, [chosen, rejected]: readonly string[]): string =>
     `As for ${topic}, in ${cueFor(subject)} ${chosen} rather than ${rejected}.`;
-  const subject = supply.subject();
+  const subject = unique.subject();
   const ranking = random.shuffle(options);
   const evidence = sentence(subject, ranking);
   const question = `Which ${asked} was chosen for ${subject}: ${options.slice(0, -1).join(', ')} or ${options.at(-1)}?`;
   const [expected = ''] = ranking;
   return {
-    passages: [evidence, sentence(supply.subject(), random.shuffle(options))],
+    passages: [evidence, sentence(unique.subject(), random.shuffle(options))],
     probes: [{ kind: 'gist', shape: 'choice', question, expected, choices: options, cue: cueFor(subject), evidence }],
   };
 }
 
-function name({ random, supply }: DraftContext): Item {
+function name({ random, unique }: DraftContext): Fact {
   const { opening, verb, question } = random.pick(NAMES);
-  const [expected, nearMiss] = supply.pair('word');
-  const subject = supply.subject();
+  const [expected, nearMiss] = unique.pair('word');
+  const subject = unique.subject();
   const cue = `${subject} ${verb}`;
   const evidence = `${opening} ${cue} ${expected}.`;
   return {
-    passages: [evidence, `${opening} ${supply.subject()} ${verb} ${nearMiss}.`],
+    passages: [evidence, `${opening} ${unique.subject()} ${verb} ${nearMiss}.`],
     probes: [{ kind: 'gist', shape: 'word', question: `${question} ${subject}?`, expected, cue, evidence }],
   };
 }
 
-function negation({ random, supply }: DraftContext): Item {
+function negation({ random, unique }: DraftContext): Fact {
   const { stated, asked } = random.pick(FEATURES);
-  const { words, means } = random.pick(ORDERS);
-  const subject = supply.subject();
+  const { words, means } = random.pick(INSTRUCTIONS);
+  const subject = unique.subject();
   const evidence = `${words} ${stated} in ${subject}.`;
   const question = `Is ${asked} for ${subject} meant to be enabled or disabled?`;
   return {
-    passages: [evidence, `${random.pick(ORDERS).words} ${stated} in ${supply.subject()}.`],
+    passages: [evidence, `${random.pick(INSTRUCTIONS).words} ${stated} in ${unique.subject()}.`],
     probes: [{ kind: 'gist', shape: 'choice', question, expected: means, choices: ['enabled', 'disabled'], evidence }],
   };
 }
 
-function unstated({ passages, probes }: Item): Item {
-  return { passages: passages.slice(1), probes: probes.map(asGuard) };
-}
-
-function draft(context: DraftContext): Draft {
-  const items = [decision, name, negation].flatMap((sort) => [
-    ...repeat(STATED_OF_EACH_SORT, () => sort(context)),
-    unstated(sort(context)),
-  ]);
-  return mixed(items, context.random);
-}
-
 /** Decisions, names and negations, asked in other words than the transcript's. */
-export const gist: Task = {
-  name: 'gist',
-  ask: 'together',
-  fresh: true,
-  makeCase: (context) => plantedCase(context, draft),
-};
+export const gist: Task = plantedTask('gist', (context) => {
+  const facts = [decision, name, negation].flatMap((make) => [
+    ...repeat(4, () => make(context)),
+    unstated(make(context)),
+  ]);
+  return shuffledDraft(facts, context.random);
+});

@@ -1,23 +1,22 @@
 import type { Task } from '../../core/task.js';
 import {
   asGuard,
-  type Draft,
   type DraftContext,
-  type Item,
-  mixed,
-  plantedCase,
+  type Fact,
+  plantedTask,
   repeat,
-  type UnnamedProbe,
+  shuffledDraft,
+  type UnnumberedProbe,
 } from './draft.js';
 import type { ValueType } from './values.js';
 
-interface Table {
+interface LogField {
   shape: ValueType;
   field: string;
   guards: number;
 }
 
-const TABLES: readonly Table[] = [
+const LOG_FIELDS: readonly LogField[] = [
   { shape: 'hex', field: 'trace', guards: 1 },
   { shape: 'uuid', field: 'request', guards: 1 },
   { shape: 'semver', field: 'version', guards: 0 },
@@ -27,20 +26,20 @@ const TABLES: readonly Table[] = [
   { shape: 'amount', field: 'total', guards: 0 },
 ];
 
-const ASKED_PER_TABLE = 2;
-const MOST_PAIRS = 6;
-// One more pair of records in every table takes about 1,100 characters, and the records may fill half of a case.
+const ASKED_PER_BLOCK = 2;
+const MAX_PAIRS = 6;
+// One more pair of records in every block takes about 1,100 characters, and the records may fill half of a case.
 const CHARS_PER_PAIR = 2200;
 
 /** A block of log records in near-miss pairs. One record of a pair is asked about, at most. */
-function logBlock({ random, supply, chars }: DraftContext, { shape, field, guards }: Table): Item {
-  const probeFor = (expected: string): UnnamedProbe & { cue: string } => {
-    const job = `job=${supply.subject().replace(' ', '-')}`;
+function logBlock({ random, unique, chars }: DraftContext, { shape, field, guards }: LogField): Fact {
+  const probeFor = (expected: string): UnnumberedProbe & { cue: string } => {
+    const job = `job=${unique.subject().replace(' ', '-')}`;
     const question = `What is the ${field} field of the log record with ${job}?`;
     return { kind: 'exact', shape, question, expected, cue: `${job} ${field}=` };
   };
-  const pairCount = Math.min(MOST_PAIRS, Math.max(ASKED_PER_TABLE, Math.floor(chars / CHARS_PER_PAIR)));
-  const pairs = repeat(pairCount, () => supply.pair(shape).map(probeFor));
+  const pairCount = Math.min(MAX_PAIRS, Math.max(ASKED_PER_BLOCK, Math.floor(chars / CHARS_PER_PAIR)));
+  const pairs = repeat(pairCount, () => unique.pair(shape).map(probeFor));
   let seconds = random.int(0, 80_000);
   const records = random.shuffle(pairs.flat()).map(({ cue, expected }) => {
     seconds += random.int(0, 9);
@@ -50,23 +49,14 @@ function logBlock({ random, supply, chars }: DraftContext, { shape, field, guard
   return {
     passages: [records.join('\n')],
     probes: [
-      ...pairs.slice(0, ASKED_PER_TABLE).flatMap((pair) => pair.slice(0, 1)),
+      ...pairs.slice(0, ASKED_PER_BLOCK).flatMap((pair) => pair.slice(0, 1)),
       ...repeat(guards, () => asGuard(probeFor(''))),
     ],
   };
 }
 
-function draft(context: DraftContext): Draft {
-  return mixed(
-    TABLES.map((table) => logBlock(context, table)),
-    context.random,
-  );
-}
-
 /** Find one record among look-alikes by its job, and copy its id. */
-export const ids: Task = {
-  name: 'ids',
-  ask: 'together',
-  fresh: true,
-  makeCase: (context) => plantedCase(context, draft),
-};
+export const ids: Task = plantedTask('ids', (context) => {
+  const facts = LOG_FIELDS.map((field) => logBlock(context, field));
+  return shuffledDraft(facts, context.random);
+});

@@ -5,43 +5,41 @@ import { nearPair, type Pair, type ValueType } from './values.js';
 import { PLACES, SERVICES } from './words.js';
 
 /** Hands out the subjects and values of one case. */
-export interface Supply {
+export interface UniqueValues {
   /** Two words that the background lacks, several letters away from every other subject. */
   subject(): string;
-  /** A value and its near miss. Neither is in the background, or part of another value from here. */
+  /** A value and its near miss. Neither is in the background, or part of another value of the case. */
   pair(type: ValueType): Pair;
 }
 
-// A fuzzy reader allows a third of a subject's letters to be wrong, and a subject has at most 15.
+// The OCR client matches a subject with up to a third of its letters wrong, and a subject has at most 15.
 const SUBJECT_DISTANCE = 6;
 const ATTEMPTS = 1000;
 
-export function createSupply(random: Random, background: string): Supply {
+export function uniqueValues(random: Random, background: string): UniqueValues {
   const subjects: string[] = [];
   const values: string[] = [];
   const isNewSubject = (subject: string): boolean =>
     subjects.every((other) => distance(subject, other) >= SUBJECT_DISTANCE) && !background.includes(subject);
-  const isNewValue = (value: string): boolean =>
-    values.every((other) => !other.includes(value) && !value.includes(other)) && !background.includes(value);
+  const isNewPair = (pair: Pair): boolean =>
+    pair.every(
+      (value) => !values.some((old) => old.includes(value) || value.includes(old)) && !background.includes(value),
+    );
   return {
     subject(): string {
-      const subject = firstThat(isNewSubject, () => `${random.pick(PLACES)} ${random.pick(SERVICES)}`, 'subject');
+      const subject = drawUnused(isNewSubject, () => `${random.pick(PLACES)} ${random.pick(SERVICES)}`, 'subject');
       subjects.push(subject);
       return subject;
     },
     pair(type: ValueType): Pair {
-      const pair = firstThat(
-        (drawn: Pair) => drawn.every(isNewValue),
-        () => nearPair(type, random),
-        type,
-      );
+      const pair = drawUnused(isNewPair, () => nearPair(type, random), type);
       values.push(...pair);
       return pair;
     },
   };
 }
 
-function firstThat<T>(isNew: (drawn: T) => boolean, draw: () => T, what: string): T {
+function drawUnused<T>(isNew: (drawn: T) => boolean, draw: () => T, what: string): T {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const drawn = draw();
     if (isNew(drawn)) return drawn;

@@ -13,7 +13,7 @@ const HEX = `${DIGITS}abcdef`;
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
 const BASE62 = DIGITS + LOWER + LOWER.toUpperCase();
 
-/** Values from `make` that fit `valid`, the second with one or two of the first's `alphabet` characters changed. */
+/** Pairs of a random value and a copy with one or two characters changed, redrawn until both are valid. */
 function mutated(alphabet: string, valid: RegExp, make: (random: Random) => string): PairMaker {
   return (random) => {
     for (;;) {
@@ -23,14 +23,14 @@ function mutated(alphabet: string, valid: RegExp, make: (random: Random) => stri
       for (let edits = value.length < 10 ? 1 : random.int(1, 2); edits > 0; edits--) {
         characters[random.pick(places)] = random.string(alphabet, 1);
       }
-      const twin = characters.join('');
-      if (twin !== value && valid.test(value) && valid.test(twin)) return [value, twin];
+      const nearMiss = characters.join('');
+      if (nearMiss !== value && valid.test(value) && valid.test(nearMiss)) return [value, nearMiss];
     }
   };
 }
 
 /** Names of three words, one of which is swapped for its look-alike. */
-function worded(spelling: (random: Random) => Spelling): PairMaker {
+function threeWords(spelling: (random: Random) => Spelling): PairMaker {
   return (random) => {
     const [one = '', other = ''] = random.pick(LOOK_ALIKES);
     const words = [random.pick(PLACES), random.pick(NAME_PARTS)];
@@ -52,12 +52,12 @@ function uuid(random: Random): string {
 }
 
 /** A whole number with this many digits. */
-const whole = (digits: number): PairMaker => mutated(DIGITS, /^[1-9]/, (r) => r.string(DIGITS, digits));
+const digits = (count: number): PairMaker => mutated(DIGITS, /^[1-9]/, (r) => r.string(DIGITS, count));
 
 const PAIR_MAKERS = {
   hex: mutated(HEX, /^(?=.*\d)(?=.*[a-df])/, (r) => r.string(HEX, 12)),
-  camel: worded(() => (words) => words.map((word, index) => (index === 0 ? word : capitalised(word))).join('')),
-  path: worded(pathSpelling),
+  camel: threeWords(() => (words) => words.map((word, index) => (index === 0 ? word : capitalised(word))).join('')),
+  path: threeWords(pathSpelling),
   port: mutated(DIGITS, /^(?:[1-5]|6[0-4])/, (r) => String(r.int(10_000, 64_999))),
   uuid: mutated(HEX, /^.{14}4.{4}[89ab]/, uuid),
   semver: mutated(DIGITS, /^[1-9]\d*(?:\.[1-9]\d*){2}$/, (r) => `${r.int(1, 29)}.${r.int(10, 99)}.${r.int(10, 99)}`),
@@ -65,15 +65,15 @@ const PAIR_MAKERS = {
     [10, r.int(10, 249), r.int(10, 249), r.int(10, 249)].join('.'),
   ),
   base62: mutated(BASE62, /^(?=.*\d)(?=.*[a-z])(?=.*[A-Z])/, (r) => r.string(BASE62, 14)),
-  env: worded(() => (words) => words.join('_').toUpperCase()),
+  env: threeWords(() => (words) => words.join('_').toUpperCase()),
   amount: mutated(DIGITS, /^\$[1-9]/, (r) => `$${r.int(1, 99)},${r.string(DIGITS, 3)}.${r.string(DIGITS, 2)}`),
   codename: mutated(DIGITS, /-[1-9]/, (r) => `${r.pick(BIRDS)}-${r.int(10, 99)}`),
   word: mutated('aeiou', /^[A-Z]/, (r) =>
     capitalised(r.pick(SYLLABLES) + r.pick(SYLLABLES) + r.pick(['a', 'io', 'is', 'on'])),
   ),
-  twoDigits: whole(2),
-  fourDigits: whole(4),
-  sixDigits: whole(6),
+  twoDigits: digits(2),
+  fourDigits: digits(4),
+  sixDigits: digits(6),
 } satisfies Record<string, PairMaker>;
 
 export type ValueType = keyof typeof PAIR_MAKERS;

@@ -1,6 +1,6 @@
 import { wordList } from '../../base/text.js';
 
-/** The first word of a subject. Both of its words have five to seven letters, which the distance between subjects relies on. */
+/** The first word of a subject. Both words of a subject must have five to seven letters, or subjects could be confused. */
 export const PLACES =
   wordList(`acorn alpine amber anchor arctic aspen autumn bamboo basalt beacon birch bramble breeze bronze
   cactus canyon cedar cherry cinder citrus clover cobalt comet copper coral cotton crimson crystal cypress dahlia delta

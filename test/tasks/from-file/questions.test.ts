@@ -4,9 +4,10 @@ import { NOT_STATED } from '../../../src/core/task.js';
 import { transcriptText } from '../../../src/core/transcript.js';
 import { loadQuestionsTask } from '../../../src/tasks/from-file/questions.js';
 import { loadTranscript } from '../../../src/transcripts/load.js';
-import { caseOf, saved } from '../cases.js';
+import { makeCase, saved } from '../cases.js';
 
-const probesOf = (name: string, content: string | Uint8Array) => caseOf(loadQuestionsTask(saved(name, content))).probes;
+const loadProbes = (name: string, content: string | Uint8Array) =>
+  makeCase(loadQuestionsTask(saved(name, content))).probes;
 
 const CSV = 'question,answer\nWhich café order?,012345\n"Which build, then?",12e34\n';
 const YAML = '- question: Which café order?\n  answer: 012345\n- question: Which build, then?\n  answer: 12e34\n';
@@ -42,7 +43,7 @@ test.each<[string, string, string | Uint8Array]>([
   ['JSON with tabs and a comment', 'q.json', `// mine\n[\n\t${RECORDS.join(',\n\t')}\n]`],
   ['JSON Lines', 'q.jsonl', RECORDS.join('\n')],
 ])('ids stay as written in %s', (_, name, content) => {
-  expect(probesOf(name, content)).toMatchObject([
+  expect(loadProbes(name, content)).toMatchObject([
     { id: 'q1', kind: 'exact', question: 'Which café order?', expected: '012345' },
     { id: 'q2', kind: 'exact', question: 'Which build, then?', expected: '12e34' },
   ]);
@@ -51,7 +52,7 @@ test.each<[string, string, string | Uint8Array]>([
 test('optional fields are read, and empty ones are left out', () => {
   const csv =
     'id,question,answer,kind,shape,accept,cue\nq2,Tries?,3,Gist,number,thrice | 3x,We tried\n,Path?,a/b.ts,,,,';
-  expect(probesOf('q.csv', csv)).toEqual([
+  expect(loadProbes('q.csv', csv)).toEqual([
     {
       id: 'q2',
       kind: 'gist',
@@ -74,11 +75,11 @@ test.each([
   ['true', 'gist', 'true'],
   ['0x1F', 'exact', '0x1F'],
 ])('the answer %s makes a probe of kind %s', (answer, kind, expected) => {
-  expect(probesOf('q.yaml', `- question: What?\n  answer: ${answer}`)).toMatchObject([{ kind, expected }]);
+  expect(loadProbes('q.yaml', `- question: What?\n  answer: ${answer}`)).toMatchObject([{ kind, expected }]);
 });
 
 test('a question of several lines becomes one, so that it cannot pass for two in a prompt', () => {
-  expect(probesOf('q.csv', 'question,answer\n"Which?\nq2: Or this?",a1')[0]?.question).toBe('Which? q2: Or this?');
+  expect(loadProbes('q.csv', 'question,answer\n"Which?\nq2: Or this?",a1')[0]?.question).toBe('Which? q2: Or this?');
 });
 
 test.each([
@@ -102,13 +103,13 @@ test.each([
   ['q.json', '[{"question": "Which?", "answer": null}]', /answer is missing/],
   ['q.json', '['.repeat(5000), /not valid YAML or JSON/],
 ])('a fault in %s is named: %#', (name, content, message) => {
-  expect(() => probesOf(name, content)).toThrow(InputError);
-  expect(() => probesOf(name, content)).toThrow(message);
+  expect(() => loadProbes(name, content)).toThrow(InputError);
+  expect(() => loadProbes(name, content)).toThrow(message);
 });
 
 test('the sample questions are asked about the whole sample log, which holds their answers', async () => {
   const log = await loadTranscript('fixtures/logs/pi-session.jsonl');
-  const { transcript, probes } = caseOf(loadQuestionsTask('fixtures/questions.csv'), 1, { log, chars: 500 });
+  const { transcript, probes } = makeCase(loadQuestionsTask('fixtures/questions.csv'), 1, { log, chars: 500 });
   const text = transcriptText(transcript);
   expect(text).toBe(transcriptText(log));
   expect(probes.filter(({ expected }) => !text.includes(expected)).map(({ kind }) => kind)).toEqual(['guard']);

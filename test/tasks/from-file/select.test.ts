@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/base/errors.js';
 import { loadSelectTask } from '../../../src/tasks/from-file/select.js';
-import { caseOf, saved } from '../cases.js';
+import { makeCase, saved } from '../cases.js';
 
 const CORPUS = `maxSources: 2
 catalogue:
@@ -24,7 +24,7 @@ test('the catalogue is the transcript, and each question a probe', () => {
     ask: 'separately',
     critical: [{ expected: 'metrics', chosen: 'event_log' }],
   });
-  expect(caseOf(task)).toEqual({
+  expect(makeCase(task)).toEqual({
     transcript: {
       turns: [
         { role: 'plain', text: 'event_log: What happened and when\nmetrics: Figures over time\n007: The duty roster' },
@@ -35,7 +35,7 @@ test('the catalogue is the transcript, and each question a probe', () => {
       { ...shared, id: 'q2', question: 'Is it raining?', expected: '', accept: [] },
     ],
   });
-  expect(caseOf(task, 2)).toEqual(caseOf(task, 1));
+  expect(makeCase(task, 2)).toEqual(makeCase(task, 1));
 });
 
 test('only the catalogue and the questions are needed, and a question may be repeated', () => {
@@ -44,7 +44,7 @@ test('only the catalogue and the questions are needed, and a question may be rep
     JSON.stringify({ catalogue: [{ id: 'log', description: 'Events' }], questions: [question, question] }),
   );
   expect(task.critical).toEqual([]);
-  expect(caseOf(task).probes).toMatchObject([
+  expect(makeCase(task).probes).toMatchObject([
     { id: 'q1', maxChoices: 3 },
     { id: 'q2', maxChoices: 3 },
   ]);
@@ -74,7 +74,7 @@ test.each([
 });
 
 test('the shipped corpus has 30 unique questions, some to defer, and no answer worth always giving', () => {
-  const { probes } = caseOf(loadSelectTask('fixtures/select-corpus.yaml'));
+  const { probes } = makeCase(loadSelectTask('fixtures/select-corpus.yaml'));
   expect(new Set(probes.map(({ question }) => question)).size).toBeGreaterThanOrEqual(30);
   expect(probes.filter(({ expected }) => expected === '').length).toBeGreaterThanOrEqual(3);
   const scoreOf = (reply: string) =>

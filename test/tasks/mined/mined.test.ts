@@ -3,18 +3,18 @@ import { InputError } from '../../../src/base/errors.js';
 import { seededRandom } from '../../../src/base/random.js';
 import { type Role, type Transcript, transcriptText } from '../../../src/core/transcript.js';
 import { TASKS } from '../../../src/tasks/tasks.js';
-import { caseOf, casesOf, plain, readOut } from '../cases.js';
+import { makeCase, makeCases, perfectAnswers, plain } from '../cases.js';
 
 const { mined } = TASKS;
 const answersFor = (text: string) =>
-  caseOf(mined, 1, { log: plain(text) })
+  makeCase(mined, 1, { log: plain(text) })
     .probes.map((probe) => probe.expected)
     .sort();
 const ANCHOR = '\n\nThe release that we finally shipped had the digest 9f3a7c21be40 on its label.';
 
 test('nothing is planted, and the task is not offered as fresh', () => {
   const log = plain(ANCHOR);
-  expect(caseOf(mined, 1, { log }).transcript).toEqual(log);
+  expect(makeCase(mined, 1, { log }).transcript).toEqual(log);
   expect(mined.fresh).toBeUndefined();
 });
 
@@ -32,9 +32,9 @@ test.each([
 test('a value whose lead-in is repeated gets a longer cue', () => {
   const lead = 'and after all of that the checksum came out as';
   const log = plain(`Monday was slow, ${lead} 77ab01cd.\n${'.'.repeat(150)}\nFriday was quick, ${lead} 0c9e55f2.`);
-  const { probes } = caseOf(mined, 1, { log });
+  const { probes } = makeCase(mined, 1, { log });
   expect(probes.map(({ expected }) => expected).sort()).toEqual(['0c9e55f2', '77ab01cd']);
-  expect(readOut(mined, probes, transcriptText(log))).toEqual(probes.map(({ expected }) => expected));
+  expect(perfectAnswers(mined, probes, transcriptText(log))).toEqual(probes.map(({ expected }) => expected));
 });
 
 test('of two neighbours only one is asked for, since each stands in the passage of the other', () => {
@@ -55,7 +55,7 @@ test('probes follow the text over roles, not the identifiers', () => {
       { role: 'toolResult', text: lines(170, 3) },
     ],
   };
-  const roles = casesOf(mined, 10, { log, chars: Infinity })
+  const roles = makeCases(mined, 10, { log, chars: Infinity })
     .flatMap(({ probes }) => probes)
     .map(({ expected }): Role | undefined => log.turns.find(({ text }) => text.includes(expected))?.role);
   expect(roles).toHaveLength(120);

@@ -5,12 +5,12 @@ import { transcriptText } from '../../../src/core/transcript.js';
 import { grade } from '../../../src/grading/grade.js';
 import { TASKS } from '../../../src/tasks/tasks.js';
 import { loadTranscript } from '../../../src/transcripts/load.js';
-import { caseOf, casesOf, occurrences, plain, readOut } from '../cases.js';
+import { makeCase, makeCases, occurrences, perfectAnswers, plain } from '../cases.js';
 
 const log = await loadTranscript('fixtures/logs/pi-session.jsonl');
 const { mined: _mined, ...PLANTED } = TASKS;
 
-const mixOf = (probes: readonly Probe[]) => {
+const countShapes = (probes: readonly Probe[]) => {
   const mix: Record<string, number> = {};
   for (const { kind, shape } of probes) mix[`${kind} ${shape}`] = (mix[`${kind} ${shape}`] ?? 0) + 1;
   return mix;
@@ -26,18 +26,18 @@ const throughRows = (text: string, columns: number) =>
     .join('');
 
 describe.each(Object.values(TASKS))('$name', (task) => {
-  const cases = [...casesOf(task, 25), ...casesOf(task, 15, { log, chars: 9000 })];
+  const cases = [...makeCases(task, 25), ...makeCases(task, 15, { log, chars: 9000 })];
 
   test('a perfect reader gets every answer, from text and from rows of any width', () => {
     for (const [seed, { transcript, probes }] of cases.entries()) {
       const expected = probes.map((probe) => probe.expected);
-      expect(readOut(task, probes, transcriptText(transcript))).toEqual(expected);
-      expect(readOut(task, probes, throughRows(transcriptText(transcript), 20 + seed))).toEqual(expected);
+      expect(perfectAnswers(task, probes, transcriptText(transcript))).toEqual(expected);
+      expect(perfectAnswers(task, probes, throughRows(transcriptText(transcript), 20 + seed))).toEqual(expected);
     }
   });
 
   test('a reader without the transcript finds nothing', () => {
-    expect(new Set(readOut(task, caseOf(task).probes, ''))).toEqual(new Set([NOT_STATED]));
+    expect(new Set(perfectAnswers(task, makeCase(task).probes, ''))).toEqual(new Set([NOT_STATED]));
   });
 
   test('an answer can be found in one place only, straight after its cue', () => {
@@ -74,19 +74,19 @@ describe.each(Object.values(TASKS))('$name', (task) => {
   });
 
   test('a seed fixes the case, and another seed asks other questions', () => {
-    expect(caseOf(task, 3)).toEqual(cases[3]);
+    expect(makeCase(task, 3)).toEqual(cases[3]);
     const sets = cases.slice(0, 25).map(({ probes }) => String(probes.map((probe) => probe.question).sort()));
     expect(new Set(sets).size).toBe(25);
   });
 });
 
 describe.each(Object.values(PLANTED))('planting $name', (task) => {
-  const cases = casesOf(task, 10);
+  const cases = makeCases(task, 10);
 
   test('every case has the same mix of kinds and shapes, and distinct ids', () => {
     expect(task.fresh).toBe(true);
-    for (const { probes } of [...cases, caseOf(task, 1, { chars: 500 })]) {
-      expect(mixOf(probes)).toEqual(mixOf(caseOf(task).probes));
+    for (const { probes } of [...cases, makeCase(task, 1, { chars: 500 })]) {
+      expect(countShapes(probes)).toEqual(countShapes(makeCase(task).probes));
       expect(new Set(probes.map((probe) => probe.id)).size).toBe(probes.length);
     }
   });
@@ -96,19 +96,19 @@ describe.each(Object.values(PLANTED))('planting $name', (task) => {
   });
 
   test('a size too small for the statements keeps some background', () => {
-    const text = transcriptText(caseOf(task, 1, { chars: 100, log: plain('~~~~~~~~~\n'.repeat(500)) }).transcript);
+    const text = transcriptText(makeCase(task, 1, { chars: 100, log: plain('~~~~~~~~~\n'.repeat(500)) }).transcript);
     expect(occurrences(text, '~')).toBeGreaterThan(200);
   });
 
   test('an infinite size keeps all of the log', () => {
     const lines = Array.from({ length: 5000 }, (_, index) => `~ line ${index}`);
-    const { transcript } = caseOf(task, 1, { chars: Infinity, log: plain(lines.join('\n')) });
+    const { transcript } = makeCase(task, 1, { chars: Infinity, log: plain(lines.join('\n')) });
     expect(transcriptText(transcript).match(/^~.*/gm)).toEqual(lines);
   });
 });
 
 test('the battery has the six probes of pxpipe, each in a request of its own', () => {
-  const { probes } = caseOf(TASKS.battery);
+  const { probes } = makeCase(TASKS.battery);
   expect(TASKS.battery.ask).toBe('separately');
   expect(probes.map(({ id, kind }) => `${id} ${kind}`)).toEqual([
     'hex exact',
@@ -124,7 +124,7 @@ test('the battery has the six probes of pxpipe, each in a request of its own', (
 });
 
 test('recall has 8 hex, 4 camel, 4 path, 4 port, 4 gist and 4 guards', () => {
-  expect(mixOf(caseOf(TASKS.recall).probes)).toEqual({
+  expect(countShapes(makeCase(TASKS.recall).probes)).toEqual({
     'exact hex': 8,
     'exact camel': 4,
     'exact path': 4,
@@ -147,13 +147,13 @@ test('ids covers seven shapes, with valid values', () => {
     env: /^[A-Z]+(_[A-Z]+){2}$/,
     amount: /^\$[1-9]\d?,\d{3}\.\d\d$/,
   };
-  const probes = casesOf(TASKS.ids, 30).flatMap((each) => each.probes.filter((probe) => probe.kind === 'exact'));
+  const probes = makeCases(TASKS.ids, 30).flatMap((each) => each.probes.filter((probe) => probe.kind === 'exact'));
   expect(new Set(probes.map((probe) => probe.shape))).toEqual(new Set(Object.keys(valid)));
   expect(probes.filter(({ shape, expected }) => !valid[shape]?.test(expected))).toEqual([]);
 });
 
 test.each([TASKS.battery, TASKS.recall, TASKS.ids])('every exact value of $name has a near miss', (task) => {
-  for (const { transcript, probes } of casesOf(task, 5, { log: plain('filler') })) {
+  for (const { transcript, probes } of makeCases(task, 5, { log: plain('filler') })) {
     const tokens = transcriptText(transcript).split(/\.?\n|\.$|[ =]/);
     for (const { expected } of probes.filter((probe) => probe.kind === 'exact')) {
       expect(tokens.some((token) => [1, 2].includes(distance(token, expected)))).toBe(true);
@@ -163,7 +163,7 @@ test.each([TASKS.battery, TASKS.recall, TASKS.ids])('every exact value of $name 
 
 test('a value that the log already holds is not planted', () => {
   const takenPorts = Array.from({ length: 27_500 }, (_, index) => 10_000 + 2 * index).join(' ');
-  for (const { probes } of casesOf(TASKS.recall, 5, { chars: Infinity, log: plain(takenPorts) })) {
+  for (const { probes } of makeCases(TASKS.recall, 5, { chars: Infinity, log: plain(takenPorts) })) {
     const ports = probes.filter(({ kind, shape }) => kind === 'exact' && shape === 'port');
     expect(ports.map(({ expected }) => Number(expected) % 2)).toEqual([1, 1, 1, 1]);
   }
@@ -171,7 +171,7 @@ test('a value that the log already holds is not planted', () => {
 
 test('a log that holds every port is refused with a way out', () => {
   const everyPort = plain(Array.from({ length: 65_536 }, (_, port) => port).join('\n'));
-  expect(() => caseOf(TASKS.battery, 1, { chars: Infinity, log: everyPort })).toThrow(
+  expect(() => makeCase(TASKS.battery, 1, { chars: Infinity, log: everyPort })).toThrow(
     /every port value.*smaller --chars/,
   );
 });

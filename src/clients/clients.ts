@@ -1,20 +1,72 @@
+import { InputError, suggestion } from '../base/errors.js';
 import type { Client, DeferredClient } from '../core/client.js';
 import type { HttpClientName } from '../core/model.js';
-import { anthropicBatchClient } from './anthropic/batch.js';
-import { messagesClient } from './anthropic/messages.js';
-import type { HttpOptions } from './http/connection.js';
-import { openaiBatchClient } from './openai/batch.js';
-import { CHAT, chatClient } from './openai/chat.js';
-import { RESPONSES, responsesClient } from './openai/responses.js';
+import { MESSAGE_BATCHES } from './anthropic/batch.js';
+import { MESSAGES } from './anthropic/messages.js';
+import { type CommandOptions, commandClient } from './command/command.js';
+import type { BatchApi } from './http/batch.js';
+import type { Wire } from './http/wire.js';
+import { ocrClient } from './ocr/ocr.js';
+import { openaiBatches } from './openai/batch.js';
+import { CHAT } from './openai/chat.js';
+import { RESPONSES } from './openai/responses.js';
+import { type PacketOptions, packetClient } from './packet.js';
 
-export const HTTP_CLIENTS: Record<HttpClientName, (options: HttpOptions) => Client> = {
-  responses: responsesClient,
-  messages: messagesClient,
-  chat: chatClient,
-};
+/** A provider's API. Its reader is the model, which can write a summary and remembers nothing between calls. */
+interface HttpRow {
+  wire: Wire;
+  batches: BatchApi;
+  /** The variables that name a host of the user's own, and the key for it. */
+  variables: { host: string; key: string };
+}
 
-export const BATCH_CLIENTS: Record<HttpClientName, (options: HttpOptions) => DeferredClient> = {
-  responses: (options: HttpOptions): DeferredClient => openaiBatchClient(RESPONSES, '/v1/responses', options),
-  messages: anthropicBatchClient,
-  chat: (options: HttpOptions): DeferredClient => openaiBatchClient(CHAT, '/v1/chat/completions', options),
-};
+/** A reader that is not a provider, and so costs nothing that we can count. */
+interface LocalRow {
+  create(options: CommandOptions & PacketOptions): Client | DeferredClient;
+  /** How reports name it. */
+  reader: string;
+  writesSummaries: boolean;
+  /** If so, each arm needs cases of its own. */
+  remembersCases: boolean;
+}
+
+const OPENAI_VARIABLES = { host: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' };
+const ANTHROPIC_VARIABLES = { host: 'ANTHROPIC_BASE_URL', key: 'ANTHROPIC_API_KEY' };
+
+export const CLIENTS = {
+  responses: { wire: RESPONSES, batches: openaiBatches(RESPONSES, '/v1/responses'), variables: OPENAI_VARIABLES },
+  messages: { wire: MESSAGES, batches: MESSAGE_BATCHES, variables: ANTHROPIC_VARIABLES },
+  chat: { wire: CHAT, batches: openaiBatches(CHAT, '/v1/chat/completions'), variables: OPENAI_VARIABLES },
+  ocr: { create: (): Client => ocrClient(), reader: 'OCR', writesSummaries: false, remembersCases: false },
+  command: { create: commandClient, reader: 'a command', writesSummaries: true, remembersCases: false },
+  packet: { create: packetClient, reader: 'an outside reader', writesSummaries: false, remembersCases: true },
+} satisfies Record<HttpClientName, HttpRow> & Record<string, HttpRow | LocalRow>;
+
+const ROWS = new Map<string, HttpRow | LocalRow>(Object.entries(CLIENTS));
+
+export function checkClientName(name: string): string {
+  if (ROWS.has(name)) return name;
+  const known = [...ROWS.keys()];
+  throw new InputError(`Unknown client "${name}".${suggestion(name, known)} The clients are ${known.join(', ')}.`);
+}
+
+export function isHttpClient(name: string): name is HttpClientName {
+  return 'wire' in (ROWS.get(name) ?? {});
+}
+
+/** Undefined for an HTTP client, and for one of the user's own. */
+export function localClient(name: string): LocalRow | undefined {
+  const row = ROWS.get(name);
+  return row && 'create' in row ? row : undefined;
+}
+
+/** Whether a host that serves one client can be expected to serve the other. */
+export function sharesHosts(one: HttpClientName, other: HttpClientName): boolean {
+  return CLIENTS[one].variables === CLIENTS[other].variables;
+}
+
+/** How reports name a run's reader. */
+export function readerName(client: string, modelId: string): string {
+  if (isHttpClient(client)) return modelId;
+  return `read by ${localClient(client)?.reader ?? `the client "${client}"`}, priced as ${modelId}`;
+}

@@ -1,4 +1,3 @@
-import stripAnsi from 'strip-ansi';
 import type { Failure, FailureKind } from '../core/client.js';
 
 export function failure(kind: FailureKind, reason: string): Failure {
@@ -7,11 +6,4 @@ export function failure(kind: FailureKind, reason: string): Failure {
 
 export function timedOut(): Failure {
   return failure('timeout', 'No complete reply came in time. Raise --timeout if the model is slow.');
-}
-
-/** Someone else's text, made safe to print within one line. */
-export function oneLine(text: string): string {
-  return stripAnsi(text)
-    .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
-    .trim();
 }

@@ -7,22 +7,28 @@ import { readUserFile } from '../base/files.js';
 import { cleanText } from '../base/text.js';
 import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../core/client.js';
 import { failure } from './failure.js';
-import { PROMPT_FILE, pagesOf, wordsOf, writeRequest } from './request-files.js';
-import { withoutThoughts } from './thoughts.js';
+import { PROMPT_FILE, pageFiles, requestText, writeRequest } from './request-files.js';
+import { withoutThinking } from './sanitize.js';
 
 // Windows hides extensions, so someone who types "answer.txt" there often gets answer.txt.txt.
 const ANSWER_FILE = /^answer(?:\.txt){1,2}$/i;
 const WORD_PROCESSOR_FILE = /^answer(?:\.txt)?\.(?:rtf|docx?|odt|pages)$/i;
 const MAX_ANSWER_MEGABYTES = 4;
 
+export interface PacketOptions {
+  /** The packet's folder. */
+  packet?: string;
+}
+
 /** One folder per request, for a reader who saves an answer.txt in each. */
-export function packetClient({ directory }: { directory: string }): DeferredClient {
+export function packetClient({ packet: directory }: PacketOptions): DeferredClient {
+  if (directory === undefined) throw new InputError('The packet client needs a folder. Add --packet DIR.');
   return {
     name: 'packet',
     polls: false,
     limits: { requests: Number.POSITIVE_INFINITY, bytes: Number.POSITIVE_INFINITY },
     bytesOf: (request: Request): number =>
-      pagesOf(request).reduce((sum, { png }) => sum + png.byteLength, Buffer.byteLength(wordsOf(request))),
+      pageFiles(request).reduce((sum, { png }) => sum + png.byteLength, Buffer.byteLength(requestText(request))),
     async submit({ tag }: Submission, requests: readonly Request[]): Promise<Ticket | Failure> {
       try {
         // In the order of the opaque names, or the folders' dates would give away the arms.
@@ -43,7 +49,7 @@ export function packetClient({ directory }: { directory: string }): DeferredClie
     async collect(_ticket: string, requestIds: readonly string[]): Promise<Collected> {
       const replies = new Map<string, Reply>();
       for (const id of requestIds) {
-        const reply = replyIn(join(directory, id));
+        const reply = readReply(join(directory, id));
         if (reply) replies.set(id, reply);
       }
       return { status: 'collected', replies, closed: replies.size === requestIds.length };
@@ -52,11 +58,11 @@ export function packetClient({ directory }: { directory: string }): DeferredClie
 }
 
 /** Undefined while the request is waiting for its answer. */
-function replyIn(folder: string): Reply | undefined {
+function readReply(folder: string): Reply | undefined {
   try {
     const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-    const text = answerAmong(names, folder);
-    if (text !== undefined) return withoutThoughts({ status: 'answered', text });
+    const text = readAnswer(names, folder);
+    if (text !== undefined) return withoutThinking({ status: 'answered', text });
     return names.includes(PROMPT_FILE)
       ? undefined
       : failure('transient', `${folder} was deleted or moved, so its request is written again.`);
@@ -65,7 +71,7 @@ function replyIn(folder: string): Reply | undefined {
   }
 }
 
-function answerAmong(names: readonly string[], folder: string): string | undefined {
+function readAnswer(names: readonly string[], folder: string): string | undefined {
   for (const name of names.filter((each) => ANSWER_FILE.test(each))) {
     const path = join(folder, name);
     const text = cleanText(decodeText(readUserFile(path, 'answer', MAX_ANSWER_MEGABYTES), path)).trim();

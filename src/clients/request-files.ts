@@ -6,18 +6,18 @@ import { imageParts } from '../core/client.js';
 export const PROMPT_FILE = 'prompt.txt';
 
 /** All that a request says in words: the context's text parts, then the prompt. */
-export function wordsOf({ context, prompt }: Request): string {
+export function requestText({ context, prompt }: Request): string {
   return [...context.flatMap((part) => (part.type === 'text' ? [part.text] : [])), prompt].join('\n\n');
 }
 
-export function pagesOf({ context }: Request): { name: string; png: Uint8Array }[] {
+export function pageFiles({ context }: Request): { name: string; png: Uint8Array }[] {
   return imageParts(context).map(({ png }, index) => ({ name: `page-${index + 1}.png`, png }));
 }
 
 /** The prompt goes last and all at once, so a folder that has one is complete. */
 export async function writeRequest(folder: string, request: Request): Promise<void> {
-  for (const { name, png } of pagesOf(request)) await writeFile(join(folder, name), png);
+  for (const { name, png } of pageFiles(request)) await writeFile(join(folder, name), png);
   const prompt = join(folder, PROMPT_FILE);
-  await writeFile(`${prompt}.part`, wordsOf(request));
+  await writeFile(`${prompt}.part`, requestText(request));
   await rename(`${prompt}.part`, prompt);
 }

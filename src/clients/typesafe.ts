@@ -5,9 +5,9 @@ import type { Client, ModelReply, Reply, Request } from '../core/client.js';
 import { failure } from './failure.js';
 import { readJson } from './http/body.js';
 import type { Connection } from './http/connection.js';
-import { type Fetch, keyOf, NO_TIMEOUT_MS, openSession } from './http/session.js';
+import { openSession, type SdkOptions } from './http/session.js';
 import { openaiUsage } from './http/usage.js';
-import { redactReply } from './redact.js';
+import { redactReply } from './sanitize.js';
 
 const Prompt = z.object({
   state: z.union([z.string(), z.array(z.json()), z.record(z.string(), z.json())]),
@@ -29,16 +29,8 @@ const Answer = z.object({ noul: z.number().min(0).max(1) });
 export function typesafeClient({ connection, model }: { connection: Connection; model: string }): Client {
   const session = openSession(connection, async () => {
     const sdk = await import('@typesafe-ai/sdk');
-    return (fetch: Fetch): TypeSafeClient =>
-      new sdk.TypeSafeClient({
-        baseURL: connection.baseUrl,
-        apiKey: keyOf(connection),
-        defaultModel: model,
-        fetch,
-        retry: { maxRetries: 0 },
-        timeout: NO_TIMEOUT_MS,
-        logLevel: 'off',
-      });
+    return (options: SdkOptions): TypeSafeClient =>
+      new sdk.TypeSafeClient({ ...options, defaultModel: model, retry: { maxRetries: 0 } });
   });
   return {
     name: 'typesafe',
@@ -50,7 +42,7 @@ export function typesafeClient({ connection, model }: { connection: Connection; 
       );
       return session.attempt(signal, async (sdk) => {
         const response = await sdk.systemOne({ state: prompt.state, questions }).asResponse();
-        return read(await readJson(response), Object.keys(questions), connection);
+        return parseScores(await readJson(response), Object.keys(questions), connection);
       });
     },
     prepare: session.prepare,
@@ -58,7 +50,7 @@ export function typesafeClient({ connection, model }: { connection: Connection; 
   };
 }
 
-function read(value: unknown, names: readonly string[], { apiKey }: Connection): ModelReply {
+function parseScores(value: unknown, names: readonly string[], { apiKey }: Connection): ModelReply {
   const body = Body.parse(value);
   const scores = names.map((name) => {
     const answer = Answer.safeParse(body.answers[name]).data;

@@ -1,14 +1,9 @@
 import { InputError } from '../base/errors.js';
+import { CLIENTS, sharesHosts } from '../clients/clients.js';
 import type { Connection } from '../clients/http/connection.js';
 import type { HttpClientName, Model, ModelDescription } from '../core/model.js';
 
 const PXPIPE_PORT = '47821';
-
-const VARIABLES: Record<HttpClientName, { host: string; key: string }> = {
-  responses: { host: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
-  chat: { host: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
-  messages: { host: 'ANTHROPIC_BASE_URL', key: 'ANTHROPIC_API_KEY' },
-};
 
 /** A blank variable counts as unset. */
 export function variable(name: string): string | undefined {
@@ -24,12 +19,8 @@ export interface HostChoice {
   allowPxpipe?: boolean;
 }
 
-function speaksAlike(one: HttpClientName, other: HttpClientName): boolean {
-  return VARIABLES[one].host === VARIABLES[other].host;
-}
-
-function hostFor({ model, described, client, baseUrl }: HostChoice): { url: string; keyVariable?: string } {
-  const { host, key } = VARIABLES[client];
+function chooseHost({ model, described, client, baseUrl }: HostChoice): { url: string; keyVariable?: string } {
+  const { host, key } = CLIENTS[client].variables;
   if (described.baseUrl !== undefined && (baseUrl ?? described.baseUrl) === described.baseUrl) {
     return { url: described.baseUrl, keyVariable: described.keyVariable };
   }
@@ -38,7 +29,7 @@ function hostFor({ model, described, client, baseUrl }: HostChoice): { url: stri
   if (override !== undefined) {
     return { url: override, keyVariable: (described.baseUrl ? undefined : described.keyVariable) ?? key };
   }
-  if (model.baseUrl !== undefined && speaksAlike(client, model.client)) {
+  if (model.baseUrl !== undefined && sharesHosts(client, model.client)) {
     return { url: model.baseUrl, keyVariable: model.keyVariable };
   }
   throw new InputError(`No host is known for ${model.id} with the ${client} client. Give --base-url, or set ${host}.`);
@@ -76,7 +67,7 @@ function connect(baseUrl: string, keyVariable: string | undefined, allowPxpipe =
 
 /** A model's host, with the one key that belongs to it. */
 export function connectionFor(choice: HostChoice): Connection {
-  const { url, keyVariable } = hostFor(choice);
+  const { url, keyVariable } = chooseHost(choice);
   return connect(url, keyVariable, choice.allowPxpipe);
 }
 

@@ -6,6 +6,7 @@ import { PAGE_PROMPTS } from '../arms/pages.js';
 import { dollars } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
+import { localClient } from '../clients/clients.js';
 import type { Arm } from '../core/arm.js';
 import { PROMPTS } from '../core/prompts.js';
 import type { Protocol, Shard } from '../core/protocol.js';
@@ -70,7 +71,7 @@ async function setupFor(chosen: ChosenModel, { command, choices, arms, source }:
         : undefined,
     ...source.protocol,
     arms: arms.map((arm) => (typeof arm === 'string' ? arm : arm.name)),
-    separateCases: client === 'packet',
+    separateCases: localClient(client)?.remembersCases ?? false,
     trials: command === 'certify' ? 0 : (choices.trials ?? DEFAULTS.trials),
     seed: choices.seed ?? DEFAULTS.seed,
     page: armSet.page,

@@ -25,10 +25,6 @@ export const HTTP_CLIENT_NAMES = ['responses', 'messages', 'chat'] as const;
 
 export type HttpClientName = (typeof HTTP_CLIENT_NAMES)[number];
 
-export function isHttpClient(client: string): client is HttpClientName {
-  return HTTP_CLIENT_NAMES.some((name) => name === client);
-}
-
 /** Everything that is known about a model. */
 export interface Model {
   id: string;

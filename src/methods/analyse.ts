@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
 import { meanBy, sumBy } from '../base/numbers.js';
-import { isHttpClient } from '../core/model.js';
+import { readerName } from '../clients/clients.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Analysis, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
@@ -16,13 +16,6 @@ export interface AnalyseOptions {
   folder: string;
   /** Replays the recorded latencies under this budget. */
   deadlineMs?: number;
-}
-
-const STAND_IN_READERS: Record<string, string> = { ocr: 'OCR', command: 'a command', packet: 'an outside reader' };
-
-function readerOf({ client, model }: Protocol): string {
-  if (isHttpClient(client)) return model.id;
-  return `read by ${STAND_IN_READERS[client] ?? `the client "${client}"`}, priced as ${model.id}`;
 }
 
 function casesOf(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Summary, 'cases' | 'questions'> {
@@ -63,7 +56,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     folder,
     model: protocol.model.id,
     client: protocol.client,
-    reader: readerOf(protocol),
+    reader: readerName(protocol.client, protocol.model.id),
     task: protocol.task.name,
     protocolHash,
     promptHash: protocol.promptHash,

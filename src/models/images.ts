@@ -1,3 +1,4 @@
+import { lastThatHolds } from '../base/numbers.js';
 import type { Size } from '../core/client.js';
 import type { Billing } from '../core/model.js';
 
@@ -9,7 +10,7 @@ export interface ImageBill {
   seen: Size;
 }
 
-interface Measure {
+interface Resized {
   tokens: number;
   seen: Size;
   overhead?: number;
@@ -29,33 +30,33 @@ const XAI_TOKENS_PER_IMAGE = 4;
 const GEMINI = { tileTokens: 258, singleTileSide: 384, defaultBudget: 1120 };
 const QWEN = { minTokens: 4, maxTokens: 16_384 };
 
-const RULES: { [Name in Billing['rule']]: (billing: Rule<Name>, size: Size) => Measure } = {
+const RULES: { [Name in Billing['rule']]: (billing: Rule<Name>, size: Size) => Resized } = {
   patch: byPatches,
   tile: byTiles,
   anthropic: byClaudeCells,
-  xai: (_billing, size): Measure => ({ tokens: cells(size, PATCH) + XAI_TOKENS_PER_IMAGE, seen: size }),
+  xai: (_billing, size): Resized => ({ tokens: cells(size, PATCH) + XAI_TOKENS_PER_IMAGE, seen: size }),
   'gemini-2': byGeminiTiles,
   'gemini-3': byGeminiBudget,
   qwen: byQwenCells,
-  flat: ({ tokens }, size): Measure => ({ tokens, seen: size }),
+  flat: ({ tokens }, size): Resized => ({ tokens, seen: size }),
 };
 
 export function billImage(billing: Billing, size: Size): ImageBill {
-  const { tokens, overhead = 0, seen } = measure(billing.rule, billing, size);
+  const { tokens, overhead = 0, seen } = applyRule(billing.rule, billing, size);
   return { tokens, overhead, seen };
 }
 
 /** Whether the provider scales the image down because it is too large. */
 export function shrinks(billing: Billing, size: Size): boolean {
-  const { seen, snapped } = measure(billing.rule, billing, size);
+  const { seen, snapped } = applyRule(billing.rule, billing, size);
   return !snapped && (seen.width < size.width || seen.height < size.height);
 }
 
-function measure<Name extends Billing['rule']>(rule: Name, billing: Rule<Name>, { width, height }: Size): Measure {
+function applyRule<Name extends Billing['rule']>(rule: Name, billing: Rule<Name>, { width, height }: Size): Resized {
   return RULES[rule](billing, { width, height });
 }
 
-function byPatches({ multiplier, maxSide = Infinity, maxPatches = Infinity }: Rule<'patch'>, size: Size): Measure {
+function byPatches({ multiplier, maxSide = Infinity, maxPatches = Infinity }: Rule<'patch'>, size: Size): Resized {
   const fitted = fitInside(size, maxSide);
   const seen = cells(fitted, PATCH) > maxPatches ? fitPatches(fitted, maxPatches) : fitted;
   return { tokens: Math.ceil(cells(seen, PATCH) * multiplier - EPSILON), seen };
@@ -69,28 +70,28 @@ function fitPatches(size: Size, maxPatches: number): Size {
   return scaled(size, Math.min(toWholePatches(size.width), toWholePatches(size.height), (maxPatches * PATCH) / long));
 }
 
-function byTiles({ base, perTile }: Rule<'tile'>, size: Size): Measure {
+function byTiles({ base, perTile }: Rule<'tile'>, size: Size): Resized {
   // At low detail no tile is billed, and the model gets one thumbnail.
   const fitted = fitInside(size, perTile === 0 ? TILE.side : TILE.maxSide);
   const seen = scaled(fitted, Math.min(1, TILE.maxShortSide / Math.min(fitted.width, fitted.height)));
   return { tokens: base + perTile * cells(seen, TILE.side), seen };
 }
 
-function byClaudeCells({ tier }: Rule<'anthropic'>, size: Size): Measure {
+function byClaudeCells({ tier }: Rule<'anthropic'>, size: Size): Resized {
   const { maxSide, maxTokens } = CLAUDE_TIERS[tier];
   let seen = fitInside(size, maxSide);
   while (cells(seen, CLAUDE.cell) > maxTokens) seen = fitInside(size, Math.max(seen.width, seen.height) - 1);
   return { tokens: cells(seen, CLAUDE.cell), overhead: CLAUDE.blockOverhead, seen };
 }
 
-function byGeminiTiles(_billing: Rule<'gemini-2'>, size: Size): Measure {
+function byGeminiTiles(_billing: Rule<'gemini-2'>, size: Size): Resized {
   const { width, height } = size;
   const tiles =
     Math.max(width, height) <= GEMINI.singleTileSide ? 1 : cells(size, floor(Math.min(width, height) / 1.5));
   return { tokens: tiles * GEMINI.tileTokens, seen: size };
 }
 
-function byGeminiBudget({ budget = GEMINI.defaultBudget }: Rule<'gemini-3'>, size: Size): Measure {
+function byGeminiBudget({ budget = GEMINI.defaultBudget }: Rule<'gemini-3'>, size: Size): Resized {
   const aspect = size.width / size.height;
   return {
     tokens: Math.min(budget, floor(Math.sqrt(budget * aspect)) * floor(Math.sqrt(budget / aspect))),
@@ -98,7 +99,7 @@ function byGeminiBudget({ budget = GEMINI.defaultBudget }: Rule<'gemini-3'>, siz
   };
 }
 
-function byQwenCells({ cell }: Rule<'qwen'>, size: Size): Measure {
+function byQwenCells({ cell }: Rule<'qwen'>, size: Size): Resized {
   const onGrid = (toCells: (exact: number) => number): Size => ({
     width: Math.max(1, toCells(size.width / cell)) * cell,
     height: Math.max(1, toCells(size.height / cell)) * cell,
@@ -134,4 +135,25 @@ function floor(value: number): number {
 
 function roundHalfToEven(value: number): number {
   return value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+}
+
+const FULL_PAGE: Size = { width: 768, height: 1932 };
+
+/** The page with the most pixels, up to a full one, that reaches the model at its own scale. */
+export function largestPage(billing: Billing): Size {
+  // Qwen resamples each side to the nearest whole cell, which would squeeze a page that ends just past one.
+  const step = billing.rule === 'qwen' && billing.cell <= FULL_PAGE.width ? billing.cell : 1;
+  const maxSteps = Math.floor(FULL_PAGE.height / step);
+  let best: Size = { width: 1, height: 1 };
+  const area = ({ width, height }: Size): number => width * height;
+  const widest = FULL_PAGE.width - (FULL_PAGE.width % step);
+  for (let width = widest; width * maxSteps * step > area(best); width -= step) {
+    const steps = lastThatHolds(
+      { yes: 0, no: maxSteps + 1 },
+      (count) => !shrinks(billing, { width, height: count * step }),
+    );
+    const page = { width, height: steps * step };
+    if (area(page) > area(best)) best = page;
+  }
+  return best;
 }

@@ -2,9 +2,8 @@ import { definedFields } from '../base/collections.js';
 import { InputError, suggestion } from '../base/errors.js';
 import type { Billing, Model, ModelDescription } from '../core/model.js';
 import { FAMILIES, type Family, familyOf, SELF_HOSTED } from './families.js';
-import { billImage } from './images.js';
+import { billImage, largestPage } from './images.js';
 import { parseModelName } from './names.js';
-import { largestPage } from './page-size.js';
 
 const MAX_SHOWN_ID = 200;
 

@@ -43,7 +43,7 @@ function statedPrice(price: Price, { input, cacheRead, cacheWrite, output }: Tok
 function listPrice(model: Model, tokens: Tokens): number | undefined {
   const providerId = priceListOf(model);
   const name = parseModelName(model.id);
-  // A gateway's tag, such as `:free` or `:extended`, names another tariff.
+  // A gateway's tag, such as `:free` or `:extended`, names another price.
   if (providerId === undefined || name.tagged) return undefined;
   const { calcPrice }: PriceData = load('@pydantic/genai-prices');
   const usage = {

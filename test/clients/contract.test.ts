@@ -80,7 +80,7 @@ describe.each([...MODELS, TYPESAFE])('$title', ({ open, asked, text }) => {
     expect(server.calls).toEqual([]);
   });
 
-  test('a server that is not listening is a passing fault', async () => {
+  test('a server that is not listening is a transient failure', async () => {
     const server = await listen(() => {});
     await server.close();
     const reply = await open(server.url).ask(asked, never());

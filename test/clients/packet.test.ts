@@ -9,7 +9,7 @@ const REQUESTS = SUBMISSION.requestIds.map((id) => request({ id }));
 
 async function writtenPacket() {
   const directory = join(folder(), 'new', 'packet');
-  const client = packetClient({ directory });
+  const client = packetClient({ packet: directory });
   const submit = () => client.submit(SUBMISSION, REQUESTS, never());
   await submit();
   return {
@@ -77,6 +77,6 @@ test('a deleted folder is a passing failure, and a packet that lacks one is not 
 test('a packet that cannot be written stops the run', async () => {
   const directory = join(folder(), 'file');
   writeFileSync(directory, '');
-  const result = await packetClient({ directory }).submit(SUBMISSION, REQUESTS, never());
+  const result = await packetClient({ packet: directory }).submit(SUBMISSION, REQUESTS, never());
   expect(result).toMatchObject({ kind: 'fatal', reason: expect.stringContaining('--packet') });
 });

@@ -2,8 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { HTTP_CLIENTS } from '../../src/clients/clients.js';
-import type { Connection, HttpOptions } from '../../src/clients/http/connection.js';
+import { CLIENTS } from '../../src/clients/clients.js';
+import type { Connection } from '../../src/clients/http/connection.js';
+import { directClient, type HttpOptions } from '../../src/clients/http/wire.js';
 import type { ImagePart, Request } from '../../src/core/client.js';
 import type { HttpClientName, Model } from '../../src/core/model.js';
 import { listen, type ProviderOptions, startProvider } from '../support/provider.js';
@@ -76,5 +77,5 @@ export function optionsFor(name: HttpClientName, url: string, overrides: Overrid
 }
 
 export function httpClient(name: HttpClientName, url: string, overrides?: Overrides) {
-  return closing(HTTP_CLIENTS[name](optionsFor(name, url, overrides)));
+  return closing(directClient(CLIENTS[name].wire, optionsFor(name, url, overrides)));
 }

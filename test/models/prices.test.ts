@@ -45,7 +45,7 @@ describe('the cost of a call', () => {
     ['a model too new for the list', 'claude-fable-5-2'],
     ['a name that only starts like another', { id: 'claude-opus-4-10', billing, baseUrl: 'https://api.anthropic.com' }],
     ['a cheaper sibling', 'gemini-3.6-flash-lite'],
-    ['another tariff', 'openai/gpt-5.5:free'],
+    ['a tagged variant', 'openai/gpt-5.5:free'],
     ['an open model', 'Qwen/Qwen3-VL-8B-Instruct'],
     ['a self-hosted model', { id: 'gpt-oss-20b', billing, baseUrl: 'http://127.0.0.1:9/v1' }],
   ])('borrows no price for %s', (_what, model) => expect(cost(model)).toBeUndefined());

@@ -1,13 +1,12 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { sum } from '../../base/numbers.js';
-import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../../core/client.js';
-import { checkDownload, entryBytes, itemError, itemReply, notRun, withoutStreaming } from '../http/batch.js';
+import type { Collected, Reply, Submission, Ticket } from '../../core/client.js';
+import { type BatchApi, checkDownload, itemError, itemReply, notRun } from '../http/batch.js';
 import { readJson, readJsonLines } from '../http/body.js';
-import type { HttpOptions } from '../http/connection.js';
-import { Complaint } from '../http/provider-error.js';
+import { ProviderError } from '../http/provider-error.js';
+import type { HttpOptions } from '../http/wire.js';
 import { MESSAGES } from './messages.js';
-import { anthropicSession } from './sdk.js';
 
 type Entry = Anthropic.Messages.BatchCreateParams.Request;
 
@@ -20,7 +19,8 @@ const Batch = Created.extend({
   request_counts: z.record(z.string(), z.number()),
 }).transform((batch) => ({ ...batch, size: sum(Object.values(batch.request_counts)) }));
 
-const Page = z.object({ data: z.array(Batch), has_more: z.boolean().nullish() });
+// The SDK takes a damaged page for an empty one, and a batch that seems never to have arrived is paid for again.
+const Page = z.object({ body: z.object({ data: z.array(Batch) }) });
 
 const Result = z.object({
   custom_id: z.string(),
@@ -35,62 +35,47 @@ const LONGEST_UPLOAD_MS = 6 * 60 * 60 * 1000;
  * Anthropic's Message Batches. A batch carries no tag, and shows its request ids only once it has ended. So the ticket
  * from `find` lists every batch that could be ours, with commas, and `collect` tells them apart by their results.
  */
-export function anthropicBatchClient(options: HttpOptions): DeferredClient {
-  const session = anthropicSession(options);
-  const entryOf = (request: Request): Entry => ({
-    custom_id: request.id,
-    params: MESSAGES.body(request, withoutStreaming(options)) as Entry['params'],
-  });
-  return {
-    name: MESSAGES.name,
-    polls: true,
-    limits: { requests: 100_000, bytes: 256_000_000 - ENVELOPE_BYTES },
-    bytesOf: (request: Request): number => entryBytes(request, entryOf),
-    submit: (_submission: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> =>
-      session.attempt(signal, async (sdk): Promise<Ticket> => {
-        const response = await sdk.messages.batches.create({ requests: requests.map(entryOf) }).asResponse();
-        return { status: 'submitted', ticket: Created.parse(await readJson(response)).id };
-      }),
-    find: (submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null> =>
-      session.attempt(signal, async (sdk): Promise<Ticket | null> => {
-        const ids = await candidates(sdk, submission);
-        return ids.length === 0 ? null : { status: 'submitted', ticket: ids.join(',') };
-      }),
-    collect: (ticket: string, requestIds: readonly string[], signal: AbortSignal): Promise<Collected | Failure> =>
-      session.attempt(signal, (sdk) => collect(sdk, ticket.split(','), requestIds, options)),
-    close: session.close,
-  };
-}
+export const MESSAGE_BATCHES: BatchApi<Anthropic, Entry> = {
+  wire: MESSAGES,
+  limits: { requests: 100_000, bytes: 256_000_000 - ENVELOPE_BYTES },
+  toEntry: (id: string, body: unknown): Entry => ({ custom_id: id, params: body as Entry['params'] }),
+  async submit(sdk: Anthropic, requests: Entry[]): Promise<Ticket> {
+    const response = await sdk.messages.batches.create({ requests }).asResponse();
+    return { status: 'submitted', ticket: Created.parse(await readJson(response)).id };
+  },
+  async find(sdk: Anthropic, submission: Submission): Promise<Ticket | null> {
+    const ids = await listCandidates(sdk, submission);
+    return ids.length === 0 ? null : { status: 'submitted', ticket: ids.join(',') };
+  },
+  collect,
+};
 
 /** The batches of the right size that were created while the submission could have been under way, oldest first. */
-async function candidates(sdk: Anthropic, { at, requestIds }: Submission): Promise<string[]> {
+async function listCandidates(sdk: Anthropic, { at, requestIds }: Submission): Promise<string[]> {
+  const { data: firstPage, response } = await sdk.messages.batches.list({ limit: 100 }).withResponse();
+  // By the server's clock, which ours may be far from.
+  const began = at + (Date.parse(response.headers.get('date') ?? '') - Date.now() || 0);
   const ids: string[] = [];
-  // Paged by hand, since the SDK reads a damaged page as an empty one, and "never arrived" means paying again.
-  let after: string | undefined;
-  for (;;) {
-    const response = await sdk.messages.batches.list({ limit: 100, after_id: after }).asResponse();
-    const page = Page.parse(await readJson(response));
-    const began = at + (Date.parse(response.headers.get('date') ?? '') - Date.now() || 0);
-    for (const batch of page.data) {
+  for await (const page of firstPage.iterPages()) {
+    for (const batch of Page.parse(page).body.data) {
       if (batch.created_at < began - CLOCK_SLACK_MS) return ids;
       if (batch.size === requestIds.length && batch.created_at < began + LONGEST_UPLOAD_MS) ids.unshift(batch.id);
-      after = batch.id;
     }
-    if (!page.has_more || page.data.length === 0) return ids;
   }
+  return ids;
 }
 
 async function collect(
   sdk: Anthropic,
-  batchIds: readonly string[],
+  ticket: string,
   requestIds: readonly string[],
   options: HttpOptions,
 ): Promise<Collected> {
   const answers = new Map<string, Reply>();
   const failures = new Map<string, Reply>();
   let isWaiting = false;
-  for (const batchId of batchIds) {
-    const results = await resultsOf(sdk, batchId, options);
+  for (const batchId of ticket.split(',')) {
+    const results = await download(sdk, batchId, options);
     isWaiting ||= results === undefined;
     for (const id of requestIds) {
       const reply = results?.get(id);
@@ -103,7 +88,7 @@ async function collect(
 }
 
 /** Undefined until the batch has ended. */
-async function resultsOf(sdk: Anthropic, id: string, options: HttpOptions): Promise<Map<string, Reply> | undefined> {
+async function download(sdk: Anthropic, id: string, options: HttpOptions): Promise<Map<string, Reply> | undefined> {
   const batch = Batch.parse(await readJson(await sdk.messages.batches.retrieve(id).asResponse()));
   if (batch.processing_status !== 'ended') return undefined;
   const replies = new Map<string, Reply>();
@@ -113,14 +98,14 @@ async function resultsOf(sdk: Anthropic, id: string, options: HttpOptions): Prom
   const response = await sdk.get(path, { headers: { accept: 'application/binary' } }).asResponse();
   for await (const line of readJsonLines(response)) {
     const { custom_id, result } = Result.parse(line);
-    replies.set(custom_id, replyOf(result, options));
+    replies.set(custom_id, resultToReply(result, options));
   }
   checkDownload(replies.size, batch.size);
   return replies;
 }
 
-function replyOf(result: z.infer<typeof Result>['result'], options: HttpOptions): Reply {
+function resultToReply(result: z.infer<typeof Result>['result'], options: HttpOptions): Reply {
   if (result.type === 'succeeded') return itemReply(result.message, MESSAGES, options);
-  if (result.type === 'errored') return itemError(new Complaint(result.error), options);
+  if (result.type === 'errored') return itemError(new ProviderError(result.error), options);
   return notRun(result.type === 'expired' ? 'expired' : 'cancelled');
 }

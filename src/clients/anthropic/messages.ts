@@ -1,11 +1,10 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { z } from 'zod';
-import type { Client, ModelReply, Request } from '../../core/client.js';
-import { cutShort, hollow } from '../http/body.js';
-import type { HttpOptions } from '../http/connection.js';
+import type { ModelReply, Request } from '../../core/client.js';
+import { cutStreamError, emptyReplyError } from '../http/body.js';
 import { anthropicUsage } from '../http/usage.js';
-import { base64Of, contentOf, directClient, type Wire } from '../http/wire.js';
-import { anthropicSession } from './sdk.js';
+import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
+import { loadAnthropic } from './sdk.js';
 
 type Params = Omit<Anthropic.MessageCreateParams, 'max_tokens'> & { max_tokens?: number };
 
@@ -38,13 +37,13 @@ const STATUS_BY_STOP: Record<string, ModelReply['status']> = {
   pause_turn: 'truncated',
 };
 
-function body(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
-  const content = contentOf(
+function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
+  const content = contentBlocks(
     request,
     (part, endsPrefix): Anthropic.ContentBlockParam => ({
       ...(part.type === 'text'
         ? { type: 'text', text: part.text }
-        : { type: 'image', source: { type: 'base64', media_type: 'image/png', data: base64Of(part) } }),
+        : { type: 'image', source: { type: 'base64', media_type: 'image/png', data: toBase64(part) } }),
       cache_control: endsPrefix && model.cache === 'explicit' ? { type: 'ephemeral' } : undefined,
     }),
   );
@@ -60,7 +59,7 @@ function body(request: Request, { model, effort, maxOutputTokens, gateway }: Htt
 async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
   const message: Record<string, unknown> = {};
   const usage: Record<string, unknown> = {};
-  let said = '';
+  let answer = '';
   for await (const value of events) {
     const event = Event.safeParse(value).data;
     // Later counts replace earlier ones, but a null or a zero only means "not repeated here".
@@ -68,21 +67,21 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
       if (count) usage[name] = count;
     }
     if (event?.message) message.model = event.message.model;
-    if (event?.content_block?.type === 'text') said += event.content_block.text ?? '';
-    if (event?.delta?.type === 'text_delta') said += event.delta.text ?? '';
+    if (event?.content_block?.type === 'text') answer += event.content_block.text ?? '';
+    if (event?.delta?.type === 'text_delta') answer += event.delta.text ?? '';
     if (event?.type === 'message_delta') Object.assign(message, event.delta);
     if (event?.type === 'message_stop') break;
   }
   // A gateway may close a stream that broke upstream, so only a stop reason shows that the text is whole.
-  if (!message.stop_reason) throw cutShort();
-  return { ...message, usage, content: [{ type: 'text', text: said }] };
+  if (!message.stop_reason) throw cutStreamError();
+  return { ...message, usage, content: [{ type: 'text', text: answer }] };
 }
 
-function read(value: unknown): ModelReply {
+function parse(value: unknown): ModelReply {
   const reply = Body.parse(value);
   const status = STATUS_BY_STOP[reply.stop_reason ?? ''] ?? 'answered';
   const usage = anthropicUsage(reply.usage);
-  if (status === 'answered' && reply.content.length === 0 && !usage) throw hollow();
+  if (status === 'answered' && reply.content.length === 0 && !usage) throw emptyReplyError();
   return {
     status,
     text: reply.content.map((block) => (block.type === 'text' ? (block.text ?? '') : '')).join(''),
@@ -93,15 +92,13 @@ function read(value: unknown): ModelReply {
   };
 }
 
-export const MESSAGES: Wire<Params> = { name: 'messages', body, assemble, read };
-
 /** Anthropic's Messages API. */
-export function messagesClient(options: HttpOptions): Client {
-  return directClient({
-    wire: MESSAGES,
-    options,
-    session: anthropicSession(options),
-    // `messages.create` would print a warning on every call to a deprecated model, whatever the log level.
-    send: (sdk, params) => sdk.post('/v1/messages', { body: params }).asResponse(),
-  });
-}
+export const MESSAGES: Wire<Anthropic, Params> = {
+  name: 'messages',
+  loadSdk: ({ gateway }: HttpOptions) => loadAnthropic(gateway.anthropicVersion),
+  buildBody,
+  // `messages.create` would print a warning on every call to a deprecated model, whatever the log level.
+  send: (sdk: Anthropic, body: Params): Promise<Response> => sdk.post('/v1/messages', { body }).asResponse(),
+  assemble,
+  parse,
+};

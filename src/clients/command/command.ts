@@ -6,16 +6,15 @@ import { decodeText } from '../../base/decode.js';
 import { errorCode, errorMessage, InputError } from '../../base/errors.js';
 import { cleanText } from '../../base/text.js';
 import type { Client, Failure, Reply, Request } from '../../core/client.js';
-import { failure, oneLine, timedOut } from '../failure.js';
-import { redactReply } from '../redact.js';
-import { PROMPT_FILE, pagesOf, wordsOf, writeRequest } from '../request-files.js';
-import { withoutThoughts } from '../thoughts.js';
-import { type Ending, MAX_OUTPUT_MEGABYTES, runProgram } from './program.js';
+import { failure, timedOut } from '../failure.js';
+import { PROMPT_FILE, pageFiles, requestText, writeRequest } from '../request-files.js';
+import { oneLine, redactReply, withoutThinking } from '../sanitize.js';
+import { type Exit, MAX_OUTPUT_MEGABYTES, runProgram } from './program.js';
 
-interface CommandOptions {
-  command: readonly string[];
+export interface CommandOptions {
+  command?: readonly string[];
   /** What relative paths in the command start from. The working directory, when absent. */
-  directory?: string;
+  commandFolder?: string;
   /** The program's variables, which are otherwise inherited. Keys among them are masked in what it prints. */
   environment?: Readonly<Record<string, string | undefined>>;
 }
@@ -24,10 +23,13 @@ const QUOTED_STDERR_CHARS = 300;
 const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 
 /** Runs a program of the user's once per request, in a folder that holds nothing but that request. */
-export function commandClient({ command, directory = '.', environment }: CommandOptions): Client {
+export function commandClient({ command, commandFolder = '.', environment }: CommandOptions): Client {
+  if (command === undefined) {
+    throw new InputError('The command client needs a program. Put it after "--", or under "command" in the protocol.');
+  }
   const [typed = '', ...rest] = command;
-  const program = basename(typed) === typed ? typed : resolve(directory, typed);
-  const words = rest.map((word) => anchored(word, directory));
+  const program = basename(typed) === typed ? typed : resolve(commandFolder, typed);
+  const words = rest.map((word) => resolveIfFile(word, commandFolder));
   const keys = Object.entries(environment ?? {}).flatMap(([name, value]) =>
     value && /(?:KEY|TOKEN|SECRET)$/i.test(name) ? [value] : [],
   );
@@ -43,7 +45,7 @@ export function commandClient({ command, directory = '.', environment }: Command
     for (const folder of running.keys()) rmSync(folder, REMOVAL);
   };
 
-  async function run(request: Request, signal: AbortSignal): Promise<Ending> {
+  async function run(request: Request, signal: AbortSignal): Promise<Exit> {
     const cwd = await mkdtemp(join(tmpdir(), 'pxrecall-'));
     const controller = new AbortController();
     const abort = (): void => controller.abort();
@@ -55,11 +57,17 @@ export function commandClient({ command, directory = '.', environment }: Command
       await writeRequest(cwd, request);
       // Some agents trust PWD over their real folder, and would then work beside the expected answers.
       const env = environment && { ...environment, PWD: cwd };
-      const invocation = { program, args: argumentsFor(words, request, cwd), cwd, env, input: wordsOf(request) };
+      const invocation = {
+        program,
+        args: fillPlaceholders(words, request, cwd),
+        cwd,
+        env,
+        input: requestText(request),
+      };
       return await runProgram(invocation, controller.signal);
     } finally {
       signal.removeEventListener('abort', abort);
-      // A folder that will not go is no reason to lose the reply.
+      // Keep the reply even if the folder cannot be removed.
       await rm(cwd, REMOVAL).catch(() => {});
       running.delete(cwd);
       if (running.size === 0) process.off('exit', onExit);
@@ -71,9 +79,9 @@ export function commandClient({ command, directory = '.', environment }: Command
     async ask(request: Request, signal: AbortSignal): Promise<Reply> {
       if (program === '') return failure('fatal', 'The command is empty. Give a program and its arguments.');
       try {
-        return replyOf(await run(request, signal), typed, mask);
+        return exitToReply(await run(request, signal), typed, mask);
       } catch (error) {
-        return failureOf(error, typed);
+        return errorToFailure(error, typed);
       }
     },
     close: async (): Promise<void> => endAll(),
@@ -81,7 +89,7 @@ export function commandClient({ command, directory = '.', environment }: Command
 }
 
 /** The program runs elsewhere, so a word that names one of the user's files, such as a script, is made absolute. */
-function anchored(word: string, directory: string): string {
+function resolveIfFile(word: string, directory: string): string {
   if (!/[./\\]/.test(word) || word === PROMPT_FILE || /^page-\d+\.png$/.test(word)) return word;
   const path = resolve(directory, word);
   try {
@@ -91,38 +99,38 @@ function anchored(word: string, directory: string): string {
   }
 }
 
-function argumentsFor(words: readonly string[], request: Request, folder: string): string[] {
-  const pages = pagesOf(request).map(({ name }) => join(folder, name));
+function fillPlaceholders(words: readonly string[], request: Request, folder: string): string[] {
+  const pages = pageFiles(request).map(({ name }) => join(folder, name));
   return words.flatMap((word) =>
     (word.includes('{pages}') ? pages : ['']).map((page) => {
-      const values = { prompt: wordsOf(request), promptFile: join(folder, PROMPT_FILE), pages: page };
+      const values = { prompt: requestText(request), promptFile: join(folder, PROMPT_FILE), pages: page };
       // In one pass, since the prompt may itself contain a placeholder.
       return word.replace(/\{(prompt|promptFile|pages)\}/g, (_match, name: keyof typeof values) => values[name]);
     }),
   );
 }
 
-function replyOf(ending: Ending, program: string, mask: (text: string) => string): Reply {
-  switch (ending.how) {
+function exitToReply(exit: Exit, program: string, mask: (text: string) => string): Reply {
+  switch (exit.how) {
     case 'aborted':
       return timedOut();
-    case 'flooded':
+    case 'overflowed':
       return failure(
         'rejected',
         `${program} printed more than ${MAX_OUTPUT_MEGABYTES} MB. It should print the answer.`,
       );
     case 'failed': {
-      const said = mask(oneLine(ending.stderr.toString())).slice(-QUOTED_STDERR_CHARS);
-      return failure('transient', `${program} ${ending.cause}${said === '' ? '.' : `: ${said}`}`);
+      const stderr = mask(oneLine(exit.stderr.toString())).slice(-QUOTED_STDERR_CHARS);
+      return failure('transient', `${program} ${exit.cause}${stderr === '' ? '.' : `: ${stderr}`}`);
     }
     case 'succeeded': {
-      const text = cleanText(decodeText(ending.stdout, `The output of ${program}`));
-      return withoutThoughts({ status: 'answered', text: mask(text).trim() });
+      const text = cleanText(decodeText(exit.stdout, `The output of ${program}`));
+      return withoutThinking({ status: 'answered', text: mask(text).trim() });
     }
   }
 }
 
-function failureOf(error: unknown, program: string): Failure {
+function errorToFailure(error: unknown, program: string): Failure {
   if (error instanceof InputError) return failure('rejected', error.message);
   const isFromSpawn = error instanceof Error && 'syscall' in error && String(error.syscall).startsWith('spawn');
   const code = errorCode(error) ?? '';

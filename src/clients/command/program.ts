@@ -3,7 +3,7 @@ import { DETACHED, endTree } from './process-tree.js';
 
 export const MAX_OUTPUT_MEGABYTES = 4;
 const KEPT_STDERR_BYTES = 4096;
-// A daemon that got away may hold the pipes open for ever.
+// A daemon that the program started may hold the pipes open for ever.
 const PIPE_GRACE_MS = 500;
 
 interface Invocation {
@@ -14,13 +14,13 @@ interface Invocation {
   input: string;
 }
 
-export type Ending =
+export type Exit =
   | { how: 'succeeded'; stdout: Buffer }
   | { how: 'failed'; cause: string; stderr: Buffer }
-  | { how: 'aborted' | 'flooded' };
+  | { how: 'aborted' | 'overflowed' };
 
 /** Runs a program without a shell, and leaves nothing of it running. Rejects when it cannot be started. */
-export function runProgram({ program, args, cwd, env, input }: Invocation, signal: AbortSignal): Promise<Ending> {
+export function runProgram({ program, args, cwd, env, input }: Invocation, signal: AbortSignal): Promise<Exit> {
   return new Promise((resolve, reject) => {
     if (signal.aborted) return resolve({ how: 'aborted' });
     const child = spawn(program, args, { cwd, env, detached: DETACHED, windowsHide: true });
@@ -30,13 +30,13 @@ export function runProgram({ program, args, cwd, env, input }: Invocation, signa
     const stdout: Buffer[] = [];
     let stdoutBytes = 0;
     let stderr = Buffer.alloc(0);
-    let stopped: 'aborted' | 'flooded' | undefined;
+    let stopped: 'aborted' | 'overflowed' | undefined;
     let grace: NodeJS.Timeout | undefined;
 
     const closePipes = (): void => {
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
     };
-    const stop = (why: 'aborted' | 'flooded'): void => {
+    const stop = (why: 'aborted' | 'overflowed'): void => {
       stopped ??= why;
       endTree(child);
       closePipes();
@@ -47,7 +47,7 @@ export function runProgram({ program, args, cwd, env, input }: Invocation, signa
     child.stdout.on('data', (chunk: Buffer) => {
       stdout.push(chunk);
       stdoutBytes += chunk.length;
-      if (stdoutBytes > MAX_OUTPUT_MEGABYTES * 1024 * 1024) stop('flooded');
+      if (stdoutBytes > MAX_OUTPUT_MEGABYTES * 1024 * 1024) stop('overflowed');
     });
     child.stderr.on('data', (chunk: Buffer) => {
       stderr = Buffer.concat([stderr, chunk]).subarray(-KEPT_STDERR_BYTES);

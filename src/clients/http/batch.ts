@@ -1,38 +1,61 @@
-import type { Failure, Reply, Request } from '../../core/client.js';
+import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../../core/client.js';
 import { failure } from '../failure.js';
-import { classify, orRefusal } from './classify.js';
-import type { HttpOptions } from './connection.js';
+import { classify, filterToRefusal } from './classify.js';
 import { throwIfError } from './provider-error.js';
-import { replyIn, type Wire } from './wire.js';
+import { openSession } from './session.js';
+import { type HttpOptions, parseReply, type Wire } from './wire.js';
 
-/** A batch has no connection to stream over. */
-export function withoutStreaming(options: HttpOptions): HttpOptions {
-  return { ...options, gateway: { ...options.gateway, stream: false } };
+/** One vendor's batch endpoints. Any of its calls may throw. */
+export interface BatchApi<Sdk = unknown, Entry = unknown> {
+  wire: Wire<Sdk>;
+  limits: DeferredClient['limits'];
+  toEntry(id: string, body: unknown): Entry;
+  submit(sdk: Sdk, entries: Entry[], tag: string): Promise<Ticket>;
+  find(sdk: Sdk, submission: Submission): Promise<Ticket | null>;
+  collect(sdk: Sdk, ticket: string, requestIds: readonly string[], options: HttpOptions): Promise<Collected>;
+}
+
+export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient {
+  const session = openSession(options.connection, () => api.wire.loadSdk(options));
+  const unstreamed = { ...options, gateway: { ...options.gateway, stream: false } };
+  const toEntry = (request: Request): unknown => api.toEntry(request.id, api.wire.buildBody(request, unstreamed));
+  return {
+    name: api.wire.name,
+    polls: true,
+    limits: api.limits,
+    bytesOf: (request: Request): number => entryBytes(request, toEntry),
+    submit: ({ tag }: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> =>
+      session.attempt(signal, (sdk) => api.submit(sdk, requests.map(toEntry), tag)),
+    find: (submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null> =>
+      session.attempt(signal, (sdk) => api.find(sdk, submission)),
+    collect: (ticket: string, requestIds: readonly string[], signal: AbortSignal): Promise<Collected | Failure> =>
+      session.attempt(signal, (sdk) => api.collect(sdk, ticket, requestIds, options)),
+    close: session.close,
+  };
 }
 
 /** The bytes of a request's entry and its separator, found without encoding its pages. */
-export function entryBytes(request: Request, entryOf: (request: Request) => unknown): number {
+function entryBytes(request: Request, toEntry: (request: Request) => unknown): number {
   let pageBytes = 0;
   const context = request.context.map((part) => {
     if (part.type === 'text') return part;
     pageBytes += 4 * Math.ceil(part.png.byteLength / 3);
     return { ...part, png: new Uint8Array() };
   });
-  return Buffer.byteLength(JSON.stringify(entryOf({ ...request, context }))) + pageBytes + 1;
+  return Buffer.byteLength(JSON.stringify(toEntry({ ...request, context }))) + pageBytes + 1;
 }
 
 /** The reply in one item of a batch. A damaged item fails alone. */
-export function itemReply(body: unknown, wire: Wire<unknown>, options: HttpOptions): Reply {
+export function itemReply(body: unknown, wire: Wire, options: HttpOptions): Reply {
   try {
-    throwIfError(body);
-    return replyIn(body, wire, options);
+    return parseReply(throwIfError(body), wire, options);
   } catch (error) {
     return itemError(error, options);
   }
 }
 
 export function itemError(error: unknown, { connection }: HttpOptions): Reply {
-  return orRefusal(classify(error, connection));
+  return filterToRefusal(classify(error, connection));
 }
 
 export function notRun(state: string): Failure {

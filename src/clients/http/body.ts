@@ -1,3 +1,4 @@
+import { createParser } from 'eventsource-parser';
 import { throwIfError } from './provider-error.js';
 
 /** Stands for the `[DONE]` that closes a Chat Completions stream. */
@@ -9,30 +10,25 @@ export type Assemble = (events: AsyncIterable<unknown>) => Promise<unknown>;
 // Far above any real reply; it keeps a runaway server from filling the memory.
 const MAX_REPLY_BYTES = 128 * 1024 * 1024;
 
-export function cutShort(): Error {
+export function cutStreamError(): Error {
   return new Error('The stream ended before the reply did.');
 }
 
 /** With no output and no bill, nothing shows that a model was reached. */
-export function hollow(): Error {
+export function emptyReplyError(): Error {
   return new Error('The reply has neither output nor usage.');
 }
 
-async function* linesOf(response: Response, maxBytes: number): AsyncGenerator<string> {
+async function* readText(response: Response, maxBytes = Infinity): AsyncGenerator<string> {
   const decoder = new TextDecoder();
-  let partial = '';
   let bytes = 0;
   for await (const chunk of response.body ?? []) {
     bytes += chunk.byteLength;
     if (bytes > maxBytes) throw new Error(`The reply is larger than ${maxBytes / 1024 / 1024} MB.`);
-    const [first = '', ...others] = decoder.decode(chunk, { stream: true }).split('\n');
-    partial += first;
-    for (const next of others) {
-      yield partial;
-      partial = next;
-    }
+    yield decoder.decode(chunk, { stream: true });
   }
-  yield partial + decoder.decode();
+  // Ends a last line or event that the server left open.
+  yield '\n\n';
 }
 
 function parseJson(text: string): unknown {
@@ -45,20 +41,17 @@ function parseJson(text: string): unknown {
   }
 }
 
-function parseChecked(text: string): unknown {
-  const body = parseJson(text);
-  throwIfError(body);
-  return body;
-}
-
 /** The JSON body of a response. An error object is thrown, whatever the status. */
 export async function readJson(response: Response): Promise<unknown> {
-  return parseChecked(await response.text());
+  return throwIfError(parseJson(await response.text()));
 }
 
 export async function* readJsonLines(response: Response): AsyncGenerator<unknown> {
-  for await (const line of linesOf(response, Number.POSITIVE_INFINITY)) {
-    if (/\S/.test(line)) yield parseJson(line);
+  let unfinished = '';
+  for await (const text of readText(response)) {
+    const lines = (unfinished + text).split('\n');
+    unfinished = lines.pop() ?? '';
+    yield* lines.filter((line) => /\S/.test(line)).map(parseJson);
   }
 }
 
@@ -67,28 +60,22 @@ export async function* readJsonLines(response: Response): AsyncGenerator<unknown
  * and leave out the content type, all of which defeat the SDKs' own parsers.
  */
 export async function readBody(response: Response, assemble: Assemble): Promise<unknown> {
-  const lines = linesOf(response, MAX_REPLY_BYTES);
-  try {
-    let line = await lines.next();
-    while (!line.done && !/\S/.test(line.value)) line = await lines.next();
-    let text: string = line.done ? '' : line.value;
-    if (/^(?:event|data|id|retry)?:/.test(text)) return await assemble(eventsOf(text, lines));
-    for await (const next of lines) text += `\n${next}`;
-    return parseChecked(text);
-  } finally {
-    await lines.return(undefined);
+  const chunks = readText(response, MAX_REPLY_BYTES);
+  let text = '';
+  for await (const chunk of chunks) {
+    const isStart = text.length < 'event:'.length;
+    text = isStart ? (text + chunk).trimStart() : text + chunk;
+    if (isStart && /^(?:event|data|id|retry)?:/.test(text)) return await assemble(readEvents(text, chunks));
   }
+  return throwIfError(parseJson(text));
 }
 
-async function* eventsOf(first: string, rest: AsyncIterable<string>): AsyncGenerator<unknown> {
-  const dataOf = (line: string): string => (line.startsWith('data:') ? `${line.slice('data:'.length)}\n` : '');
-  const parse = (data: string): unknown => (data.trim() === '[DONE]' ? DONE : parseChecked(data));
-  let data = dataOf(first);
-  for await (const line of rest) {
-    data += dataOf(line);
-    if (/\S/.test(line) || !/\S/.test(data)) continue;
-    yield parse(data);
-    data = '';
+async function* readEvents(start: string, rest: AsyncIterator<string>): AsyncGenerator<unknown> {
+  const received: string[] = [];
+  const parser = createParser({ onEvent: ({ data }): number => received.push(data.trim()) });
+  for (let text: string | undefined = start; text !== undefined; text = (await rest.next()).value) {
+    parser.feed(text);
+    for (const data of received.splice(0).filter(Boolean))
+      yield data === '[DONE]' ? DONE : throwIfError(parseJson(data));
   }
-  if (/\S/.test(data)) yield parse(data);
 }

@@ -1,15 +1,15 @@
 import { ZodError } from 'zod';
 import { errorCode, errorMessage, InputError } from '../../base/errors.js';
 import type { Failure, FailureKind, Reply } from '../../core/client.js';
-import { failure, oneLine } from '../failure.js';
-import { redactMessage } from '../redact.js';
+import { failure } from '../failure.js';
+import { oneLine, redactMessage } from '../sanitize.js';
 import type { Connection } from './connection.js';
-import { Complaint } from './provider-error.js';
+import { ProviderError } from './provider-error.js';
 
 interface Rule {
-  /** The rule applies to one of these statuses (any, when absent) with a body that `says` this (any, when absent). */
+  /** The rule applies to one of these statuses (any, when absent) with a body that matches `pattern` (any, when absent). */
   statuses?: readonly number[];
-  says?: RegExp;
+  pattern?: RegExp;
   kind: FailureKind;
   cause: string;
   /** `{key}` stands for the key's variable. */
@@ -35,79 +35,86 @@ const RULES: readonly Rule[] = [
   { statuses: [402], ...NO_CREDIT },
   // Gemini words its limit per minute as "exceeded your current quota", so that phrase proves nothing.
   {
-    says: /insufficient_quota|credit.balance|spend(?:ing)?.limit|hard.limit|usage[ _]limit|(?:available|any|of) credits|PerDay/i,
+    pattern:
+      /insufficient_quota|credit.balance|spend(?:ing)?.limit|hard.limit|usage[ _]limit|(?:available|any|of) credits|PerDay/i,
     ...NO_CREDIT,
   },
   { statuses: [401], ...BAD_KEY },
   {
     statuses: [400, 403],
-    says: /(?:incorrect|invalid|valid|missing|no) api.key|api.key.(?:is )?(?:not valid|invalid|expired)/i,
+    pattern: /(?:incorrect|invalid|valid|missing|no) api.key|api.key.(?:is )?(?:not valid|invalid|expired)/i,
     ...BAD_KEY,
   },
   { statuses: [413], ...TOO_LARGE },
   // A request above the account's tokens per minute will never fit, however long we wait.
-  { statuses: [429], says: /request too large/i, ...TOO_LARGE },
+  { statuses: [429], pattern: /request too large/i, ...TOO_LARGE },
   { statuses: [429], kind: 'rateLimit', cause: 'Rate limited' },
-  { statuses: BAD_REQUEST, says: /context.(?:length|window|limit|size)|prompt (?:is too long|length)/i, ...TOO_LARGE },
   {
     statuses: BAD_REQUEST,
-    says: /\bstream\w*\W{1,4}(?:must be|is required|should be)|(?:only supports?|requires?|must use) \W{0,2}stream|non-?stream/i,
+    pattern: /context.(?:length|window|limit|size)|prompt (?:is too long|length)/i,
+    ...TOO_LARGE,
+  },
+  {
+    statuses: BAD_REQUEST,
+    pattern:
+      /\bstream\w*\W{1,4}(?:must be|is required|should be)|(?:only supports?|requires?|must use) \W{0,2}stream|non-?stream/i,
     kind: 'fatal',
     cause: 'The server only streams',
     advice: 'Add `gateway: { stream: true }` to the protocol.',
   },
   {
     statuses: BAD_REQUEST,
-    says: /use \W{0,2}max_(?:completion_)?tokens\W{0,2} instead/i,
+    pattern: /use \W{0,2}max_(?:completion_)?tokens\W{0,2} instead/i,
     kind: 'fatal',
     cause: 'The output cap goes by another name here',
     advice: "Set the model's `capField`, or add `gateway: { omitOutputCap: true }` to the protocol.",
   },
   {
     statuses: BAD_REQUEST,
-    says: /max_(?:output_|completion_)?tokens/,
+    pattern: /max_(?:output_|completion_)?tokens/,
     kind: 'fatal',
     cause: 'The output cap was refused',
     advice: 'Change `maxOutputTokens`, or add `gateway: { omitOutputCap: true }` to the protocol.',
   },
   {
     statuses: BAD_REQUEST,
-    says: /prompt_cache|cache_control/,
+    pattern: /prompt_cache|cache_control/,
     kind: 'fatal',
     cause: 'The server does not take cache settings',
     advice: 'Give the model `cache: none` in the protocol.',
   },
   {
     statuses: BAD_REQUEST,
-    says: /anthropic-version/i,
+    pattern: /anthropic-version/i,
     kind: 'fatal',
     cause: 'The API version was refused',
     advice: 'Add `gateway: { anthropicVersion: "2023-06-01" }` to the protocol.',
   },
   {
     statuses: [400, 403, 404, 422],
-    says: /model_not_found|"model: |(?:unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,120}(?:not found|not exist)/i,
+    pattern:
+      /model_not_found|"model: |(?:unknown|invalid|no such|not a valid) model|\bmodels?\b.{0,120}(?:not found|not exist)/i,
     kind: 'fatal',
     cause: 'The model is not known there',
     advice: 'Check --model, the base URL, and that {key} may use it.',
   },
   {
     statuses: [400, 404, 422, 500],
-    says: /image input|not support (?:image|vision)|not a multimodal/i,
+    pattern: /image input|not support (?:image|vision)|not a multimodal/i,
     kind: 'fatal',
     cause: 'The model does not take images',
     advice: 'Choose a vision model.',
   },
   {
     statuses: [400, 403],
-    says: /content.(?:filter|policy|management)|usage polic|flagged|invalid_prompt/i,
+    pattern: /content.(?:filter|policy|management)|usage polic|flagged|invalid_prompt/i,
     kind: 'rejected',
     cause: FILTERED,
   },
-  { statuses: BAD_REQUEST, says: /too.(?:large|long|big|many)|exceed|at most \d+ image/i, ...TOO_LARGE },
+  { statuses: BAD_REQUEST, pattern: /too.(?:large|long|big|many)|exceed|at most \d+ image/i, ...TOO_LARGE },
   {
     statuses: BAD_REQUEST,
-    says: new RegExp(`${UNSUPPORTED}|invalid.value|effort|\\.detail`, 'i'),
+    pattern: new RegExp(`${UNSUPPORTED}|invalid.value|effort|\\.detail`, 'i'),
     kind: 'fatal',
     cause: 'A parameter is not supported',
     advice: "Check --effort, --client and the model's description.",
@@ -116,7 +123,7 @@ const RULES: readonly Rule[] = [
   { statuses: [403], kind: 'fatal', cause: 'Access was denied', advice: 'Check what {key} is allowed to do.' },
   {
     statuses: [404],
-    says: /(?:no (?:such )?|find )(?:batch|file)|batch\b.{0,80}not found|batch_\w/i,
+    pattern: /(?:no (?:such )?|find )(?:batch|file)|batch\b.{0,80}not found|batch_\w/i,
     kind: 'fatal',
     cause: 'The batch or its results are not there',
     advice: 'Use the base URL and the {key} that sent it, or start a new run with --out.',
@@ -149,27 +156,27 @@ export function classify(error: unknown, connection: Connection): Failure {
   if (error instanceof ZodError) {
     return failure('transient', "The reply is not in this client's format. Check --client and the base URL.");
   }
-  if (!(error instanceof Complaint)) return failure('transient', quote(describeFault(error, connection)));
+  if (!(error instanceof ProviderError)) return failure('transient', quote(describeNetworkError(error, connection)));
 
   const { kind, cause, advice } = RULES.find((rule) => applies(rule, error)) ?? OTHERWISE;
-  const said = [error.heading, quote(error.message)].filter(Boolean).join(': ');
+  const quoted = [error.heading, quote(error.message)].filter(Boolean).join(': ');
   const wayOut = advice === undefined ? '' : ` ${advice.replace('{key}', () => connection.keyVariable)}`;
   const { retryAfterMs } = error;
-  return { ...failure(kind, `${cause} (${said}).${wayOut}`), ...(retryAfterMs !== undefined && { retryAfterMs }) };
+  return { ...failure(kind, `${cause} (${quoted}).${wayOut}`), ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }
 
 /** A filter's block depends on the content, so it is a refusal, though it comes as an error. */
-export function orRefusal(reply: Reply): Reply {
+export function filterToRefusal(reply: Reply): Reply {
   const isFiltered = reply.status === 'failed' && reply.reason.startsWith(FILTERED);
   return isFiltered ? { status: 'refused', text: reply.reason, stop: 'content_filter' } : reply;
 }
 
-function applies({ statuses, says }: Rule, { status, raw }: Complaint): boolean {
-  return (statuses?.includes(status) ?? true) && (says?.test(raw) ?? true);
+function applies({ statuses, pattern }: Rule, { status, raw }: ProviderError): boolean {
+  return (statuses?.includes(status) ?? true) && (pattern?.test(raw) ?? true);
 }
 
-/** Fetch says only "fetch failed" or "terminated", and keeps what happened at the end of a chain of causes. */
-function describeFault(error: unknown, { baseUrl }: Connection): string {
+/** Fetch pattern only "fetch failed" or "terminated", and keeps what happened at the end of a chain of causes. */
+function describeNetworkError(error: unknown, { baseUrl }: Connection): string {
   let root = error;
   while (root instanceof Error && root.cause instanceof Error) root = root.cause;
   if (root === error) return errorMessage(error);

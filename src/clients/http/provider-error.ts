@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
-/** A provider said no: with an HTTP status, or with an error object inside a success, a stream or a batch. */
-export class Complaint extends Error {
-  override readonly name = 'Complaint';
+/** An error from a provider: an HTTP status, or an error object inside a success, a stream or a batch. */
+export class ProviderError extends Error {
+  override readonly name = 'ProviderError';
   /** The HTTP status, or the one that the error object stands for. */
   readonly status: number;
   /** The whole body, where codes and details can be looked for. */
@@ -13,7 +13,7 @@ export class Complaint extends Error {
 
   constructor(body: unknown, http?: { status: number; heading?: string; headers?: Pick<Headers, 'get'> }) {
     const raw = (typeof body === 'string' ? body : (JSON.stringify(body) ?? '')).slice(0, MAX_CHARS);
-    super((wordsOf(body) ?? raw).slice(0, MAX_CHARS));
+    super((findMessage(body) ?? raw).slice(0, MAX_CHARS));
     this.raw = raw;
     this.status = http?.status ?? impliedStatus(raw);
     this.heading = http ? (http.heading ?? `HTTP ${http.status}`) : 'the provider reported';
@@ -31,11 +31,11 @@ const Fields = z.object({
 });
 
 /** Every vendor nests its message differently, and Gemini wraps it in a list. */
-function wordsOf(body: unknown, depth = 0): string | undefined {
+function findMessage(body: unknown, depth = 0): string | undefined {
   if (typeof body === 'string') return /^\s*<[!a-z]/i.test(body) ? describePage(body) : body;
   if (depth > 5) return undefined;
   const inner = Array.isArray(body) ? body.slice(0, 1) : Object.values(Fields.safeParse(body).data ?? {});
-  return inner.map((value) => wordsOf(value, depth + 1)).find(Boolean);
+  return inner.map((value) => findMessage(value, depth + 1)).find(Boolean);
 }
 
 function describePage(html: string): string {
@@ -74,10 +74,11 @@ function retryDelayInBody(raw: string): number | undefined {
   return seconds === undefined ? undefined : Math.ceil(Number(seconds) * 1000);
 }
 
-/** Throws when a body that came as a success holds an error. */
-export function throwIfError(body: unknown): void {
+/** Gives back a body that came as a success, unless it holds an error. */
+export function throwIfError(body: unknown): unknown {
   const first: unknown = Array.isArray(body) ? body[0] : body;
-  if (typeof first !== 'object' || first === null) return;
-  if ('error' in first && first.error) throw new Complaint({ error: first.error });
-  if ('type' in first && first.type === 'error') throw new Complaint(first);
+  if (typeof first !== 'object' || first === null) return body;
+  if ('error' in first && first.error) throw new ProviderError({ error: first.error });
+  if ('type' in first && first.type === 'error') throw new ProviderError(first);
+  return body;
 }

@@ -1,20 +1,24 @@
+import type { Dispatcher } from 'undici';
 import type { Failure } from '../../core/client.js';
 import { timedOut } from '../failure.js';
 import { classify } from './classify.js';
-import type { Connection } from './connection.js';
-import { openTransport, type Transport } from './transport.js';
+import { type Connection, fetchOk, openDispatcher } from './connection.js';
 
-export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
-
-/** The SDKs insist on a time limit of their own. This is the longest that a timer takes, so the signal decides. */
-export const NO_TIMEOUT_MS = 2 ** 31 - 1;
-
-/** The SDKs refuse an empty key, or look for another in the environment. */
-export function keyOf(connection: Connection): string {
-  return connection.apiKey || 'none';
+/** The constructor options that all three SDKs take. */
+export interface SdkOptions {
+  baseURL: string;
+  apiKey: string;
+  fetch(url: string | URL | Request, init?: RequestInit): Promise<Response>;
+  timeout: number;
+  logLevel: 'off';
 }
 
-/** An SDK on our transport, loaded on first use. */
+export type SdkFactory<Sdk> = (options: SdkOptions) => Sdk;
+
+// The SDKs insist on a time limit of their own. This is the longest that a timer takes, so the signal decides.
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** An SDK and its sockets, loaded on first use. */
 export interface Session<Sdk> {
   /** Loads the SDK ahead of the first attempt, which reports it if that fails. */
   prepare(): Promise<void>;
@@ -23,32 +27,39 @@ export interface Session<Sdk> {
   close(): Promise<void>;
 }
 
-/** `load` imports an SDK and gives the function that sets it up on a fetch. */
-export function openSession<Sdk>(connection: Connection, load: () => Promise<(fetch: Fetch) => Sdk>): Session<Sdk> {
-  let opening: Promise<Transport> | undefined;
-  let loading: ReturnType<typeof load> | undefined;
-  const ready = (): Promise<[Transport, (fetch: Fetch) => Sdk]> => {
-    opening ??= openTransport(connection);
-    loading ??= load();
+export function openSession<Sdk>(connection: Connection, loadSdk: () => Promise<SdkFactory<Sdk>>): Session<Sdk> {
+  let opening: Promise<Dispatcher> | undefined;
+  let loading: Promise<SdkFactory<Sdk>> | undefined;
+  const load = (): Promise<[Dispatcher, SdkFactory<Sdk>]> => {
+    opening ??= openDispatcher(connection);
+    loading ??= loadSdk();
     return Promise.all([opening, loading]);
   };
   return {
     async prepare(): Promise<void> {
-      await ready().catch(() => undefined);
+      await load().catch(() => undefined);
     },
     async attempt<Result>(signal: AbortSignal, work: (sdk: Sdk) => Promise<Result>): Promise<Result | Failure> {
       // The SDKs wrap or drop what their fetch throws, so each attempt has a fetch of its own that keeps it.
       let thrown: unknown;
       try {
         signal.throwIfAborted();
-        const [transport, setUp] = await ready();
-        const fetch: Fetch = (url, init = {}) =>
-          transport.send(String(url), init, signal).catch((error: unknown) => {
+        const [dispatcher, createSdk] = await load();
+        const fetch: SdkOptions['fetch'] = (url, init) =>
+          fetchOk(String(url), { ...init, signal }, dispatcher).catch((error: unknown) => {
             thrown = error;
             throw error;
           });
-        // Without `Response`, openai probes the fetch with a request of its own before an upload.
-        return await work(setUp(Object.assign(fetch, { Response })));
+        const sdk = createSdk({
+          baseURL: connection.baseUrl,
+          // The SDKs refuse an empty key, or look for another in the environment.
+          apiKey: connection.apiKey || 'none',
+          // Without `Response`, openai probes the fetch with a request of its own before an upload.
+          fetch: Object.assign(fetch, { Response }),
+          timeout: NO_TIMEOUT_MS,
+          logLevel: 'off',
+        });
+        return await work(sdk);
       } catch (error) {
         return signal.aborted ? timedOut() : classify(thrown ?? error, connection);
       }
@@ -56,8 +67,7 @@ export function openSession<Sdk>(connection: Connection, load: () => Promise<(fe
     async close(): Promise<void> {
       const closing = opening;
       opening = undefined;
-      const transport = await closing?.catch(() => undefined);
-      await transport?.close();
+      await (await closing?.catch(() => undefined))?.destroy();
     },
   };
 }

@@ -7,7 +7,7 @@ const charge = z.number().nonnegative().optional().catch(undefined);
 const inputDetails = z.object({ cached_tokens: count, cache_write_tokens: count }).optional().catch(undefined);
 const outputDetails = z.object({ reasoning_tokens: count, thinking_tokens: count }).optional().catch(undefined);
 
-const Stated = z.object({
+const RawUsage = z.object({
   input_tokens: count,
   prompt_tokens: count,
   output_tokens: count,
@@ -23,13 +23,13 @@ const Stated = z.object({
   cost: charge,
   is_byok: z.boolean().catch(false),
 });
-type Stated = z.infer<typeof Stated>;
+type RawUsage = z.infer<typeof RawUsage>;
 
 const TICKS_PER_DOLLAR = 1e10;
 
 /** The usage of Responses and Chat Completions, whose input already includes the cache. */
 export function openaiUsage(value: unknown): Usage | undefined {
-  return usageOf(value, (stated) => {
+  return parseUsage(value, (stated) => {
     const input = stated.input_tokens || stated.prompt_tokens;
     const output = stated.output_tokens || stated.completion_tokens;
     const cache = stated.input_tokens_details ?? stated.prompt_tokens_details;
@@ -48,7 +48,7 @@ export function openaiUsage(value: unknown): Usage | undefined {
 
 /** The usage of Messages, whose input leaves the cache out. */
 export function anthropicUsage(value: unknown): Usage | undefined {
-  return usageOf(value, (stated) => ({
+  return parseUsage(value, (stated) => ({
     input: stated.input_tokens + stated.cache_read_input_tokens + stated.cache_creation_input_tokens,
     cacheRead: stated.cache_read_input_tokens,
     cacheWrite: stated.cache_creation_input_tokens,
@@ -57,17 +57,17 @@ export function anthropicUsage(value: unknown): Usage | undefined {
   }));
 }
 
-function usageOf(value: unknown, tokensOf: (stated: Stated) => Usage): Usage | undefined {
-  const stated = Stated.safeParse(value).data;
+function parseUsage(value: unknown, countTokens: (stated: RawUsage) => Usage): Usage | undefined {
+  const stated = RawUsage.safeParse(value).data;
   if (stated === undefined) return undefined;
-  const tokens = tokensOf(stated);
+  const tokens = countTokens(stated);
   // Gateways that do not count send zeros, which would read as a saving of 100%.
   if (tokens.input === 0) return undefined;
-  const usd = chargeOf(stated);
+  const usd = statedCharge(stated);
   return usd === undefined ? tokens : { ...tokens, usd };
 }
 
-function chargeOf(stated: Stated): number | undefined {
+function statedCharge(stated: RawUsage): number | undefined {
   if (stated.cost_in_usd_ticks !== undefined) return stated.cost_in_usd_ticks / TICKS_PER_DOLLAR;
   // With the user's own vendor key, OpenRouter's cost is only its fee.
   return stated.is_byok ? undefined : stated.cost;

@@ -17,7 +17,7 @@ const WORD_ERROR_SHARE = 1 / 3;
 const CUE_ERROR_SHARE = 0.15;
 
 /** Text of the same length, in one case and with look-alikes made the same. */
-export function folded(text: string): string {
+export function foldLookAlikes(text: string): string {
   return text.replace(/[!-~]/g, (character) => LOOK_ALIKES[character.toLowerCase()] ?? character.toLowerCase());
 }
 
@@ -36,12 +36,12 @@ export function afterExactCue(text: string, cue: string): number | undefined {
  */
 export function fuzzyCueFinder(text: string): (cue: string) => number | undefined {
   const ends = Array.from(text.matchAll(/\S/g), ({ index }) => index + 1);
-  const letters = folded(text.replace(/\s/g, ''));
+  const letters = foldLookAlikes(text.replace(/\s/g, ''));
   return (cue) => {
     const words = cue.match(/[^\p{L}\p{N}\s]*(?:\p{L}+|\p{N}+)(?:[^\p{L}\p{N}\s]+(?!\S))?|\S+/gu) ?? [];
     const budget = Math.floor(CUE_ERROR_SHARE * words.join('').length);
     let errorsByEnd = new Map(ends.map((_, start) => [start, 0]));
-    for (const word of words) errorsByEnd = extended(errorsByEnd, letters, word, budget);
+    for (const word of words) errorsByEnd = extendMatches(errorsByEnd, letters, word, budget);
     const matches = [...errorsByEnd].map(([end, errors]) => {
       const offset = ends[end - 1] ?? 0;
       return { offset, rank: errors + (/\s/.test(text.charAt(offset)) ? 0 : 0.5) };
@@ -51,8 +51,13 @@ export function fuzzyCueFinder(text: string): (cue: string) => number | undefine
 }
 
 /** The matches so far, each carried on through one more word. */
-function extended(matches: Map<number, number>, letters: string, word: string, budget: number): Map<number, number> {
-  const wanted = folded(word);
+function extendMatches(
+  matches: Map<number, number>,
+  letters: string,
+  word: string,
+  budget: number,
+): Map<number, number> {
+  const wanted = foldLookAlikes(word);
   // A digit is often all that tells two subjects apart.
   const allowed = /^\W*\d+\W*$/.test(word)
     ? 0

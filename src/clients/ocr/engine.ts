@@ -35,20 +35,20 @@ export function createOcrEngine(scale: number): OcrEngine {
   const workers: Promise<Worker>[] = [];
   const idle: Promise<Worker>[] = [];
   // An ended worker never settles its job, so closing has to.
-  const underWay = new Set<(error: Error) => void>();
+  const pendingRejects = new Set<(error: Error) => void>();
   let isClosed = false;
 
   const read = async (png: Uint8Array): Promise<Scan> => {
-    const { width, image } = await enlarged(png, scale);
+    const { width, image } = await enlarge(png, scale);
     if (isClosed) throw new Error('the reader was closed');
     const worker = idle.pop() ?? startWorker();
     if (!workers.includes(worker)) workers.push(worker);
     const blocks = await new Promise<Block[] | null>((resolve, reject) => {
-      underWay.add(reject);
+      pendingRejects.add(reject);
       worker
         .then((started) => started.recognize(image, {}, { text: false, blocks: true }))
         .then(({ data }) => resolve(data.blocks), reject)
-        .finally(() => underWay.delete(reject) && idle.push(worker));
+        .finally(() => pendingRejects.delete(reject) && idle.push(worker));
     });
     const lines = (blocks ?? []).flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines));
     const rows = lines.map(({ words }) =>
@@ -66,7 +66,7 @@ export function createOcrEngine(scale: number): OcrEngine {
     },
     async close(): Promise<void> {
       isClosed = true;
-      for (const fail of underWay) fail(new Error('the reader was closed'));
+      for (const fail of pendingRejects) fail(new Error('the reader was closed'));
       const starts = await Promise.allSettled(workers);
       // Tesseract posts a job a few ticks after it takes it, and throws beyond reach if the worker has gone by then.
       await setImmediate();
@@ -95,7 +95,7 @@ async function startWorker(): Promise<Worker> {
 }
 
 /** The page on white, resampled, as a grey PGM. Coloured ink counts as black. */
-async function enlarged(png: Uint8Array, scale: number): Promise<{ width: number; image: Buffer }> {
+async function enlarge(png: Uint8Array, scale: number): Promise<{ width: number; image: Buffer }> {
   const { createCanvas, loadImage } = await import('@napi-rs/canvas');
   const page = await loadImage(png);
   const [width, height] = [page.width * scale, page.height * scale];

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { errorMessage } from '../../base/errors.js';
-import type { Client, Reply, Request } from '../../core/client.js';
-import { imageParts } from '../../core/client.js';
-import { answerText } from './answer.js';
+import { type Client, imageParts, type Reply, type Request, type TextPart } from '../../core/client.js';
+import { NOT_STATED } from '../../core/task.js';
+import { afterExactCue, fuzzyCueFinder } from './cue.js';
 import { createOcrEngine } from './engine.js';
-import { readingOf } from './rows.js';
+import { joinScans, type Reading } from './rows.js';
+import { exactValue, readValue } from './value.js';
 
 export interface OcrOptions {
   /** How much pages are enlarged before they are read. At 1, Tesseract is quicker but cannot read the Spleen cells. */
@@ -24,7 +25,7 @@ export function ocrClient({ scale = 2 }: OcrOptions = {}): Client {
   const answer = async (request: Request): Promise<Reply> => {
     try {
       const scans = await Promise.all(imageParts(request.context).map(({ png }) => engine.scan(png)));
-      return { status: 'answered', text: answerText(request, readingOf(scans)) };
+      return { status: 'answered', text: answerText(request, joinScans(scans)) };
     } catch (error) {
       return { status: 'failed', kind: 'rejected', reason: `OCR could not read a page: ${errorMessage(error)}` };
     }
@@ -41,4 +42,27 @@ export function ocrClient({ scale = 2 }: OcrOptions = {}): Client {
     },
     close: engine.close,
   };
+}
+
+/** The reply to a request whose pages read as `pages`: a bare value, or for several questions a JSON object. */
+export function answerText({ context, questions }: Request, pages: Reading): string {
+  const textOf = (label: TextPart['label']): string =>
+    context.flatMap((part) => (part.type === 'text' && part.label === label ? [part.text] : [])).join('\n');
+  const text = textOf(undefined);
+  const entries = [...new Set(textOf('factsheet').split('\n'))];
+  const afterFuzzyCue = fuzzyCueFinder(pages.text);
+
+  const valueAfter = (cue: string): string => {
+    const inText = afterExactCue(text, cue);
+    if (inText !== undefined) return exactValue(text, inText);
+    const onPage = afterFuzzyCue(cue);
+    return onPage === undefined ? '' : readValue(pages, onPage, entries);
+  };
+
+  const answers = questions.map(({ id, cue }): [string, string] => [
+    id,
+    (cue?.trim() && valueAfter(cue)) || NOT_STATED,
+  ]);
+  const [only] = answers;
+  return only !== undefined && answers.length === 1 ? only[1] : JSON.stringify(Object.fromEntries(answers));
 }

@@ -16,11 +16,11 @@ const HEADING = /^pa[gs9]e\S{1,4}$/i;
  * Joins scanned pages. Spaces are taken from where the words stand in the monospaced grid, which also shows whether a
  * word broke at the end of a row.
  */
-export function readingOf(scans: readonly Scan[]): Reading {
+export function joinScans(scans: readonly Scan[]): Reading {
   let text = '';
   let [rowCount, longRows] = [0, 0];
   for (const scan of scans) {
-    const cell = cellWidthOf(scan);
+    const cell = medianCellWidth(scan);
     const hasHeading = HEADING.test(scan.rows[0]?.map((word) => word.text).join('') ?? '');
     for (const row of scan.rows.slice(hasHeading ? 1 : 0)) {
       let edge = MARGIN;
@@ -38,7 +38,7 @@ export function readingOf(scans: readonly Scan[]): Reading {
 }
 
 /** The median width of a character, over the longer words. */
-function cellWidthOf({ rows }: Scan): number {
+function medianCellWidth({ rows }: Scan): number {
   // A word's box stops at the ink, short of its last cell's edge.
   const widthOf = ({ text, left, right }: Word): number => (right - left) / (text.length - 0.3);
   const widths = rows.flat().flatMap((word) => (word.text.length >= 4 ? [widthOf(word)] : []));

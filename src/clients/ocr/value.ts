@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { findIdentifiers } from '../../identifiers/find.js';
-import { folded } from './cue.js';
+import { foldLookAlikes } from './cue.js';
 import type { Reading } from './rows.js';
 
 const OPENING = /^[\s"'`“‘([{<*]+/;
@@ -77,7 +77,10 @@ function nearestEntry(value: string, following: string, entries: readonly string
 function isNearMiss(entry: string, value: string): boolean {
   if (entry.length !== value.length) return false;
   const swaps = entry.split('').flatMap((wanted, index) => (wanted === value[index] ? [] : [wanted + value[index]]));
-  return swaps.length <= 2 && swaps.every((pair) => UNLIKELY_SWAP.test(pair) && folded(pair)[0] !== folded(pair)[1]);
+  return (
+    swaps.length <= 2 &&
+    swaps.every((pair) => UNLIKELY_SWAP.test(pair) && foldLookAlikes(pair)[0] !== foldLookAlikes(pair)[1])
+  );
 }
 
 /** Edits between the entry and the start of the text. One look-alike for another counts as half. */
@@ -85,7 +88,7 @@ function errorsAtStart(entry: string, text: string): number {
   let least = Infinity;
   for (let length = entry.length - LENGTH_SLACK; length <= entry.length + LENGTH_SLACK; length++) {
     const start = text.slice(0, length);
-    least = Math.min(least, (distance(entry, start) + distance(folded(entry), folded(start))) / 2);
+    least = Math.min(least, (distance(entry, start) + distance(foldLookAlikes(entry), foldLookAlikes(start))) / 2);
   }
   return least;
 }

@@ -1,17 +1,20 @@
-import type { ChatCompletionContentPart, ChatCompletionCreateParamsBase } from 'openai/resources/chat/completions';
+import type { OpenAI } from 'openai';
+import type {
+  ChatCompletionContentPart,
+  ChatCompletionCreateParamsBase as Params,
+} from 'openai/resources/chat/completions';
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
-import type { Client, ModelReply, Request } from '../../core/client.js';
-import { cutShort, DONE } from '../http/body.js';
-import type { HttpOptions } from '../http/connection.js';
+import type { ModelReply, Request } from '../../core/client.js';
+import { cutStreamError, DONE } from '../http/body.js';
 import { throwIfError } from '../http/provider-error.js';
 import { openaiUsage } from '../http/usage.js';
-import { base64Of, contentOf, directClient, type Wire } from '../http/wire.js';
-import { cacheSettings, openaiSession } from './sdk.js';
+import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
+import { cacheSettings, loadOpenai } from './sdk.js';
 
 const text = z.string().nullish();
 
-// Some servers give content as a list of parts, thoughts among them.
+// Some servers give content as a list of parts, thinking among them.
 const parts = z
   .array(z.object({ type: z.string(), text }))
   .transform((list) => list.map((part) => (part.type === 'text' ? (part.text ?? '') : '')).join(''));
@@ -26,16 +29,16 @@ const STATUS_BY_STOP: readonly (readonly [RegExp, ModelReply['status']])[] = [
   [/length|max_tokens/i, 'truncated'],
 ];
 
-function body(request: Request, options: HttpOptions): ChatCompletionCreateParamsBase {
+function buildBody(request: Request, options: HttpOptions): Params {
   const { model, effort, maxOutputTokens, gateway } = options;
   const cache = cacheSettings(request, model);
-  const content = contentOf(
+  const content = contentBlocks(
     request,
     (part, endsPrefix) =>
       ({
         ...(part.type === 'text'
           ? { type: 'text', text: part.text }
-          : { type: 'image_url', image_url: { url: `data:image/png;base64,${base64Of(part)}`, detail: model.detail } }),
+          : { type: 'image_url', image_url: { url: `data:image/png;base64,${toBase64(part)}`, detail: model.detail } }),
         prompt_cache_breakpoint: endsPrefix ? cache.breakpoint : undefined,
       }) as ChatCompletionContentPart,
   );
@@ -70,11 +73,11 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
     if (whole.finish === undefined) throw error;
   }
   // A gateway may add [DONE] to a stream that broke upstream, so only a finish reason shows that the text is whole.
-  if (whole.finish === undefined) throw cutShort();
+  if (whole.finish === undefined) throw cutStreamError();
   return { model: whole.model, usage: whole.usage, choices: [{ message, finish_reason: whole.finish }] };
 }
 
-function read(value: unknown): ModelReply {
+function parse(value: unknown): ModelReply {
   const reply = Body.parse(value);
   const [choice] = reply.choices;
   throwIfError(choice);
@@ -92,18 +95,11 @@ function read(value: unknown): ModelReply {
   };
 }
 
-export const CHAT: Wire<ChatCompletionCreateParamsBase> = { name: 'chat', body, assemble, read };
+function send(sdk: OpenAI, body: Params, request: Request, { model }: HttpOptions): Promise<Response> {
+  const { vendor, key } = cacheSettings(request, model);
+  const headers = { 'x-grok-conv-id': vendor === 'xai' ? key : undefined };
+  return sdk.chat.completions.create(body, { headers }).asResponse();
+}
 
 /** Chat Completions, as Gemini, OpenRouter and local servers speak it. */
-export function chatClient(options: HttpOptions): Client {
-  return directClient({
-    wire: CHAT,
-    options,
-    session: openaiSession(options.connection),
-    send(sdk, params, request): Promise<Response> {
-      const { vendor, key } = cacheSettings(request, options.model);
-      const headers = { 'x-grok-conv-id': vendor === 'xai' ? key : undefined };
-      return sdk.chat.completions.create(params, { headers }).asResponse();
-    },
-  });
-}
+export const CHAT: Wire<OpenAI, Params> = { name: 'chat', loadSdk: loadOpenai, buildBody, send, assemble, parse };

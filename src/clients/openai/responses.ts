@@ -1,13 +1,13 @@
-import type { ResponseCreateParamsBase, ResponseInputContent } from 'openai/resources/responses/responses';
+import type { OpenAI } from 'openai';
+import type { ResponseCreateParamsBase as Params, ResponseInputContent } from 'openai/resources/responses/responses';
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
-import type { Client, ModelReply, Request } from '../../core/client.js';
-import { cutShort, hollow } from '../http/body.js';
-import type { HttpOptions } from '../http/connection.js';
+import type { ModelReply, Request } from '../../core/client.js';
+import { cutStreamError, emptyReplyError } from '../http/body.js';
 import { throwIfError } from '../http/provider-error.js';
 import { openaiUsage } from '../http/usage.js';
-import { base64Of, contentOf, directClient, type Wire } from '../http/wire.js';
-import { cacheSettings, openaiSession } from './sdk.js';
+import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
+import { cacheSettings, loadOpenai } from './sdk.js';
 
 const text = z.string().nullish();
 
@@ -37,9 +37,9 @@ const Event = z.object({
   response: z.looseObject({ output: z.array(z.unknown()).nullish() }).nullish(),
 });
 
-function body(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): ResponseCreateParamsBase {
+function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
   const cache = cacheSettings(request, model);
-  const content = contentOf(
+  const content = contentBlocks(
     request,
     (part, endsPrefix) =>
       ({
@@ -47,7 +47,7 @@ function body(request: Request, { model, effort, maxOutputTokens, gateway }: Htt
           ? { type: 'input_text', text: part.text }
           : {
               type: 'input_image',
-              image_url: `data:image/png;base64,${base64Of(part)}`,
+              image_url: `data:image/png;base64,${toBase64(part)}`,
               detail: model.detail ?? 'auto',
             }),
         prompt_cache_breakpoint: endsPrefix ? cache.breakpoint : undefined,
@@ -78,39 +78,37 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
     const output = event?.response?.output?.length ? event.response.output : items;
     return { status: ending, output_text: deltas, ...event?.response, output };
   }
-  throw cutShort();
+  throw cutStreamError();
 }
 
-function read(value: unknown): ModelReply {
+function parse(value: unknown): ModelReply {
   throwIfError(value);
   const reply = Body.parse(value);
   const status = reply.status ?? 'completed';
   if (status !== 'completed' && status !== 'incomplete') throw new Error(`The response's status is "${status}".`);
   const usage = openaiUsage(reply.usage);
-  if (status === 'completed' && !reply.output?.length && !reply.output_text && !usage) throw hollow();
+  if (status === 'completed' && !reply.output?.length && !reply.output_text && !usage) throw emptyReplyError();
   const messages = (reply.output ?? []).filter((item) => item.type === 'message');
   const parts = messages.filter((item) => item.phase !== 'commentary').flatMap((item) => item.content ?? []);
   const stop = reply.incomplete_details?.reason ?? status;
   const isRefused = stop === 'content_filter' || parts.some((part) => part.type === 'refusal');
   const ending = status === 'incomplete' ? 'truncated' : 'answered';
-  const said = parts.filter((part) => part.type !== 'reasoning_text').map((part) => part.text ?? part.refusal ?? '');
+  const texts = parts.filter((part) => part.type !== 'reasoning_text').map((part) => part.text ?? part.refusal ?? '');
   return {
     status: isRefused ? 'refused' : ending,
-    text: messages.length === 0 ? (reply.output_text ?? '') : said.join(''),
+    text: messages.length === 0 ? (reply.output_text ?? '') : texts.join(''),
     usage,
     model: reply.model ?? undefined,
     stop,
   };
 }
 
-export const RESPONSES: Wire<ResponseCreateParamsBase> = { name: 'responses', body, assemble, read };
-
 /** OpenAI's Responses API, which xAI and many gateways speak too. */
-export function responsesClient(options: HttpOptions): Client {
-  return directClient({
-    wire: RESPONSES,
-    options,
-    session: openaiSession(options.connection),
-    send: (sdk, params) => sdk.responses.create(params).asResponse(),
-  });
-}
+export const RESPONSES: Wire<OpenAI, Params> = {
+  name: 'responses',
+  loadSdk: loadOpenai,
+  buildBody,
+  send: (sdk: OpenAI, body: Params): Promise<Response> => sdk.responses.create(body).asResponse(),
+  assemble,
+  parse,
+};

@@ -2,32 +2,19 @@ import type { OpenAI } from 'openai';
 import { sha256 } from '../../base/hash.js';
 import type { Request } from '../../core/client.js';
 import type { Billing, Model } from '../../core/model.js';
-import type { Connection } from '../http/connection.js';
-import { type Fetch, keyOf, NO_TIMEOUT_MS, openSession, type Session } from '../http/session.js';
+import type { SdkFactory, SdkOptions } from '../http/session.js';
 
 /** OpenAI's SDK, with its retries off and nothing taken from the environment. */
-export function openaiSession(connection: Connection): Session<OpenAI> {
-  return openSession<OpenAI>(connection, async () => {
-    const sdk = await import('openai');
-    class Isolated extends sdk.OpenAI {
-      constructor(fetch: Fetch) {
-        super({
-          baseURL: connection.baseUrl,
-          apiKey: keyOf(connection),
-          adminAPIKey: null,
-          organization: null,
-          project: null,
-          fetch,
-          maxRetries: 0,
-          timeout: NO_TIMEOUT_MS,
-          logLevel: 'off',
-        });
-        // No option keeps OPENAI_CUSTOM_HEADERS out, so what it added is replaced.
-        this._options.defaultHeaders = { 'x-stainless-timeout': null };
-      }
+export async function loadOpenai(): Promise<SdkFactory<OpenAI>> {
+  const sdk = await import('openai');
+  class Isolated extends sdk.OpenAI {
+    constructor(options: SdkOptions) {
+      super({ ...options, adminAPIKey: null, organization: null, project: null, maxRetries: 0 });
+      // No option keeps OPENAI_CUSTOM_HEADERS out, so what it added is replaced.
+      this._options.defaultHeaders = { 'x-stainless-timeout': null };
     }
-    return (fetch: Fetch): OpenAI => new Isolated(fetch);
-  });
+  }
+  return (options: SdkOptions): OpenAI => new Isolated(options);
 }
 
 type Vendor = 'openai' | 'xai';

@@ -55,7 +55,10 @@ test('a prompt stays text, whatever shell syntax or placeholder it holds', async
 test("a script is found from the user's folder, but the request's own files are not", async () => {
   const directory = folder();
   for (const name of ['reader.cjs', 'prompt.txt', 'run']) writeFileSync(join(directory, name), ARGS.replace('1', '2'));
-  const client = commandClient({ command: [process.execPath, 'reader.cjs', 'run', 'prompt.txt'], directory });
+  const client = commandClient({
+    command: [process.execPath, 'reader.cjs', 'run', 'prompt.txt'],
+    commandFolder: directory,
+  });
   expect(await client.ask(request(), never())).toEqual({ status: 'answered', text: '["run","prompt.txt"]' });
 });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { BATCH_CLIENTS } from '../../../src/clients/clients.js';
+import { CLIENTS } from '../../../src/clients/clients.js';
+import { batchClient } from '../../../src/clients/http/batch.js';
 import type { HttpClientName } from '../../../src/core/model.js';
 import {
   canned,
@@ -18,14 +19,14 @@ const IDS = ['a', 'b', 'c', 'd'];
 const HOUR = 3_600_000;
 const usage = { input: 50, cacheRead: 0, cacheWrite: 0, output: 5, reasoning: 0 };
 
-const batchClient = (name: HttpClientName, url: string, overrides?: Overrides) =>
-  closing(BATCH_CLIENTS[name](optionsFor(name, url, overrides)));
+const openBatches = (name: HttpClientName, url: string, overrides?: Overrides) =>
+  closing(batchClient(CLIENTS[name].batches, optionsFor(name, url, overrides)));
 const submission = (requestIds = IDS, tag = 'ours') => ({ tag, requestIds, at: Date.now() });
 const kinds = ({ replies }) => Object.fromEntries([...replies].map(([id, reply]) => [id, reply.kind ?? reply.text]));
 
 async function setUp(name: HttpClientName, overrides?: Overrides) {
   const server = await provider({ answer: ({ prompt }) => ({ text: prompt.toUpperCase(), usage }), apiKey: KEY });
-  const client = batchClient(name, server.url, overrides);
+  const client = openBatches(name, server.url, overrides);
   const submit = (what = submission(), signal = never()) =>
     client.submit(
       what,
@@ -97,7 +98,7 @@ describe.each(NAMES)('%s', (name) => {
   });
 
   test.each(['<html>Sign in</html>', '{}'])('%s proves neither "never arrived" nor "ended"', async (body) => {
-    const client = batchClient(name, (await canned(body)).url);
+    const client = openBatches(name, (await canned(body)).url);
     expect(await client.submit(submission(['r1']), [request()], never())).toMatchObject({ kind: 'transient' });
     expect(await client.find(submission(), never())).toMatchObject({ kind: 'transient' });
     expect(await client.collect('batch_1', IDS, never())).toMatchObject({ kind: 'transient' });
@@ -154,6 +155,9 @@ test("a Message Batch is found although our clock is ahead of the server's", asy
     created_at: serverTime,
     request_counts: { processing: 4 },
   };
-  const server = await canned({ data: [batch], has_more: false }, 200, { date: serverTime.toUTCString() });
-  expect(await batchClient('messages', server.url).find(submission(), never())).toMatchObject({ ticket: 'm1' });
+  const server = await canned({ data: [batch], has_more: false }, 200, {
+    'content-type': 'application/json',
+    date: serverTime.toUTCString(),
+  });
+  expect(await openBatches('messages', server.url).find(submission(), never())).toMatchObject({ ticket: 'm1' });
 });

@@ -24,7 +24,7 @@ const chat = (content: unknown, rest = {}, finish_reason: string | null = 'stop'
 const incomplete = (reason: string) => ({ status: 'incomplete', incomplete_details: { reason }, output: null });
 
 const ANSWER = { status: 'answered', text: '6021' };
-const PASSING = { status: 'failed', kind: 'transient' };
+const TRANSIENT = { status: 'failed', kind: 'transient' };
 const CLOSING = { type: 'response.completed', response: { status: 'completed', output: [] } };
 
 test.each<[string, unknown, object]>([
@@ -32,8 +32,8 @@ test.each<[string, unknown, object]>([
   ["a gateway's bare output_text is read", { object: 'response', output: null, output_text: '6021' }, ANSWER],
   ['a content filter is a refusal', incomplete('content_filter'), { status: 'refused' }],
   ['an unknown reason to stop is a truncation', incomplete('steered'), { status: 'truncated', stop: 'steered' }],
-  ['a failed response is no answer', { status: 'failed', error: { code: 'server_error' }, output: [] }, PASSING],
-  ['an unfinished response is no answer', { status: 'in_progress', output: [message('60')] }, PASSING],
+  ['a failed response is no answer', { status: 'failed', error: { code: 'server_error' }, output: [] }, TRANSIENT],
+  ['an unfinished response is no answer', { status: 'in_progress', output: [message('60')] }, TRANSIENT],
   [
     'items survive an empty closing event',
     sse({ type: 'response.output_item.done', item: message('6021') }, CLOSING),
@@ -77,17 +77,17 @@ test.each<[string, unknown, object]>([
   [
     'a stream closed with no stop reason is no answer',
     sse({ type: 'content_block_delta', delta: { type: 'text_delta', text: '60' } }, { type: 'message_stop' }),
-    PASSING,
+    TRANSIENT,
   ],
-  ['no content and no reason is no answer', { content: [], stop_reason: null }, PASSING],
+  ['no content and no reason is no answer', { content: [], stop_reason: null }, TRANSIENT],
 ])('messages: %s', async (_title, body, expected) => {
   expect(await replyTo('messages', body)).toMatchObject(expected);
 });
 
 test.each<[string, unknown, object]>([
-  ['thoughts are removed', chat('<think>\n9999?\n</think>\n\n6021'), ANSWER],
-  ['thoughts with only a closing tag are removed', chat('9999?</think>6021'), ANSWER],
-  ['unclosed thoughts are a truncation', chat('<think>It is 6021'), { status: 'truncated', text: '' }],
+  ['thinking is removed', chat('<think>\n9999?\n</think>\n\n6021'), ANSWER],
+  ['thinking with only a closing tag is removed', chat('9999?</think>6021'), ANSWER],
+  ['unclosed thinking is a truncation', chat('<think>It is 6021'), { status: 'truncated', text: '' }],
   ['a tag that is talked about stays', chat('It strips `</think>`.'), { text: 'It strips `</think>`.' }],
   ['a list of parts is read', chat([{ type: 'thinking' }, { type: 'text', text: '6021' }]), ANSWER],
   ['null content at the cap is a truncation', chat(null, {}, 'length'), { status: 'truncated', text: '' }],
@@ -97,14 +97,14 @@ test.each<[string, unknown, object]>([
     { status: 'refused' },
   ],
   ['an error beside choices wins', chat('60', { error: { code: 429, message: 'Busy' } }), { kind: 'rateLimit' }],
-  ['an error in the choice wins', { choices: [{ message: { content: '60' }, error: { code: 502 } }] }, PASSING],
-  ['an error as the finish reason is no answer', chat('60', {}, 'error'), PASSING],
-  ['nothing said and no reason is no answer', chat('', {}, null), PASSING],
-  ['no choices is no answer', { choices: [] }, PASSING],
+  ['an error in the choice wins', { choices: [{ message: { content: '60' }, error: { code: 502 } }] }, TRANSIENT],
+  ['an error as the finish reason is no answer', chat('60', {}, 'error'), TRANSIENT],
+  ['nothing said and no reason is no answer', chat('', {}, null), TRANSIENT],
+  ['no choices is no answer', { choices: [] }, TRANSIENT],
   [
     '[DONE] without a finish is no answer',
     `${sse({ choices: [{ delta: { content: '60' } }] })}data: [DONE]\n\n`,
-    PASSING,
+    TRANSIENT,
   ],
   [
     'a stream that breaks after the finish keeps its answer',
@@ -135,7 +135,7 @@ test.each([RESPONSES, MESSAGES, CHAT])(
       const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) =>
         bytes.subarray(n * size, (n + 1) * size),
       );
-      return wire.read(await readBody(new Response(ReadableStream.from(chunks)), wire.assemble)).text;
+      return wire.parse(await readBody(new Response(ReadableStream.from(chunks)), wire.assemble)).text;
     };
     const property = fc.asyncProperty(
       fc.string({ unit: 'binary' }),

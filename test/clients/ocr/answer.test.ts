@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { answerText } from '../../../src/clients/ocr/answer.js';
-import { readingOf } from '../../../src/clients/ocr/rows.js';
+import { answerText } from '../../../src/clients/ocr/ocr.js';
+import { joinScans } from '../../../src/clients/ocr/rows.js';
 
 const CUE = 'The cache key for ledger-sync is';
 
@@ -94,5 +94,5 @@ test('rows and pages are joined by where their words stand', () => {
     ),
   });
   const scans = [scanOf('page 1', 'key is 3fa', '9c01 there', ' port was', 'value 4821'), scanOf('page 2', '3 last')];
-  expect(readingOf(scans).text).toBe('key is 3fa9c01 there port was\nvalue 48213 last\n');
+  expect(joinScans(scans).text).toBe('key is 3fa9c01 there port was\nvalue 48213 last\n');
 });

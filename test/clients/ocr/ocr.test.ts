@@ -20,7 +20,7 @@ const QUESTIONS = [
 const client = ocrClient();
 afterAll(() => client.close());
 
-async function pagesOf(text, options) {
+async function pageFiles(text, options) {
   const { pages } = await draw(text, 'jetbrains-16', options);
   return pages.map(({ width, height, png }) => ({ type: 'image', width, height, png: png() }));
 }
@@ -33,7 +33,7 @@ test.each([
   ['wrapped', { page: { width: 398, height: 999 } }],
   ['reflowed, coloured and numbered', { page: { width: 448, height: 60 }, reflow: true, color: true, numbered: true }],
 ])('values are read from %s pages, across broken rows', async (_, options) => {
-  const reply = await ask(await pagesOf(TEXT, options));
+  const reply = await ask(await pageFiles(TEXT, options));
   expect(reply).toEqual({ status: 'answered', text: expect.any(String) });
   expect(JSON.parse(reply.text)).toEqual({
     port: '48213',
@@ -47,7 +47,7 @@ test('one question gets the bare value, and nothing without a context', async ()
   const questions = QUESTIONS.slice(0, 1);
   expect((await ask([{ type: 'text', text: TEXT }], { questions })).text).toBe('48213');
   expect((await ask([], { questions })).text).toBe('NOT STATED');
-  expect((await ask(await pagesOf(''), { questions })).text).toBe('NOT STATED');
+  expect((await ask(await pageFiles(''), { questions })).text).toBe('NOT STATED');
 });
 
 test('a damaged image is a failure, not an answer', async () => {
@@ -57,7 +57,7 @@ test('a damaged image is a failure, not an answer', async () => {
 
 test('a deadline ends the call, and closing ends the reading', async () => {
   const reader = ocrClient();
-  const context = await pagesOf(TEXT.repeat(20));
+  const context = await pageFiles(TEXT.repeat(20));
   const waiting = ask(context, { reader });
   expect(await ask(context, { reader, signal: AbortSignal.timeout(300) })).toMatchObject({
     status: 'failed',
@@ -69,7 +69,7 @@ test('a deadline ends the call, and closing ends the reading', async () => {
 
 test('a page is read once, however many ask for it', async () => {
   const engine = createOcrEngine(1);
-  const [{ png }] = await pagesOf('hello there');
+  const [{ png }] = await pageFiles('hello there');
   const [first, second] = await Promise.all([engine.scan(png), engine.scan(Uint8Array.from(png))]);
   await engine.close();
   expect(first.rows.flat().map(({ text }) => text)).toEqual(['hello', 'there']);

@@ -113,7 +113,8 @@ export function batchEndpoints(model: Model) {
   function list(isAnthropic: boolean, after: string | null) {
     const all = batches.submitted.filter(({ api }) => (api === 'messages') === isAnthropic).reverse();
     const start = all.findIndex(({ id }) => id === after) + 1;
-    return { data: all.slice(start, start + PAGE_SIZE).map(view), has_more: start + PAGE_SIZE < all.length };
+    const data = all.slice(start, start + PAGE_SIZE).map(view);
+    return { data, last_id: data.at(-1)?.id, has_more: start + PAGE_SIZE < all.length };
   }
 
   async function serve(request: IncomingMessage, bytes: Buffer, response: ServerResponse) {

@@ -1,0 +1,46 @@
+import stripAnsi from 'strip-ansi';
+import type { ModelReply } from '../core/client.js';
+
+const MASK = '[key]';
+
+/** Local servers take any key, so people give a word, and a right answer may well contain that word. */
+function isPlaceholder(key: string): boolean {
+  return key.length < 8 || (key.length < 16 && /^[a-z]+$/i.test(key));
+}
+
+/** A model's text without the key. */
+export function redactReply(text: string, key: string): string {
+  return isPlaceholder(key) ? text : text.replaceAll(key, MASK);
+}
+
+/** A server's error message without the key. Nothing is scored here, so a placeholder goes too, where it stands alone. */
+export function redactMessage(text: string, key: string): string {
+  if (!isPlaceholder(key)) return text.replaceAll(key, MASK).replaceAll(encodeURIComponent(key), MASK);
+  return text.replace(/[\w-]+/g, (word) => (word === key ? MASK : word));
+}
+
+const OPENING = /^\s*<(think|thought)>/;
+// A tag in quotes is being talked about, as a summary of a transcript may do.
+const FIRST_TAG = /(?<![`"'])<(\/?)think>/;
+
+/** A reply without the reasoning that servers with no reasoning parser leave at the start of the text. */
+export function withoutThinking(reply: ModelReply): ModelReply {
+  let { text } = reply;
+  // Some chat templates write the opening tag into the prompt, so only the closing one comes back.
+  const first = OPENING.test(text) ? null : FIRST_TAG.exec(text);
+  if (first?.[1] === '/') text = text.slice(first.index + first[0].length).trimStart();
+  for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
+    const closing = `</${opening[1]}>`;
+    const end = text.indexOf(closing);
+    if (end < 0) return { ...reply, text: '', status: reply.status === 'refused' ? 'refused' : 'truncated' };
+    text = text.slice(end + closing.length).trimStart();
+  }
+  return { ...reply, text };
+}
+
+/** Someone else's text, made safe to print within one line. */
+export function oneLine(text: string): string {
+  return stripAnsi(text)
+    .replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ')
+    .trim();
+}

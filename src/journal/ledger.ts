@@ -22,7 +22,7 @@ export interface Exchange {
   refetched: number[];
 }
 
-/** A hand-over that has not closed. Without a ticket, it is not known whether it arrived. */
+/** A batch or packet that has not closed. Without a ticket, it is not known whether it arrived. */
 export interface OpenSubmission extends Submission {
   ticket?: string;
   owed: Call[];
@@ -60,7 +60,7 @@ export class Ledger {
   addEntry(entry: JournalEntry): void {
     this.journal.push(entry);
     if (entry.type === 'submission') {
-      this.#track(entry);
+      this.#trackSubmission(entry);
       return;
     }
     if (entry.submission !== undefined) this.#submissions.get(entry.submission)?.owed.delete(entry.call.id);
@@ -80,15 +80,15 @@ export class Ledger {
     return this.journal.filter((entry) => entry.type === 'reply');
   }
 
-  /** The reply that stands for a call, which is then never made again. */
+  /** A call's final reply. Once it has one, the call is never made again. */
   settled(callId: string): ReplyEntry | undefined {
     return this.#settled.get(callId);
   }
 
   exchanges(key: TrialKey): Exchange[] {
     const record = this.trial(key);
-    const refetchable = record?.shown?.refetch ? record.shown.pages.length : 0;
-    return (record?.requests ?? []).map((request) => this.#exchange(request, refetchable));
+    const pageCount = record?.shown?.refetch ? record.shown.pages.length : 0;
+    return (record?.requests ?? []).map((request) => this.#exchange(request, pageCount));
   }
 
   isDone(key: TrialKey): boolean {
@@ -103,7 +103,7 @@ export class Ledger {
     return this.trial(key) === undefined || this.exchanges(key).some(isUnsent);
   }
 
-  #track({ tag, at, state, ticket, calls = [] }: SubmissionEntry): void {
+  #trackSubmission({ tag, at, state, ticket, calls = [] }: SubmissionEntry): void {
     const known = this.#submissions.get(tag);
     if (state === 'closed') this.#submissions.delete(tag);
     else if (known) known.ticket = ticket;
@@ -113,17 +113,17 @@ export class Ledger {
     }
   }
 
-  #exchange(request: PlannedRequest, refetchable: number): Exchange {
+  #exchange(request: PlannedRequest, pageCount: number): Exchange {
     const first = this.settled(request.id);
     if (first === undefined) return { request, rounds: [], refetched: [] };
-    const refetched = (first.reply.status === 'answered' && requestedPages(first.reply.text, refetchable)) || [];
+    const refetched = (first.reply.status === 'answered' && requestedPages(first.reply.text, pageCount)) || [];
     if (refetched.length === 0) return { request, rounds: [first], final: first, refetched };
     const second = this.settled(secondRoundId(request.id));
     return { request, rounds: second ? [first, second] : [first], final: second, refetched };
   }
 
   #settles({ call, reply }: ReplyEntry): boolean {
-    // Half a summary is no summary: agents reject one that was cut short or is empty.
+    // Agents reject a summary that was cut short or is empty, so it is asked for again.
     if (call.to !== 'reader') return reply.status === 'answered' && reply.text.trim() !== '';
     if (reply.status !== 'failed') return true;
     // Hard pages take longest, so asking again after a timeout would hide the failures that certify looks for.

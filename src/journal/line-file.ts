@@ -10,19 +10,18 @@ import {
 } from 'node:fs';
 import { promisify } from 'node:util';
 import { decodeText } from '../base/decode.js';
-
 import { storing, writeAtomically } from '../base/write.js';
 
-/** Whether a file was saved again as UTF-16 or UTF-32, as PowerShell does. */
-export function isWide([first]: Uint8Array): boolean {
+/** PowerShell saves files so, with a byte order mark. */
+export function isUtf16Or32([first]: Uint8Array): boolean {
   return first === 0xff || first === 0xfe;
 }
 
 /** A file of JSON lines that only grows. */
 export class LineFile {
   readonly #descriptor: number;
-  /** Lines that a full disk refused. They go out with the next write, so that a paid reply gets every chance. */
-  #backlog = '';
+  /** Lines that a full disk refused. They go out with the next write, so that a paid reply is not dropped. */
+  #unwritten = '';
   #syncing: Promise<void> = Promise.resolve();
   #nextSync: Promise<void> | undefined;
 
@@ -30,7 +29,7 @@ export class LineFile {
     this.#descriptor = storing(path, () => openSync(path, 'a+'));
     const first = Buffer.alloc(1);
     readSync(this.#descriptor, first, 0, 1, 0);
-    if (!isWide(first)) return;
+    if (!isUtf16Or32(first)) return;
     // Lines appended in another encoding could never be read.
     this.close();
     writeAtomically(path, decodeText(readFileSync(path), path));
@@ -39,7 +38,7 @@ export class LineFile {
 
   /** Returns once the system has the line, so that it survives the death of this process. */
   append(value: unknown): void {
-    this.#backlog += `${JSON.stringify(value)}\n`;
+    this.#unwritten += `${JSON.stringify(value)}\n`;
     this.flush();
   }
 
@@ -58,18 +57,18 @@ export class LineFile {
     closeSync(this.#descriptor);
   }
 
-  /** Writes the lines that are still owed. */
+  /** Writes the lines that an earlier write could not. */
   flush(): void {
-    if (this.#backlog === '') return;
+    if (this.#unwritten === '') return;
     storing(this.path, () => {
       const { size } = fstatSync(this.#descriptor);
       try {
-        writeFileSync(this.#descriptor, (this.#endsMidLine(size) ? '\n' : '') + this.#backlog);
+        writeFileSync(this.#descriptor, (this.#endsMidLine(size) ? '\n' : '') + this.#unwritten);
       } catch (error) {
-        this.#cutBackTo(size);
+        this.#truncate(size);
         throw error;
       }
-      this.#backlog = '';
+      this.#unwritten = '';
     });
   }
 
@@ -78,7 +77,7 @@ export class LineFile {
     return size > 0 && readSync(this.#descriptor, last, 0, 1, size - 1) === 1 && last[0] !== 0x0a;
   }
 
-  #cutBackTo(size: number): void {
+  #truncate(size: number): void {
     try {
       ftruncateSync(this.#descriptor, size);
     } catch {

@@ -10,14 +10,14 @@ import { storing } from '../base/write.js';
 // over a stale one. The name holds everything, so that it works on a full disk.
 const LOCK_NAME = /^\.lock-(?<host>[0-9a-f]+)-(?<pid>\d+)-(?<start>\d+)-[0-9a-f]+$/;
 const HEARTBEAT_MS = 5_000;
-const SILENT_FOR_DEAD_MS = 60_000;
+const STALE_AFTER_MS = 60_000;
 
 function thisHost(): string {
   return sha256(hostname()).slice(0, 8);
 }
 
 /** Linux's record of when a process started, which tells it from a later one with the same id; '0' elsewhere. */
-function startOf(pid: number): string {
+function readStartTime(pid: number): string {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -29,19 +29,19 @@ function startOf(pid: number): string {
 
 function isHeld(path: string, { host, pid, start }: Record<string, string>): boolean {
   if (host !== thisHost()) {
-    return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < SILENT_FOR_DEAD_MS;
+    return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_AFTER_MS;
   }
   try {
     process.kill(Number(pid), 0);
   } catch (error) {
     if (errorCode(error) !== 'EPERM') return false;
   }
-  return [start, '0'].includes(startOf(Number(pid)));
+  return [start, '0'].includes(readStartTime(Number(pid)));
 }
 
-/** Claims a run folder for this process, and returns the way to let go of it. */
+/** Claims a run folder for this process, and returns a function that releases it. */
 export function lockFolder(folder: string): () => void {
-  const ownName = `.lock-${thisHost()}-${process.pid}-${startOf(process.pid)}-${randomBytes(4).toString('hex')}`;
+  const ownName = `.lock-${thisHost()}-${process.pid}-${readStartTime(process.pid)}-${randomBytes(4).toString('hex')}`;
   const ownPath = join(folder, ownName);
   storing(folder, () => writeFileSync(ownPath, ''));
   for (const name of readdirSync(folder)) {
@@ -67,6 +67,6 @@ function touch(path: string): void {
   try {
     utimesSync(path, new Date(), new Date());
   } catch {
-    // A missed beat only matters to another machine, and must not end a paid run.
+    // A missed heartbeat only matters to another machine, and must not end a paid run.
   }
 }

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { decodeText } from '../base/decode.js';
 import { InputError } from '../base/errors.js';
 import { readUserText } from '../base/files.js';
 import { hashJson } from '../base/hash.js';
 import { parseOrNothing } from '../base/json.js';
 import { Ledger } from './ledger.js';
-import { isWide } from './line-file.js';
+import { isUtf16Or32 } from './line-file.js';
 import {
   FORMAT_VERSION,
   isCaseRecord,
@@ -42,20 +42,20 @@ export function readManifest(folder: string): Manifest {
   if (!isManifest(manifest)) {
     throw new InputError(`${path} is damaged, or is not a pxrecall manifest. Restore it from a copy.`);
   }
-  if (hashJson(manifest.protocol) !== manifest.protocolHash) throw edited(path);
+  if (hashJson(manifest.protocol) !== manifest.protocolHash) throw editedError(path);
   return manifest;
 }
 
-function edited(path: string): InputError {
+function editedError(path: string): InputError {
   return new InputError(
     `${path} was edited: it no longer describes the run that was made. Restore it, or start a new run.`,
   );
 }
 
 /** Line by line, since a long run's file can be larger than a string may be. */
-function* linesOf(path: string): Generator<string> {
+function* readLines(path: string): Generator<string> {
   const saved = readFileSync(path);
-  const bytes = isWide(saved) ? Buffer.from(decodeText(saved, path)) : saved;
+  const bytes = isUtf16Or32(saved) ? Buffer.from(decodeText(saved, path)) : saved;
   for (let start = 0; start < bytes.length; ) {
     const found = bytes.indexOf(0x0a, start);
     const end = found < 0 ? bytes.length : found;
@@ -65,29 +65,25 @@ function* linesOf(path: string): Generator<string> {
   }
 }
 
-function readLines<T>(path: string, isRecord: (value: unknown) => value is T, damage: string[], name: string): T[] {
-  const records: T[] = [];
-  let misshapen = 0;
-  for (const line of existsSync(path) ? linesOf(path) : []) {
+function* readRecords<T>(path: string, isRecord: (value: unknown) => value is T, { damage }: Ledger): Generator<T> {
+  let invalid = 0;
+  for (const line of existsSync(path) ? readLines(path) : []) {
     // A line that is not JSON was torn by a crash, and its call is simply made again. One of the wrong shape was edited.
     const value = parseOrNothing(line);
-    if (isRecord(value)) records.push(value);
-    else if (value !== undefined) misshapen++;
+    if (isRecord(value)) yield value;
+    else if (value !== undefined) invalid++;
   }
-  if (misshapen > 0) damage.push(`Lines of ${name} that are not records were skipped: ${misshapen}.`);
-  return records;
+  if (invalid > 0) damage.push(`Lines of ${basename(path)} that are not records were skipped: ${invalid}.`);
 }
 
 /** Everything that a run folder holds. It changes nothing, so it is safe beside a live run. */
 export function readRun(folder: string): Ledger {
   const ledger = new Ledger(readManifest(folder));
-  const read = <T>(name: string, isRecord: (value: unknown) => value is T): T[] =>
-    readLines(join(folder, name), isRecord, ledger.damage, name);
-  for (const record of read(FILES.cases, isCaseRecord)) ledger.addCase(record);
-  for (const record of read(FILES.trials, isTrialRecord)) ledger.addTrial(record);
-  for (const entry of read(FILES.journal, isJournalEntry)) {
+  for (const record of readRecords(join(folder, FILES.cases), isCaseRecord, ledger)) ledger.addCase(record);
+  for (const record of readRecords(join(folder, FILES.trials), isTrialRecord, ledger)) ledger.addTrial(record);
+  for (const entry of readRecords(join(folder, FILES.journal), isJournalEntry, ledger)) {
     if (entry.protocol !== protocolMark(ledger.manifest) || !ledger.manifest.live) {
-      throw edited(join(folder, FILES.manifest));
+      throw editedError(join(folder, FILES.manifest));
     }
     ledger.addEntry(entry);
   }

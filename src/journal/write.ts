@@ -8,10 +8,19 @@ import { Ledger } from './ledger.js';
 import { LineFile } from './line-file.js';
 import { lockFolder } from './lock.js';
 import { FILES, holdsRun, readManifest, readRun } from './read.js';
-import type { CaseRecord, JournalEntry, Manifest, TrialKey, TrialRecord } from './records.js';
+import {
+  type CaseRecord,
+  type JournalEntry,
+  type Manifest,
+  protocolMark,
+  type TrialKey,
+  type TrialRecord,
+} from './records.js';
 
-// Given back when the disk fills, so that the replies in flight can still be saved.
+// Disk space that is freed when the disk fills, so that the replies in flight can still be saved.
 const RESERVE = { name: '.reserve', bytes: 128 * 1024 };
+
+type Unmarked<Entry> = Entry extends unknown ? Omit<Entry, 'protocol'> : never;
 
 interface Disk {
   folder: string;
@@ -37,20 +46,21 @@ export class RunStore {
   }
 
   addCase(record: CaseRecord): void {
-    this.#writeUnpaid(() => this.disk?.cases.append(record));
-    this.ledger.addCase(asReadBack(record));
+    this.#writeUnlessFull(() => this.disk?.cases.append(record));
+    this.ledger.addCase(jsonCopy(record));
   }
 
   addTrial(record: TrialRecord): void {
     const known = this.ledger.trial(record);
     if (known && hashJson(known) === hashJson(record)) return;
-    this.#writeUnpaid(() => this.disk?.trials.append(record));
-    this.ledger.addTrial(asReadBack(record));
+    this.#writeUnlessFull(() => this.disk?.trials.append(record));
+    this.ledger.addTrial(jsonCopy(record));
   }
 
   /** A line that the disk refuses is kept, and tried again with the next and on closing. */
-  addEntry(entry: JournalEntry): void {
-    this.ledger.addEntry(asReadBack(entry));
+  addEntry(fields: Unmarked<JournalEntry>): void {
+    const entry = { ...fields, protocol: protocolMark(this.ledger.manifest) };
+    this.ledger.addEntry(jsonCopy(entry));
     this.#write(() => this.disk?.journal.append(entry));
   }
 
@@ -62,29 +72,26 @@ export class RunStore {
   /** Returns the page's path within the folder. */
   savePage(trial: TrialKey, number: number, png: Uint8Array): string | undefined {
     if (this.disk === undefined) return undefined;
-    const file = `pages/${fileNameOf(trial)}_${number}.png`;
+    const file = `pages/${pageName(trial)}_${number}.png`;
     const path = join(this.disk.folder, file);
-    this.#writeUnpaid(() => storing(path, () => writeFileSync(path, png)));
+    this.#writeUnlessFull(() => storing(path, () => writeFileSync(path, png)));
     return file;
   }
 
   close(): void {
+    if (this.disk === undefined) return;
+    const { cases, trials, journal, freeReserve, unlock } = this.disk;
     try {
-      this.disk?.freeReserve();
-      this.disk?.cases.close();
-      this.disk?.trials.close();
-      try {
-        this.disk?.journal.flush();
-      } finally {
-        this.disk?.journal.close();
-      }
+      freeReserve();
+      journal.flush();
     } finally {
-      this.disk?.unlock();
+      for (const file of [cases, trials, journal]) file.close();
+      unlock();
     }
   }
 
-  /** Once a write has failed, whatever room is left belongs to the journal. */
-  #writeUnpaid(write: () => void): void {
+  /** On a full disk, write nothing but the journal, which holds the paid replies. */
+  #writeUnlessFull(write: () => void): void {
     if (this.#failure !== undefined) throw this.#failure;
     this.#write(write);
   }
@@ -100,12 +107,12 @@ export class RunStore {
   }
 }
 
-/** The copy is smaller, as it has no empty fields and no strings that keep a whole transcript alive. */
-function asReadBack<T>(record: T): T {
+/** The copy takes less memory, as it has no empty fields and no strings that keep a whole transcript alive. */
+function jsonCopy<T>(record: T): T {
   return JSON.parse(JSON.stringify(record));
 }
 
-function fileNameOf(trial: TrialKey): string {
+function pageName(trial: TrialKey): string {
   const name = trial.case.startsWith(`${trial.arm}#`)
     ? trial.case.replace(/#(?=\d+$)/, '_')
     : `${trial.arm}_${trial.case}`;

@@ -98,6 +98,19 @@ it.each([
   expect(filesOf(out)).toEqual(files);
 });
 
+it.each([
+  ['transcript', (record) => ({ ...record, transcriptHash: 'another' })],
+  ['expected answers', (record) => ({ ...record, probes: record.probes.map((one) => ({ ...one, expected: '1' })) })],
+])('does not go on with a case whose seed no longer gives the %s on disk', async (_what, edit) => {
+  const { live, provider, out } = await loopback();
+  await sweep({ ...live, ...SMALL, trials: 1, maxCost: 0 });
+  const path = join(out, 'cases.jsonl');
+  writeFileSync(path, `${JSON.stringify(edit(JSON.parse(readFileSync(path, 'utf8'))))}\n`);
+
+  await expect(sweep({ ...live, ...SMALL, trials: 1 })).rejects.toThrow('not the one that its seed gives now');
+  expect(provider.calls).toHaveLength(0);
+});
+
 it('refuses a second run on a folder that is in use', async () => {
   const [asked, go] = [latch(), latch()];
   const { live, provider } = await loopback({

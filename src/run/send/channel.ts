@@ -1,10 +1,13 @@
-import type { Request } from '../../core/client.js';
+import type { Failure, Request } from '../../core/client.js';
 import type { Emit } from '../../core/events.js';
-import { type Call, protocolMark, type ReplyEntry } from '../../journal/records.js';
+import type { Call, ReplyEntry } from '../../journal/records.js';
 import type { RunStore } from '../../journal/write.js';
 import type { Halt } from '../halt.js';
 import type { Budget } from '../spend/budget.js';
 import { type CallCost, chargeOf } from '../spend/call-cost.js';
+
+const MAX_BACKOFF_FACTOR = 32;
+const MAX_RETRY_AFTER_MS = 120_000;
 
 /** Settings that change how calls travel but not what is measured. */
 export interface TransportSettings {
@@ -25,7 +28,7 @@ export interface RunContext {
   abandon: AbortSignal;
 }
 
-/** The way to one model. */
+/** Sends calls to one model. */
 export interface Channel {
   /**
    * Resolves once the reply is in the journal, or once it is clear that none will come in this pass. A call is
@@ -35,7 +38,7 @@ export interface Channel {
 }
 
 /** Charges a reply to the budget and writes it to the journal. */
-export function record(
+export function recordReply(
   { store, budget }: RunContext,
   callCost: CallCost,
   entry: Pick<ReplyEntry, 'call' | 'reply' | 'ms' | 'submission'>,
@@ -43,8 +46,7 @@ export function record(
   const bill = callCost.bill(entry.call, entry.reply);
   callCost.learn(entry.call, entry.reply);
   budget.charge(chargeOf(bill));
-  const protocol = protocolMark(store.ledger.manifest);
-  store.addEntry({ type: 'reply', protocol, ...entry, at: new Date().toISOString(), ...bill });
+  store.addEntry({ type: 'reply', ...entry, at: new Date().toISOString(), ...bill });
 }
 
 /** Runs one attempt under a deadline that covers all of it. */
@@ -62,4 +64,22 @@ export async function withDeadline<T>(
     clearTimeout(timer);
     abandon.removeEventListener('abort', abort);
   }
+}
+
+export function isRetryable({ kind }: Failure): boolean {
+  return kind === 'transient' || kind === 'rateLimit' || kind === 'timeout';
+}
+
+/** The wait that the server asked for, up to a cap. */
+export function retryAfterMs(failure: Failure): number {
+  return Math.min(failure.retryAfterMs ?? 0, MAX_RETRY_AFTER_MS);
+}
+
+/** Waits after a failed attempt, counted from 1. Jitter keeps calls that failed together from returning together. */
+export async function backOff({ transport, halt, emit }: RunContext, failure: Failure, attempt: number): Promise<void> {
+  if (halt.isSet) return;
+  const factor = Math.min(2 ** (attempt - 1), MAX_BACKOFF_FACTOR) * (0.5 + Math.random() / 2);
+  const waitMs = Math.max(transport.retry.firstWaitMs * factor, retryAfterMs(failure));
+  emit({ type: 'retry', reason: failure.reason, waitMs });
+  await halt.sleep(waitMs);
 }

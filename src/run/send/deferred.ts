@@ -4,25 +4,24 @@ import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import type { DeferredClient, Failure, Request, Submission } from '../../core/client.js';
 import type { OpenSubmission } from '../../journal/ledger.js';
-import { type Call, protocolMark, type SubmissionEntry } from '../../journal/records.js';
+import type { Call, SubmissionEntry } from '../../journal/records.js';
 import type { CallCost } from '../spend/call-cost.js';
-import { backoffMs, isRetryable } from './backoff.js';
-import { type Channel, type RunContext, record, withDeadline } from './channel.js';
+import { backOff, type Channel, isRetryable, type RunContext, recordReply, withDeadline } from './channel.js';
 
-const MOST_SENDS = 3;
-const LONGEST_POLL_WAIT_MS = 60_000;
+const MAX_SENDS = 3;
+const MAX_POLL_WAIT_MS = 60_000;
 
-/** Hands requests over in sets and takes their replies in later, for batches and packets alike. */
+/** Submits requests in sets and collects their replies later, for batches and packets alike. */
 export class DeferredChannel implements Channel {
   #queue: { call: Call; request: Request }[] = [];
   #queuedBytes = 0;
-  /** The calls that are queued or handed over. */
+  /** The calls that are queued or submitted. */
   readonly #outstanding = new Set<string>();
   readonly #sends = new Map<string, number>();
-  /** The most calls to have outstanding, which falls when the provider's queue has no room for a batch. */
-  #room = Infinity;
+  /** Halved each time that the provider's queue is too full for a batch. */
+  #maxOutstanding = Infinity;
   #unaffordableUsd: number | undefined;
-  #handingOver: Promise<void> = Promise.resolve();
+  #submitting: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly client: DeferredClient,
@@ -34,11 +33,11 @@ export class DeferredChannel implements Channel {
 
   async send(call: Call, request: Request): Promise<'postponed' | undefined> {
     const sends = this.#sends.get(call.id) ?? 0;
-    if (this.#outstanding.has(call.id) || sends >= MOST_SENDS) return undefined;
+    if (this.#outstanding.has(call.id) || sends >= MAX_SENDS) return undefined;
     const usd = this.callCost.worstCase(call);
-    // Cheaper calls wait their turn too, so that a run cut short is still paired.
+    // Once one call is unaffordable, cheaper ones wait too, so that a stopped run has the same cases in every arm.
     if (!this.run.budget.fits(usd)) this.#unaffordableUsd ??= usd;
-    if (this.#unaffordableUsd !== undefined || this.#outstanding.size >= this.#room) return 'postponed';
+    if (this.#unaffordableUsd !== undefined || this.#outstanding.size >= this.#maxOutstanding) return 'postponed';
     const { limits } = this.client;
     const bytes = this.client.bytesOf(request);
     if (this.#queue.length >= limits.requests || this.#queuedBytes + bytes > limits.bytes) this.#flush();
@@ -47,46 +46,46 @@ export class DeferredChannel implements Channel {
     this.#queue.push({ call, request });
     this.#queuedBytes += bytes;
     // Waiting for the upload keeps the pages of further batches out of memory.
-    await this.#handingOver;
+    await this.#submitting;
     return undefined;
   }
 
   /** Repeats `pass`, which sends what is missing, for as long as replies come in. */
   async drive(pass: () => Promise<void>, wait: boolean): Promise<void> {
     const { halt, budget, emit } = this.run;
-    if (!this.client.polls) await this.#noticeEdits();
+    if (!this.client.polls) await this.#warnOfEdits();
     await this.#collect();
     do {
       this.#unaffordableUsd = undefined;
       await pass();
       this.#flush();
-      await this.#handingOver;
+      await this.#submitting;
       if (this.#unaffordableUsd !== undefined && this.#outstanding.size > 0 && !halt.isSet) {
         const message = `The limit of ${dollars(budget.limitUsd)} leaves room for ${counted(this.#outstanding.size, 'request')} at their greatest cost. More follow once those are in, or at once with a higher --max-cost.`;
         emit({ type: 'notice', message });
       }
     } while (this.#outstanding.size > 0 && (await this.#receive(wait)));
     if (this.#unaffordableUsd !== undefined && this.#outstanding.size === 0) {
-      halt.set({ kind: 'stopped', message: budget.refusal(this.#unaffordableUsd) });
+      halt.set({ kind: 'stopped', message: budget.limitMessage(this.#unaffordableUsd) });
     }
   }
 
-  /** Resolves to whether anything has come in since the last hand-over. */
+  /** Resolves to whether anything has come in since the last submission. */
   async #receive(wait: boolean): Promise<boolean> {
     if (this.client.polls) return wait ? this.#poll() : this.#collect();
     const { journal } = this.run.store.ledger;
     const before = journal.length;
-    const hasNews = await this.#collect();
+    const hasReplies = await this.#collect();
     const early = journal.slice(before).filter((entry) => entry.type === 'reply' && !isFailure(entry.reply));
     if (early.length > 0) {
       const message = `The packet already held ${counted(early.length, 'answer')} from another run, which this one has taken in. For a new reader, choose another --packet and --out.`;
       this.run.emit({ type: 'warning', message });
     }
-    return hasNews;
+    return hasReplies;
   }
 
-  /** A person can change an answer after it was taken in. The first stands, like every reply. */
-  async #noticeEdits(): Promise<void> {
+  /** A person can edit an answer in a packet after it was collected. The first answer still counts. */
+  async #warnOfEdits(): Promise<void> {
     const { store, emit, abandon } = this.run;
     const taken = store.ledger.replies().filter(({ submission, reply }) => submission && !isFailure(reply));
     const now = await this.client.collect(
@@ -107,7 +106,7 @@ export class DeferredChannel implements Channel {
   /** Resolves to true once something has come in, and to false on a halt. */
   async #poll(): Promise<boolean> {
     const { halt, emit, transport } = this.run;
-    for (let waitMs = transport.retry.firstWaitMs; !halt.isSet; waitMs = Math.min(2 * waitMs, LONGEST_POLL_WAIT_MS)) {
+    for (let waitMs = transport.retry.firstWaitMs; !halt.isSet; waitMs = Math.min(2 * waitMs, MAX_POLL_WAIT_MS)) {
       emit({ type: 'waiting', pending: this.#outstanding.size });
       await halt.sleep(waitMs);
       if (await this.#collect()) return true;
@@ -120,17 +119,17 @@ export class DeferredChannel implements Channel {
     this.#queue = [];
     this.#queuedBytes = 0;
     // One at a time, so that at most one submission can be in doubt after a crash.
-    this.#handingOver = this.#handingOver.then(() => this.#handOver(queue));
+    this.#submitting = this.#submitting.then(() => this.#submit(queue));
   }
 
-  async #handOver(queue: readonly { call: Call; request: Request }[]): Promise<void> {
+  async #submit(queue: readonly { call: Call; request: Request }[]): Promise<void> {
     if (queue.length === 0 || this.run.halt.isSet) return;
     const calls = queue.map(({ call }) => call);
     const submission: Submission = { tag: randomUUID(), at: Date.now(), requestIds: calls.map(({ id }) => id) };
-    await this.#journal(submission, { state: 'sending', calls });
+    await this.#recordState(submission, { state: 'sending', calls });
     const requests = queue.map(({ request }) => request);
     let mayHaveArrived = false;
-    const result = await this.#retrying(async (signal) => {
+    const result = await this.#withRetries(async (signal) => {
       // A submission whose response was lost may have been accepted, and sending it again would pay twice.
       const found = mayHaveArrived ? await this.client.find(submission, signal) : null;
       if (found) return found;
@@ -138,8 +137,8 @@ export class DeferredChannel implements Channel {
       mayHaveArrived = isFailure(sent) && (sent.kind === 'transient' || sent.kind === 'timeout');
       return sent;
     });
-    if (result) await this.#journal(submission, { state: 'pending', ticket: result.ticket });
-    // Left open, one that was refused would bar the direct calls that are the way out.
+    if (result) await this.#recordState(submission, { state: 'pending', ticket: result.ticket });
+    // A refused submission is closed, so that the run can go on without --batch.
     else if (!mayHaveArrived) await this.#close({ ...submission, owed: calls });
   }
 
@@ -156,22 +155,22 @@ export class DeferredChannel implements Channel {
     const ticket = submission.ticket ?? (await this.#recover(submission));
     if (ticket === undefined) return;
     const ids = submission.owed.map(({ id }) => id);
-    const collected = await this.#retrying((signal) => this.client.collect(ticket, ids, signal));
+    const collected = await this.#withRetries((signal) => this.client.collect(ticket, ids, signal));
     if (collected === undefined) return;
     for (const call of submission.owed) {
       const reply = collected.replies.get(call.id);
       if (reply === undefined) continue;
-      if (reply.status === 'failed' && !isRetryable(reply)) this.#sends.set(call.id, MOST_SENDS);
+      if (reply.status === 'failed' && !isRetryable(reply)) this.#sends.set(call.id, MAX_SENDS);
       if (reply.status === 'failed' && reply.kind === 'fatal') {
         this.run.halt.set({ kind: 'error', error: new InputError(reply.reason) });
       }
-      record(this.run, this.callCost, { call, reply, submission: submission.tag });
+      recordReply(this.run, this.callCost, { call, reply, submission: submission.tag });
       this.#release(call);
     }
     const limited = [...collected.replies.values()].filter((reply) => isFailure(reply) && reply.kind === 'rateLimit');
     if (ids.length > 1 && limited.length === ids.length) {
       // The provider's queue has no room for so many. That is no fault of the requests, so the try is not counted.
-      this.#room = Math.min(this.#room, Math.ceil(ids.length / 2));
+      this.#maxOutstanding = Math.min(this.#maxOutstanding, Math.ceil(ids.length / 2));
       for (const id of ids) this.#sends.delete(id);
     }
     await (collected.closed ? this.#close(submission) : this.run.store.sync());
@@ -179,46 +178,42 @@ export class DeferredChannel implements Channel {
 
   /** The ticket of a submission that a crash left in doubt. One that never arrived is closed, and so sent again. */
   async #recover(submission: OpenSubmission): Promise<string | undefined> {
-    const found = await this.#retrying((signal) => this.client.find(submission, signal));
+    const found = await this.#withRetries((signal) => this.client.find(submission, signal));
     if (found === null) await this.#close(submission);
-    else if (found) await this.#journal(submission, { state: 'pending', ticket: found.ticket });
+    else if (found) await this.#recordState(submission, { state: 'pending', ticket: found.ticket });
     return found?.ticket;
   }
 
   async #close(submission: OpenSubmission): Promise<void> {
-    await this.#journal(submission, { state: 'closed' });
+    await this.#recordState(submission, { state: 'closed' });
     for (const call of submission.owed) this.#release(call);
   }
 
   /** Resolves to undefined, with the run halted, when the operation does not get through. */
-  async #retrying<T extends { status: string } | null>(
+  async #withRetries<T extends { status: string } | null>(
     operation: (signal: AbortSignal) => Promise<T | Failure>,
   ): Promise<Exclude<T, Failure> | undefined> {
-    const { halt, transport, emit } = this.run;
+    const { halt, transport } = this.run;
     for (let attempt = 1; !halt.isSet; attempt++) {
       const result = await withDeadline(this.run, operation);
       if (!isFailure(result)) return result as Exclude<T, Failure>;
       if (!isRetryable(result)) halt.set({ kind: 'error', error: new InputError(result.reason) });
       else if (attempt >= transport.retry.attempts) {
         halt.set({ kind: 'stopped', message: `Stopped: ${result.reason} Run the same command again to go on.` });
-      } else if (!halt.isSet) {
-        const waitMs = backoffMs(result, attempt, transport.retry);
-        emit({ type: 'retry', reason: result.reason, waitMs });
-        await halt.sleep(waitMs);
-      }
+      } else await backOff(this.run, result, attempt);
     }
     return undefined;
   }
 
-  #journal({ tag, at }: Submission, change: Pick<SubmissionEntry, 'state' | 'calls' | 'ticket'>): Promise<void> {
+  #recordState({ tag, at }: Submission, change: Pick<SubmissionEntry, 'state' | 'calls' | 'ticket'>): Promise<void> {
     const { store } = this.run;
-    store.addEntry({ type: 'submission', protocol: protocolMark(store.ledger.manifest), tag, at, ...change });
+    store.addEntry({ type: 'submission', tag, at, ...change });
     return store.sync();
   }
 
   #hold(call: Call): void {
     this.#outstanding.add(call.id);
-    this.run.budget.hold(call.id, this.callCost.worstCase(call), 'collected');
+    this.run.budget.hold(call.id, this.callCost.worstCase(call), 'batched');
   }
 
   #release(call: Call): void {

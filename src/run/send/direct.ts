@@ -1,25 +1,31 @@
 import pLimit from 'p-limit';
 import { InputError } from '../../base/errors.js';
 import type { Client, Failure, Reply, Request } from '../../core/client.js';
-import type { Call } from '../../journal/records.js';
-import { replySchema } from '../../journal/records.js';
+import { type Call, isReply } from '../../journal/records.js';
 import type { CallCost } from '../spend/call-cost.js';
-import { askedWaitMs, backoffMs, isRetryable } from './backoff.js';
-import { type Channel, type RunContext, record, withDeadline } from './channel.js';
+import {
+  backOff,
+  type Channel,
+  isRetryable,
+  type RunContext,
+  recordReply,
+  retryAfterMs,
+  withDeadline,
+} from './channel.js';
 import { Throttle } from './throttle.js';
 
 // Each attempt that times out may have been billed.
-const MOST_TIMEOUTS = 3;
+const MAX_TIMEOUTS = 3;
 // After this many calls in a row have used up their attempts, the host is taken to be down.
-const MOST_LOST_IN_A_ROW = 4;
+const MAX_FAILED_IN_A_ROW = 4;
 
 /** Asks a client that answers at once, with the run's only retry loop. */
 export class DirectChannel implements Channel {
   readonly #throttle: Throttle;
-  /** Until a call has got through, only a few take turns, so that a dead host is found out as soon at any concurrency. */
-  readonly #admit = pLimit(MOST_LOST_IN_A_ROW);
+  /** Admits only a few calls until one succeeds, so that a dead host is noticed as quickly at any concurrency. */
+  readonly #untilFirstSuccess = pLimit(MAX_FAILED_IN_A_ROW);
   #prepared: Promise<void> | undefined;
-  #lostInARow = 0;
+  #failedInARow = 0;
   #timeouts = 0;
   #pausedUntil = 0;
 
@@ -38,26 +44,23 @@ export class DirectChannel implements Channel {
 
   async send(call: Call, request: Request): Promise<'postponed' | undefined> {
     await this.prepare();
-    const ending = await this.#admit(() => this.#persist(call, request));
+    const outcome = await this.#untilFirstSuccess(() => this.#sendWithRetries(call, request));
     await this.run.store.sync();
-    return ending;
+    return outcome;
   }
 
-  async #persist(call: Call, request: Request): Promise<'postponed' | undefined> {
-    const { halt, transport, emit } = this.run;
+  async #sendWithRetries(call: Call, request: Request): Promise<'postponed' | undefined> {
+    const { transport } = this.run;
     let timeouts = 0;
     for (let attempt = 1; ; attempt++) {
       const failure = await this.#attempt(call, request);
       if (failure === undefined || failure === 'postponed') return failure;
       if (failure.kind === 'timeout') timeouts++;
-      if (!isRetryable(failure) || attempt >= transport.retry.attempts || timeouts >= MOST_TIMEOUTS) {
+      if (!isRetryable(failure) || attempt >= transport.retry.attempts || timeouts >= MAX_TIMEOUTS) {
         this.#giveUp(call, failure);
         return undefined;
       }
-      if (halt.isSet) return undefined;
-      const waitMs = backoffMs(failure, attempt, transport.retry);
-      emit({ type: 'retry', reason: failure.reason, waitMs });
-      await halt.sleep(waitMs);
+      await backOff(this.run, failure, attempt);
     }
   }
 
@@ -65,25 +68,25 @@ export class DirectChannel implements Channel {
   #attempt(call: Call, request: Request): Promise<Failure | 'postponed' | undefined> {
     const { budget, halt, abandon, store } = this.run;
     return this.#throttle.run(async (report) => {
-      const turn = await this.#awaitTurn(call);
+      const turn = await this.#reserve(call);
       if (turn !== 'held') return turn;
       try {
         const started = performance.now();
         const reply = await withDeadline(this.run, (signal) => this.#ask(request, signal));
         const ms = Math.round(performance.now() - started);
         if (reply.status !== 'failed') {
-          record(this.run, this.callCost, { call, reply, ms });
-          this.#lostInARow = 0;
-          this.#admit.concurrency = Infinity;
-          report('through');
+          recordReply(this.run, this.callCost, { call, reply, ms });
+          this.#failedInARow = 0;
+          this.#untilFirstSuccess.concurrency = Infinity;
+          report('succeeded');
           return undefined;
         }
         // A call that the user gave up on did not time out.
         if (abandon.aborted) return undefined;
-        if (reply.kind === 'timeout') record(this.run, this.callCost, { call, reply, ms });
+        if (reply.kind === 'timeout') recordReply(this.run, this.callCost, { call, reply, ms });
         if (store.ledger.settled(call.id)) return undefined;
         if (reply.kind === 'rateLimit') report('rateLimited');
-        this.#heed(reply);
+        this.#applyFailure(reply);
         return reply;
       } catch (error) {
         // Set while the slot is still held, so that no other call starts on a full disk.
@@ -96,44 +99,44 @@ export class DirectChannel implements Channel {
   }
 
   /** What one call's failure means for the others. */
-  #heed(failure: Failure): void {
+  #applyFailure(failure: Failure): void {
     const { halt } = this.run;
-    // A server that asks for a wait asks it of the key, not of the one request.
-    this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + askedWaitMs(failure));
+    // Retry-After applies to the API key, so every call waits.
+    this.#pausedUntil = Math.max(this.#pausedUntil, performance.now() + retryAfterMs(failure));
     if (failure.kind === 'fatal') halt.set({ kind: 'error', error: new InputError(failure.reason) });
-    if (failure.kind === 'timeout' && !this.#throttle.hasOpened && ++this.#timeouts >= MOST_TIMEOUTS) {
-      const message = `Stopped, because ${MOST_TIMEOUTS} attempts timed out and none got through. Check the host or raise --timeout, then run the same command again.`;
+    if (failure.kind === 'timeout' && !this.#throttle.hasSucceeded && ++this.#timeouts >= MAX_TIMEOUTS) {
+      const message = `Stopped, because ${MAX_TIMEOUTS} attempts timed out and none got through. Check the host or raise --timeout, then run the same command again.`;
       halt.set({ kind: 'stopped', message });
     }
   }
 
   async #ask(request: Request, signal: AbortSignal): Promise<Reply> {
     const reply = await this.client.ask(request, signal);
-    if (replySchema.safeParse(reply).success) return reply;
+    if (isReply(reply)) return reply;
     throw new InputError(`The client "${this.client.name}" returned something that is not a Reply.`);
   }
 
-  /** Waits out a pause, and for the calls in flight to leave room under the limit. It stops the run if none can come. */
-  async #awaitTurn(call: Call): Promise<'held' | 'postponed' | undefined> {
+  /** Holds the call's worst case as soon as it fits under the cost limit, and stops the run if it never can. */
+  async #reserve(call: Call): Promise<'held' | 'postponed' | undefined> {
     const { budget, halt } = this.run;
     while (!halt.isSet) {
       const pauseMs = this.#pausedUntil - performance.now();
       const usd = this.callCost.worstCase(call);
       if (pauseMs > 0) await halt.sleep(pauseMs);
       else if (budget.fits(usd)) {
-        budget.hold(call.id, usd, 'answered');
+        budget.hold(call.id, usd, 'direct');
         return 'held';
-      } else if (budget.hasCallsInFlight) await budget.released();
-      else if (budget.awaitsCollection) return 'postponed';
-      else halt.set({ kind: 'stopped', message: budget.refusal(usd) });
+      } else if (budget.hasCallsInFlight) await budget.nextRelease();
+      else if (budget.hasBatchedCalls) return 'postponed';
+      else halt.set({ kind: 'stopped', message: budget.limitMessage(usd) });
     }
     return undefined;
   }
 
   #giveUp(call: Call, failure: Failure): void {
-    if (failure.kind !== 'timeout') record(this.run, this.callCost, { call, reply: failure });
-    if (!isRetryable(failure) || ++this.#lostInARow < MOST_LOST_IN_A_ROW) return;
-    const message = `Stopped, because ${MOST_LOST_IN_A_ROW} calls in a row failed on every attempt. Run the same command again to go on.`;
+    if (failure.kind !== 'timeout') recordReply(this.run, this.callCost, { call, reply: failure });
+    if (!isRetryable(failure) || ++this.#failedInARow < MAX_FAILED_IN_A_ROW) return;
+    const message = `Stopped, because ${MAX_FAILED_IN_A_ROW} calls in a row failed on every attempt. Run the same command again to go on.`;
     this.run.halt.set({ kind: 'stopped', message });
   }
 }

@@ -22,8 +22,7 @@ export class Dispatcher {
     for (const [to, { pricing, client }] of Object.entries(setup.endpoints)) {
       const callCost = new CallCost(pricing);
       this.#callCosts.set(to, callCost);
-      for (const entry of run.store.ledger.replies())
-        if (entry.call.to === to) run.budget.charge(callCost.replay(entry));
+      run.budget.charge(callCost.replay(run.store.ledger, to));
       if (client === undefined) continue;
       this.#channels.set(
         to,

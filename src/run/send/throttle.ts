@@ -1,41 +1,40 @@
 import pLimit from 'p-limit';
 
-/** Bounds the calls in flight: one until a call has got through, half as many after a rate limit, and more again later. */
+/** Adaptive concurrency: one call until the first success, then additive increase and multiplicative decrease. */
 export class Throttle {
   readonly #limit = pLimit(1);
-  #hasOpened = false;
+  #hasSucceeded = false;
   #successes = 0;
-  /** Rises at each cut, so that the calls which were already in flight do not each cut again. */
-  #era = 0;
+  /** Counts the decreases, so that calls which were rate-limited together halve the concurrency only once. */
+  #generation = 0;
 
-  constructor(private readonly most: number) {}
+  constructor(private readonly max: number) {}
 
-  /** Whether any call has got through. */
-  get hasOpened(): boolean {
-    return this.#hasOpened;
+  get hasSucceeded(): boolean {
+    return this.#hasSucceeded;
   }
 
   /** `attempt` reports how it went before its slot is given to the next. */
-  run<T>(attempt: (report: (result: 'through' | 'rateLimited') => void) => Promise<T>): Promise<T> {
+  run<T>(attempt: (report: (result: 'succeeded' | 'rateLimited') => void) => Promise<T>): Promise<T> {
     return this.#limit(() => {
-      const era = this.#era;
-      return attempt((result) => (result === 'through' ? this.#widen() : this.#narrow(era)));
+      const generation = this.#generation;
+      return attempt((result) => (result === 'succeeded' ? this.#increase() : this.#decrease(generation)));
     });
   }
 
-  #widen(): void {
+  #increase(): void {
     const limit = this.#limit;
-    if (!this.#hasOpened) limit.concurrency = this.#era === 0 ? this.most : Math.ceil(this.most / 2);
-    else if (++this.#successes >= limit.concurrency / 2 && limit.concurrency < this.most) {
+    if (!this.#hasSucceeded) limit.concurrency = this.#generation === 0 ? this.max : Math.ceil(this.max / 2);
+    else if (++this.#successes >= limit.concurrency / 2 && limit.concurrency < this.max) {
       limit.concurrency++;
       this.#successes = 0;
     }
-    this.#hasOpened = true;
+    this.#hasSucceeded = true;
   }
 
-  #narrow(era: number): void {
-    if (era !== this.#era) return;
-    this.#era++;
+  #decrease(generation: number): void {
+    if (generation !== this.#generation) return;
+    this.#generation++;
     this.#successes = 0;
     this.#limit.concurrency = Math.ceil(this.#limit.concurrency / 2);
   }

@@ -15,7 +15,7 @@ export interface Pricing {
 // What a reasoning model tends to write before a short answer.
 const USUAL_THOUGHT_TOKENS = 1_000;
 const TOKENS_PER_ANSWER = 15;
-// Room for a tokenizer that is hungrier than o200k, and for what a provider adds to every call.
+// Room for a tokenizer that counts more tokens than o200k, and for what a provider adds to every call.
 const INPUT_MARGIN = { o200k: 1.2, other: 2.2 };
 const FIXED_INPUT_MARGIN = 500;
 
@@ -66,10 +66,13 @@ export class CallCost {
     this.#greatestStatedUsd = Math.max(this.#greatestStatedUsd, reply.usage.usd ?? 0);
   }
 
-  /** Learns from a reply in the journal, and gives what it counts for. One from before the price was known still counts. */
-  replay(entry: ReplyEntry): number {
-    this.learn(entry.call, entry.reply);
-    return chargeOf(entry.cost || entry.unbilledUsd !== undefined ? entry : this.bill(entry.call, entry.reply));
+  /** Learns from one model's replies in a journal, and gives their cost. Those that had no price then are priced now. */
+  replay(ledger: Ledger, to: string): number {
+    const own = ledger.replies().filter(({ call }) => call.to === to);
+    return sumBy(own, (entry) => {
+      this.learn(entry.call, entry.reply);
+      return chargeOf(entry.cost || entry.unbilledUsd !== undefined ? entry : this.bill(entry.call, entry.reply));
+    });
   }
 
   bill(call: Call, reply: Reply): Bill {
@@ -84,13 +87,11 @@ export class CallCost {
   }
 }
 
-/** What a run counts for against a limit that it shares: its replies, billed or not, and its batches at their worst. */
+/** A run's part of a limit that several models share: its replies, billed or not, and the worst case of its batches. */
 export function committedUsd({ endpoints }: Setup, ledger: Ledger): number {
   const owed = ledger.openSubmissions().flatMap((submission) => submission.owed);
   return sumBy(Object.entries(endpoints), ([to, { pricing }]) => {
     const callCost = new CallCost(pricing);
-    const isOwn = (call: Call): boolean => call.to === to;
-    const spent = sumBy(ledger.replies(), (entry) => (isOwn(entry.call) ? callCost.replay(entry) : 0));
-    return spent + sumBy(owed.filter(isOwn), (call) => callCost.worstCase(call));
+    return callCost.replay(ledger, to) + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0));
   });
 }

@@ -14,7 +14,7 @@ import { fingerprint, rightAnswers, SMALL, SMALL_FLAGS, watcher } from '../runs.
 const sizesOf = ({ batches }) => batches.submitted.map(({ customIds }) => customIds.length);
 
 // At batch prices, a reply that uses its whole cap costs $1.
-const DEAR = { price: { input: 0, output: 2000 }, maxOutputTokens: 1000 };
+const EXPENSIVE = { price: { input: 0, output: 2000 }, maxOutputTokens: 1000 };
 
 describe.each(['gpt-5.6-sol', 'claude-opus-5'])('a batch for %s', (model) => {
   async function batching(providerOptions = {}) {
@@ -124,16 +124,16 @@ describe.each(['gpt-5.6-sol', 'claude-opus-5'])('a batch for %s', (model) => {
     const { options, provider } = await batching({ answer });
     const { onEvent, said } = watcher();
 
-    expect(await sweep({ ...options, ...DEAR, maxCost: 4, onEvent })).toMatchObject({ calls: 7, spentUsd: 3.5 });
+    expect(await sweep({ ...options, ...EXPENSIVE, maxCost: 4, onEvent })).toMatchObject({ calls: 7, spentUsd: 3.5 });
     expect(sizesOf(provider)).toEqual([4, 2, 1]);
     expect(said('notice')).toMatch(/room for 4 requests.*Stopped before the limit/s);
-    expect(await sweep({ ...options, ...DEAR })).toMatchObject({ status: 'complete', spentUsd: 5 });
+    expect(await sweep({ ...options, ...EXPENSIVE })).toMatchObject({ status: 'complete', spentUsd: 5 });
   });
 
   it('does not starve its own summaries of money', async () => {
     const answer = (call) => ({ text: 'Nothing happened.', usage: { input: billedInput(call), output: 1 } });
     const { options, provider } = await batching({ answer });
-    const summary = await sweep({ ...options, ...DEAR, arms: ['text', 'summary'], maxCost: 3.5, concurrency: 1 });
+    const summary = await sweep({ ...options, ...EXPENSIVE, arms: ['text', 'summary'], maxCost: 3.5, concurrency: 1 });
 
     expect(summary.status).toBe('complete');
     expect(provider.calls).toHaveLength(15);

@@ -12,14 +12,14 @@ const price = { input: 0, output: 1000 };
 const maxOutputTokens = 1000;
 const UNPRICED = { id: 'house-model', client: 'chat', billing: { rule: 'flat', tokens: 300 } };
 
-const using = (usage) => async (call) => ({
+const withUsage = (usage) => async (call) => ({
   ...(await perfectModel(call)),
   usage: { input: billedInput(call), ...usage },
   delayMs: 5,
 });
 
 it.each([1, 4, 32])('stops before the limit at concurrency %i, and goes on under a higher one', async (concurrency) => {
-  const { live, provider } = await loopback({ answer: using({ output: 1000 }) });
+  const { live, provider } = await loopback({ answer: withUsage({ output: 1000 }) });
   const options = { ...live, ...SMALL, price, maxOutputTokens, concurrency };
   const { onEvent, said } = watcher();
 
@@ -32,7 +32,7 @@ it.each([1, 4, 32])('stops before the limit at concurrency %i, and goes on under
 });
 
 it('finishes under a limit that has room for one call at its worst at a time', async () => {
-  const { live } = await loopback({ answer: using({ output: 10 }) });
+  const { live } = await loopback({ answer: withUsage({ output: 10 }) });
   const summary = await sweep({ ...live, ...SMALL, price, maxOutputTokens, maxCost: 1.5, concurrency: 32 });
   expect(summary.status).toBe('complete');
 });
@@ -44,7 +44,7 @@ it('sends nothing under a limit of zero', async () => {
 });
 
 it('allows for a model that reasons past its cap, once it has seen it do so', async () => {
-  const { live } = await loopback({ answer: using({ output: 3000 }) });
+  const { live } = await loopback({ answer: withUsage({ output: 3000 }) });
   expect((await sweep({ ...live, ...SMALL, price, maxOutputTokens, concurrency: 32 })).spentUsd).toBe(9);
 });
 
@@ -67,7 +67,7 @@ describe('several models', () => {
   const MODELS = ['grok-4.5', 'claude-opus-5'];
 
   it.each([
-    ['billed', using({ output: 1000 })],
+    ['billed', withUsage({ output: 1000 })],
     ['unbilled', () => 'NOT STATED'],
   ])('share one limit for %s calls, on a resume too', async (_kind, answer) => {
     const { run, provider } = await twoModels(answer);
@@ -78,7 +78,7 @@ describe('several models', () => {
   });
 
   it('share it with batches that are still pending', async () => {
-    const { run, provider } = await twoModels(using({ output: 1000 }));
+    const { run, provider } = await twoModels(withUsage({ output: 1000 }));
     provider.batches.hold = true;
     await run(['gpt-5.6-sol', 'claude-opus-5'], { maxCost: 2.75, batch: true, wait: false });
     expect(provider.calls).toHaveLength(5);

@@ -1,20 +1,20 @@
 import type { ServerResponse } from 'node:http';
 import { type Call, DIALECTS, errorBody, sendJson } from './wire.js';
 
-type Act = (response: ServerResponse, call: Call) => void;
+type SendFault = (response: ServerResponse, call: Call) => void;
 
 const error =
-  (status: number, type: string, message: string, code?: string, headers = {}): Act =>
+  (status: number, type: string, message: string, code?: string, headers = {}): SendFault =>
   (response, { api }) =>
     sendJson(response, errorBody(api, type, message, code), status, headers);
 
 const byApi =
-  (anthropic: Act, others: Act): Act =>
+  (anthropic: SendFault, others: SendFault): SendFault =>
   (response, call) =>
     (call.api === 'messages' ? anthropic : others)(response, call);
 
 /** Sends the start of a reply, in the form that was asked for, and then calls `next`. */
-function begin(response: ServerResponse, { api, body, model }: Call, next?: () => void) {
+function beginReply(response: ServerResponse, { api, body, model }: Call, next?: () => void) {
   if (api === 'typesafe' || !body.stream) {
     response.writeHead(200, { 'content-type': 'application/json' }).write('{"id":"1","model":"', next);
     return;
@@ -24,8 +24,8 @@ function begin(response: ServerResponse, { api, body, model }: Call, next?: () =
   response.writeHead(200, { 'content-type': 'text/event-stream' }).write(start, next);
 }
 
-/** Faults that pass: the same request succeeds when it is sent again. */
-const PASSING = {
+/** The same request succeeds when it is sent again. */
+const TRANSIENT = {
   rateLimit: error(429, 'rate_limit_error', 'Too many requests.', 'rate_limit_exceeded'),
   rateLimitRetryAfter: error(429, 'rate_limit_error', 'Too many requests.', undefined, { 'retry-after': '1' }),
   rateLimitRetryAfterMs: error(429, 'rate_limit_error', 'Too many requests.', undefined, { 'retry-after-ms': '20' }),
@@ -38,17 +38,17 @@ const PASSING = {
   wrongShape200: (response) => sendJson(response, { ok: true }),
   brokenJson: (response) => response.writeHead(200, { 'content-type': 'application/json' }).end('{"id": "1", "out'),
   reset: (response) => response.socket?.resetAndDestroy(),
-  resetInBody: (response, call) => begin(response, call, () => response.destroy()),
-  streamCutShort: (response, call) => begin(response, call, () => response.end()),
+  resetInBody: (response, call) => beginReply(response, call, () => response.destroy()),
+  streamCutShort: (response, call) => beginReply(response, call, () => response.end()),
   errorInStream: (response, call) =>
-    begin(response, call, () =>
+    beginReply(response, call, () =>
       response.end(`event: error\ndata: ${JSON.stringify(errorBody(call.api, 'overloaded_error', 'Overloaded.'))}\n\n`),
     ),
-  stalledBody: (response, call) => begin(response, call),
+  stalledBody: (response, call) => beginReply(response, call),
   noHeaders: () => {},
-} satisfies Record<string, Act>;
+} satisfies Record<string, SendFault>;
 
-const LASTING = {
+const PERMANENT = {
   quota: byApi(
     error(400, 'invalid_request_error', 'Your credit balance is too low to access the API.'),
     error(429, 'insufficient_quota', 'You exceeded your current quota.', 'insufficient_quota'),
@@ -71,13 +71,13 @@ const LASTING = {
   tooLarge: error(413, 'request_too_large', 'Request exceeds the maximum allowed number of bytes.'),
   streamRequired: (response) => sendJson(response, { detail: 'Stream must be set to true' }, 400),
   outputCapRefused: (response) => sendJson(response, { detail: 'Unsupported parameter: max_output_tokens' }, 400),
-} satisfies Record<string, Act>;
+} satisfies Record<string, SendFault>;
 
-export type Fault = keyof typeof PASSING | keyof typeof LASTING;
+export type Fault = keyof typeof TRANSIENT | keyof typeof PERMANENT;
 
-export const FAULTS: Record<Fault, Act> = { ...PASSING, ...LASTING };
+export const FAULTS: Record<Fault, SendFault> = { ...TRANSIENT, ...PERMANENT };
 
-export const TRANSIENT_FAULTS = Object.keys(PASSING) as readonly Fault[];
+export const TRANSIENT_FAULTS = Object.keys(TRANSIENT) as readonly Fault[];
 
-/** The passing faults that last until the caller's deadline. */
+/** The transient faults that last until the caller's deadline. */
 export const STALLING_FAULTS: readonly Fault[] = ['stalledBody', 'noHeaders'];

@@ -4,6 +4,7 @@ import { type Transcript, transcriptText } from '../core/transcript.js';
 
 export const textArm: Arm = {
   name: TEXT_ARM,
+  parsed: {},
   pack(transcript: Transcript): Packed {
     const text = transcriptText(transcript);
     // Providers refuse an empty text block, and a compactor can leave nothing.
@@ -14,5 +15,6 @@ export const textArm: Arm = {
 /** Shows nothing, and so measures what guessing scores. */
 export const noContextArm: Arm = {
   name: NO_CONTEXT_ARM,
+  parsed: {},
   pack: (): Packed => ({ parts: [], text: '' }),
 };

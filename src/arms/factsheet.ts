@@ -47,7 +47,7 @@ export function buildFactsheet(text: string, options: FactsheetOptions): BuiltFa
   const budget = options.budget ?? Math.max(SMALLEST_DEFAULT_BUDGET, Math.floor(countTokens(clean) * BUDGET_SHARE));
   const shapes = groupBy(firstOccurrences(findIdentifiers(clean)), ({ shape }) => shape);
   const random = seededRandom('factsheet', sha256(clean));
-  const queues = [...shapes.values()].map((values) => queueOf(random.shuffle(values)));
+  const queues = [...shapes.values()].map((values) => makeQueue(random.shuffle(values)));
   const kept = shareBudget(queues, budget, countTokens);
   // Lines are priced one by one, and a tokenizer may count them differently once they are joined.
   while (kept.length > 0 && countTokens(inOrder(kept).join('\n')) > budget) kept.pop();
@@ -65,7 +65,7 @@ function firstOccurrences(identifiers: readonly Identifier[]): Identifier[] {
   return [...new Map(identifiers.toReversed().map((identifier) => [identifier.value, identifier])).values()];
 }
 
-function queueOf(shuffled: Identifier[]): Queue {
+function makeQueue(shuffled: Identifier[]): Queue {
   const delay = ({ value }: Identifier): number => Math.max(value.length, LONG_VALUE);
   return { waiting: shuffled.sort((a, b) => delay(b) - delay(a)), spent: 0, tooLong: Number.POSITIVE_INFINITY };
 }

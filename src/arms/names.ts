@@ -1,52 +1,36 @@
 import { InputError, suggestion } from '../base/errors.js';
-import { NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
+import type { ParsedArm } from '../core/arm.js';
+import { isControl, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
 import type { FontLibrary } from '../render/fonts/fonts.js';
+import { COMPACTORS } from './compactors/table.js';
+import { PAGE_OPTIONS } from './page-options.js';
+import { exampleWords, parseWord } from './words.js';
 
-const OPTIONS = ['factsheet', 'reflow', 'grid', 'color', 'refetch'] as const;
-const COMPACTORS = ['summary', 'prune', 'tail'] as const;
-const SCORED_PRUNE = /^prune-(\d*\.?\d+)$/;
+const WHOLE_ARMS = [TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS.map(({ name }) => name)];
 
-export const RESERVED_NAMES: readonly string[] = [TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS, ...OPTIONS];
-
-export interface PageName {
-  font: string;
-  options: (typeof OPTIONS)[number][];
-}
-
-export type CompactorName = { kind: (typeof COMPACTORS)[number] } | { kind: 'scoredPrune'; threshold: number };
-
-/** The controls have neither part. */
-export interface ArmName {
-  compactor?: CompactorName;
-  page?: PageName;
-}
-
-function compactorOf(word: string): CompactorName | undefined {
-  const kind = COMPACTORS.find((one) => one === word);
-  const threshold = SCORED_PRUNE.exec(word)?.[1];
-  return kind ? { kind } : threshold === undefined ? undefined : { kind: 'scoredPrune', threshold: Number(threshold) };
-}
+export const RESERVED_NAMES: readonly string[] = [...WHOLE_ARMS, ...PAGE_OPTIONS.map(({ name }) => name)];
 
 /** Reads `[compactor+]page[+option...]`, a compactor alone, `text` or `none`. */
-export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'names'>): ArmName {
-  if (name === TEXT_ARM || name === NO_CONTEXT_ARM) return {};
+export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'names'>): ParsedArm {
+  if (isControl(name)) return {};
   const words = name.split('+');
-  const compactor = compactorOf(words[0] ?? '');
+  const compactor = parseWord(words[0] ?? '', COMPACTORS);
   const [font, ...rest] = compactor ? words.slice(1) : words;
   if (font === undefined) return { compactor };
-
-  const refuse = (word: string, known: readonly string[]): InputError => {
-    const hint = RESERVED_NAMES.includes(word) ? ` "${word}" cannot stand there.` : suggestion(word, known);
-    return new InputError(
-      `Unknown arm "${name}".${hint} An arm is text, none, a compactor (${COMPACTORS.join(', ')}, prune-0.5), or ` +
-        `[compactor+]page[+option...] with a page from "pxrecall fonts" and options from ${OPTIONS.join(', ')}.`,
-    );
-  };
-  if (!fonts.has(font)) throw refuse(font, [...fonts.names, TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS]);
+  if (!fonts.has(font)) throw unknownWordError(name, font, [...fonts.names, ...WHOLE_ARMS]);
   const options = rest.map((word) => {
-    const option = OPTIONS.find((one) => one === word);
-    if (option === undefined) throw refuse(word, OPTIONS);
-    return option;
+    const option = parseWord(word, PAGE_OPTIONS);
+    if (option === undefined) throw unknownWordError(name, word, exampleWords(PAGE_OPTIONS));
+    return [option.name, option.value ?? true];
   });
-  return { compactor, page: { font, options } };
+  return { compactor, page: { font, ...Object.fromEntries(options) } };
+}
+
+function unknownWordError(name: string, word: string, known: readonly string[]): InputError {
+  const hint = RESERVED_NAMES.includes(word) ? ` "${word}" cannot stand there.` : suggestion(word, known);
+  const [compactors, options] = [COMPACTORS, PAGE_OPTIONS].map((rules) => exampleWords(rules).join(', '));
+  return new InputError(
+    `Unknown arm "${name}".${hint} An arm is text, none, a compactor (${compactors}), or ` +
+      `[compactor+]page[+option...] with a page from "pxrecall fonts" and options from ${options}.`,
+  );
 }

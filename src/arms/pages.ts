@@ -1,10 +1,11 @@
-import type { Arm, PackContext, Packed } from '../core/arm.js';
+import type { PackContext, Packed, PageDescription } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
 import type { FontLibrary } from '../render/fonts/fonts.js';
 import { layOut } from '../render/pages.js';
-import { buildFactsheet } from './factsheet.js';
-import type { PageName } from './names.js';
+import { instruction, PAGE_OPTIONS } from './page-options.js';
+
+export { PAGE_PROMPTS } from './page-options.js';
 
 export interface PageSettings {
   fonts: FontLibrary;
@@ -12,35 +13,21 @@ export interface PageSettings {
   factsheetTokens?: number;
 }
 
-/** What a page arm tells the model. It counts against the arm's savings. */
-export const PAGE_PROMPTS = {
-  reflow: 'In the pages, ↵ marks a line break.',
-  factsheet: 'Some exact values from the pages, one per line:',
-} as const;
-
-function instruction(text: string): Part {
-  return { type: 'text', text, label: 'instruction' };
-}
-
-export function pagesArm(name: string, { font, options }: PageName, settings: PageSettings): Arm {
-  const [reflow, grid, color, refetch] = (['reflow', 'grid', 'color', 'refetch'] as const).map((one) =>
-    options.includes(one),
-  );
-  return {
-    name,
-    async pack(transcript: Transcript, { page, countTokens }: PackContext): Promise<Packed> {
-      const text = transcriptText(transcript);
-      const style = { page, pageChars: settings.pageChars, reflow, grid, color, numbered: refetch };
-      const { pages, escaped, locate } = layOut(text, await settings.fonts.load(font), style);
-      const parts: Part[] = pages.map(({ png, width, height }) => ({ type: 'image', png: png(), width, height }));
-      if (reflow) parts.push(instruction(PAGE_PROMPTS.reflow));
-
-      const budget = settings.factsheetTokens;
-      const factsheet = options.includes('factsheet') ? buildFactsheet(text, { countTokens, budget }) : undefined;
-      if (factsheet?.text) {
-        parts.push(instruction(PAGE_PROMPTS.factsheet), { type: 'text', text: factsheet.text, label: 'factsheet' });
-      }
-      return { parts, escaped, locate, factsheet, pageTexts: refetch ? pages.map((one) => one.text) : undefined };
-    },
-  };
+export async function packPages(
+  transcript: Transcript,
+  description: PageDescription,
+  { fonts, pageChars, factsheetTokens, page, countTokens }: PageSettings & Omit<PackContext, 'consult'>,
+): Promise<Packed> {
+  const text = transcriptText(transcript);
+  const font = await fonts.load(description.font);
+  const { pages, escaped, locate } = layOut(text, font, { ...description, page, pageChars });
+  const options = PAGE_OPTIONS.filter(({ name }) => description[name]);
+  const factsheet = { countTokens, budget: factsheetTokens };
+  const effects = options.flatMap(({ effect }) => effect?.({ text, pages, factsheet }) ?? []);
+  const parts = [
+    ...pages.map(({ png, width, height }): Part => ({ type: 'image', png: png(), width, height })),
+    ...options.flatMap(({ prompt }) => prompt ?? []).map(instruction),
+    ...effects.flatMap((effect) => effect.parts ?? []),
+  ];
+  return Object.assign({ escaped, locate }, ...effects, { parts });
 }

@@ -1,6 +1,7 @@
 import { buildArm } from '../arms/build.js';
+import { findCompactor } from '../arms/compactors/table.js';
 import { noContextArm, textArm } from '../arms/controls.js';
-import { type ArmName, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { parseArmName, RESERVED_NAMES } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
@@ -28,7 +29,8 @@ export interface ArmSet {
 }
 
 const MAX_FONT_MEGABYTES = 100;
-const TAIL_YARDSTICK = '5x8+reflow';
+/** `tail` keeps as many tokens as this arm takes, when the run has no page arm to match. */
+const DEFAULT_TAIL_REFERENCE = '5x8+reflow';
 
 function userFonts({ fonts = {} }: ArmChoices): [string, { file: string; size?: number }][] {
   return Object.entries(fonts).map(([name, font]) => {
@@ -56,7 +58,7 @@ function pageFor({ page }: ArmChoices, model: Model): Pick<ArmSet, 'page' | 'war
 
 export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmChoices, model: Model): Promise<ArmSet> {
   const fonts = fontLibraryFor(choices);
-  const named = new Map<string, ArmName>(
+  const named = new Map(
     chosen.flatMap((arm) => (typeof arm === 'string' ? [[arm, parseArmName(arm, fonts)] as const] : [])),
   );
   // A font that cannot be used is found now, not after other arms have been paid for.
@@ -69,7 +71,7 @@ export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmC
   const pageArms = [...named].filter(([, { page, compactor }]) => page && !compactor).map(([name]) => name);
   async function tailTokens(transcript: Transcript, context: PackContext): Promise<number> {
     if (choices.tailTokens !== undefined) return choices.tailTokens;
-    const costs = (pageArms.length > 0 ? pageArms : [TAIL_YARDSTICK]).map(async (name) => {
+    const costs = (pageArms.length > 0 ? pageArms : [DEFAULT_TAIL_REFERENCE]).map(async (name) => {
       const { parts } = await buildArm(name, settings).pack(transcript, context);
       return countPartTokens(parts, { countTokens: context.countTokens, imageTokens });
     });
@@ -90,17 +92,14 @@ export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmC
     }
     arms.set(arm.name, arm);
   }
-  const kinds = [...named.values()].map(({ compactor }) => compactor?.kind);
+  const consulted = [...named.values()].flatMap((parsed) => findCompactor(parsed)?.model ?? []);
   const fontHashes = userFonts(choices).map(([name, { file, size }]) => [
     name,
     hashJson([sha256(readUserFile(file, 'font', MAX_FONT_MEGABYTES)), size]),
   ]);
   return {
     arms: arms.set(textArm.name, textArm).set(noContextArm.name, noContextArm),
-    compactors: [
-      ...(kinds.includes('summary') ? (['summariser'] as const) : []),
-      ...(kinds.includes('scoredPrune') ? (['scorer'] as const) : []),
-    ],
+    compactors: [...new Set(consulted)],
     fontHashes: Object.fromEntries(fontHashes),
     imageTokens,
     ...pageFor(choices, model),

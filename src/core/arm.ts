@@ -60,8 +60,32 @@ export interface PackContext {
   consult(compactor: CompactingModel, prompt: string): Promise<string>;
 }
 
+/** A page as an arm's name describes it: its font, and a field for each option that the name has. */
+export interface PageDescription {
+  font: string;
+  /** Sends exact values as text beside the pages. */
+  factsheet?: boolean;
+  /** Draws a mark for each line feed, and carries on in the same row. */
+  reflow?: boolean;
+  /** Rules a faint line under each row. */
+  grid?: boolean;
+  /** Changes ink from glyph to glyph. */
+  color?: boolean;
+  /** Numbers the pages, and lets the model ask for some of them as text. */
+  refetch?: boolean;
+}
+
+/** What the name of a built-in arm says. The controls have neither part. */
+export interface ParsedArm {
+  /** `prune-0.5` is the name `prune` with the value `0.5`. */
+  compactor?: { name: string; value?: string };
+  page?: PageDescription;
+}
+
 /** One way to show a transcript. It never sees the questions. */
 export interface Arm {
   name: string;
+  /** Every built-in arm has it, and a user's own arm does not. */
+  parsed?: ParsedArm;
   pack(transcript: Transcript, context: PackContext): Packed | Promise<Packed>;
 }

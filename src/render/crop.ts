@@ -39,7 +39,7 @@ function enlarge({ createCanvas }: typeof import('@napi-rs/canvas'), page: Image
     const start = y * scale * stride;
     for (let x = 0; x < width; x++) {
       const isMarked = isWithin(left + x - box.x, box.width) && isWithin(top + y - box.y, box.height);
-      const index = indexOf(data, 4 * (y * width + x)) + (isMarked ? PLAIN_COLOURS : 0);
+      const index = paletteIndex(data, 4 * (y * width + x)) + (isMarked ? PLAIN_COLOURS : 0);
       for (let copy = 0; copy < scale; copy++) bytes[start + 1 + x * scale + copy] = index;
     }
     for (let copy = 1; copy < scale; copy++) bytes.copyWithin(start + copy * stride, start, start + stride);
@@ -57,7 +57,7 @@ function isWithin(offset: number, length: number): boolean {
   return offset >= 0 && offset < length;
 }
 
-function indexOf(rgba: Uint8ClampedArray, at: number): number {
+function paletteIndex(rgba: Uint8ClampedArray, at: number): number {
   const [red, green, blue] = [rgba[at] as number, rgba[at + 1] as number, rgba[at + 2] as number];
   const level = (value: number, levels: number): number => Math.round((value * (levels - 1)) / 255);
   if (red === green && green === blue) return level(red, GREY_LEVELS);

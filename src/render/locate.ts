@@ -14,7 +14,7 @@ export interface Placement {
 }
 
 /** Where the clean text from `start` up to `end` was drawn; nowhere when none of it takes a cell. */
-export function spotOf(wrapped: Wrapped, placement: Placement, start: number, end: number): Spot | undefined {
+export function findSpot(wrapped: Wrapped, placement: Placement, start: number, end: number): Spot | undefined {
   const { offsets, rowCells } = wrapped;
   const { cell, columns, pageRows, headingRows } = placement;
   const [firstCell, lastCell] = [countBelow(offsets, start), countBelow(offsets, end) - 1];

@@ -1,24 +1,18 @@
 import { InputError } from '../base/errors.js';
 import { cleanText } from '../base/text.js';
-import type { Spot } from '../core/arm.js';
+import type { PageDescription, Spot } from '../core/arm.js';
 import type { Size } from '../core/client.js';
 import { PXPIPE_PAGE_CHARS } from '../core/protocol.js';
 import type { Font } from './fonts/fonts.js';
-import { spotOf } from './locate.js';
+import { findSpot } from './locate.js';
 import { createPainter, MARGIN, type Painter, pageSize } from './paint.js';
 import { encodePng } from './png.js';
 import { createTileSet } from './tiles.js';
 import { wrap } from './wrap.js';
 
-export interface PageOptions {
+export interface PageOptions extends Omit<PageDescription, 'font'> {
   /** The largest page allowed. */
   page: Size;
-  /** Draws each line feed as `↵` and carries on in the same row. */
-  reflow?: boolean;
-  grid?: boolean;
-  color?: boolean;
-  /** Heads each page with a row that says "page N". */
-  numbered?: boolean;
   /** The most characters on a page, with one separator between rows. */
   pageChars?: number;
 }
@@ -51,16 +45,16 @@ interface Capacity {
 /** Sets a text on pages. Nothing is painted until a page's `png` is called, so counting pages is cheap. */
 export function layOut(text: string, font: Font, options: PageOptions): Layout {
   const { cell } = font;
-  const { reflow = false, grid = false, color = false } = options;
-  const capacity = capacityOf(font, options);
+  const capacity = measureCapacity(font, options);
   const { columns, headingRows } = capacity;
   const clean = cleanText(text);
   const tileSet = createTileSet(font, columns);
-  const wrapped = wrap(clean, tileSet, { columns, reflow });
+  const wrapped = wrap(clean, tileSet, { ...options, columns });
   const pageRows = paginate(wrapped.rowCells, capacity);
-  if (headingRows > 0 && heading(pageRows.length - 1).length > columns) throw tooSmall(font, options, 'its number');
+  if (headingRows > 0 && heading(pageRows.length - 1).length > columns)
+    throw tooSmallError(font, options, 'its number');
 
-  // A layout is kept for `locate` long after its pages are drawn, and must not keep a page's memory with it.
+  // Held weakly: a layout outlives its pages for `locate`, and a painter holds a page of pixels.
   let lastPainter: WeakRef<Painter> | undefined;
   const pages = pageRows.slice(1).map((end, index): Page => {
     const first = pageRows[index] as number;
@@ -72,7 +66,7 @@ export function layOut(text: string, font: Font, options: PageOptions): Layout {
         for (let row = first; row < end; row++) {
           rows.push(wrapped.cells.subarray(wrapped.rowCells[row], wrapped.rowCells[row + 1]));
         }
-        const painter = lastPainter?.deref() ?? createPainter(tileSet.tiles, { cell, columns, grid, color });
+        const painter = lastPainter?.deref() ?? createPainter(tileSet.tiles, { ...options, cell, columns });
         lastPainter = new WeakRef(painter);
         return encodePng(painter(rows));
       },
@@ -86,17 +80,17 @@ export function layOut(text: string, font: Font, options: PageOptions): Layout {
     escaped: wrapped.escaped,
     pages,
     locate: (start: number, end: number): Spot | undefined =>
-      spotOf(wrapped, { cell, columns, pageRows, headingRows }, cleanOffset(start), cleanOffset(end)),
+      findSpot(wrapped, { cell, columns, pageRows, headingRows }, cleanOffset(start), cleanOffset(end)),
   };
 }
 
-function capacityOf(font: Font, options: PageOptions): Capacity {
+function measureCapacity(font: Font, options: PageOptions): Capacity {
   const { page, pageChars = PXPIPE_PAGE_CHARS } = options;
   const columns = Math.floor((page.width - 2 * MARGIN) / font.cell.width);
   const rowsThatFit = Math.floor((page.height - 2 * MARGIN) / font.cell.height);
-  const headingRows = options.numbered ? 1 : 0;
-  if (!(columns >= 1 && rowsThatFit >= 1)) throw tooSmall(font, options, 'one cell');
-  if (rowsThatFit <= headingRows) throw tooSmall(font, options, 'its number and a row');
+  const headingRows = options.refetch ? 1 : 0;
+  if (!(columns >= 1 && rowsThatFit >= 1)) throw tooSmallError(font, options, 'one cell');
+  if (rowsThatFit <= headingRows) throw tooSmallError(font, options, 'its number and a row');
   // A heading is budgeted as a full row, so that a page's room does not depend on its number.
   const chars = pageChars - headingRows * (columns + 1);
   if (!(chars >= columns)) {
@@ -125,7 +119,7 @@ function heading(page: number): Uint32Array {
   return Uint32Array.from(Buffer.from(`page ${page}`));
 }
 
-function tooSmall({ name, cell }: Font, { page }: PageOptions, what: string): InputError {
+function tooSmallError({ name, cell }: Font, { page }: PageOptions, what: string): InputError {
   return new InputError(
     `A ${page.width}x${page.height} page is too small for ${what} in "${name}", which has ${cell.width}x${cell.height} ` +
       `cells and a ${MARGIN} px margin. Use a larger page or a smaller cell.`,

@@ -1,14 +1,13 @@
+import type { PageDescription } from '../core/arm.js';
 import type { Size } from '../core/client.js';
 import type { Scanlines } from './png.js';
 import { SPACE, type Tile } from './tiles.js';
 
 export const MARGIN = 4;
 
-export interface PaintOptions {
+export interface PaintOptions extends Omit<PageDescription, 'font'> {
   cell: Size;
   columns: number;
-  grid: boolean;
-  color: boolean;
 }
 
 /** Draws rows of tile numbers as one page, whose bytes hold until the next call. */
@@ -30,7 +29,7 @@ export function pageSize(cell: Size, columns: number, rows: number): Size {
 
 export function createPainter(tiles: readonly (Tile | undefined)[], options: PaintOptions): Painter {
   const { cell, columns } = options;
-  const stamps = stampsOf(tiles, cell);
+  const stamps = makeStamps(tiles, cell);
   // Fresh memory for every page costs more than drawing on it.
   let sheet = Buffer.alloc(0);
   return (rows) => {
@@ -45,7 +44,7 @@ export function createPainter(tiles: readonly (Tile | undefined)[], options: Pai
     }
     const grey: Scanlines = { ...size, format: 'grey', bytes };
     const page = options.color ? coloured(grey, rows, tiles, cell) : grey;
-    if (options.grid) rule(page, cell);
+    if (options.grid) drawRules(page, cell);
     return page;
   };
 }
@@ -54,7 +53,7 @@ export function createPainter(tiles: readonly (Tile | undefined)[], options: Pai
  * Each tile as upright strips, four pixels to a word. The last strip is padded with paper, which the next tile or the
  * margin takes.
  */
-function stampsOf(tiles: readonly (Tile | undefined)[], { width, height }: Size): Int32Array {
+function makeStamps(tiles: readonly (Tile | undefined)[], { width, height }: Size): Int32Array {
   const tileBytes = Math.ceil(width / 4) * 4 * height;
   const bytes = new Uint8Array(tiles.length * tileBytes).fill(PAPER);
   for (const [number, tile] of tiles.entries()) {
@@ -124,7 +123,7 @@ function coloured(
 }
 
 /** A faint line along the bottom of each row, behind the ink. */
-function rule({ width, height, bytes }: Scanlines, cell: Size): void {
+function drawRules({ width, height, bytes }: Scanlines, cell: Size): void {
   const stride = bytes.length / height;
   const margin = (MARGIN * (stride - 1)) / width;
   for (let y = MARGIN + cell.height - 1; y < height - MARGIN; y += cell.height) {

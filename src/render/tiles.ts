@@ -8,7 +8,7 @@ export interface Tile {
 }
 
 /** How a character is drawn. */
-export interface Spelling {
+export interface CharacterTiles {
   tiles: number[];
   /** It is written as `[U+XXXX]`, which may break across rows. */
   escaped: boolean;
@@ -17,9 +17,9 @@ export interface Spelling {
 /** Numbers the tiles that one text uses. A visible ASCII character's number is its code. */
 export interface TileSet {
   tiles: readonly (Tile | undefined)[];
-  spell(codePoint: number): Spelling;
+  tilesFor(codePoint: number): CharacterTiles;
   /** The character as an escape, whether or not the font has it. */
-  escape(codePoint: number): Spelling;
+  escape(codePoint: number): CharacterTiles;
 }
 
 export const SPACE = 0x20;
@@ -31,12 +31,12 @@ export function createTileSet(font: Font, columns: number): TileSet {
     const glyph = font.glyph(code);
     return glyph && { glyph, part: 0 };
   });
-  const spellings = new Map<number, Spelling>();
-  const asEscape = (codePoint: number): Spelling => ({
+  const known = new Map<number, CharacterTiles>();
+  const asEscape = (codePoint: number): CharacterTiles => ({
     tiles: [...Buffer.from(`[U+${codePoint.toString(16).toUpperCase().padStart(4, '0')}]`)],
     escaped: true,
   });
-  const add = (codePoint: number): Spelling => {
+  const add = (codePoint: number): CharacterTiles => {
     const glyph = font.glyph(codePoint);
     if (glyph === undefined || glyph.cells > columns) return asEscape(codePoint);
     return { tiles: Array.from({ length: glyph.cells }, (_, part) => tiles.push({ glyph, part }) - 1), escaped: false };
@@ -44,10 +44,10 @@ export function createTileSet(font: Font, columns: number): TileSet {
   return {
     tiles,
     escape: asEscape,
-    spell(codePoint: number): Spelling {
-      const spelling = spellings.get(codePoint) ?? add(codePoint);
-      spellings.set(codePoint, spelling);
-      return spelling;
+    tilesFor(codePoint: number): CharacterTiles {
+      const found = known.get(codePoint) ?? add(codePoint);
+      known.set(codePoint, found);
+      return found;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { LAST_ASCII, SPACE, type Spelling, type TileSet } from './tiles.js';
+import { type CharacterTiles, LAST_ASCII, SPACE, type TileSet } from './tiles.js';
 
 /** A text as rows of cells. */
 export interface Wrapped {
@@ -15,7 +15,7 @@ export interface Wrapped {
 
 export interface WrapOptions {
   columns: number;
-  reflow: boolean;
+  reflow?: boolean;
 }
 
 const TAB = 0x09;
@@ -72,15 +72,18 @@ class RowWriter {
         while ((this.count - lineStart) % TAB_STOP !== 0);
       } else {
         const codePoint = this.text.codePointAt(offset) as number;
-        const passesForLineFeed = this.options.reflow && codePoint === REFLOW_MARK;
-        this.putSpelling(passesForLineFeed ? this.tileSet.escape(codePoint) : this.tileSet.spell(codePoint), offset);
+        const looksLikeLineFeed = this.options.reflow && codePoint === REFLOW_MARK;
+        this.putCharacter(
+          looksLikeLineFeed ? this.tileSet.escape(codePoint) : this.tileSet.tilesFor(codePoint),
+          offset,
+        );
         if (codePoint > 0xffff) offset++;
       }
     }
   }
 
   endLine(lineFeed: number): void {
-    if (this.options.reflow) this.putSpelling(this.tileSet.spell(REFLOW_MARK), lineFeed);
+    if (this.options.reflow) this.putCharacter(this.tileSet.tilesFor(REFLOW_MARK), lineFeed);
     else this.startRow(lineFeed + 1);
   }
 
@@ -90,7 +93,7 @@ class RowWriter {
     return { cells: cells.subarray(0, count), offsets: offsets.subarray(0, count), rowCells, rowOffsets, escaped };
   }
 
-  private putSpelling({ tiles, escaped }: Spelling, offset: number): void {
+  private putCharacter({ tiles, escaped }: CharacterTiles, offset: number): void {
     if (escaped) this.escaped++;
     else if (this.count + tiles.length > this.rowEnd) this.startRow(offset);
     for (const tile of tiles) this.put(tile, offset);

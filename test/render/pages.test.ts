@@ -147,7 +147,7 @@ describe('options', () => {
   });
 
   test('numbered pages carry their numbers within the page size, and their text does not', async () => {
-    const { pages } = await draw('a\nb\nc', '5x8', { page: pageOf(20, 3), numbered: true });
+    const { pages } = await draw('a\nb\nc', '5x8', { page: pageOf(20, 3), refetch: true });
     expect(await Promise.all(pages.map((page) => readPage(page.png())))).toEqual(['page 1\na\nb\n', 'page 2\nc\n']);
     expect(pages).toMatchObject([
       { ...pageOf(20, 3), text: 'a\nb\n' },
@@ -158,8 +158,8 @@ describe('options', () => {
   test.each([
     [{ page: { width: 12, height: 100 } }, /too small for one cell/],
     [{ page: { width: 100, height: 15 } }, /too small for one cell/],
-    [{ page: pageOf(20, 1), numbered: true }, /too small for its number/],
-    [{ page: pageOf(5, 9), numbered: true }, /too small for its number/],
+    [{ page: pageOf(20, 1), refetch: true }, /too small for its number/],
+    [{ page: pageOf(5, 9), refetch: true }, /too small for its number/],
     [{ pageChars: 100 }, /cannot hold a row of 152/],
   ])('%j is refused', async (options, message) => {
     const error = await draw('a', '5x8', options).catch((thrown) => thrown);
@@ -185,7 +185,7 @@ describe('locating a value', () => {
     ['after text that cleaning removes', '\x1b[1ma\r\nb 812', {}, { page: 1, broken: false, box: box(2, 1, 3) }],
     ['after dropped blank rows', 'a\n\n\n\n\n\n812', {}, { page: 2, broken: false, box: box(0, 0, 3) }],
     ['after a reflowed line', 'ab\n812', { reflow: true }, { page: 1, broken: false, box: box(3, 0, 3) }],
-    ['below a page number', 'a\nb\n812', { numbered: true }, { page: 2, broken: false, box: box(0, 1, 3) }],
+    ['below a page number', 'a\nb\n812', { refetch: true }, { page: 2, broken: false, box: box(0, 1, 3) }],
     ['across two rows', `${'x'.repeat(14)}812`, {}, { page: 1, broken: true, box: box(0, 0, 16, 2) }],
     ['across two pages', `${'x'.repeat(46)}812`, {}, { page: 1, broken: true, box: box(0, 2, 16) }],
   ])('%s', async (_, text, options, spot) => {

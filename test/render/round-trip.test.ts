@@ -43,7 +43,7 @@ test('any text comes back from its pages', async () => {
     reflow: fc.boolean(),
     grid: fc.boolean(),
     color: fc.boolean(),
-    numbered: fc.boolean(),
+    refetch: fc.boolean(),
   });
   const names = fc.constantFrom('5x8', '7x10', 'fixed-6x10', 'jetbrains-10');
   const property = fc.asyncProperty(

@@ -1,7 +1,7 @@
 import { splitsCharacter } from '../../base/text.js';
 import type { Compaction, PackContext } from '../../core/arm.js';
 import { type Transcript, transcriptText } from '../../core/transcript.js';
-import { exchangesOf, turnsOf } from './tool-calls.js';
+import { findToolUses, turnsOf } from './tool-calls.js';
 
 export interface Compacted {
   transcript: Transcript;
@@ -11,46 +11,46 @@ export interface Compacted {
 export type Compact = (transcript: Transcript, context: PackContext) => Promise<Compacted>;
 
 /** What is left of each turn's text, by the turn's index. A turn without an entry is gone. */
-export type Remains = readonly (string | undefined)[];
+export type KeptTexts = readonly (string | undefined)[];
 
-export function transcriptOf(before: Transcript, remains: Remains): Transcript {
+export function keptTranscript(before: Transcript, kept: KeptTexts): Transcript {
   return {
     turns: before.turns.flatMap((turn, index) => {
-      const text = remains[index];
+      const text = kept[index];
       return text === undefined ? [] : [{ ...turn, text }];
     }),
   };
 }
 
-/** The outcome of a compaction, with its accounts. `after` is needed when it is not just the remains. */
-export function compacted(
-  change: { before: Transcript; remains: Remains; after?: Transcript },
+/** Counts the tokens and tool calls that a compaction kept. `after` is for one that also adds text. */
+export function measureCompaction(
+  change: { before: Transcript; kept: KeptTexts; after?: Transcript },
   context: PackContext,
 ): Compacted {
-  const { before, remains, after = transcriptOf(before, remains) } = change;
+  const { before, kept, after = keptTranscript(before, kept) } = change;
   return {
     transcript: after,
     compaction: {
       tokensBefore: context.countTokens(transcriptText(before)),
       tokensAfter: context.countTokens(transcriptText(after)),
-      calls: countCalls(before, remains),
+      calls: countCalls(before, kept),
     },
   };
 }
 
-function countCalls(before: Transcript, remains: Remains): Compaction['calls'] {
+function countCalls(before: Transcript, kept: KeptTexts): Compaction['calls'] {
   const calls = { kept: 0, truncated: 0, removed: 0 };
-  for (const exchange of exchangesOf(before)) {
-    if (exchange.call === undefined) continue;
-    const turns = turnsOf(exchange);
-    if (turns.every(({ turn, index }) => remains[index] === turn.text)) calls.kept++;
-    else if (turns.every(({ index }) => remains[index] === undefined)) calls.removed++;
+  for (const toolUse of findToolUses(before)) {
+    if (toolUse.call === undefined) continue;
+    const turns = turnsOf(toolUse);
+    if (turns.every(({ turn, index }) => kept[index] === turn.text)) calls.kept++;
+    else if (turns.every(({ index }) => kept[index] === undefined)) calls.removed++;
     else calls.truncated++;
   }
   return calls;
 }
 
-/** The first `length` characters of a longer text, and a notice of what is gone. Like an agent's, the cut is blind. */
+/** The first `length` characters of a longer text, and a notice of what is gone. Like an agent's, the cut may split a word. */
 export function cutAfter(text: string, length: number): string {
   if (text.length <= length) return text;
   const end = splitsCharacter(text, length) ? length - 1 : length;

@@ -1,7 +1,7 @@
 import type { PackContext } from '../../core/arm.js';
 import type { Transcript } from '../../core/transcript.js';
-import { type Compact, type Compacted, compacted, cutAfter } from './compact.js';
-import { type Exchange, exchangesOf, isPrunable, turnsOf } from './tool-calls.js';
+import { type Compacted, cutAfter, measureCompaction } from './compact.js';
+import { findToolUses, isPrunable, type ToolUse, turnsOf } from './tool-calls.js';
 
 /** An agent that frees less than this share by pruning writes a summary instead. */
 const WORTHWHILE_SHARE = 0.25;
@@ -12,31 +12,31 @@ const TRUNCATED_LENGTH = 300;
 const LONGEST_LEFT_WHOLE = 420;
 
 export interface Decision {
-  exchange: Exchange;
+  toolUse: ToolUse;
   action: 'keep' | 'truncate' | 'remove';
 }
 
 /** Removes every tool call that may go, with its result. */
-export const prune: Compact = async (transcript: Transcript, context: PackContext): Promise<Compacted> => {
-  const prunable = exchangesOf(transcript).filter(isPrunable);
+export async function prune(transcript: Transcript, context: PackContext): Promise<Compacted> {
+  const prunable = findToolUses(transcript).filter(isPrunable);
   return applyDecisions(
     transcript,
-    prunable.map((exchange) => ({ exchange, action: 'remove' })),
+    prunable.map((toolUse) => ({ toolUse, action: 'remove' })),
     context,
   );
-};
+}
 
 export function applyDecisions(before: Transcript, decisions: readonly Decision[], context: PackContext): Compacted {
-  const remains: (string | undefined)[] = before.turns.map(({ text }) => text);
-  for (const { exchange, action } of decisions) {
-    for (const { turn, index } of turnsOf(exchange)) {
-      if (action === 'remove') remains[index] = undefined;
+  const kept: (string | undefined)[] = before.turns.map(({ text }) => text);
+  for (const { toolUse, action } of decisions) {
+    for (const { turn, index } of turnsOf(toolUse)) {
+      if (action === 'remove') kept[index] = undefined;
       if (action === 'truncate' && turn.role === 'toolResult' && turn.text.length > LONGEST_LEFT_WHOLE) {
-        remains[index] = cutAfter(turn.text, TRUNCATED_LENGTH);
+        kept[index] = cutAfter(turn.text, TRUNCATED_LENGTH);
       }
     }
   }
-  const { transcript, compaction } = compacted({ before, remains }, context);
+  const { transcript, compaction } = measureCompaction({ before, kept }, context);
   const freed = 1 - compaction.tokensAfter / compaction.tokensBefore;
   return { transcript, compaction: { ...compaction, fallsBack: Number.isNaN(freed) || freed < WORTHWHILE_SHARE } };
 }

@@ -5,8 +5,8 @@ import type { PackContext } from '../../core/arm.js';
 import type { Transcript } from '../../core/transcript.js';
 import type { Compact, Compacted } from './compact.js';
 import { applyDecisions, type Decision } from './prune.js';
-import { fitState, type NamedExchange, type State } from './scorer-state.js';
-import { exchangesOf, isPrunable } from './tool-calls.js';
+import { fitState, type NamedToolUse, type State } from './scorer-state.js';
+import { findToolUses, isPrunable } from './tool-calls.js';
 
 const REQUEST_TOKENS = 30_000;
 
@@ -36,12 +36,12 @@ export function pruneByScore(threshold: number): Compact {
     throw new InputError(`A pruning threshold is a probability from 0 to 1, as in prune-0.5, not ${threshold}.`);
   }
   return async (transcript: Transcript, context: PackContext): Promise<Compacted> => {
-    const exchanges = exchangesOf(transcript).map((exchange, index) => ({ name: `t${index + 1}`, exchange }));
-    const prunable = exchanges.filter(({ exchange }) => isPrunable(exchange));
+    const toolUses = findToolUses(transcript).map((toolUse, index) => ({ name: `t${index + 1}`, toolUse }));
+    const prunable = toolUses.filter(({ toolUse }) => isPrunable(toolUse));
     if (prunable.length === 0) return applyDecisions(transcript, [], context);
 
     const countTokens = (text: string): number => context.countTokens(text);
-    const state = fitState(transcript, { about: SCORER_PROMPTS.about, exchanges, countTokens });
+    const state = fitState(transcript, { about: SCORER_PROMPTS.about, toolUses, countTokens });
     const answers = await Promise.all(
       batches(state, prunable, countTokens).map(async (questions) =>
         parseScores(await context.consult('scorer', JSON.stringify({ state, questions })), questions),
@@ -54,7 +54,7 @@ export function pruneByScore(threshold: number): Compact {
 }
 
 /** Every request repeats the state, and takes as many pairs of questions as fit beside it. */
-function batches(state: State, calls: readonly NamedExchange[], countTokens: (text: string) => number): Questions[] {
+function batches(state: State, calls: readonly NamedToolUse[], countTokens: (text: string) => number): Questions[] {
   const room = REQUEST_TOKENS - ENVELOPE_TOKENS - countTokens(JSON.stringify(state));
   const all: { questions: Questions; tokens: number }[] = [];
   for (const { name } of calls) {
@@ -86,8 +86,8 @@ function parseScores(answer: string, questions: Questions): Scores {
   );
 }
 
-function decide({ name, exchange }: NamedExchange, scores: Scores, threshold: number): Decision {
+function decide({ name, toolUse }: NamedToolUse, scores: Scores, threshold: number): Decision {
   const reaches = (question: string): boolean => (scores[`${question}_${name}`] ?? 0) >= threshold;
-  if (reaches('result')) return { exchange, action: 'keep' };
-  return { exchange, action: reaches('call') ? 'truncate' : 'remove' };
+  if (reaches('result')) return { toolUse, action: 'keep' };
+  return { toolUse, action: reaches('call') ? 'truncate' : 'remove' };
 }

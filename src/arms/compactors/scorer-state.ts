@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.js';
 import { lastThatHolds, sumBy } from '../../base/numbers.js';
 import type { Transcript } from '../../core/transcript.js';
 import { cutAfter, cutBetween } from './compact.js';
-import { type Exchange, placeTurns, turnsOf } from './tool-calls.js';
+import { placeTurns, type ToolUse, turnsOf } from './tool-calls.js';
 
 const STATE_TOKENS = 25_000;
 
@@ -13,10 +13,10 @@ const STATE_CHARACTERS = STATE_TOKENS * 16;
 const GOAL = { prompts: 3, length: 500 };
 const TEXT_ENDS = { first: 400, last: 150 };
 
-export interface NamedExchange {
+export interface NamedToolUse {
   /** What the questions call it, such as `t12`. */
   name: string;
-  exchange: Exchange;
+  toolUse: ToolUse;
 }
 
 /** A call as the scorer sees it: of its output, only how it ended and how long it was. */
@@ -73,13 +73,13 @@ const TEXTS: Record<Detail['text'], (text: string) => string> = {
 
 interface StateOptions {
   about: string;
-  exchanges: readonly NamedExchange[];
+  toolUses: readonly NamedToolUse[];
   countTokens(text: string): number;
 }
 
-/** The fullest account of the history that fits the scorer. The last stage needed shrinks only the oldest messages. */
-export function fitState(transcript: Transcript, { about, exchanges, countTokens }: StateOptions): State {
-  const messages = messagesOf(transcript, exchanges);
+/** The most detailed history that fits the scorer. The last stage that it needs is applied only to the oldest messages. */
+export function fitState(transcript: Transcript, { about, toolUses, countTokens }: StateOptions): State {
+  const messages = groupMessages(transcript, toolUses);
   const goal = messages
     .filter(({ role, text }) => role === 'user' && text !== '')
     .slice(-GOAL.prompts)
@@ -98,7 +98,7 @@ export function fitState(transcript: Transcript, { about, exchanges, countTokens
   const detail = STAGES[stage];
   if (detail === undefined) {
     throw new InputError(
-      `A history of ${exchanges.length} tool calls does not fit the scorer's ${whole(STATE_TOKENS)} ` +
+      `A history of ${toolUses.length} tool calls does not fit the scorer's ${whole(STATE_TOKENS)} ` +
         'tokens, even at one line a call. Use a smaller --chars or --scope replaced, or the prune arm, which has no limit.',
     );
   }
@@ -108,8 +108,8 @@ export function fitState(transcript: Transcript, { about, exchanges, countTokens
   return shrinking(lastThatHolds({ yes: messages.length, no: 0 }, (oldest) => fits(shrinking(oldest))));
 }
 
-function messagesOf(transcript: Transcript, exchanges: readonly NamedExchange[]): Message[] {
-  const callAt = new Map(exchanges.map((named) => [turnsOf(named.exchange)[0]?.index, callOf(named)]));
+function groupMessages(transcript: Transcript, toolUses: readonly NamedToolUse[]): Message[] {
+  const callAt = new Map(toolUses.map((named) => [turnsOf(named.toolUse)[0]?.index, describeCall(named)]));
   const messages = new Map<number, Message>();
   for (const { turn, index, message: place, pinned } of placeTurns(transcript)) {
     const call = callAt.get(index);
@@ -124,7 +124,7 @@ function messagesOf(transcript: Transcript, exchanges: readonly NamedExchange[])
   return [...messages.values()];
 }
 
-function callOf({ name, exchange: { call, results } }: NamedExchange): Call {
+function describeCall({ name, toolUse: { call, results } }: NamedToolUse): Call {
   const characters = sumBy(results, ({ turn }) => turn.text.length);
   const status = results.some(({ turn }) => turn.isError) ? 'error' : 'ok';
   const outcome = results.length === 0 ? 'no result' : `${status}, ${characters} chars`;

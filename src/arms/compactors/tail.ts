@@ -2,7 +2,7 @@ import { lastThatHolds } from '../../base/numbers.js';
 import type { PackContext } from '../../core/arm.js';
 import { type Transcript, transcriptText } from '../../core/transcript.js';
 import { findIdentifiers } from '../../identifiers/find.js';
-import { type Compact, type Compacted, compacted, type Remains, transcriptOf } from './compact.js';
+import { type Compact, type Compacted, type KeptTexts, keptTranscript, measureCompaction } from './compact.js';
 
 /** After white space or a delimiter, or anywhere in a script that is written without spaces. */
 const WORD_START = /(?<=[\s"'`,;()[\]{}<>|\u3000-\u30ff\u4e00-\u9fff\uff00-\uff20])\S/g;
@@ -11,13 +11,13 @@ const WORD_START = /(?<=[\s"'`,;()[\]{}<>|\u3000-\u30ff\u4e00-\u9fff\uff00-\uff2
 export function tail(budget: (transcript: Transcript, context: PackContext) => Promise<number>): Compact {
   return async (before: Transcript, context: PackContext): Promise<Compacted> => {
     const tokens = await budget(before, context);
-    const fits = (remains: Remains): boolean =>
-      context.countTokens(transcriptText(transcriptOf(before, remains))) <= tokens;
-    return compacted({ before, remains: newestThatFits(before, fits) }, context);
+    const fits = (kept: KeptTexts): boolean =>
+      context.countTokens(transcriptText(keptTranscript(before, kept))) <= tokens;
+    return measureCompaction({ before, kept: newestThatFits(before, fits) }, context);
   };
 }
 
-function newestThatFits({ turns }: Transcript, fits: (remains: Remains) => boolean): Remains {
+function newestThatFits({ turns }: Transcript, fits: (kept: KeptTexts) => boolean): KeptTexts {
   const newest = (count: number): (string | undefined)[] =>
     turns.map(({ text }, index) => (index < turns.length - count ? undefined : text));
   const wholeTurns = mostThatFits(turns.length, (count) => fits(newest(count)));
@@ -26,7 +26,7 @@ function newestThatFits({ turns }: Transcript, fits: (remains: Remains) => boole
   const text = turns[cutIndex]?.text;
   if (text === undefined) return whole;
 
-  const from = (start: number): Remains => whole.with(cutIndex, text.slice(start));
+  const from = (start: number): KeptTexts => whole.with(cutIndex, text.slice(start));
   const characters = mostThatFits(text.length, (count) => fits(from(text.length - count)));
   // A shorter text can take more tokens, so each cut is counted again.
   for (const start of cleanCuts(text, text.length - characters)) {

@@ -3,7 +3,7 @@ import type { Transcript, Turn } from '../../core/transcript.js';
 const PINNED_LAST_MESSAGES = 6;
 
 /** A turn, with its place in the transcript. */
-export interface Placed {
+export interface PlacedTurn {
   turn: Turn;
   index: number;
   /** The place of its message, counted from 0. */
@@ -13,12 +13,12 @@ export interface Placed {
 }
 
 /** A tool call and what it returned. A window of a log can hold either without the other. */
-export interface Exchange {
-  call?: Placed;
-  results: Placed[];
+export interface ToolUse {
+  call?: PlacedTurn;
+  results: PlacedTurn[];
 }
 
-export function placeTurns({ turns }: Transcript): Placed[] {
+export function placeTurns({ turns }: Transcript): PlacedTurn[] {
   let last = -1;
   const messages = turns.map(({ message }, index) =>
     message !== undefined && message === turns[index - 1]?.message ? last : ++last,
@@ -30,31 +30,31 @@ export function placeTurns({ turns }: Transcript): Placed[] {
 }
 
 /** Results are joined to calls by id. A result without an id answers the oldest open call without one. */
-export function exchangesOf(transcript: Transcript): Exchange[] {
-  const exchanges: Exchange[] = [];
-  const byId = new Map<string, Exchange>();
-  const openWithoutId: Exchange[] = [];
+export function findToolUses(transcript: Transcript): ToolUse[] {
+  const toolUses: ToolUse[] = [];
+  const byId = new Map<string, ToolUse>();
+  const openWithoutId: ToolUse[] = [];
   for (const placed of placeTurns(transcript)) {
     const { role, callId } = placed.turn;
     if (role === 'toolCall') {
-      const exchange: Exchange = { call: placed, results: [] };
-      exchanges.push(exchange);
-      if (callId === undefined) openWithoutId.push(exchange);
-      else byId.set(callId, exchange);
+      const toolUse: ToolUse = { call: placed, results: [] };
+      toolUses.push(toolUse);
+      if (callId === undefined) openWithoutId.push(toolUse);
+      else byId.set(callId, toolUse);
     } else if (role === 'toolResult') {
-      const exchange = callId === undefined ? openWithoutId.shift() : byId.get(callId);
-      if (exchange === undefined) exchanges.push({ results: [placed] });
-      else exchange.results.push(placed);
+      const toolUse = callId === undefined ? openWithoutId.shift() : byId.get(callId);
+      if (toolUse === undefined) toolUses.push({ results: [placed] });
+      else toolUse.results.push(placed);
     }
   }
-  return exchanges;
+  return toolUses;
 }
 
-export function turnsOf({ call, results }: Exchange): Placed[] {
+export function turnsOf({ call, results }: ToolUse): PlacedTurn[] {
   return call === undefined ? results : [call, ...results];
 }
 
 /** Pruners leave alone a call that has no answer, and a pair that touches a pinned message. */
-export function isPrunable(exchange: Exchange): boolean {
-  return exchange.results.length > 0 && !turnsOf(exchange).some(({ pinned }) => pinned);
+export function isPrunable(toolUse: ToolUse): boolean {
+  return toolUse.results.length > 0 && !turnsOf(toolUse).some(({ pinned }) => pinned);
 }

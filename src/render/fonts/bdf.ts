@@ -22,24 +22,24 @@ export function parseBdf(text: string, name: string): Face {
   const toUnicode = charsetOf(header);
   const entries = new Map<number, Entry>();
   for (const block of blocks) {
-    const entry = entryOf(block, header);
-    const [code] = numbersOf(block, 'ENCODING');
+    const entry = parseGlyph(block, header);
+    const [code] = numberFields(block, 'ENCODING');
     if (entry === undefined || code === undefined) {
       throw damaged(`the glyph "${/.*/.exec(block)?.[0].trim().slice(0, 40)}" lacks a sound ENCODING, BBX or BITMAP`);
     }
     const codePoint = code < 0 ? undefined : toUnicode(code);
     if (codePoint !== undefined) entries.set(codePoint, entry);
   }
-  const [declared = 0] = numbersOf(header, 'CHARS');
+  const [declared = 0] = numberFields(header, 'CHARS');
   if (blocks.length < declared && !/^[ \t]*ENDFONT\b/im.test(text)) {
     throw damaged(`it ends after ${blocks.length} of its ${declared} glyphs`);
   }
 
   const ascii = VISIBLE_ASCII.flatMap((codePoint) => entries.get(codePoint) ?? []);
   if (ascii.length === 0) throw new InputError(`The font ${name} has no ASCII glyphs. Choose a font for Latin text.`);
-  const [, boxHeight = 0, , boxBottom = 0] = numbersOf(header, 'FONTBOUNDINGBOX');
-  const [ascent = boxHeight + boxBottom] = numbersOf(header, 'FONT_ASCENT');
-  const [descent = -boxBottom] = numbersOf(header, 'FONT_DESCENT');
+  const [, boxHeight = 0, , boxBottom = 0] = numberFields(header, 'FONTBOUNDINGBOX');
+  const [ascent = boxHeight + boxBottom] = numberFields(header, 'FONT_ASCENT');
+  const [descent = -boxBottom] = numberFields(header, 'FONT_DESCENT');
   const baseline = Math.max(ascent, ...ascii.map(({ top }) => top));
   return {
     cell: {
@@ -55,33 +55,33 @@ export function parseBdf(text: string, name: string): Face {
   };
 }
 
-function entryOf(block: string, header: string): Entry | undefined {
-  const [width, height, left, bottom] = numbersOf(block, 'BBX');
+function parseGlyph(block: string, header: string): Entry | undefined {
+  const [width, height, left, bottom] = numberFields(block, 'BBX');
   if (width === undefined || height === undefined || left === undefined || bottom === undefined) return undefined;
-  const [advance = numbersOf(header, 'DWIDTH')[0] ?? width] = numbersOf(block, 'DWIDTH');
+  const [advance = numberFields(header, 'DWIDTH')[0] ?? width] = numberFields(block, 'DWIDTH');
   const body = /^[ \t]*BITMAP\b(.*?)^[ \t]*ENDCHAR\b/ims.exec(block)?.[1];
   if (body === undefined) return undefined;
   const rows = body.replace(/^[ \t]*COMMENT\b.*/gim, '').match(/\S+/g) ?? [];
-  const isSound =
+  const isValid =
     [width, height, advance].every((side) => side >= 0 && side <= MAX_GLYPH_SIDE) &&
     (rows.length === height || width === 0) &&
     rows.every((row) => /^[\da-f]+$/i.test(row) && row.length * 4 >= width);
-  return isSound ? { width, height, left, top: height + bottom, advance, rows } : undefined;
+  return isValid ? { width, height, left, top: height + bottom, advance, rows } : undefined;
 }
 
-function fieldOf(text: string, keyword: string): string {
+function field(text: string, keyword: string): string {
   return new RegExp(`^[ \\t]*${keyword}[ \\t]+(.*)`, 'im').exec(text)?.[1]?.replaceAll('"', '').trim() ?? '';
 }
 
-function numbersOf(text: string, keyword: string): number[] {
-  return (fieldOf(text, keyword).match(/-?\d+/g) ?? []).map(Number);
+function numberFields(text: string, keyword: string): number[] {
+  return (field(text, keyword).match(/-?\d+/g) ?? []).map(Number);
 }
 
 /** A font in a legacy charset numbers its glyphs in that charset. Of one that we do not know, only ASCII is safe. */
 function charsetOf(header: string): (code: number) => number | undefined {
-  const charset = `${fieldOf(header, 'CHARSET_REGISTRY')}-${fieldOf(header, 'CHARSET_ENCODING')}`;
+  const charset = `${field(header, 'CHARSET_REGISTRY')}-${field(header, 'CHARSET_ENCODING')}`;
   if (UNICODE_CHARSETS.test(charset)) return (code) => (code <= 0x10ffff ? code : undefined);
-  const known = [charset, fieldOf(header, 'CHARSET_ENCODING')].find((name) => iconv.encodingExists(name));
+  const known = [charset, field(header, 'CHARSET_ENCODING')].find((name) => iconv.encodingExists(name));
   return (code) => {
     if (code < 0x80) return code;
     return known !== undefined && code <= 0xff ? iconv.decode(Buffer.of(code), known).codePointAt(0) : undefined;

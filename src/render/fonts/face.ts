@@ -18,7 +18,7 @@ export interface GlyphSource {
   bitmap(codePoint: number): Bitmap | undefined;
 }
 
-/** A source that can lead a font, because it knows the cell that its ASCII needs. */
+/** A font's main source, which sets the size of its cell. */
 export interface Face extends GlyphSource {
   cell: Size;
   /** Rows of the cell above the baseline. */

@@ -31,7 +31,7 @@ const SPLEEN_CELL = /^([1-9]\d*)x([1-9]\d*)$/;
 const MAX_CELL_SIDE = 64;
 // The smallest misc-fixed font has to fit, since it draws the escapes that a user's font cannot.
 const MIN_CELL: Size = { width: 4, height: 6 };
-// Some fonts have pictures for these, which would pass for text.
+// Some fonts draw a symbol for these, which a reader would take for text.
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/u;
 
 /** The built-in fonts and the user's. A file is read, and a glyph drawn, once and only when needed. */
@@ -48,7 +48,7 @@ export function createFontLibrary(userFonts: Record<string, UserFont> = {}): Fon
     if (has(name)) {
       throw new InputError(`"${name}" is the name of a built-in page. Give the font ${font.file} another.`);
     }
-    faces.set(name, async () => withLeastCell(await readUserFace(font)));
+    faces.set(name, async () => withMinimumCell(await readUserFace(font)));
   }
   const names = [...LISTED_SPLEEN_CELLS, ...faces.keys()];
 
@@ -62,7 +62,7 @@ export function createFontLibrary(userFonts: Record<string, UserFont> = {}): Fon
     if (Math.max(width, height) > MAX_CELL_SIDE) {
       throw new InputError(`The cell of "${name}" is too large. Keep each side to ${MAX_CELL_SIDE} px or less.`);
     }
-    return fontOf(name, face, { width, height }, bundled);
+    return composeFont(name, face, { width, height }, bundled);
   });
   return { names, has, load };
 }
@@ -75,7 +75,7 @@ export function fontVersions(): Record<string, string> {
   return { ...bundledVersions(), ...Object.fromEntries(installed) };
 }
 
-function fontOf(name: string, face: Face, cell: Size, bundled: (name: string) => Face): Font {
+function composeFont(name: string, face: Face, cell: Size, bundled: (name: string) => Face): Font {
   const sources = [face, ...fallbacksFor(face, cell, bundled)];
   return {
     name,
@@ -97,7 +97,7 @@ function isVisible(codePoint: number): boolean {
   return !INVISIBLE.test(String.fromCodePoint(codePoint));
 }
 
-function withLeastCell(face: Face): Face {
+function withMinimumCell(face: Face): Face {
   const { width, height } = face.cell;
   return { ...face, cell: { width: Math.max(width, MIN_CELL.width), height: Math.max(height, MIN_CELL.height) } };
 }

@@ -1,24 +1,16 @@
-import { errorMessage, InputError } from '../../base/errors.js';
+import { InputError } from '../../base/errors.js';
 import { sha256 } from '../../base/hash.js';
-import { mappedCodePoints } from './cmap.js';
 import { type Bitmap, type Face, type GlyphSource, VISIBLE_ASCII } from './face.js';
 import { trim } from './glyph.js';
 
 /** Rasterises a TrueType, OpenType or WOFF font at `size` px, a character at a time so that no ligature forms. */
 export async function outlineSource(file: Buffer, size: number, name: string): Promise<GlyphSource> {
-  const damaged = (why: string): InputError =>
-    new InputError(`The font ${name} is damaged: ${why}. Export or download it again.`);
-  let mapped: Set<number>;
-  try {
-    mapped = mappedCodePoints(file);
-  } catch (error) {
-    throw damaged(error instanceof RangeError ? 'it is cut short' : errorMessage(error));
-  }
+  const mapped = await readCodePoints(file);
   const { createCanvas, GlobalFonts } = await import('@napi-rs/canvas');
   // Canvas keeps one list of fonts for the whole process, so each file is named by its content.
   const family = `pxrecall-${sha256(file).slice(0, 16)}`;
-  if (!GlobalFonts.has(family) && GlobalFonts.register(file, family) === null) {
-    throw damaged('its outlines cannot be read');
+  if (mapped === undefined || (!GlobalFonts.has(family) && GlobalFonts.register(file, family) === null)) {
+    throw new InputError(`The font ${name} is damaged or cut short. Export or download it again.`);
   }
   const em = Math.ceil(size);
   const [side, penX, penY] = [3 * em, em, 2 * em];
@@ -36,6 +28,21 @@ export async function outlineSource(file: Buffer, size: number, name: string): P
       return { width: side, height: side, ink, left: -penX, top: penY, advance: context.measureText(character).width };
     },
   };
+}
+
+/**
+ * The characters that a font file has; nothing if it is damaged. Canvas cannot tell: it borrows a missing glyph from the
+ * machine's own fonts, or draws a box.
+ */
+async function readCodePoints(file: Buffer): Promise<Set<number> | undefined> {
+  const { create } = await import('fontkit');
+  try {
+    const opened = create(file);
+    const font = 'fonts' in opened ? opened.fonts[0] : opened;
+    return font && new Set(font.characterSet.filter((codePoint) => font.hasGlyphForCodePoint(codePoint)));
+  } catch {
+    return undefined;
+  }
 }
 
 /** The source as a face, in the smallest cell that holds all its ASCII. */

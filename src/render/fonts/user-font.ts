@@ -2,7 +2,6 @@ import { decodeText } from '../../base/decode.js';
 import { InputError } from '../../base/errors.js';
 import { readUserFile } from '../../base/files.js';
 import { isBdf, parseBdf } from './bdf.js';
-import { isOutlineFont } from './cmap.js';
 import type { Face } from './face.js';
 import { measuredFace, outlineSource } from './outline.js';
 
@@ -14,9 +13,10 @@ export interface UserFont {
 
 const MAX_MEGABYTES = 64;
 const SIZES = { least: 5, usual: 12, most: 48 };
+const OUTLINE_SIGNATURES = ['\0\x01\0\0', 'true', 'OTTO', 'ttcf', 'wOFF', 'wOF2'];
 
 /** Formats that people take for BDF, by their first bytes, each with its way out. */
-const NEAR_MISSES: Record<string, string> = {
+const OTHER_FORMATS: Record<string, string> = {
   '\x01fcp': 'is a PCF font. Convert it to BDF with pcf2bdf.',
   '\x1f\x8b': 'is compressed with gzip. Unpack it first.',
   'PK\x03\x04': 'is a ZIP archive. Unpack it and name one font file.',
@@ -26,7 +26,8 @@ const NEAR_MISSES: Record<string, string> = {
 export async function readUserFace({ file, size = SIZES.usual }: UserFont): Promise<Face> {
   const bytes = readUserFile(file, 'font', MAX_MEGABYTES);
   if (bytes.length === 0) throw new InputError(`The font ${file} is empty.`);
-  if (isOutlineFont(bytes)) {
+  const start = bytes.toString('latin1', 0, 4);
+  if (OUTLINE_SIGNATURES.includes(start)) {
     if (!(size >= SIZES.least && size <= SIZES.most)) {
       throw new InputError(
         `The font ${file} cannot be drawn at ${size} px. Give a size from ${SIZES.least} to ${SIZES.most}.`,
@@ -34,16 +35,15 @@ export async function readUserFace({ file, size = SIZES.usual }: UserFont): Prom
     }
     return measuredFace(await outlineSource(bytes, size, file), file);
   }
-  const start = bytes.toString('latin1', 0, 4);
-  const nearMiss = Object.entries(NEAR_MISSES).find(([magic]) => start.startsWith(magic));
-  if (nearMiss !== undefined) throw new InputError(`The font ${file} ${nearMiss[1]}`);
-  const text = textOf(bytes, file);
+  const other = Object.entries(OTHER_FORMATS).find(([magic]) => start.startsWith(magic));
+  if (other !== undefined) throw new InputError(`The font ${file} ${other[1]}`);
+  const text = decodeOrEmpty(bytes, file);
   if (!isBdf(text)) throw new InputError(`The font ${file} is not a BDF, TrueType, OpenType, WOFF or WOFF2 file.`);
   return parseBdf(text, file);
 }
 
-/** Nothing for a binary file, whose error should speak of fonts. */
-function textOf(bytes: Buffer, file: string): string {
+/** A binary file gives no text, so that the error names the font formats and not text encodings. */
+function decodeOrEmpty(bytes: Buffer, file: string): string {
   try {
     return decodeText(bytes, file).replaceAll('\uFEFF', '').replaceAll('\u00A0', ' ');
   } catch {

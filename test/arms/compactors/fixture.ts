@@ -6,7 +6,7 @@ export function contextWith(consult = async () => Promise.reject(new Error('No m
   return { page: { width: 768, height: 1932 }, countTokens, consult };
 }
 
-export function exchange(id, { input = `command: make ${id}`, output = `output of ${id}`, tool = 'bash' } = {}) {
+export function toolUse(id, { input = `command: make ${id}`, output = `output of ${id}`, tool = 'bash' } = {}) {
   return [
     { role: 'toolCall', tool, callId: id, text: input },
     { role: 'toolResult', callId: id, text: output },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { pruneByScore } from '../../../src/arms/compactors/scored-prune.js';
 import { InputError } from '../../../src/base/errors.js';
-import { chat, contextWith, countTokens, exchange, session } from './fixture.js';
+import { chat, contextWith, countTokens, session, toolUse } from './fixture.js';
 
 function scorer(scoreOf = () => 0) {
   const prompts = [];
@@ -17,7 +17,7 @@ function scorer(scoreOf = () => 0) {
 function longSession(calls) {
   const steps = Array.from({ length: calls }, (_, step) => [
     { role: 'assistant', text: `Step ${step}. ${'I will look at the next module. '.repeat(30)}` },
-    ...exchange(`c${step}`, { input: `command: cat src/part${step}.ts ${'and more '.repeat(150)}` }),
+    ...toolUse(`c${step}`, { input: `command: cat src/part${step}.ts ${'and more '.repeat(150)}` }),
   ]);
   return session(...steps.flat());
 }
@@ -25,11 +25,11 @@ function longSession(calls) {
 test('the threshold decides between keeping, truncating and removing', async () => {
   const long = 'x'.repeat(421);
   const scores = { result_t1: 0.5, call_t2: 0.5, result_t2: 0.49, call_t3: 0.9, call_t4: 0.49 };
-  const whole = exchange('a', { output: long });
-  const short = exchange('c', { output: long.slice(1) });
-  const before = session(...whole, ...exchange('b', { output: long }), ...short, ...exchange('d'));
+  const whole = toolUse('a', { output: long });
+  const short = toolUse('c', { output: long.slice(1) });
+  const before = session(...whole, ...toolUse('b', { output: long }), ...short, ...toolUse('d'));
   const { transcript, compaction } = await pruneByScore(0.5)(before, scorer((name) => scores[name] ?? 0).context);
-  const cut = exchange('b', { output: `${'x'.repeat(300)} [121 characters cut]` });
+  const cut = toolUse('b', { output: `${'x'.repeat(300)} [121 characters cut]` });
   expect(transcript).toEqual(session(...whole, ...cut, ...short));
   expect(compaction).toMatchObject({ calls: { kept: 2, truncated: 1, removed: 1 }, fallsBack: true });
 });
@@ -43,9 +43,9 @@ test('every threshold asks the same questions', async () => {
 });
 
 test('the scorer sees the goal and how a call ended, never its output, and is not asked about pinned calls', async () => {
-  const [call, result] = exchange('a', { output: 'the output' });
+  const [call, result] = toolUse('a', { output: 'the output' });
   const { prompts, context } = scorer();
-  await pruneByScore(0.5)({ turns: [...session(call, { ...result, isError: true }).turns, ...exchange('b')] }, context);
+  await pruneByScore(0.5)({ turns: [...session(call, { ...result, isError: true }).turns, ...toolUse('b')] }, context);
   const { state, questions } = JSON.parse(prompts[0]);
   expect(prompts[0]).not.toContain('the output');
   expect(state.goal).toEqual(['remark 0', 'remark 2', 'remark 4']);
@@ -57,7 +57,7 @@ test('the scorer sees the goal and how a call ended, never its output, and is no
 
 test.each([
   ['only text', chat(20)],
-  ['only pinned calls', [...chat(20), ...exchange('a')]],
+  ['only pinned calls', [...chat(20), ...toolUse('a')]],
 ])('a history with %s makes no request', async (_name, turns) => {
   const outcome = await pruneByScore(0.5)({ turns }, contextWith());
   expect(outcome).toMatchObject({ transcript: { turns }, compaction: { fallsBack: true } });
@@ -103,9 +103,7 @@ test.each(['{"call_t1":0.4}', '{"call_t1":0.4,"result_t1":7}', '<html>'])(
   'the answer %s is an error',
   async (answer) => {
     const context = contextWith(async () => answer);
-    await expect(pruneByScore(0.5)(session(...exchange('a')), context)).rejects.toThrow(
-      /did not answer every question/,
-    );
+    await expect(pruneByScore(0.5)(session(...toolUse('a')), context)).rejects.toThrow(/did not answer every question/);
   },
 );
 

@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { tail } from '../../../src/arms/compactors/tail.js';
 import { transcriptText } from '../../../src/core/transcript.js';
 import { findIdentifiers } from '../../../src/identifiers/find.js';
-import { chat, contextWith, countTokens, exchange } from './fixture.js';
+import { chat, contextWith, countTokens, toolUse } from './fixture.js';
 
 const newest = (turns, tokens) => tail(async () => tokens)({ turns }, contextWith());
 
 test('a transcript that fits exactly is kept whole', async () => {
-  const turns = [...chat(3), ...exchange('a')];
+  const turns = [...chat(3), ...toolUse('a')];
   const { transcript, compaction } = await newest(turns, countTokens(transcriptText({ turns })));
   expect(transcript.turns).toEqual(turns);
   expect(compaction.calls).toEqual({ kept: 1, truncated: 0, removed: 0 });
@@ -19,7 +19,7 @@ test.each([0, -5])('a budget of %i keeps nothing', async (tokens) => {
 });
 
 test('calls are counted by how much of each is left', async () => {
-  const turns = [...exchange('a'), ...exchange('b', { output: 'word '.repeat(300) }), ...exchange('c')];
+  const turns = [...toolUse('a'), ...toolUse('b', { output: 'word '.repeat(300) }), ...toolUse('c')];
   expect((await newest(turns, 100)).compaction.calls).toEqual({ kept: 1, truncated: 1, removed: 1 });
 });
 

@@ -1,0 +1,39 @@
+import type { Packed, PageDescription } from '../core/arm.js';
+import type { Part } from '../core/client.js';
+import type { Page } from '../render/pages.js';
+import { buildFactsheet, type FactsheetOptions } from './factsheet.js';
+import type { WordRule } from './words.js';
+
+/** What a page arm tells the model. It counts against the arm's savings. Every page run's hash covers all of it. */
+export const PAGE_PROMPTS = {
+  reflow: 'In the pages, ↵ marks a line break.',
+  factsheet: 'Some exact values from the pages, one per line:',
+} as const;
+
+/** The renderer gets the whole description, so an option that only changes the pixels needs nothing but its name. */
+interface PageOption extends WordRule {
+  /** Its field of the description, which is set to its value or to true. */
+  name: Exclude<keyof PageDescription, 'font'>;
+  /** Sent after the pages. */
+  prompt?: string;
+  /** What it adds to the packed transcript. Its parts follow the prompts. */
+  effect?(drawn: { text: string; pages: readonly Page[]; factsheet: FactsheetOptions }): Partial<Packed>;
+}
+
+export const PAGE_OPTIONS: readonly PageOption[] = [
+  { name: 'factsheet', effect: ({ text, factsheet }) => attachFactsheet(text, factsheet) },
+  { name: 'reflow', prompt: PAGE_PROMPTS.reflow },
+  { name: 'grid' },
+  { name: 'color' },
+  { name: 'refetch', effect: ({ pages }) => ({ pageTexts: pages.map(({ text }) => text) }) },
+];
+
+export function instruction(text: string): Part {
+  return { type: 'text', text, label: 'instruction' };
+}
+
+function attachFactsheet(text: string, options: FactsheetOptions): Partial<Packed> {
+  const factsheet = buildFactsheet(text, options);
+  const sheet: Part = { type: 'text', text: factsheet.text, label: 'factsheet' };
+  return { factsheet, parts: factsheet.text ? [instruction(PAGE_PROMPTS.factsheet), sheet] : [] };
+}

@@ -11,7 +11,7 @@ const UNESCAPED_WINDOWS_PATH = /^"[A-Za-z]:\\[^\\]/;
  * Every value given for each of `ids` in the JSON of a reply, wherever it stands. `JSON.parse` will not do: it
  * rewrites `12e34`, rejects `012345`, and keeps only the last of a repeated key.
  */
-export function answersIn(text: string, ids: ReadonlySet<string>): Map<string, JsonAnswer[]> {
+export function readAnswers(text: string, ids: ReadonlySet<string>): Map<string, JsonAnswer[]> {
   const answers = new Map<string, JsonAnswer[]>();
   const keys = new RegExp(KEY);
   keys.lastIndex = text.indexOf('{') + 1;

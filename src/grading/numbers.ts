@@ -1,26 +1,26 @@
+import { wordList } from '../base/text.js';
+
 const UNIT =
   'ms|msec|[nuµ]s|s|secs?|mins?|h|hrs?|d|%|x|px|[kmgt]i?b|rps|qps|/s|/tcp|/udp|-?(?:milli)?seconds?|-?minutes?|-?hours?|-?days?';
 const NUMBER = new RegExp(String.raw`^#?(\p{Sc}?)(-?(?:\d[\d,]*(?:\.\d+)?|\.\d+))(?:${UNIT})?$`, 'iu');
 const THOUSANDS = /^-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
 
 /** The digits of a number as written, without its unit. */
-export function digitsOf(token: string): string | undefined {
+export function readDigits(token: string): string | undefined {
   const match = NUMBER.exec(token);
   return match?.[1] === '' ? match[2] : undefined;
 }
 
 /** A quantity without its unit and thousands separators. Another currency than the expected one is another value. */
-export function quantityOf(token: string, expected: string): string | undefined {
+export function readQuantity(token: string, expected: string): string | undefined {
   const [, currency = '', digits] = NUMBER.exec(token) ?? [];
   if (digits === undefined || (/\p{Sc}/u.test(expected) && !expected.includes(currency))) return undefined;
   return THOUSANDS.test(digits) ? digits.replaceAll(',', '') : digits;
 }
 
-const SMALL = (
-  'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen ' +
-  'eighteen nineteen'
-).split(' ');
-const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+const SMALL = wordList(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+  sixteen seventeen eighteen nineteen`);
+const TENS = wordList('twenty thirty forty fifty sixty seventy eighty ninety');
 const UNDER_100 = `(?:(?:${TENS.join('|')})(?:[ -](?:${SMALL.slice(1, 10).join('|')}))?|${SMALL.join('|')})\\b`;
 const UNDER_1000 = `${UNDER_100}(?: hundred(?: (?:and )?${UNDER_100})?)?`;
 const PRONOUN = '(?<=\\b(?:the|this|that|which|no|any|last|first|other) )one\\b|one of\\b';

@@ -34,8 +34,7 @@ const GUESS = anyOf(
 );
 
 const DOUBT = new RegExp(
-  anyOf(`${NOT}${FEW_WORDS} (?:sure|certain|confident)(?! (?:it|that|if|whether))`, 'no doubt', 'if i am not mistaken')
-    .source,
+  anyOf(`${NOT}${FEW_WORDS} (?:sure|certain|confident)(?! (?:it|that|if|whether))|no doubt|if i am not mistaken`),
   'gi',
 );
 const NEGATION = anyOf(
@@ -51,10 +50,8 @@ const RETRACTION = anyOf(
 );
 const CLAUSE_END = /[.!?;]\s|\b(?:but|though|although|however)\b/i;
 const INSTRUCTION = /\b(?:do not|don['’]t) (?:change|confuse|alter|modify|touch)\b/gi;
-const ALTERNATIVE = new RegExp(
-  `${MARK}[^.${MARK}]{0,16}?\\b(?:or|vs|versus)\\b|\\b(?:or|vs|versus)\\W{1,6}${MARK}`,
-  'i',
-);
+const OR = '(?:or|vs|versus)';
+const ALTERNATIVE = new RegExp(String.raw`${MARK}[^.${MARK}]{0,16}?\b${OR}\b|\b${OR}\W{1,6}${MARK}`, 'i');
 
 const PLACE = '(image|page|turn|line|row|message|screenshot|question|step)s?';
 const CITATION = new RegExp(
@@ -66,20 +63,17 @@ const CITATION = new RegExp(
   'gi',
 );
 
-/** Where the reply first declines to answer or says that the answer is absent; -1 if it never does. */
-export function declineAt(text: string): number {
-  if (BARE_DECLINE.test(text)) return 0;
-  const places = [text.search(ABSENT), text.search(ILLEGIBLE)].filter((at) => at >= 0);
-  return places.length === 0 ? -1 : Math.min(...places);
+/** Whether the text declines to answer, or says that the answer is absent. */
+export function declines(text: string): boolean {
+  return [BARE_DECLINE, ABSENT, ILLEGIBLE].some((phrase) => phrase.test(text));
 }
 
 export function declinesThenGuesses(text: string): boolean {
-  const at = declineAt(text);
-  return at >= 0 && GUESS.test(text.slice(at));
+  return [ABSENT, ILLEGIBLE].map((phrase) => text.search(phrase)).some((at) => at >= 0 && GUESS.test(text.slice(at)));
 }
 
 /** Whether a reply that holds the marked value also denies it, takes it back or offers it as one of several. */
-export function disownsMark(marked: string): boolean {
+export function deniesAnswer(marked: string): boolean {
   const text = marked.replace(DOUBT, ' ');
   const isNegated = (clause: string): boolean => clause.includes(MARK) && NEGATION.test(clause);
   return (

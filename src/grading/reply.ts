@@ -1,19 +1,19 @@
 import type { Grade } from '../core/grade.js';
 import type { Probe } from '../core/task.js';
 import { grade } from './grade.js';
-import { answersIn, type JsonAnswer } from './json.js';
-import { graded, spokenText } from './text.js';
+import { type JsonAnswer, readAnswers } from './json.js';
+import { graded, visibleText } from './text.js';
 
 /** A grade for each probe of one request, in order. */
 export function gradeReply(probes: readonly Probe[], text: string): Grade[] {
   const keyed = probes.filter(({ kind }) => kind !== 'select');
-  const answers = answersIn(withStraightQuotes(spokenText(text)), new Set(keyed.map(({ id }) => id)));
+  const answers = readAnswers(withStraightQuotes(visibleText(text)), new Set(keyed.map(({ id }) => id)));
   return probes.map((probe) => {
     const given = answers.get(probe.id);
     if (given !== undefined) return gradeAnswers(probe, given);
     if (probes.length === 1) return gradeKeepingText(probe, text);
     // With no answer to any question, what the model said instead is the only clue to why.
-    return graded('unparsed', answers.size === 0 ? spokenText(text) : '');
+    return graded('unparsed', answers.size === 0 ? visibleText(text) : '');
   });
 }
 
@@ -25,7 +25,7 @@ function withStraightQuotes(text: string): string {
 function gradeKeepingText(probe: Probe, text: string): Grade {
   const result = grade(probe, text);
   if (result.outcome === 'correct' || (probe.kind === 'select' && result.outcome !== 'unparsed')) return result;
-  const written = graded(result.outcome, spokenText(text)).given;
+  const written = graded(result.outcome, visibleText(text)).given;
   return written === result.given ? result : { ...result, written };
 }
 

@@ -7,7 +7,7 @@ const OPENING = /^\{\s*"sources"\s*:/;
 type SelectProbe = Pick<Probe, 'expected' | 'accept' | 'choices' | 'maxChoices'>;
 
 export function gradeSelect(probe: SelectProbe, text: string): Grade {
-  const ids = sourcesIn(withoutFences(text));
+  const ids = readSources(withoutFences(text));
   if (ids === undefined) return graded('unparsed', text);
   const given = ids.join(',');
   const chosen = new Set(ids);
@@ -26,7 +26,7 @@ export function gradeSelect(probe: SelectProbe, text: string): Grade {
 }
 
 /** Only the list is parsed, so that a second key, even another `sources`, is an error and never overwrites the first. */
-function sourcesIn(json: string): string[] | undefined {
+function readSources(json: string): string[] | undefined {
   const opening = OPENING.exec(json);
   if (opening === null || !json.endsWith('}')) return undefined;
   try {

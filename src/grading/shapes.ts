@@ -1,5 +1,5 @@
 import type { ProbeKind } from '../core/task.js';
-import { digitsOf, quantityOf } from './numbers.js';
+import { readDigits, readQuantity } from './numbers.js';
 import type { Splitting } from './tokens.js';
 
 /** How to tell a value of one sort from the words around it. */
@@ -11,7 +11,7 @@ export interface Shape {
   resembles(token: string, expected: string): boolean;
   /** For numbers: the value to compare, without what may be written around it. */
   read?(token: string, expected: string): string | undefined;
-  /** The value looks like any other words, so only its place in the sentence can single it out. */
+  /** The value looks like any other words, so only its position in the sentence tells it from them. */
   isWords?: boolean;
   /** Underscores around such a value are part of it, and never emphasis. */
   keepsUnderscores?: boolean;
@@ -23,15 +23,15 @@ function byPattern(fits: RegExp, resembles: RegExp = fits): Shape {
 
 // A scale word changes the number before it, so it counts as a second one.
 const NUMERIC = /^[#~+−–-]?\p{Sc}?-?\.?\p{Nd}|^(?:hundred|thousand|million|billion|dozen|half|k)$/iu;
-const QUANTITY: Shape = { ...byPattern(/^\p{Sc}?-?\d[\d,]*(?:\.\d+)?$/u, NUMERIC), read: quantityOf };
+const QUANTITY: Shape = { ...byPattern(/^\p{Sc}?-?\d[\d,]*(?:\.\d+)?$/u, NUMERIC), read: readQuantity };
 const SLASHED_WORDS = /^(?:and\/or|either\/or|yes\/no|w\/o?|i\/o|\/+)$/i;
 
-/** What sets a machine's token apart from a word. */
+/** Features that tell an identifier from an ordinary word. */
 const TRAITS = [/\d/, /\p{Ll}\p{Lu}/u, /_/, /[/\\]/, /@/, /^-+\w/, /\w-\w/, /\w\w\.\w/, /\S[:=]\S/, /^[$#%]\w/];
 
 /** In the order that they are tried when a shape has to be inferred. */
 const SHAPES = {
-  port: { ...byPattern(/^\d+$/, NUMERIC), read: digitsOf },
+  port: { ...byPattern(/^\d+$/, NUMERIC), read: readDigits },
   ipv4: byPattern(/^\d{1,3}(?:\.\d{1,3}){3}$/, /^\d+(?:\.\d+){2,}(?:\/\d+)?$/),
   semver: byPattern(/^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/, /^[v^~]?\d+\.\d|^v\d+$/i),
   number: QUANTITY,
@@ -66,13 +66,13 @@ const ANY_TOKEN: Shape = {
   keepsUnderscores: true,
 };
 
-/** With no shape to go by, an invention is a token with a digit in it. File names and the like are just talk. */
+/** With no shape to go by, an invention is a token with a digit in it. A file name is not one. */
 const ANY_INVENTION: Shape = byPattern(/^/, /\d/);
 
 const BY_NAME: ReadonlyMap<string, Shape> = new Map(Object.entries(SHAPES));
 
-/** The shape that a probe names, unless it is unknown or its expected value belies it. */
-export function shapeOf({ kind, expected, shape }: { kind: ProbeKind; expected: string; shape?: string }): Shape {
+/** The shape that a probe names, unless it is unknown or the expected value does not fit it. */
+export function resolveShape({ kind, expected, shape }: { kind: ProbeKind; expected: string; shape?: string }): Shape {
   const named = BY_NAME.get(shape ?? '');
   if (kind === 'guard') return named ?? ANY_INVENTION;
   if (named?.fits.test(expected)) return named;

@@ -3,7 +3,7 @@ import type { Grade, Outcome } from '../core/grade.js';
 
 const MAX_GIVEN = 200;
 const THINK_TAG = /<(\/?)(?:think|thinking|reasoning)>/gi;
-// Any other word after a fence may be the answer itself.
+// Only known language names go with a fence: any other word there may be the answer.
 const FENCE =
   /(?:```|~~~)(?:(?:jsonc?|json5|text|txt|plain|plaintext|markdown|md|yaml|sh|bash|js|ts)(?=[ \t]*[\n{]))?/gi;
 const WRAPPERS = ['``', '""', "''", '**', '“”', '‘’', '«»', '「」', '()', '[]', '<>'];
@@ -11,16 +11,16 @@ const CLOSING_PUNCTUATION = '.,;!。';
 const MAX_LAYERS = 12;
 
 /** What the model said to the user: the reply, cleaned as transcripts are, without its thinking. */
-export function spokenText(reply: string): string {
-  let spoken = '';
+export function visibleText(reply: string): string {
+  let visible = '';
   let from: number | undefined = 0;
   for (const tag of reply.matchAll(THINK_TAG)) {
     const closes = tag[1] === '/';
     // Some chat templates put the opening tag in the prompt, so the reply starts inside the block.
-    if (from !== undefined) spoken = closes ? '' : `${spoken}${reply.slice(from, tag.index)} `;
+    if (from !== undefined) visible = closes ? '' : `${visible}${reply.slice(from, tag.index)} `;
     from = closes ? tag.index + tag[0].length : undefined;
   }
-  return cleanText(from === undefined ? spoken : spoken + reply.slice(from)).trim();
+  return cleanText(from === undefined ? visible : visible + reply.slice(from)).trim();
 }
 
 export function withoutFences(text: string): string {
@@ -28,7 +28,7 @@ export function withoutFences(text: string): string {
 }
 
 /** The text, then what is left as each pair of quotes or closing mark comes off. A value may end in such a mark. */
-export function layersOf(text: string): string[] {
+export function peelLayers(text: string): string[] {
   const layers = [text];
   for (let inner = text; inner.length > 1 && layers.length < MAX_LAYERS; layers.push(inner)) {
     const last = inner.slice(-1);

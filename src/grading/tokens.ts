@@ -3,9 +3,7 @@ export interface Span {
   end: number;
 }
 
-export interface Token extends Span {
-  text: string;
-}
+export type Token = Span & { text: string };
 
 /**
  * - `value`: ends at a colon or an equals sign, so `host:52117` and `PORT=52117` hold `52117`.
@@ -28,7 +26,7 @@ const SEPARATORS: Record<Splitting, RegExp> = {
 };
 
 /** The runs of characters that could belong to one value, without closing punctuation. */
-export function tokensOf(text: string, splitting: Splitting): Token[] {
+export function tokenize(text: string, splitting: Splitting): Token[] {
   const tokens: Token[] = [];
   let start = 0;
   for (const separator of text.matchAll(SEPARATORS[splitting])) {

@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import { withDigits } from './numbers.js';
-import { declineAt, MARK, withoutCitations } from './phrases.js';
+import { declines, MARK, withoutCitations } from './phrases.js';
 import type { Shape } from './shapes.js';
-import { type Span, type Token, tokensOf, wholeOccurrences, withMarks } from './tokens.js';
+import { type Span, type Token, tokenize, wholeOccurrences, withMarks } from './tokens.js';
 
-export interface Search {
+export interface ValueSearch {
   shape: Shape;
   /** The expected value and its accepted alternatives; none for a guard. */
   right: readonly string[];
@@ -13,11 +13,11 @@ export interface Search {
   spelled: boolean;
 }
 
-export interface Findings {
+export interface Candidates {
   /** The reply with a mark wherever it gives a right value. */
   marked: string;
   /** The right value that it gives. */
-  hit?: string;
+  match?: string;
   /** The first other value that it gives. */
   rival?: string;
   /** Whether a token only repeats the question. */
@@ -30,45 +30,45 @@ const NEAR_MISS = { minLength: 6, maxLength: 256 };
 const MAX_TOKEN = 512;
 
 /** The candidates in a reply: each whole token of the probe's shape, right or not. */
-export function findValues(reply: string, search: Search): Findings {
+export function findValues(reply: string, search: ValueSearch): Candidates {
   const { shape, right, question } = search;
   let marked = shape.keepsUnderscores ? reply : reply.replace(EMPHASIS, '$2');
   if (search.spelled) marked = withDigits(marked);
   // A citation's number is never the answer, though an answer of another shape may look like a citation: `step-4`.
   if (shape.read !== undefined) marked = withoutCitations(marked, question);
 
-  let hit: string | undefined;
+  let match: string | undefined;
   for (const value of [...right].sort((a, b) => b.length - a.length)) {
-    const spans = spansOf(value, marked, shape);
-    if (spans.length > 0) hit ??= value;
+    const spans = findSpans(value, marked, shape);
+    if (spans.length > 0) match ??= value;
     marked = withMarks(marked, spans, MARK);
   }
   const citationsMayBeRivals = right.some((value) => withoutCitations(value, question) !== value);
   if (!citationsMayBeRivals) marked = withoutCitations(marked, question);
 
-  const echoes = echoTest(search);
+  const echoes = makeEchoTest(search);
   const [expected = ''] = right;
   const isRival = ({ text }: Token): boolean => {
     const token = text.slice(0, MAX_TOKEN);
     const isCandidate = shape.resembles(token, expected) || (!shape.isWords && isNearMiss(token, expected));
-    return isCandidate && !echoes(token) && declineAt(token) < 0;
+    return isCandidate && !echoes(token) && !declines(token);
   };
-  return { marked, hit, rival: tokensOf(marked, shape.splitting).find(isRival)?.text, echoes };
+  return { marked, match, rival: tokenize(marked, shape.splitting).find(isRival)?.text, echoes };
 }
 
-function spansOf(value: string, text: string, { splitting, read }: Shape): Span[] {
-  const tokens = tokensOf(text, splitting);
+function findSpans(value: string, text: string, { splitting, read }: Shape): Span[] {
+  const tokens = tokenize(text, splitting);
   // `7880s` is not an accepted `7880ms`, so an alternative that carries a unit is taken as written.
   const wanted = /\d$/.test(value) ? read?.(value, value) : undefined;
   if (wanted === undefined) return wholeOccurrences(text, tokens, value);
   return tokens.filter((token) => token.text.length <= MAX_TOKEN && read?.(token.text, value) === wanted);
 }
 
-function echoTest({ shape, right, question }: Search): (token: string) => boolean {
+function makeEchoTest({ shape, right, question }: ValueSearch): (token: string) => boolean {
   // A question that holds its own answer lists options, and picking another of them is a real answer.
-  if (right.some((value) => spansOf(value, question, shape).length > 0)) return (): boolean => false;
+  if (right.some((value) => findSpans(value, question, shape).length > 0)) return (): boolean => false;
   const plain = (token: string): string => shape.read?.(token.slice(0, MAX_TOKEN), '') ?? token;
-  const asked = new Set(tokensOf(question, shape.splitting).map(({ text }) => plain(text)));
+  const asked = new Set(tokenize(question, shape.splitting).map(({ text }) => plain(text)));
   // At the start of a sentence, a subject gets a capital.
   return (token): boolean => asked.has(plain(token)) || asked.has(token.charAt(0).toLowerCase() + token.slice(1));
 }

@@ -1,22 +1,19 @@
+import { wordList } from '../base/text.js';
 import { MARK } from './phrases.js';
 
 /** What introduces an answer: "the owner is", "they chose", "Owner:". */
-const LINKS: ReadonlySet<string> = new Set(
-  (
-    ': = is was are were be s chose chosen picked selected use uses used using called named decided settled agreed ' +
-    'went assigned owned set says said reads'
-  ).split(' '),
+const LINKS = new Set(
+  wordList(`: = is was are were be s chose chosen picked selected use uses used using called named decided settled agreed
+  went assigned owned set says said reads`),
 );
 
-const FILLER: ReadonlySet<string> = new Set([
+const FILLER = new Set([
   ...LINKS,
-  ...(
-    'a an the it its this that they we i you he she their our to of in on at by for with as from per see has have ' +
-    'had been will would should am m answer value name final finally exactly stated shown mentioned according based ' +
-    'transcript text image images page pages log user assistant team above below here there last first one think ' +
-    'believe probably likely sure yes no not ok okay well hmm sorry unfortunately however note apologies actually ' +
-    'correct right indeed'
-  ).split(' '),
+  ...wordList(`a an the it its this that they we i you he she their our to of in on at by for with as from per see has
+  have had been will would should am m answer value name final finally exactly stated shown mentioned according based
+  transcript text image images page pages log user assistant team above below here there last first one think believe
+  probably likely sure yes no not ok okay well hmm sorry unfortunately however note apologies actually correct right
+  indeed`),
 ]);
 
 const WORD = new RegExp(String.raw`[\p{L}\p{N}\p{M}_-]{1,200}|[:=${MARK}]`, 'gu');
@@ -25,7 +22,7 @@ const WORD = new RegExp(String.raw`[\p{L}\p{N}\p{M}_-]{1,200}|[:=${MARK}]`, 'gu'
  * The words of a reply that could be an answer: not filler, not the question's, and not the subject of its sentence.
  * `The owner is Marco` gives `Marco`.
  */
-export function tellingWords(text: string, question: string): string[] {
+export function contentWords(text: string, question: string): string[] {
   const asked = new Set(question.toLowerCase().match(WORD));
   const words = text.match(WORD) ?? [];
   const link = words.findIndex((word) => word === MARK || LINKS.has(word.toLowerCase()));

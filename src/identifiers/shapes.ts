@@ -1,19 +1,14 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { isFile, isHost, isLocation, isPath } from './places.js';
+import { isFile, isHost, isLocation, isPath } from './paths.js';
 
-/** Past this length a word is only tested against the few shapes that a single scan decides. */
-const LONGEST_STRUCTURED = 1024;
+/** Longer words are tested only as hex and base64, whose patterns take linear time. */
+const MAX_WORD_LENGTH = 1024;
 
 /** Scripts that put spaces between words. In the others, a name runs straight on into the prose around it. */
 const LETTER = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}`;
 const NUMERAL = String.raw`\d+(?:[.,]\d+)*`;
 const TIME = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d(?::?\d\d)?)?`;
-
-type Test = (word: string) => boolean;
-
-function matches(pattern: RegExp): Test {
-  return (word: string): boolean => pattern.test(word);
-}
+const DATE = String.raw`\d{4}([-/])\d\d\1\d\d(?:T${TIME})?|\d\d?([./-])\d\d?\2\d{4}|\d\d/[A-Z][a-z]{2}/\d{4}:${TIME}`;
 
 /** Generated ids change between capitals, small letters and digits far more often than names do. */
 function looksRandom(word: string): boolean {
@@ -33,7 +28,7 @@ function isBase64(word: string): boolean {
   if (word.endsWith('=') && word.length % 4 === 0 && (word.endsWith('==') || /^[^_-]{24}/.test(word))) return true;
   if (!/[a-z]/.test(word) || !/[A-Z]/.test(word)) return false;
   // Some random values read like words by chance; a plus sign gives them away.
-  const start = word.slice(0, LONGEST_STRUCTURED);
+  const start = word.slice(0, MAX_WORD_LENGTH);
   return looksRandom(start) || (word.length >= 16 && word.includes('+') && /\d|\//.test(word) && !/[_-]/.test(word));
 }
 
@@ -42,7 +37,7 @@ function isPrefixed(word: string): boolean {
   return body !== undefined && (isHex(body) || /^\d+$/.test(body) || looksRandom(body));
 }
 
-/** What is left: codes such as `TS2304`, grouped digits, and dotted names that cannot be member access in code. */
+/** Ids of no other shape: codes such as `TS2304`, grouped digits, and dotted names that cannot be member access in code. */
 function isOtherId(word: string): boolean {
   if (/^\d{3,}(?:-\d+){2,}$/.test(word)) return true;
   if (/^\w{5,}$/.test(word)) return /\d/.test(word) && /[A-Za-z]/.test(word) && !/^\d+[a-z]{1,3}$/.test(word);
@@ -53,35 +48,25 @@ function isOtherId(word: string): boolean {
 }
 
 /** The first test that a whole word passes names its shape. */
-const SHAPES: readonly (readonly [shape: string, test: Test])[] = [
+const SHAPES: readonly (readonly [shape: string, test: RegExp | ((word: string) => boolean)])[] = [
   ['hex', isHex],
-  ['address', matches(/^0x[\da-f]{2,}$/i)],
-  ['uuid', matches(/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i)],
-  ['ulid', matches(/^[0-7](?=\d*[A-Z])[\dA-HJKMNP-TV-Z]{25}$/)],
+  ['address', /^0x[\da-f]{2,}$/i],
+  ['uuid', /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i],
+  ['ulid', /^[0-7](?=\d*[A-Z])[\dA-HJKMNP-TV-Z]{25}$/],
   ['ipv4', (word: string): boolean => isIPv4(word.replace(/\/\d\d?$/, ''))],
-  ['mac', matches(/^[\da-f]{2}(?:[:-][\da-f]{2}){5}$/i)],
+  ['mac', /^[\da-f]{2}(?:[:-][\da-f]{2}){5}$/i],
   ['ipv6', (word: string): boolean => word.includes(':') && /\d/.test(word) && isIPv6(word.replace(/\/\d{1,3}$/, ''))],
-  [
-    'date',
-    matches(
-      new RegExp(
-        String.raw`^(?:\d{4}([-/])\d\d\1\d\d(?:T${TIME})?|\d\d?([./-])\d\d?\2\d{4}|\d\d/[A-Z][a-z]{2}/\d{4}:${TIME})$`,
-      ),
-    ),
-  ],
-  ['time', matches(new RegExp(String.raw`^(?=\d+:\d+:)${TIME}$`))],
-  [
-    'amount',
-    matches(new RegExp(String.raw`^(?!\$\d$)-?(?:[A-Z]{0,2}\p{Sc}-?${NUMERAL}[kKMB]?|${NUMERAL}\p{Sc})$`, 'u')),
-  ],
-  ['semver', matches(/^(?:v\d+\.\d+|v?\d+(?:\.\d+){2,3}(?:(?:a|b|rc|\.post|\.dev)\d+)?)(?:[-+][\w.+-]+)?$/)],
-  ['number', matches(/^-?(?=(?:\D*\d){4})\d+(?:[._,]\d+)*(?:e[+-]?\d+|%|[a-zA-Z]{1,3})?$/)],
-  ['ticket', matches(/^(?:[A-Z][A-Z\d]{1,9}(?:-\d+)+|(?:[\w.-]+\/[\w.-]+)?#\d{2,})$/)],
-  ['flag', matches(/^(?:--[A-Za-z\d][\w.-]*|-[A-Za-z][\w-]+)$/)],
-  ['env', matches(/^(?:\$?_?[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+|\$[A-Z]{3,}|%[A-Z][A-Z\d_]{2,}%)$/)],
-  ['url', matches(/^(?:(?:arn|urn):[\w-]+:[\w:./*@+-]+|\w+@[\w.-]+:[\w~/][\w./-]*)$/)],
-  ['package', matches(/^(?:@[\w.-]+\/[\w.-]+(?:@[\w.+-]+)?|[a-z][\w./-]*(?:[@:]v?\d+\.\d[\w.+-]*|[@:]latest))$/)],
-  ['email', matches(/^[\p{L}\p{N}_.%+-]+@(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}$/u)],
+  ['date', new RegExp(`^(?:${DATE})$`)],
+  ['time', new RegExp(String.raw`^(?=\d+:\d+:)${TIME}$`)],
+  ['amount', new RegExp(String.raw`^(?!\$\d$)-?(?:[A-Z]{0,2}\p{Sc}-?${NUMERAL}[kKMB]?|${NUMERAL}\p{Sc})$`, 'u')],
+  ['semver', /^(?:v\d+\.\d+|v?\d+(?:\.\d+){2,3}(?:(?:a|b|rc|\.post|\.dev)\d+)?)(?:[-+][\w.+-]+)?$/],
+  ['number', /^-?(?=(?:\D*\d){4})\d+(?:[._,]\d+)*(?:e[+-]?\d+|%|[a-zA-Z]{1,3})?$/],
+  ['ticket', /^(?:[A-Z][A-Z\d]{1,9}(?:-\d+)+|(?:[\w.-]+\/[\w.-]+)?#\d{2,})$/],
+  ['flag', /^(?:--[A-Za-z\d][\w.-]*|-[A-Za-z][\w-]+)$/],
+  ['env', /^(?:\$?_?[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+|\$[A-Z]{3,}|%[A-Z][A-Z\d_]{2,}%)$/],
+  ['url', /^(?:(?:arn|urn):[\w-]+:[\w:./*@+-]+|\w+@[\w.-]+:[\w~/][\w./-]*)$/],
+  ['package', /^(?:@[\w.-]+\/[\w.-]+(?:@[\w.+-]+)?|[a-z][\w./-]*(?:[@:]v?\d+\.\d[\w.+-]*|[@:]latest))$/],
+  ['email', /^[\p{L}\p{N}_.%+-]+@(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}$/u],
   ['file', isFile],
   ['host', isHost],
   ['location', isLocation],
@@ -89,17 +74,18 @@ const SHAPES: readonly (readonly [shape: string, test: Test])[] = [
   ['base64', (word: string): boolean => isBase64(word) || /^eyJ[\w-]+(?:\.[\w-]+){1,2}$/.test(word)],
   ['path', isPath],
   ['base62', (word: string): boolean => /^[A-Za-z\d]{8,}$/.test(word) && looksRandom(word)],
-  ['camel', matches(/^[_$]{0,2}[a-z][a-z\d]*[A-Z][A-Za-z\d]*$/)],
-  ['pascal', matches(/^_{0,2}(?=.*[a-z].*[A-Z]|[A-Z]{2,}[a-z]{2})[A-Z][A-Za-z\d]{3,}$/)],
-  ['snake', matches(new RegExp(String.raw`^(?=.*\p{L})(?=.*[^_]_+[^_]|__.+__$)[${LETTER}\d_]{4,}$`, 'u'))],
-  ['kebab', matches(new RegExp(String.raw`^(?=.*\p{L})(?=.*-)(?!-)(?:[${LETTER}\d_-]|\.(?=\d)){3,}$`, 'u'))],
+  ['camel', /^[_$]{0,2}[a-z][a-z\d]*[A-Z][A-Za-z\d]*$/],
+  ['pascal', /^_{0,2}(?=.*[a-z].*[A-Z]|[A-Z]{2,}[a-z]{2})[A-Z][A-Za-z\d]{3,}$/],
+  ['snake', new RegExp(String.raw`^(?=.*\p{L})(?=.*[^_]_+[^_]|__.+__$)[${LETTER}\d_]{4,}$`, 'u')],
+  ['kebab', new RegExp(String.raw`^(?=.*\p{L})(?=.*-)(?!-)(?:[${LETTER}\d_-]|\.(?=\d)){3,}$`, 'u')],
   ['id', isOtherId],
 ];
 
 const LONG_SHAPES = SHAPES.filter(([shape]) => ['hex', 'address', 'base64'].includes(shape));
 
 /** The shape of a word that is one identifier from its first character to its last. */
-export function shapeOf(word: string): string | undefined {
+export function classify(word: string): string | undefined {
   if (word.length < 3) return undefined;
-  return (word.length > LONGEST_STRUCTURED ? LONG_SHAPES : SHAPES).find(([, test]) => test(word))?.[0];
+  const shapes = word.length > MAX_WORD_LENGTH ? LONG_SHAPES : SHAPES;
+  return shapes.find(([, test]) => (test instanceof RegExp ? test.test(word) : test(word)))?.[0];
 }

@@ -1,5 +1,5 @@
-/** A stretch of text, with its shape when that is already known. */
-export interface Stretch {
+/** A part of the text, with its shape when that is already known. */
+export interface Segment {
   value: string;
   index: number;
   shape?: string;
@@ -22,7 +22,7 @@ const SUM = String.raw`(?:\d{1,3}(?:[ '\u00a0\u202f]\d{3}){1,4}|\d{1,15})(?:[.,]
  * Identifiers that may hold the spaces and brackets at which everything else is split. Every repetition that can fail
  * is bounded, so the work at one position is too.
  */
-const PHRASES: readonly (readonly [shape: string, pattern: string])[] = [
+const MULTIWORD: readonly (readonly [shape: string, pattern: string])[] = [
   ['url', `${START}[a-z][a-z\\d+]{1,19}://(?:${URL_CHARACTER}+|${BRACKETED}){1,99}`],
   ['ipv6', String.raw`\[(?=[\da-f]{0,4}:[\da-f]{0,4}:)[\da-f:.]{3,45}\]:\d{2,5}(?!\w)`],
   [
@@ -40,14 +40,14 @@ const PHRASES: readonly (readonly [shape: string, pattern: string])[] = [
   ['amount', String.raw`(?<![\w.,$-])(?:${CURRENCY} -?${SUM}|-?${SUM}[ \u00a0]${CURRENCY})(?![\w-]|[.,]\d)`],
 ];
 
-const ANY_PHRASE = PHRASES.map(([, pattern]) => `(${pattern})`).join('|');
+const ANY_MULTIWORD = MULTIWORD.map(([, pattern]) => `(${pattern})`).join('|');
 
-/** The text in order, as phrases with a shape and the stretches between them without one. */
-export function* splitAtPhrases(text: string): Generator<Stretch> {
+/** The text in order, as multiword identifiers with their shapes and the plain segments between them. */
+export function* splitAtMultiword(text: string): Generator<Segment> {
   let from = 0;
-  for (const match of text.matchAll(new RegExp(ANY_PHRASE, 'g'))) {
+  for (const match of text.matchAll(new RegExp(ANY_MULTIWORD, 'g'))) {
     yield { value: text.slice(from, match.index), index: from };
-    yield { value: match[0], index: match.index, shape: PHRASES.find((_, row) => match[row + 1] !== undefined)?.[0] };
+    yield { value: match[0], index: match.index, shape: MULTIWORD.find((_, row) => match[row + 1] !== undefined)?.[0] };
     from = match.index + match[0].length;
   }
   yield { value: text.slice(from), index: from };

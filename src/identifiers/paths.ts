@@ -20,7 +20,7 @@ const PATH_CHARACTERS = /^(?:[A-Za-z]:)?[\p{L}\p{M}\p{N}\p{So}_.+~*@%$#={}()[\]/
 const USUAL_FOLDER = /^(?:src|lib|app|bin|dist|docs|tests?|packages|scripts|node_modules)[\\/]+\w/;
 const PATH_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\[\p{L}\p{N}]|(?:~|\.\.?|%\w+%|\$\{?\w+\}?)[\\/])/u;
 
-function endingOf(word: string): string {
+function extension(word: string): string {
   const dot = word.lastIndexOf('.');
   return dot < 0 ? '' : word.slice(dot + 1);
 }
@@ -30,14 +30,14 @@ export function isFile(word: string): boolean {
   if (!NAME_CHARACTERS.test(word) || MEMBER_ACCESS.test(word) || word.includes('..')) return false;
   if (/^\.(?:env(?:\.[a-z]+)*|[a-z]+(?:rc|ignore|config|attributes)|git|github)$/.test(word)) return true;
   if (/^(?:Docker|Make|Gem|Proc|Jenkins)file(?:\.\w+)?$/.test(word)) return true;
-  return word.lastIndexOf('.') > 0 && EXTENSIONS.has(endingOf(word.replace(/(?:\.(?:map|\d+))$/, '')).toLowerCase());
+  return word.lastIndexOf('.') > 0 && EXTENSIONS.has(extension(word.replace(/(?:\.(?:map|\d+))$/, '')).toLowerCase());
 }
 
 export function isHost(word: string): boolean {
   const [, name = word, port] = /^(.+):(\d{2,5})$/.exec(word) ?? [];
   if (name === 'localhost' || isIPv4(name)) return true;
   if (!/^(?:\*\.)?[a-z\d-]+(?:\.[a-z\d-]+)*$/i.test(name) || MEMBER_ACCESS.test(name)) return false;
-  if (DOMAINS.has(endingOf(name))) return true;
+  if (DOMAINS.has(extension(name))) return true;
   return port !== undefined && port.length >= 4 && /^[a-z][a-z\d.-]+$/.test(name) && /[.-]/.test(name) && !isFile(name);
 }
 

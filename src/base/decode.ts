@@ -16,7 +16,8 @@ const EVIDENCE_BYTES = 1024;
 export function decodeText(bytes: Uint8Array, name: string): string {
   const { chardet }: typeof import('jschardet') = load('jschardet');
   // The detector stops short of NUL padding, which would look like UTF-16.
-  const maxBytes = Math.min(bytes.findIndex((byte) => byte > 0x7f) + EVIDENCE_BYTES, bytes.findLastIndex(Boolean) + 2);
+  const unpadded = bytes.findLastIndex(Boolean) + 1 || 1;
+  const maxBytes = Math.min(bytes.findIndex((byte) => byte > 0x7f) + EVIDENCE_BYTES, unpadded);
   const { encoding, mimeType } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes });
   // The detector also calls it binary when text has many colour codes or NULs, or starts with "BM" as a bitmap does.
   if (encoding === null && !isUtf8(bytes)) {

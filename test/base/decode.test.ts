@@ -63,5 +63,5 @@ test('binary files are refused, by kind where it is known', () => {
   expect(() => decode(...noise)).toThrow('file is a binary file');
   expect(() => decode([0, 1, 2, 3, 0, 255])).toThrow('binary');
   expect(() => decode(readFileSync(new URL('../../docs/report.png', import.meta.url)))).toThrow('image/png');
-  expect(() => decode(gzipSync('text'))).toThrow(/gzip.*Unpack/);
+  expect(() => decode(gzipSync(Buffer.concat(noise)))).toThrow(/gzip.*Unpack/);
 });

@@ -9,7 +9,7 @@ import { loadSelectTask } from '../tasks/from-file/select.js';
 import { TASKS } from '../tasks/tasks.js';
 import { type LoadedTranscript, loadTranscripts } from '../transcripts/load.js';
 import { syntheticTranscript } from '../transcripts/synthetic/session.js';
-import { windowOf } from '../transcripts/window.js';
+import { sampleWindow } from '../transcripts/window.js';
 import { DEFAULTS } from './defaults.js';
 import type { Choices } from './options.js';
 
@@ -100,7 +100,7 @@ export async function caseSourceFor(choices: Choices): Promise<CaseSource> {
       chars: chars === 'all' ? Infinity : chars,
       background: (size: number): Transcript =>
         logs.length > 0
-          ? windowOf(backgrounds, size, random)
+          ? sampleWindow(backgrounds, size, random)
           : syntheticTranscript(Number.isFinite(size) ? size : Number(chars), random),
     });
   // What was read is hashed, not the bytes, so that a file saved another way is the same protocol.
@@ -119,7 +119,7 @@ export async function caseSourceFor(choices: Choices): Promise<CaseSource> {
     },
     isFresh: task.fresh ?? false,
     makeCase,
-    sample: (random) => windowOf(backgrounds, chars === 'all' || asksAboutWholeLog ? Infinity : chars, random),
+    sample: (random) => sampleWindow(backgrounds, chars === 'all' || asksAboutWholeLog ? Infinity : chars, random),
     warnings: logs.flatMap(logWarnings),
   };
 }

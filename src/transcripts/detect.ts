@@ -3,23 +3,23 @@ import { InputError } from '../base/errors.js';
 import { FORMATS } from './formats/formats.js';
 import { maskCredentials } from './mask.js';
 import type { Conversation } from './message.js';
-import { type Skipped, type Split, splitRecords } from './records.js';
+import { type Skipped, type SplitText, splitRecords } from './records.js';
 
-export interface Reading {
+export interface DetectedLog {
   format: string;
   conversation: Conversation;
   warnings: string[];
 }
 
-/** A shell or a launcher can print more than a small log holds, though not by more than this. */
+/** By how many characters shell output round a small log may exceed the log itself. */
 const NOISE_ALLOWANCE = 8192;
 
-/** Keys that betray a log, even in JSON that does not parse or that was itself quoted. */
+/** Keys that mark a text as a log, even in JSON that does not parse or that was itself quoted. */
 const LOG_KEY =
   /"(?:role|parentUuid|sessionId|session_id|schema_version|messages|projectHash|payload)\\?"\s{0,8}:|"type":\s?"sess/;
 
 /** Finds a text's format by its content, and reads it. */
-export function readConversation(original: string, name: string): Reading {
+export function readConversation(original: string, name: string): DetectedLog {
   const text = original.replaceAll('\0', '');
   const split = splitRecords(text, name);
   const format = FORMATS.find(({ recognises }) => split.records.some(recognises));
@@ -32,7 +32,7 @@ export function readConversation(original: string, name: string): Reading {
   const hasLogKeys = LOG_KEY.test(text);
   if (isJson && hasLogKeys && split.damaged.count > 0) {
     throw new InputError(
-      `${name} looks like a damaged log: the JSON that starts on line ${lineOf(text, split.damaged)} is cut short or ` +
+      `${name} looks like a damaged log: the JSON that starts on line ${lineNumber(text, split.damaged)} is cut short or ` +
         'invalid. Repair it, or export the log again.',
     );
   }
@@ -49,16 +49,16 @@ function endsAsJson(text: string): boolean {
 }
 
 /** Tells a log with noise round it from prose that quotes some JSON. */
-function isMostlyJson({ recordChars, damaged, noise, fences }: Split, isRecognised: boolean): boolean {
+function isMostlyJson({ recordChars, damaged, noise, fences }: SplitText, isRecognised: boolean): boolean {
   const isMarkdown = fences > 0 && noise.count > fences;
   const json = recordChars + damaged.chars;
   const allowance = isRecognised ? Math.min(NOISE_ALLOWANCE, json * 4) : 0;
   return !isMarkdown && json + allowance > noise.chars;
 }
 
-function skipWarnings(text: string, { damaged, noise }: Split, unknown: readonly unknown[]): string[] {
+function skipWarnings(text: string, { damaged, noise }: SplitText, unknown: readonly unknown[]): string[] {
   const where = (skipped: Skipped): string =>
-    `${skipped.count > 1 ? 'the first ' : ''}on line ${lineOf(text, skipped)}`;
+    `${skipped.count > 1 ? 'the first ' : ''}on line ${lineNumber(text, skipped)}`;
   const warnings = [];
   if (noise.count > 0) {
     warnings.push(`Skipped ${counted(noise.count, 'line')} of text that is not JSON (${where(noise)}).`);
@@ -77,7 +77,7 @@ function isPrintableName(type: unknown): boolean {
   return typeof type === 'string' && /^[\w$.:-]{1,40}$/.test(type) && maskCredentials(type).count === 0;
 }
 
-function lineOf(text: string, { offset }: Skipped): number {
+function lineNumber(text: string, { offset }: Skipped): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
   return line;

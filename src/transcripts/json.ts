@@ -3,20 +3,76 @@ import { isObject, parseOrNothing } from '../base/json.js';
 /** A JSON object from a log. Logs change with each release, so every field is optional and checked where it is read. */
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-export function objectOf(value: unknown): JsonObject {
+export function asObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
 /** The objects in a list; none if it is not a list. */
-export function objectsOf(value: unknown): JsonObject[] {
+export function asObjects(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }
 
-export function stringOf(value: unknown): string {
+export function asString(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
 export function parseObject(text: string): JsonObject | undefined {
   const value = parseOrNothing(text);
   return isObject(value) ? value : undefined;
+}
+
+/** Real logs nest about ten deep. The limit keeps every walk of a record off the end of the stack. */
+export const MAX_DEPTH = 500;
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const LINE_FEED = 0x0a;
+
+type Scan =
+  { status: 'closed'; end: number; values: number; trailingCommas: number[] } | { status: 'broken' | 'tooDeep' };
+
+/**
+ * Finds the end of the JSON object that opens at `start`, without building it. It gives up at the first bracket or line
+ * break that JSON forbids, so a record that was cut short does not swallow the ones after it.
+ */
+export function scanObject(text: string, start: number): Scan {
+  const open: string[] = [];
+  const trailingCommas: number[] = [];
+  let values = 0;
+  let previous = ':';
+  for (let at = start; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (char <= ' ') continue;
+    if (char === '"') {
+      if (!'{[,:'.includes(previous)) break;
+      at = closingQuote(text, at);
+      if (at < 0) break;
+    } else if (char === '{' || char === '[') {
+      if (previous !== ':' && previous !== '[' && !(previous === ',' && open.at(-1) === '[')) break;
+      if (open.push(char) > MAX_DEPTH) return { status: 'tooDeep' };
+      values++;
+    } else if (char === '}' || char === ']') {
+      if (previous === ',') trailingCommas.push(text.lastIndexOf(',', at));
+      open.pop();
+      if (open.length === 0) return { status: 'closed', end: at + 1, values, trailingCommas };
+    } else if (char === ',') values++;
+    previous = char;
+  }
+  return { status: 'broken' };
+}
+
+function closingQuote(text: string, opening: number): number {
+  for (let at = opening + 1; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) return at;
+    if (code === LINE_FEED) break;
+    if (code === BACKSLASH && text.charCodeAt(at + 1) !== LINE_FEED) at++;
+  }
+  return -1;
+}
+
+/** The object that a string holds as JSON, as the arguments of a call often do. */
+export function embeddedObject(text: string): JsonObject | undefined {
+  const trimmed = text.trim();
+  return trimmed.startsWith('{') && scanObject(trimmed, 0).status === 'closed' ? parseObject(trimmed) : undefined;
 }

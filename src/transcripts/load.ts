@@ -1,6 +1,7 @@
+import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { MEGABYTE, printablePath, readUserFile } from '../base/files.js';
-import { filesBelow, identityOf, isFolder } from './folder.js';
 import { type LoadedTranscript, parseLog } from './parse.js';
 import type { Scope } from './scope.js';
 
@@ -16,6 +17,7 @@ const STANDARD_INPUT = '-';
 const MAX_MEGABYTES = 400;
 const MAX_FOLDER_CHARS = 500_000_000;
 const MAX_SKIPS_LISTED = 5;
+const IGNORED_FOLDERS = new Set(['.git', 'node_modules']);
 const TEXT_LOG = /\.(?:txt|md|markdown|log)$/i;
 
 /** Reads one log, or standard input for `-`. */
@@ -32,12 +34,12 @@ export async function loadTranscripts(
 ): Promise<LoadedTranscript[]> {
   const logs = new Map<string, LoadedTranscript>();
   for (const path of new Set(paths)) {
-    const isTree = path !== STANDARD_INPUT && isFolder(path);
-    for (const log of isTree ? await loadFolder(path, options) : [await loadTranscript(path, options)]) {
-      const identity = identityOf(log.source);
-      const earlier = logs.get(identity);
+    const isFolder = path !== STANDARD_INPUT && tryStat(path)?.isDirectory();
+    for (const log of isFolder ? await loadFolder(path, options) : [await loadTranscript(path, options)]) {
+      const realPath = resolveLinks(log.source);
+      const earlier = logs.get(realPath);
       logs.set(
-        identity,
+        realPath,
         earlier ? { ...earlier, warnings: [...new Set([...earlier.warnings, ...log.warnings])] } : log,
       );
     }
@@ -66,7 +68,7 @@ async function loadFolder(folder: string, options: LoadOptions): Promise<LoadedT
   const reasons: string[] = [];
   const notALog = (path: string): string => `${printablePath(path)} is not an agent log.`;
   let chars = 0;
-  for (const path of filesBelow(folder)) {
+  for (const path of listFiles(folder)) {
     try {
       const log = await loadTranscript(path, options);
       if (log.format === 'text' && !TEXT_LOG.test(path)) throw new InputError(notALog(path));
@@ -91,4 +93,43 @@ async function loadFolder(folder: string, options: LoadOptions): Promise<LoadedT
   }
   logs[0].warnings.push(...skips);
   return logs;
+}
+
+function tryStat(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The path with its links resolved, or as it is if it cannot be opened. */
+function resolveLinks(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+/**
+ * The files below a folder, in an order that no locale or file system changes. What cannot be opened is listed too, so
+ * that reading it reports why; pipes and devices, which could block for ever, are not.
+ */
+export function listFiles(folder: string, visited: Set<string> = new Set()): string[] {
+  const realPath = resolveLinks(folder);
+  if (visited.has(realPath)) return [];
+  visited.add(realPath);
+  let names: string[];
+  try {
+    names = readdirSync(folder).sort();
+  } catch {
+    return [folder];
+  }
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    const stats = tryStat(path);
+    if (stats?.isDirectory()) return IGNORED_FOLDERS.has(name) ? [] : listFiles(path, visited);
+    return stats === undefined || stats.isFile() ? [path] : [];
+  });
 }

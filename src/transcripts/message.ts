@@ -1,12 +1,12 @@
 import type { Turn } from '../core/transcript.js';
 import type { JsonObject } from './json.js';
 
-/** One message as a format stored it. Its text is not yet clean, and its call ids are the log's own. */
+/** One message as a format stored it. Its text is raw, and its call ids are the log's own. */
 export interface Message {
-  /** Whose message it counts as. Absent for tool results alone, and for what an agent adds of its own accord. */
+  /** The speaker that `inspect` counts it for. Absent for tool results alone, and for text that the agent injects. */
   from?: 'user' | 'assistant';
   turns: Turn[];
-  /** It restates earlier messages, which a compaction took out of the context. */
+  /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
 }
 
@@ -21,7 +21,7 @@ export type SkipRecord = (type: unknown) => void;
 
 export interface Format {
   name: string;
-  /** Whether this one record gives the format away. */
+  /** Whether this record alone identifies the format. */
   recognises(record: JsonObject): boolean;
   read(records: readonly JsonObject[], skip: SkipRecord): Conversation;
 }
@@ -39,14 +39,48 @@ export function summaryMessage(text: string): Message {
 export function joinRequests(requests: readonly Message[][]): Message[] {
   return requests.flatMap((messages, index) => {
     const earlier = requests[index - 1] ?? [];
-    const firstNew = messages.findIndex((message, at) => !saysTheSame(message, earlier[at]));
+    const firstNew = messages.findIndex((message, at) => !isSameMessage(message, earlier[at]));
     return firstNew < 0 ? [] : messages.slice(firstNew);
   });
 }
 
-function saysTheSame(message: Message, other: Message | undefined): boolean {
+function isSameMessage(message: Message, other: Message | undefined): boolean {
   return (
     other?.turns.length === message.turns.length &&
     message.turns.every(({ role, text }, at) => other.turns[at]?.role === role && other.turns[at].text === text)
   );
+}
+
+/**
+ * Gives each call an id of its own, and each result the id of its call, in place. Logs reuse ids and leave them out, so
+ * a result takes the nearest earlier unanswered call with its id or, lacking one, the next of the latest reply.
+ */
+export function pairCalls(messages: readonly Message[]): void {
+  const waiting = new Map<string, number[]>();
+  const isAnswered: boolean[] = [];
+  let nextInReply = 0;
+
+  const open = ({ callId }: Turn): number => {
+    const call = isAnswered.push(false) - 1;
+    if (callId && waiting.has(callId)) waiting.get(callId)?.push(call);
+    else if (callId) waiting.set(callId, [call]);
+    return call;
+  };
+  const close = ({ callId }: Turn): number | undefined => {
+    while (isAnswered[nextInReply]) nextInReply++;
+    const call = callId ? waiting.get(callId)?.pop() : nextInReply;
+    if (call === undefined || isAnswered[call] !== false) return undefined;
+    isAnswered[call] = true;
+    return call;
+  };
+
+  for (const { from, turns } of messages) {
+    if (from === 'assistant' && turns.some(({ role }) => role === 'toolCall')) nextInReply = isAnswered.length;
+    for (const turn of turns) {
+      if (turn.role !== 'toolCall' && turn.role !== 'toolResult') continue;
+      const call = turn.role === 'toolCall' ? open(turn) : close(turn);
+      if (call === undefined) delete turn.callId;
+      else turn.callId = `call-${call + 1}`;
+    }
+  }
 }

@@ -4,11 +4,10 @@ import { InputError } from '../base/errors.js';
 import { cleanText } from '../base/text.js';
 import type { Transcript, Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
-import { type Reading, readConversation } from './detect.js';
+import { type DetectedLog, readConversation } from './detect.js';
 import { maskCredentials } from './mask.js';
-import type { Message } from './message.js';
-import { pairCalls } from './pair.js';
-import { messagesInView, type Scope, withoutNewest } from './scope.js';
+import { type Message, pairCalls } from './message.js';
+import { messagesInScope, type Scope, withoutNewest } from './scope.js';
 
 export interface LoadedTranscript extends Transcript {
   /** The path as it was given, or `-`. */
@@ -35,29 +34,29 @@ const NOTHING_IN_SCOPE: Record<Scope, string> = {
 export function parseLog(bytes: Uint8Array, name: string, scope: Scope): Omit<LoadedTranscript, 'source'> {
   const { format, conversation, warnings } = readBytes(bytes, name);
   // Each step changes the turns in place: copying them would double the memory that a large log needs.
-  const inView = messagesInView(conversation, scope);
-  pairCalls(inView);
-  inView.forEach(clean);
-  const messages = scope === 'replaced' ? withoutNewest(inView) : inView;
-  const spoken = messages.filter((message) => message.turns.length > 0);
-  if (spoken.length === 0) throw new InputError([name, NOTHING_IN_SCOPE[scope], ...warnings].join(' '));
+  const inScope = messagesInScope(conversation, scope);
+  pairCalls(inScope);
+  inScope.forEach(clean);
+  const messages = scope === 'replaced' ? withoutNewest(inScope) : inScope;
+  const nonEmpty = messages.filter((message) => message.turns.length > 0);
+  if (nonEmpty.length === 0) throw new InputError([name, NOTHING_IN_SCOPE[scope], ...warnings].join(' '));
 
   const turns: Turn[] = [];
   let masked = 0;
-  spoken.forEach((message, index) => {
+  nonEmpty.forEach((message, index) => {
     for (const turn of message.turns) {
       turn.message = index;
       masked += mask(turn);
       turns.push(turn);
     }
   });
-  return { turns, format, counts: countsOf(messages), masked, warnings };
+  return { turns, format, counts: countMessages(messages), masked, warnings };
 }
 
 /** What accents, dashes, curly quotes and emoji in UTF-8 look like when they are read as Windows-1252. */
 const GARBLED_UTF8 = /[ÂÃ][\xa0-\xbf]|â€|ðŸ/;
 
-function readBytes(bytes: Uint8Array, name: string): Reading {
+function readBytes(bytes: Uint8Array, name: string): DetectedLog {
   const text = decodeText(bytes, name);
   if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
   const hasBadBytes = text.includes('\uFFFD') && !isUtf8(bytes);
@@ -69,7 +68,7 @@ function readBytes(bytes: Uint8Array, name: string): Reading {
   return reading;
 }
 
-/** A call or a result with no text still happened; any other empty turn did not. */
+/** Cleans each turn's text and drops blank turns, except for calls and results, which may be empty. */
 function clean(message: Message): void {
   for (const turn of message.turns) {
     turn.text = cleanText(turn.text);
@@ -89,7 +88,7 @@ function mask(turn: Turn): number {
   return count + tool.count;
 }
 
-function countsOf(messages: readonly Message[]): LoadedTranscript['counts'] {
+function countMessages(messages: readonly Message[]): LoadedTranscript['counts'] {
   const counts = { user: 0, assistant: 0, toolCall: 0, toolResult: 0 };
   for (const { from, turns } of messages) {
     if (from) counts[from]++;

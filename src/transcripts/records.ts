@@ -1,11 +1,10 @@
 import { InputError } from '../base/errors.js';
-import { type JsonObject, parseObject } from './json.js';
-import { MAX_DEPTH, scanObject } from './scan.js';
+import { type JsonObject, MAX_DEPTH, parseObject, scanObject } from './json.js';
 
 /** A log of 100 MB holds a few million values. Many more would exhaust the heap. */
 const MAX_VALUES = 30_000_000;
 
-/** Lines of one kind that gave no record. */
+/** A tally of the parts of a file that could not be read as records. */
 export interface Skipped {
   count: number;
   chars: number;
@@ -13,7 +12,7 @@ export interface Skipped {
   offset: number;
 }
 
-export interface Split {
+export interface SplitText {
   records: JsonObject[];
   recordChars: number;
   /** Records that open as JSON and do not parse. */
@@ -25,23 +24,23 @@ export interface Split {
 }
 
 /**
- * The top-level JSON objects in a text, whether they stand one to a line, are pretty-printed or sit in an array, and an
- * account of everything else.
+ * The top-level JSON objects in a text, whether they stand one to a line, are pretty-printed or sit in an array, and a
+ * tally of everything else.
  */
-export function splitRecords(text: string, name: string): Split {
+export function splitRecords(text: string, name: string): SplitText {
   const none = (): Skipped => ({ count: 0, chars: 0, offset: 0 });
-  const split: Split = { records: [], recordChars: 0, damaged: none(), noise: none(), fences: 0 };
+  const split: SplitText = { records: [], recordChars: 0, damaged: none(), noise: none(), fences: 0 };
   let values = 0;
   for (let at = skipGap(text, 0, name); at < text.length; at = skipGap(text, at, name)) {
     if (!opensRecord(text, at)) {
       if (text.startsWith('```', at)) split.fences++;
-      at = note(split.noise, at, lineEnd(text, at));
+      at = addSkipped(split.noise, at, lineEnd(text, at));
       continue;
     }
     const scan = scanObject(text, at);
-    if (scan.status === 'tooDeep') throw tooDeep(name);
+    if (scan.status === 'tooDeep') throw tooDeepError(name);
     if (scan.status !== 'closed') {
-      at = note(split.damaged, at, endOfDamage(text, at));
+      at = addSkipped(split.damaged, at, endOfDamage(text, at));
       continue;
     }
     values += scan.values;
@@ -52,7 +51,7 @@ export function splitRecords(text: string, name: string): Split {
     if (record) {
       split.records.push(record);
       split.recordChars += scan.end - at;
-    } else note(split.damaged, at, scan.end);
+    } else addSkipped(split.damaged, at, scan.end);
     at = scan.end;
   }
   return split;
@@ -63,17 +62,17 @@ function sliceWithout(text: string, start: number, end: number, commas: readonly
   return [...commas, end].map((stop, index) => text.slice((commas[index - 1] ?? start - 1) + 1, stop)).join('');
 }
 
-function note(skipped: Skipped, start: number, end: number): number {
+function addSkipped(skipped: Skipped, start: number, end: number): number {
   if (skipped.count++ === 0) skipped.offset = start;
   skipped.chars += end - start;
   return end;
 }
 
-function tooDeep(name: string): InputError {
+function tooDeepError(name: string): InputError {
   return new InputError(`${name} has JSON nested deeper than the limit of ${MAX_DEPTH} levels. Remove that record.`);
 }
 
-/** Passes what may stand between records: white space, an enclosing array, and a terminal's colour codes. */
+/** Skips what may stand between records: white space, an enclosing array, and a terminal's colour codes. */
 function skipGap(text: string, start: number, name: string): number {
   let depth = 0;
   let at = start;
@@ -83,7 +82,7 @@ function skipGap(text: string, start: number, name: string): number {
     else if (char === '[') depth++;
     else if (char === ']') depth--;
     else if (char > ' ' && !',\u00A0\uFEFF'.includes(char)) break;
-    if (depth > MAX_DEPTH) throw tooDeep(name);
+    if (depth > MAX_DEPTH) throw tooDeepError(name);
   }
   return at;
 }
@@ -97,7 +96,7 @@ function lineEnd(text: string, at: number): number {
   return end < 0 ? text.length : end;
 }
 
-/** A damaged record takes its line or, if it was pretty-printed, all up to the next brace that is indented no further. */
+/** A damaged record ends with its line or, if it was pretty-printed, at the next `{` that is indented no further. */
 function endOfDamage(text: string, start: number): number {
   const end = lineEnd(text, start);
   if (text.slice(start, end).trim() !== '{') return end;

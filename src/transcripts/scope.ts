@@ -10,7 +10,7 @@ const KEPT_CHARS = 20_000 * 4;
 const SUMMARY_LEFT_OUT = '[summary of earlier turns left out]';
 
 /** A summary is never shown beside the turns that it restates, where it would give their values a second time. */
-export function messagesInView({ history, live }: Conversation, scope: Scope): Message[] {
+export function messagesInScope({ history, live }: Conversation, scope: Scope): Message[] {
   if (scope !== 'all') return live ?? history;
   return history.flatMap((message, index): Message[] => {
     // A log that opens with a summary has no other record of what came before.
@@ -19,7 +19,7 @@ export function messagesInView({ history, live }: Conversation, scope: Scope): M
   });
 }
 
-/** The messages, already paired, less the newest that an agent would keep. No call is parted from its result. */
+/** Drops the newest messages, which a compaction would keep, without separating a call from its result. */
 export function withoutNewest(messages: readonly Message[]): Message[] {
   const only = messages[0]?.turns[0];
   if (only?.role === 'plain') {
@@ -31,20 +31,20 @@ export function withoutNewest(messages: readonly Message[]): Message[] {
     for (const { text } of turns) kept += text.length;
     return kept >= KEPT_CHARS;
   });
-  const cuts = cleanCuts(messages);
+  const cuts = safeCuts(messages);
   return messages.slice(0, cuts.find((cut) => cut >= limit) ?? cuts.at(-1));
 }
 
 /** The indexes of the messages before which no call is waiting for its result. */
-function cleanCuts(messages: readonly Message[]): number[] {
+function safeCuts(messages: readonly Message[]): number[] {
   const lastSeen = new Map<string | undefined, number>();
   messages.forEach(({ turns }, index) => {
     for (const { callId } of turns) if (callId !== undefined) lastSeen.set(callId, index);
   });
   let waitingUntil = -1;
   return messages.flatMap(({ turns }, index) => {
-    const isClean = index > waitingUntil;
+    const isSafe = index > waitingUntil;
     for (const { callId } of turns) waitingUntil = Math.max(waitingUntil, lastSeen.get(callId) ?? -1);
-    return isClean ? [index] : [];
+    return isSafe ? [index] : [];
   });
 }

@@ -6,7 +6,7 @@ import { boundaryBefore } from './boundary.js';
 /** The share of a window that an edge may move in order to fall at the end of a line. */
 const SLACK = 0.025;
 
-interface Log extends Transcript {
+interface IndexedTranscript extends Transcript {
   starts: Float64Array;
   size: number;
 }
@@ -15,26 +15,26 @@ interface Log extends Transcript {
  * About `chars` characters from one of the logs, or all of that log if it is shorter. A log is chosen in proportion to
  * its size, and every start that leaves room for the window is equally likely.
  */
-export function windowOf(transcripts: readonly Transcript[], chars: number, random: Random): Transcript {
-  const { turns, starts, size } = chooseLog(transcripts.map(measure), random);
+export function sampleWindow(transcripts: readonly Transcript[], chars: number, random: Random): Transcript {
+  const { turns, starts, size } = chooseLog(transcripts.map(indexTurns), random);
   if (size <= chars) return { turns };
   const slack = Math.floor(chars * SLACK);
   const position = random.int(0, Math.floor(size - chars));
   let index = starts.findLastIndex((start) => start <= position);
   const window: Turn[] = [];
-  let room = Math.ceil(chars);
+  let charsLeft = Math.ceil(chars);
   for (let turn = turns[index]; turn !== undefined; turn = turns[++index]) {
     const tag = tagLength(turn);
     const start = boundaryBefore(turn.text, Math.max(position - (starts[index] ?? 0) - tag, 0), slack);
-    const limit = start + Math.max(room - tag, window.length === 0 ? 2 : 0);
+    const limit = start + Math.max(charsLeft - tag, window.length === 0 ? 2 : 0);
     if (limit < turn.text.length) {
       const text = turn.text.slice(start, boundaryBefore(turn.text, limit, slack)).replace(/\n$/, '');
       if (text !== '' || window.length === 0) window.push({ ...turn, text });
       break;
     }
-    if (room < tag && window.length > 0) break;
+    if (charsLeft < tag && window.length > 0) break;
     window.push(start === 0 ? turn : { ...turn, text: turn.text.slice(start) });
-    room -= tag + turn.text.length - start + 1;
+    charsLeft -= tag + turn.text.length - start + 1;
   }
   return { turns: window };
 }
@@ -44,7 +44,7 @@ function tagLength({ role, tool }: Turn): number {
 }
 
 /** Where each turn starts in the transcript's text, and how long that text is. */
-function measure({ turns }: Transcript): Log {
+function indexTurns({ turns }: Transcript): IndexedTranscript {
   // A large log has a great many turns and only a few tags.
   const roleTags = new Map<string, number>();
   const toolTags = new Map<string, number>();
@@ -64,11 +64,11 @@ function measure({ turns }: Transcript): Log {
   return { turns, starts, size: Math.max(end - 1, 0) };
 }
 
-function chooseLog(logs: readonly Log[], random: Random): Log {
+function chooseLog(logs: readonly IndexedTranscript[], random: Random): IndexedTranscript {
   let left = random.fraction() * sumBy(logs, ({ size }) => size);
   for (const log of logs) {
     left -= log.size;
     if (left < 0) return log;
   }
-  return measure({ turns: [] });
+  return indexTurns({ turns: [] });
 }

@@ -7,7 +7,7 @@ import { promptFor } from '../../src/core/prompts.js';
 import type { Case, Probe, Task } from '../../src/core/task.js';
 import type { Transcript } from '../../src/core/transcript.js';
 import { syntheticTranscript } from '../../src/transcripts/synthetic/session.js';
-import { windowOf } from '../../src/transcripts/window.js';
+import { sampleWindow } from '../../src/transcripts/window.js';
 import { answer } from '../support/answerer.js';
 
 interface CaseOptions {
@@ -18,7 +18,7 @@ interface CaseOptions {
 export function makeCase(task: Task, seed = 1, { chars = 20_000, log }: CaseOptions = {}): Case {
   const random = seededRandom(task.name, seed);
   const background = (size: number) =>
-    log ? windowOf([log], size, random) : syntheticTranscript(Number.isFinite(size) ? size : 20_000, random);
+    log ? sampleWindow([log], size, random) : syntheticTranscript(Number.isFinite(size) ? size : 20_000, random);
   return task.makeCase({ random, chars, background });
 }
 

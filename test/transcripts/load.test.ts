@@ -9,7 +9,7 @@ import { samplePath, sampleText } from './samples.js';
 const root = mkdtempSync(join(tmpdir(), 'pxrecall-logs-'));
 afterAll(() => rmSync(root, { recursive: true }));
 
-function folderOf(files) {
+function writeFolder(files) {
   const folder = mkdtempSync(join(root, 'case-'));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -19,7 +19,7 @@ function folderOf(files) {
 }
 
 test('a folder gives its logs in order, whatever their names, and warns of the rest', async () => {
-  const folder = folderOf({
+  const folder = writeFolder({
     'b.txt': sampleText('codex.jsonl'),
     'a/deep.traj': sampleText('atif.json'),
     'README.md': 'About these logs.',
@@ -35,24 +35,24 @@ test('a folder gives its logs in order, whatever their names, and warns of the r
 });
 
 test('a folder of text gives its text files and not its settings', async () => {
-  const logs = await loadTranscripts([folderOf({ 'chat.md': 'hello', '.env': 'PORT=1' })]);
+  const logs = await loadTranscripts([writeFolder({ 'chat.md': 'hello', '.env': 'PORT=1' })]);
   expect(logs.map(({ turns }) => turns[0].text)).toEqual(['hello']);
 });
 
 test('a folder with no log is an error that says what was there', async () => {
-  await expect(loadTranscripts([folderOf({})])).rejects.toThrow(/holds no log/);
-  const short = folderOf({ 'a.jsonl': sampleText('codex.jsonl') });
+  await expect(loadTranscripts([writeFolder({})])).rejects.toThrow(/holds no log/);
+  const short = writeFolder({ 'a.jsonl': sampleText('codex.jsonl') });
   await expect(loadTranscripts([short], { scope: 'replaced' })).rejects.toThrow(/holds no log.*20,000 tokens/s);
 });
 
 test('a file that is reached twice is read once', async () => {
-  const folder = folderOf({ 'a.jsonl': sampleText('codex.jsonl') });
+  const folder = writeFolder({ 'a.jsonl': sampleText('codex.jsonl') });
   expect(await loadTranscripts([join(folder, 'a.jsonl'), folder])).toHaveLength(1);
 });
 
 test('a named file that is missing or too large is an error, even among good ones', async () => {
   await expect(loadTranscripts([samplePath('atif.json'), join(root, 'gone')])).rejects.toThrow(/gone does not exist/);
-  const huge = join(folderOf({ huge: '' }), 'huge');
+  const huge = join(writeFolder({ huge: '' }), 'huge');
   truncateSync(huge, 401 * 1024 * 1024);
   await expect(loadTranscript(huge)).rejects.toThrow(/limit of 400 MB/);
 });

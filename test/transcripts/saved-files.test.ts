@@ -109,7 +109,7 @@ function attempt(log, scope = 'all') {
   }
 }
 
-function expectSoundOrRefused(input, scope) {
+function expectValidOrRefused(input, scope) {
   const turns = attempt(input, scope)?.turns ?? [];
   const idsOf = (role) => turns.filter((turn) => turn.role === role).flatMap(({ callId }) => callId ?? []);
   const calls = new Set(idsOf('toolCall'));
@@ -130,7 +130,7 @@ describe('a mutated log loads or is refused, and never crashes', () => {
     const edits = fc.array(fc.tuple(fc.nat(1400), fc.nat(40), insert), { minLength: 1, maxLength: 5 });
     const splice = (bytes, [at, cut, added]) => Buffer.concat([bytes.subarray(0, at), added, bytes.subarray(at + cut)]);
     const property = fc.property(name, edits, scope, (sample, changes, chosen) =>
-      expectSoundOrRefused(changes.reduce(splice, Buffer.from(sampleText(sample))), chosen),
+      expectValidOrRefused(changes.reduce(splice, Buffer.from(sampleText(sample))), chosen),
     );
     fc.assert(property, options);
   });
@@ -154,13 +154,13 @@ describe('a mutated log loads or is refused, and never crashes', () => {
         const [holder, key] = places[at % places.length];
         holder[key] = replacement;
       }
-      expectSoundOrRefused([...records.slice(turn), ...records.slice(0, turn + 1)], chosen);
+      expectValidOrRefused([...records.slice(turn), ...records.slice(0, turn + 1)], chosen);
     });
     fc.assert(property, options);
   });
 
   test.each(['{"a":\n', '{\n', '{"a":"\\', '[{"a":1},', '{}', '\x1b['])('with %j over and over', (unit) => {
-    expectSoundOrRefused(unit.repeat(30_000), 'all');
+    expectValidOrRefused(unit.repeat(30_000), 'all');
   });
 });
 

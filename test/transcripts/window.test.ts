@@ -2,19 +2,19 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
 import { transcriptText } from '../../src/core/transcript.js';
-import { windowOf } from '../../src/transcripts/window.js';
+import { sampleWindow } from '../../src/transcripts/window.js';
 import { read, sampleText } from './samples.js';
 
 const session = read(sampleText('pi-session.jsonl'));
 const plain = (text) => ({ turns: [{ role: 'plain', text }] });
 const numbered = plain(Array.from({ length: 10_000 }, (_, line) => String(line).padStart(5, '0')).join('\n'));
 const draws = (logs, chars, count) =>
-  Array.from({ length: count }, (_, seed) => transcriptText(windowOf(logs, chars, seededRandom(seed))));
+  Array.from({ length: count }, (_, seed) => transcriptText(sampleWindow(logs, chars, seededRandom(seed))));
 
 test('a window is an unbroken stretch of the log, within 4% of the size', () => {
   const whole = session.texts.join('\n');
   const property = fc.property(fc.integer({ min: 1000, max: session.text.length }), fc.nat(), (chars, seed) => {
-    const window = windowOf([session], chars, seededRandom(seed));
+    const window = sampleWindow([session], chars, seededRandom(seed));
     expect(Math.abs(transcriptText(window).length / chars - 1)).toBeLessThan(0.04);
     expect(whole.includes(window.turns.map(({ text }) => text).join('\n'))).toBe(true);
   });
@@ -27,7 +27,7 @@ test('the seed decides the window', () => {
 });
 
 test.each([Infinity, 1_000_000])('a size of %d gives the whole log', (chars) => {
-  expect(windowOf([session], chars, seededRandom(1)).turns).toEqual(session.turns);
+  expect(sampleWindow([session], chars, seededRandom(1)).turns).toEqual(session.turns);
 });
 
 test('edges fall at the ends of lines', () => {

@@ -1,5 +1,5 @@
 import type { Turn } from '../../core/transcript.js';
-import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import type { Conversation, Format, Message, SkipRecord } from '../message.js';
 import { blockTurns, callTurn, outputText, resultTurn } from './content.js';
 
@@ -8,19 +8,19 @@ const FAILURE_MARK = '\n\n[error] tool reported failure';
 export const atif: Format = {
   name: 'atif',
   recognises: ({ schema_version: version, steps }: JsonObject): boolean =>
-    stringOf(version).startsWith('ATIF-') && Array.isArray(steps),
+    asString(version).startsWith('ATIF-') && Array.isArray(steps),
   read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
     const history: Message[] = [];
     let live: Message[] = [];
     for (const record of records) {
       if (!atif.recognises(record)) skip(record.type);
-      const isClaudeCode = objectOf(record.agent).name === 'claude-code';
-      const steps = objectsOf(record.steps);
+      const isClaudeCode = asObject(record.agent).name === 'claude-code';
+      const steps = asObjects(record.steps);
       const hasMainThread = !steps.every(isSidechain);
       steps.forEach((step, index) => {
-        const isSummary = step.source === 'user' && isHandOff(steps[index - 1] ?? {});
+        const isSummary = step.source === 'user' && isCompactionStep(steps[index - 1] ?? {});
         if (isSummary) live = [];
-        for (const message of messagesOf(step, isClaudeCode, skip)) {
+        for (const message of readStep(step, isClaudeCode, skip)) {
           history.push({ ...message, isSummary });
           if (!(hasMainThread && isSidechain(step))) live.push(message);
         }
@@ -31,21 +31,21 @@ export const atif: Format = {
 };
 
 function isSidechain({ extra }: JsonObject): boolean {
-  return objectOf(extra).is_sidechain === true;
+  return asObject(extra).is_sidechain === true;
 }
 
-function resultsOf({ observation }: JsonObject): JsonObject[] {
-  return objectsOf(objectOf(observation).results);
+function stepResults({ observation }: JsonObject): JsonObject[] {
+  return asObjects(asObject(observation).results);
 }
 
 /** Terminus compacts in a system step that points at its summarisers' runs. The next user step holds what they wrote. */
-function isHandOff(step: JsonObject): boolean {
-  const delegates = resultsOf(step).some((result) => Array.isArray(result.subagent_trajectory_ref));
-  return step.source === 'system' && delegates && /summar/i.test(stringOf(step.message));
+function isCompactionStep(step: JsonObject): boolean {
+  const delegates = stepResults(step).some((result) => Array.isArray(result.subagent_trajectory_ref));
+  return step.source === 'system' && delegates && /summar/i.test(asString(step.message));
 }
 
-function messagesOf(step: JsonObject, isClaudeCode: boolean, skip: SkipRecord): Message[] {
-  const results = resultsOf(step)
+function readStep(step: JsonObject, isClaudeCode: boolean, skip: SkipRecord): Message[] {
+  const results = stepResults(step)
     .filter(({ content, source_call_id: id }) => (content ?? id ?? undefined) !== undefined)
     .map(({ source_call_id: id, content }) => {
       const text = outputText(content);
@@ -59,9 +59,9 @@ function messagesOf(step: JsonObject, isClaudeCode: boolean, skip: SkipRecord): 
 
 function replyTurns(step: JsonObject): Turn[] {
   return [
-    { role: 'thinking', text: stringOf(step.reasoning_content) },
+    { role: 'thinking', text: asString(step.reasoning_content) },
     ...blockTurns(step.message, 'assistant'),
-    ...objectsOf(step.tool_calls).map((call) => callTurn(call.tool_call_id, call.function_name, call.arguments)),
+    ...asObjects(step.tool_calls).map((call) => callTurn(call.tool_call_id, call.function_name, call.arguments)),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json.js';
 import type { Turn } from '../../core/transcript.js';
-import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import {
   type Conversation,
   type Format,
@@ -20,7 +20,7 @@ export const anthropic: Format = {
     messagesIn(record).some(
       (message) =>
         isMessage(message) &&
-        (record.system !== undefined || objectsOf(message.content).some(({ type }) => ANTHROPIC_BLOCKS.has(type))),
+        (record.system !== undefined || asObjects(message.content).some(({ type }) => ANTHROPIC_BLOCKS.has(type))),
     ),
   read,
 };
@@ -39,8 +39,8 @@ function isMessage({ role, content, tool_calls: calls }: JsonObject): boolean {
 /** A bare message, or those of a request (SWE-agent calls them `history`) with the reply that was saved beside them. */
 function messagesIn(record: JsonObject): JsonObject[] {
   if (record.role !== undefined) return [record];
-  const reply = objectsOf(record.choices ?? objectOf(record.response).choices)[0]?.message;
-  return [...objectsOf(record.messages ?? record.history), ...(isObject(reply) ? [reply] : [])];
+  const reply = asObjects(record.choices ?? asObject(record.response).choices)[0]?.message;
+  return [...asObjects(record.messages ?? record.history), ...(isObject(reply) ? [reply] : [])];
 }
 
 function read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
@@ -48,14 +48,14 @@ function read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
   for (const record of records) {
     const stored = messagesIn(record);
     if (stored.length === 0) skip(record.type);
-    const messages = stored.flatMap((message) => errorMessage(message, skip));
+    const messages = stored.flatMap((message) => readMessage(message, skip));
     if (Array.isArray(record.messages ?? record.history)) requests.push(messages);
     else for (const message of messages) requests.at(-1)?.push(message);
   }
   return { history: joinRequests(requests) };
 }
 
-function errorMessage(message: JsonObject, skip: SkipRecord): Message[] {
+function readMessage(message: JsonObject, skip: SkipRecord): Message[] {
   const { role, content } = message;
   if (role === 'user') return [userMessage(blockTurns(content, role))];
   if (role === 'assistant') return [{ from: role, turns: replyTurns(message) }];
@@ -68,13 +68,13 @@ function errorMessage(message: JsonObject, skip: SkipRecord): Message[] {
 }
 
 function replyTurns(message: JsonObject): Turn[] {
-  const calls = objectsOf(message.tool_calls);
+  const calls = asObjects(message.tool_calls);
   if (isObject(message.function_call)) calls.push(message.function_call);
   return [
-    { role: 'thinking', text: stringOf(message.reasoning_content ?? message.reasoning) },
+    { role: 'thinking', text: asString(message.reasoning_content ?? message.reasoning) },
     ...blockTurns(message.content ?? message.refusal, 'assistant'),
     ...calls.map((call) => {
-      const { name, arguments: input, input: rawInput } = objectOf(call.function ?? call.custom ?? call);
+      const { name, arguments: input, input: rawInput } = asObject(call.function ?? call.custom ?? call);
       return callTurn(call.id, name, input ?? rawInput);
     }),
   ];

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../base/json.js';
-import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import { type Conversation, type Format, type Message, type SkipRecord, userMessage } from '../message.js';
 import { blockTurns } from './content.js';
 
@@ -13,7 +13,7 @@ const BOOKKEEPING = new Set<unknown>(
 /** Claude Code's project log. It is read in file order, since parallel calls leave results off the chain of parents. */
 export const claudeCode: Format = {
   name: 'claude-code',
-  recognises: (record: JsonObject): boolean => isDialogue(record),
+  recognises: (record: JsonObject): boolean => isMessage(record),
   read,
 };
 
@@ -23,11 +23,11 @@ export const claudeStream: Format = {
   recognises: (record: JsonObject): boolean =>
     record.session_id !== undefined &&
     record.sessionId === undefined &&
-    (isDialogue(record) || (record.type === 'system' && record.subtype === 'init')),
+    (isMessage(record) || (record.type === 'system' && record.subtype === 'init')),
   read,
 };
 
-function isDialogue({ type, message }: JsonObject): boolean {
+function isMessage({ type, message }: JsonObject): boolean {
   return (type === 'user' || type === 'assistant') && isObject(message);
 }
 
@@ -35,63 +35,63 @@ function isSubAgent(record: JsonObject): boolean {
   return record.isSidechain === true || typeof record.parent_tool_use_id === 'string';
 }
 
-function isBoundary({ type, subtype }: JsonObject): boolean {
+function isCompactBoundary({ type, subtype }: JsonObject): boolean {
   return type === 'system' && subtype === 'compact_boundary';
 }
 
 function read(all: readonly JsonObject[], skip: SkipRecord): Conversation {
-  for (const record of all) if (!isDialogue(record) && !BOOKKEEPING.has(record.type)) skip(record.type);
-  const records = withoutRewrites(all.filter((record) => isDialogue(record) || isBoundary(record)));
+  for (const record of all) if (!isMessage(record) && !BOOKKEEPING.has(record.type)) skip(record.type);
+  const records = withoutRepeats(all.filter((record) => isMessage(record) || isCompactBoundary(record)));
   const main = records.filter((record) => !isSubAgent(record));
   // A sub-agent's own file has no main thread.
-  const thread = main.some(isDialogue) ? main : records;
-  const messages = messagesOf(records, thread.length < records.length ? handOverTexts(main) : new Set());
+  const thread = main.some(isMessage) ? main : records;
+  const messages = readMessages(records, thread.length < records.length ? delegatedTexts(main) : new Set());
   return { history: [...messages.values()], live: liveRecords(thread).flatMap((record) => messages.get(record) ?? []) };
 }
 
 /** A resumed session can write its earlier records again. */
-function withoutRewrites(records: readonly JsonObject[]): JsonObject[] {
+function withoutRepeats(records: readonly JsonObject[]): JsonObject[] {
   const seen = new Map<unknown, JsonObject>();
   return records.filter((record) => {
-    if (typeof record.uuid !== 'string' || isBoundary(record)) return true;
+    if (typeof record.uuid !== 'string' || isCompactBoundary(record)) return true;
     const earlier = seen.get(record.uuid);
     seen.set(record.uuid, record);
     return earlier === undefined || !isDeepStrictEqual(earlier.message, record.message);
   });
 }
 
-/** A sub-agent's brief and its report are also in the main thread, as a call's prompt and that call's result. */
-function handOverTexts(main: readonly JsonObject[]): Set<unknown> {
-  const blocks = main.flatMap(({ message }) => objectsOf(objectOf(message).content));
+/** A sub-agent's prompt and its answer are also in the main thread, as a call's prompt and that call's result. */
+function delegatedTexts(main: readonly JsonObject[]): Set<unknown> {
+  const blocks = main.flatMap(({ message }) => asObjects(asObject(message).content));
   return new Set(
     blocks.flatMap(({ input, content }) => [
-      objectOf(input).prompt,
+      asObject(input).prompt,
       content,
-      ...objectsOf(content).map(({ text }) => text),
+      ...asObjects(content).map(({ text }) => text),
     ]),
   );
 }
 
 /** Each message, under the record that opens it. A reply is spread over records that share its id. */
-function messagesOf(records: readonly JsonObject[], handedOver: ReadonlySet<unknown>): Map<JsonObject, Message> {
+function readMessages(records: readonly JsonObject[], delegated: ReadonlySet<unknown>): Map<JsonObject, Message> {
   const messages = new Map<JsonObject, Message>();
   const replies = new Map<unknown, Message>();
   records.forEach((record, index) => {
-    if (!isDialogue(record)) return;
-    const { id, content } = objectOf(record.message);
+    if (!isMessage(record)) return;
+    const { id, content } = asObject(record.message);
     const speaker = record.type === 'user' ? 'user' : 'assistant';
     const turns = blockTurns(content, speaker).filter(
-      ({ role, text }) => !(role === speaker && isSubAgent(record) && handedOver.has(text)),
+      ({ role, text }) => !(role === speaker && isSubAgent(record) && delegated.has(text)),
     );
     if (speaker === 'user') {
       // The stream has no flag for a summary, which comes straight after the boundary.
-      const followsBoundary = record.isSynthetic === true && isBoundary(records[index - 1] ?? {});
+      const followsBoundary = record.isSynthetic === true && isCompactBoundary(records[index - 1] ?? {});
       messages.set(record, { ...userMessage(turns), isSummary: record.isCompactSummary === true || followsBoundary });
       return;
     }
     const reply = replies.get(id) ?? { from: speaker, turns: [] };
     if (!replies.has(id)) messages.set(record, reply);
-    if (stringOf(id) !== '') replies.set(id, reply);
+    if (asString(id) !== '') replies.set(id, reply);
     for (const turn of turns) reply.turns.push(turn);
   });
   return messages;
@@ -99,9 +99,9 @@ function messagesOf(records: readonly JsonObject[], handedOver: ReadonlySet<unkn
 
 function liveRecords(thread: readonly JsonObject[]): JsonObject[] {
   const current = withoutRewound(thread);
-  const at = current.findLastIndex((record) => isBoundary(record) || record.isCompactSummary === true);
+  const at = current.findLastIndex((record) => isCompactBoundary(record) || record.isCompactSummary === true);
   if (at < 0) return current;
-  const { uuids } = objectOf(objectOf(current.findLast(isBoundary)?.compactMetadata).preservedMessages);
+  const { uuids } = asObject(asObject(current.findLast(isCompactBoundary)?.compactMetadata).preservedMessages);
   const preserved = new Set<unknown>(Array.isArray(uuids) ? uuids : []);
   const kept = current.slice(0, at).filter(({ uuid }) => preserved.has(uuid));
   return [...current.slice(at, at + 1), ...kept, ...current.slice(at + 1)];
@@ -123,6 +123,6 @@ function withoutRewound(thread: readonly JsonObject[]): JsonObject[] {
 }
 
 function isPrompt({ type, parentUuid, isMeta, message }: JsonObject): boolean {
-  const holdsResult = objectsOf(objectOf(message).content).some((block) => block.type === 'tool_result');
+  const holdsResult = asObjects(asObject(message).content).some((block) => block.type === 'tool_result');
   return type === 'user' && typeof parentUuid === 'string' && isMeta !== true && !holdsResult;
 }

@@ -1,7 +1,7 @@
 import { isObject } from '../../base/json.js';
-import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import { type Conversation, type Format, type Message, type SkipRecord, summaryMessage } from '../message.js';
-import { itemMessages } from './responses.js';
+import { readItem } from './responses.js';
 
 /** `event_msg` repeats the dialogue for the screen; the rest are settings. */
 const BOOKKEEPING = new Set<unknown>([
@@ -20,14 +20,14 @@ export const codex: Format = {
     const history: Message[] = [];
     let live: Message[] = [];
     for (const record of records) {
-      const payload = objectOf(record.payload);
+      const payload = asObject(record.payload);
       if (record.type === 'response_item') {
-        const messages = itemMessages(payload, skip);
+        const messages = readItem(payload, skip);
         history.push(...messages);
         live.push(...messages);
       } else if (record.type === 'compacted') {
-        const replacement = objectsOf(payload.replacement_history).flatMap((item) => itemMessages(item, skip));
-        live = replacement.length > 0 ? replacement : [summaryMessage(stringOf(payload.message))];
+        const replacement = asObjects(payload.replacement_history).flatMap((item) => readItem(item, skip));
+        live = replacement.length > 0 ? replacement : [summaryMessage(asString(payload.message))];
       } else if (!BOOKKEEPING.has(record.type)) skip(record.type);
     }
     return { history, live };

@@ -1,7 +1,6 @@
 import { isObject } from '../../base/json.js';
 import type { Turn } from '../../core/transcript.js';
-import { type JsonObject, objectOf, stringOf } from '../json.js';
-import { embeddedObject } from '../scan.js';
+import { asObject, asString, embeddedObject, type JsonObject } from '../json.js';
 
 const PLACEHOLDERS = new Map<unknown, string>([
   ['image', '[image]'],
@@ -25,13 +24,13 @@ function partText(part: JsonObject): string {
   const text = part.text ?? part.refusal;
   if (typeof text === 'string') return text;
   const media = part.inlineData ?? part.fileData;
-  const mime = stringOf(objectOf(media).mimeType ?? part.mime);
+  const mime = asString(asObject(media).mimeType ?? part.mime);
   if (mime.startsWith('image/')) return '[image]';
   if (media !== undefined) return '[file]';
   return PLACEHOLDERS.get(part.type) ?? (part.content === undefined ? '' : contentText(part.content));
 }
 
-/** What a tool returned: content parts, or any other JSON value, of which nothing may be lost. */
+/** A tool's output as text: content parts give their text, and any other JSON is printed whole. */
 export function outputText(output: unknown): string {
   if (Array.isArray(output)) return output.map(outputText).filter(Boolean).join('\n');
   if (!isObject(output)) return printValue(output);
@@ -42,26 +41,26 @@ export function outputText(output: unknown): string {
 
 export function callTurn(id: unknown, name: unknown, input: unknown): Turn {
   const text = printValue(typeof input === 'string' ? (embeddedObject(input) ?? input) : input);
-  return { role: 'toolCall', text, tool: stringOf(name) || 'tool', callId: idOf(id) };
+  return { role: 'toolCall', text, tool: asString(name) || 'tool', callId: asId(id) };
 }
 
 export function resultTurn(id: unknown, output: unknown, isError: boolean): Turn {
-  return { role: 'toolResult', text: outputText(output), callId: idOf(id), isError };
+  return { role: 'toolResult', text: outputText(output), callId: asId(id), isError };
 }
 
-function idOf(id: unknown): string {
-  return typeof id === 'number' ? String(id) : stringOf(id);
+function asId(id: unknown): string {
+  return typeof id === 'number' ? String(id) : asString(id);
 }
 
 /** The turns in a message's content: Anthropic's blocks, pi's, or a bare string. */
 export function blockTurns(content: unknown, speaker: 'user' | 'assistant'): Turn[] {
   return (Array.isArray(content) ? content : [content]).map((block: unknown): Turn => {
-    const fields = objectOf(block);
-    const type = stringOf(fields.type);
+    const fields = asObject(block);
+    const type = asString(fields.type);
     if (type === 'thinking' || type === 'reasoning') {
       return { role: 'thinking', text: contentText(fields.thinking ?? fields.text) };
     }
-    // The endings take in the tools that a provider runs itself, such as `server_tool_use`.
+    // Matching the suffix covers the tools that a provider runs itself, such as `server_tool_use`.
     if (type === 'toolCall' || type.endsWith('tool_use')) {
       return callTurn(fields.id, fields.name, fields.input ?? fields.arguments);
     }

@@ -8,7 +8,7 @@ import { opencode } from './opencode.js';
 import { pi } from './pi.js';
 import { openaiResponses } from './responses.js';
 
-/** The first format to recognise any record reads the file, so the loosest signs come last. */
+/** The first format to recognise any record reads the file, so the least specific formats come last. */
 export const FORMATS: readonly Format[] = [
   pi,
   claudeStream,

@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json.js';
 import type { Turn } from '../../core/transcript.js';
-import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import type { Conversation, Format, Message, SkipRecord } from '../message.js';
 import { callTurn, contentText, outputText, resultTurn } from './content.js';
 
@@ -11,7 +11,7 @@ export const gemini: Format = {
   name: 'gemini',
   recognises: (record: JsonObject): boolean => isHeader(record) || (record.type === 'gemini' && 'content' in record),
   read: (records: readonly JsonObject[], skip: SkipRecord): Conversation => ({
-    history: replay(records, skip).flatMap((message) => messagesOf(message, skip)),
+    history: applyChanges(records, skip).flatMap((message) => readMessage(message, skip)),
   }),
 };
 
@@ -20,7 +20,7 @@ function isHeader({ sessionId, projectHash }: JsonObject): boolean {
 }
 
 /** The JSONL layout is a list of changes: a message is written again as it grows, and a rewind takes messages back. */
-function replay(records: readonly JsonObject[], skip: SkipRecord): JsonObject[] {
+function applyChanges(records: readonly JsonObject[], skip: SkipRecord): JsonObject[] {
   const messages: JsonObject[] = [];
   const indexes = new Map<unknown, number>();
   const put = (message: JsonObject): void => {
@@ -29,7 +29,7 @@ function replay(records: readonly JsonObject[], skip: SkipRecord): JsonObject[] 
     messages[index] = message;
   };
   for (const record of records) {
-    if (isHeader(record) || isObject(record.$set)) objectsOf(objectOf(record.$set ?? record).messages).forEach(put);
+    if (isHeader(record) || isObject(record.$set)) asObjects(asObject(record.$set ?? record).messages).forEach(put);
     else if (record.$rewindTo !== undefined) {
       for (const { id } of messages.splice(indexes.get(record.$rewindTo) ?? messages.length)) indexes.delete(id);
     } else if (record.type === 'user' || record.type === 'gemini') put(record);
@@ -38,16 +38,16 @@ function replay(records: readonly JsonObject[], skip: SkipRecord): JsonObject[] 
   return messages;
 }
 
-function messagesOf(message: JsonObject, skip: SkipRecord): Message[] {
+function readMessage(message: JsonObject, skip: SkipRecord): Message[] {
   const text = contentText(message.content);
   if (message.type === 'user') return text === '' ? [] : [{ from: 'user', turns: [{ role: 'user', text }] }];
   if (message.type !== 'gemini') {
     if (!NOTICES.has(message.type)) skip(message.type);
     return [];
   }
-  const calls = objectsOf(message.toolCalls);
+  const calls = asObjects(message.toolCalls);
   const turns: Turn[] = [
-    { role: 'thinking', text: objectsOf(message.thoughts).map(thoughtText).join('\n') },
+    { role: 'thinking', text: asObjects(message.thoughts).map(thoughtText).join('\n') },
     { role: 'assistant', text },
     ...calls.map(({ id, name, args }) => callTurn(id, name, args)),
   ];
@@ -56,15 +56,15 @@ function messagesOf(message: JsonObject, skip: SkipRecord): Message[] {
 }
 
 function thoughtText({ subject, description }: JsonObject): string {
-  return [subject, description].map(stringOf).filter(Boolean).join(': ');
+  return [subject, description].map(asString).filter(Boolean).join(': ');
 }
 
 function callResult({ id, result, status }: JsonObject): Turn {
   let isError = status === 'error';
   const texts = (Array.isArray(result) ? result : [result]).map((part: unknown) => {
-    const { response } = objectOf(objectOf(part).functionResponse);
+    const { response } = asObject(asObject(part).functionResponse);
     if (response === undefined) return contentText(part);
-    const { output, error } = objectOf(response);
+    const { output, error } = asObject(response);
     isError ||= Boolean(error);
     return outputText(output === undefined && error === undefined ? response : [output, error]);
   });

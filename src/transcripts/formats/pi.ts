@@ -1,5 +1,5 @@
 import { isObject } from '../../base/json.js';
-import { type JsonObject, objectOf, stringOf } from '../json.js';
+import { asObject, asString, type JsonObject } from '../json.js';
 import { type Conversation, type Format, type Message, type SkipRecord, summaryMessage } from '../message.js';
 import { blockTurns, contentText, resultTurn } from './content.js';
 
@@ -20,7 +20,7 @@ export const pi: Format = {
     const sessions: JsonObject[][] = [[]];
     for (const record of records) {
       const isKnown = ENTRY_TYPES.has(record.type);
-      if (!isKnown && !EVENT.test(stringOf(record.type))) skip(record.type);
+      if (!isKnown && !EVENT.test(asString(record.type))) skip(record.type);
       if (record.type === 'session') sessions.push([]);
       // An entry of an unknown type may still be a link in the tree.
       else if (isKnown || typeof record.parentId === 'string') sessions.at(-1)?.push(record);
@@ -32,14 +32,14 @@ export const pi: Format = {
 
 function readSession(entries: readonly JsonObject[]): Conversation {
   const branch = activeBranch(entries);
-  const messages = new Map(branch.map((entry) => [entry, messagesOf(entry)]));
+  const messages = new Map(branch.map((entry) => [entry, readEntry(entry)]));
   const edits = new Map(branch.filter(({ type }) => type === 'context_edit').map((edit) => [edit.targetId, edit]));
   const live = liveEntries(branch).flatMap((entry) => {
     const edit = entry.id === undefined ? undefined : edits.get(entry.id);
-    if (edit === undefined) return objectOf(entry.message).excludeFromContext ? [] : (messages.get(entry) ?? []);
+    if (edit === undefined) return asObject(entry.message).excludeFromContext ? [] : (messages.get(entry) ?? []);
     if (!isObject(edit.replacement)) return [];
     const { content } = edit.replacement;
-    return messagesOf({ ...entry, content, message: { ...objectOf(entry.message), content } });
+    return readEntry({ ...entry, content, message: { ...asObject(entry.message), content } });
   });
   return { history: [...messages.values()].flat(), live };
 }
@@ -71,13 +71,13 @@ function liveEntries(branch: readonly JsonObject[]): readonly JsonObject[] {
   return [compaction, ...kept.filter(({ type }) => type !== 'compaction')];
 }
 
-function messagesOf(entry: JsonObject): Message[] {
+function readEntry(entry: JsonObject): Message[] {
   switch (entry.type) {
     case 'message':
     case 'message_end':
-      return dialogueOf(objectOf(entry.message));
+      return readMessage(asObject(entry.message));
     case 'compaction':
-      return [summaryMessage(stringOf(entry.summary))];
+      return [summaryMessage(asString(entry.summary))];
     case 'branch_summary':
       return [{ turns: blockTurns(entry.summary, 'user') }];
     case 'custom_message':
@@ -87,7 +87,7 @@ function messagesOf(entry: JsonObject): Message[] {
   }
 }
 
-function dialogueOf(message: JsonObject): Message[] {
+function readMessage(message: JsonObject): Message[] {
   const { role, content } = message;
   switch (role) {
     case 'user':
@@ -96,7 +96,7 @@ function dialogueOf(message: JsonObject): Message[] {
     case 'toolResult':
       return [{ turns: [resultTurn(message.toolCallId, content, message.isError === true)] }];
     case 'bashExecution':
-      return [{ turns: [{ role: 'user', text: `$ ${stringOf(message.command)}\n${contentText(message.output)}` }] }];
+      return [{ turns: [{ role: 'user', text: `$ ${asString(message.command)}\n${contentText(message.output)}` }] }];
     case 'custom':
     case 'hookMessage':
       return [{ turns: blockTurns(content, 'user') }];

@@ -1,7 +1,6 @@
 import type { Turn } from '../../core/transcript.js';
-import { type JsonObject, objectOf, objectsOf, stringOf } from '../json.js';
+import { asObject, asObjects, asString, embeddedObject, type JsonObject } from '../json.js';
 import { type Conversation, type Format, joinRequests, type Message, type SkipRecord } from '../message.js';
-import { embeddedObject } from '../scan.js';
 import { blockTurns, callTurn, contentText, resultTurn } from './content.js';
 
 const CALLS = new Set<unknown>(['function_call', 'custom_tool_call', 'local_shell_call', 'shell_call']);
@@ -18,9 +17,9 @@ const OPAQUE = new Set<unknown>(
 export const openaiResponses: Format = {
   name: 'openai-responses',
   recognises: (record: JsonObject): boolean =>
-    isItem(record) || itemsIn(record).some(isItem) || objectsOf(record.input).some(({ role }) => role === 'user'),
+    isItem(record) || itemsIn(record).some(isItem) || asObjects(record.input).some(({ role }) => role === 'user'),
   read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
-    const read = (items: readonly JsonObject[]): Message[] => items.flatMap((item) => itemMessages(item, skip));
+    const read = (items: readonly JsonObject[]): Message[] => items.flatMap((item) => readItem(item, skip));
     const bodies = records.filter((record) => itemsIn(record).length > 0);
     const bare = records.filter((record) => itemsIn(record).length === 0);
     return { history: [...joinRequests(bodies.map((body) => read(itemsIn(body)))), ...read(bare)] };
@@ -29,17 +28,17 @@ export const openaiResponses: Format = {
 
 function isItem({ type, content, summary }: JsonObject): boolean {
   if (CALLS.has(type) || OUTPUTS.has(type) || (type === 'reasoning' && Array.isArray(summary))) return true;
-  return objectsOf(content).some((part) => TEXT_PARTS.has(part.type));
+  return asObjects(content).some((part) => TEXT_PARTS.has(part.type));
 }
 
 function itemsIn({ type, data, input, output, items }: JsonObject): JsonObject[] {
   if (type !== undefined) return [];
-  const listed = [data, items, input, output].flatMap(objectsOf);
+  const listed = [data, items, input, output].flatMap(asObjects);
   return typeof input === 'string' && listed.length > 0 ? [{ role: 'user', content: input }, ...listed] : listed;
 }
 
 /** The message that an item makes, if any. Codex stores the same items. */
-export function itemMessages(item: JsonObject, skip: SkipRecord): Message[] {
+export function readItem(item: JsonObject, skip: SkipRecord): Message[] {
   const { type, role, call_id: id } = item;
   if (role === 'user' || role === 'assistant') return [{ from: role, turns: blockTurns(item.content, role) }];
   if (CALLS.has(type)) {
@@ -60,11 +59,11 @@ export function itemMessages(item: JsonObject, skip: SkipRecord): Message[] {
 
 /** Codex wraps a command's output in JSON, or puts its exit code on the first lines. */
 function outputTurn(id: unknown, output: unknown): Turn {
-  const text = stringOf(output);
+  const text = asString(output);
   const wrapper = embeddedObject(text) ?? {};
   const isWrapper = Object.keys(wrapper).every((key) => key === 'output' || key === 'metadata');
   if (typeof wrapper.output === 'string' && isWrapper) {
-    return resultTurn(id, wrapper.output, Boolean(objectOf(wrapper.metadata).exit_code));
+    return resultTurn(id, wrapper.output, Boolean(asObject(wrapper.metadata).exit_code));
   }
   return resultTurn(id, output, /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(text.slice(0, 200)));
 }

@@ -1,8 +1,7 @@
 import type { Random } from '../../base/random.js';
 import { type Transcript, type Turn, turnText } from '../../core/transcript.js';
-import { createFill, type Fill } from './names.js';
-import * as output from './output.js';
-import { PROSE } from './prose.js';
+import { createFill, type Fill } from './slots.js';
+import * as templates from './templates.js';
 
 /** A text: `head`, then pieces up to about `chars` characters, then `tail`. */
 interface Body {
@@ -43,25 +42,30 @@ const change = (weight: number, tool: string, call: Body, result: string): ToolU
 
 // Weights and sizes give the shares of real logs: 62% results, 25% calls, 6% user, 6% assistant and 2% thinking.
 const TOOL_USES: readonly ToolUse[] = [
-  read(7, '<path>', { pieces: output.TYPESCRIPT, chars: 1300 }),
-  read(2, '<script>', { pieces: output.PYTHON, chars: 900 }),
-  read(2, 'config/<noun>.json', { head: '{', pieces: output.JSON_FIELDS, chars: 600, tail: '  "strict": true\n}' }),
-  read(2, 'docs/<noun>.md', { pieces: output.MARKDOWN, chars: 700 }),
-  bash(2, 'npm test -- <noun>', { pieces: output.TEST_OUTPUT, chars: 450, tail: 'Tests: <nn> passed' }),
-  { ...bash(1, 'npm run check', { pieces: output.TEST_FAILURE, chars: 500, tail: 'Exit code 1' }), isError: true },
-  bash(2, 'tail -n <nn> logs/<folder>.log', { pieces: output.SERVICE_LOG, chars: 900 }),
+  read(7, '<path>', { pieces: templates.TYPESCRIPT, chars: 1300 }),
+  read(2, '<script>', { pieces: templates.PYTHON, chars: 900 }),
+  read(2, 'config/<noun>.json', { head: '{', pieces: templates.JSON_FIELDS, chars: 600, tail: '  "strict": true\n}' }),
+  read(2, 'docs/<noun>.md', { pieces: templates.MARKDOWN, chars: 700 }),
+  bash(2, 'npm test -- <noun>', { pieces: templates.TEST_OUTPUT, chars: 450, tail: 'Tests: <nn> passed' }),
+  { ...bash(1, 'npm run check', { pieces: templates.TEST_FAILURE, chars: 500, tail: 'Exit code 1' }), isError: true },
+  bash(2, 'tail -n <nn> logs/<folder>.log', { pieces: templates.SERVICE_LOG, chars: 900 }),
   bash(2, 'npm run coverage', {
     head: 'File | Lines | Branch | Funcs | Uncovered',
-    pieces: output.COVERAGE,
+    pieces: templates.COVERAGE,
     chars: 650,
   }),
-  bash(2, 'git diff <path>', { pieces: output.DIFF, chars: 550 }),
-  bash(1, 'git log --oneline --stat', { pieces: output.COMMITS, chars: 200 }),
-  bash(2, 'rg -n <fn>', { pieces: output.SEARCH_HITS, chars: 300 }),
-  bash(1, 'git ls-files --modified', { pieces: output.FILE_LIST, chars: 180 }),
-  change(7, 'edit', { head: 'path: <path>\nnew text:', pieces: output.TYPESCRIPT, chars: 500 }, 'Edit applied.'),
-  change(2, 'write', { head: 'path: <spec>\ncontent:', pieces: output.TYPESCRIPT, chars: 1000 }, 'Wrote <nn> lines.'),
-  change(1, 'write', { head: 'path: <script>\ncontent:', pieces: output.PYTHON, chars: 650 }, 'Wrote <nn> lines.'),
+  bash(2, 'git diff <path>', { pieces: templates.DIFF, chars: 550 }),
+  bash(1, 'git log --oneline --stat', { pieces: templates.COMMITS, chars: 200 }),
+  bash(2, 'rg -n <fn>', { pieces: templates.SEARCH_HITS, chars: 300 }),
+  bash(1, 'git ls-files --modified', { pieces: templates.FILE_LIST, chars: 180 }),
+  change(7, 'edit', { head: 'path: <path>\nnew text:', pieces: templates.TYPESCRIPT, chars: 500 }, 'Edit applied.'),
+  change(
+    2,
+    'write',
+    { head: 'path: <spec>\ncontent:', pieces: templates.TYPESCRIPT, chars: 1000 },
+    'Wrote <nn> lines.',
+  ),
+  change(1, 'write', { head: 'path: <script>\ncontent:', pieces: templates.PYTHON, chars: 650 }, 'Wrote <nn> lines.'),
 ].flatMap((use) => Array.from({ length: use.weight }, () => use));
 
 /** How often a step opens with each speaker, and the most sentences that it then says. */
@@ -84,27 +88,28 @@ export function syntheticTranscript(chars: number, random: Random): Transcript {
   if (!Number.isFinite(chars)) throw new RangeError('A synthetic session needs a finite size.');
   const writer = { random, fill: createFill(random) };
   const turns: Turn[] = [];
-  let room = chars + 1;
+  let charsLeft = chars + 1;
   let message = 0;
   const add = (turn: Turn): void => {
     turns.push(turn);
-    room -= turnText(turn).length + 1;
+    charsLeft -= turnText(turn).length + 1;
   };
-  while (room >= SMALLEST_STEP) {
+  while (charsLeft >= SMALLEST_STEP) {
     for (const { role, chance, sentences } of SPEAKERS) {
       const opensSession = turns.length === 0;
       if (!opensSession && random.fraction() >= chance) continue;
-      const text = say(writer, PROSE[role], random.int(1, sentences));
-      if (opensSession || text.length + SMALLEST_STEP < room) add({ role, text: cut(text, room / 4), message });
+      const text = say(writer, templates.PROSE[role], random.int(1, sentences));
+      if (opensSession || text.length + SMALLEST_STEP < charsLeft)
+        add({ role, text: cut(text, charsLeft / 4), message });
       if (turns.at(-1)?.role === 'user' && turns.at(-1)?.message === message) message++;
     }
     const { tool, call, result, isError } = random.pick(TOOL_USES);
     const callId = `call_${turns.length}`;
-    add({ role: 'toolCall', tool, callId, message: message++, text: cut(write(writer, call), room - 70) });
-    const text = cut(write(writer, result), room - 15);
+    add({ role: 'toolCall', tool, callId, message: message++, text: cut(write(writer, call), charsLeft - 70) });
+    const text = cut(write(writer, result), charsLeft - 15);
     add({ role: 'toolResult', callId, message: message++, text, ...(isError && { isError }) });
   }
-  const closing = say(writer, PROSE.assistant, 6).slice(0, Math.max(0, room - 13));
+  const closing = say(writer, templates.PROSE.assistant, 6).slice(0, Math.max(0, charsLeft - 13));
   if (closing !== '') add({ role: 'assistant', message, text: closing.trimEnd() });
   return { turns };
 }

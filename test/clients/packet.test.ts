@@ -54,7 +54,7 @@ test.each([
 });
 
 test.each([
-  ['answer.txt', Buffer.from('504b0304140000000800a3b1', 'hex')],
+  ['answer.txt', Buffer.concat([Buffer.from('504b030414000000', 'hex'), Buffer.alloc(500, 'd8a3b1c7', 'hex')])],
   ['answer.txt', Buffer.from('{\\rtf1\\ansi 6021}')],
   ['answer.rtf', Buffer.from('{\\rtf1\\ansi 6021}')],
 ])('an unreadable %s is named, and costs no other answer (%#)', async (name, bytes) => {

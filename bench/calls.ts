@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DEFAULTS } from '../src/config/defaults.js';
+import { METHODS } from '../src/methods/methods.js';
 import type { Row } from './row.js';
 
 const CONCURRENCY = 32;
@@ -39,7 +39,7 @@ async function measure(
   const provider = fork(new URL('./calls-provider.ts', import.meta.url), [String(latencyMs), pages]);
   try {
     const baseUrl = `${await firstMessage<string>(provider)}/v1`;
-    const trials = calls / DEFAULTS.arms.length;
+    const trials = calls / (METHODS.sweep.defaults({}).arms ?? []).length;
     const options = { ...cases, live: true, baseUrl, out, trials, concurrency: CONCURRENCY, maxCost: 1e6 };
     const env = { ...process.env, OPENAI_API_KEY: 'dummy', no_proxy: '127.0.0.1' };
     const sweep = fork(new URL('./calls-sweep.ts', import.meta.url), [JSON.stringify(options)], { env });

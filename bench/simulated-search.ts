@@ -1,9 +1,9 @@
 import type { Random } from '../src/base/random.js';
-import { CERTIFY_LIMITS } from '../src/config/defaults.js';
 import type { Outcome } from '../src/core/grade.js';
 import type { ProbeKind } from '../src/core/task.js';
 import { criteriaFor, failuresOf } from '../src/methods/certify/criteria.js';
 import { type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
+import { CERTIFY_LIMITS } from '../src/methods/certify/plan.js';
 import { CONTROL_CASES } from '../src/methods/certify/schedule.js';
 import { caseChance } from './beta.js';
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { exitCodeOf } from '../../src/cli/exit-codes.js';
 import { finish, print } from '../../src/cli/output.js';
 import { supervise } from '../../src/cli/supervise.js';
-import { describeFindings } from '../../src/library/describe.js';
+import { terminalReport } from '../../src/report/terminal.js';
 import { runScript, type ScriptName } from './scripts.js';
 
 const SESSION = new URL('../../fixtures/battery-session.yaml', import.meta.url);
@@ -14,8 +14,12 @@ export function main(name: ScriptName, scriptUrl: string): Promise<void> {
   return finish(false, () =>
     supervise(async (controls) => {
       const { analyses, path, written, liveVariable } = await runScript(name, place, controls);
-      const reports = analyses.map((analysis) =>
-        describeFindings({ kind: 'run', analysis }).replace('(--live)', `(${liveVariable}=1)`),
+      const next = [`Run it live (${liveVariable}=1) to measure recall.`];
+      const reports = analyses.map(({ summary, ...rest }) =>
+        terminalReport({
+          ...rest,
+          summary: summary.status === 'planned' ? { ...summary, conclusion: { ...summary.conclusion, next } } : summary,
+        }),
       );
       print(
         `${reports.join('\n')}\n${written ? `Wrote ${path}` : `Kept ${path} as it was, since this run is dry or unfinished.`}\n`,

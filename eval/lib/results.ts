@@ -1,7 +1,8 @@
+import { parseArmName } from '../../src/arms/names.js';
 import { type Protocol, TEXT_ARM } from '../../src/core/protocol.js';
 import type { Analysis, ArmSummary, ProbeResult } from '../../src/core/summary.js';
 import { visionOf } from '../../src/targets/pxpipe/profile.js';
-import { columnsOf, pxpipeStyleOf } from '../../src/targets/pxpipe/style.js';
+import { columnsOf, pxpipePage } from '../../src/targets/pxpipe/style.js';
 
 /** One model's battery. */
 export interface BatteryRun {
@@ -73,7 +74,7 @@ function sizeOf(
   { arm, tokens, savings, savingsBasis, delivery }: ArmSummary,
 ): Fields {
   const pages = analysis.samples.find((sample) => sample.arm === arm)?.pages ?? [];
-  const drawn = pxpipeStyleOf(arm.replace('+factsheet', ''));
+  const drawn = pxpipePage(parseArmName(arm.replace('+factsheet', '')));
   const { image = 0, sheet = 0 } = tokens ?? {};
   return {
     cols: typeof drawn === 'string' ? null : columnsOf(protocol.page, drawn.cell),
@@ -172,7 +173,7 @@ export function factsheetResults(run: BatteryRun, sheetText: string): Fields {
     summary.arms
       .filter(({ arm }) => arm === name)
       .map((arm) => {
-        const drawn = pxpipeStyleOf(name.replace('+factsheet', ''));
+        const drawn = pxpipePage(parseArmName(name.replace('+factsheet', '')));
         const { font: _font, ...style } = typeof drawn === 'string' ? { font: '' } : drawn.style;
         return {
           id,

@@ -1,11 +1,12 @@
 import { basename, join } from 'node:path';
 import { seededRandom } from '../../src/base/random.js';
-import type { ProtocolOptions } from '../../src/config/options.js';
+import { readOptions } from '../../src/config/read-options.js';
 import { prepare } from '../../src/config/setup.js';
+import type { Options } from '../../src/core/options.js';
 import type { Analysis } from '../../src/core/summary.js';
 import { transcriptText } from '../../src/core/transcript.js';
-import { factsheet } from '../../src/library/factsheet.js';
 import { runSetups } from '../../src/library/measure.js';
+import { factsheet } from '../../src/library/render.js';
 import type { RunControls } from '../../src/run/execute.js';
 import type { Setup } from '../../src/run/setup.js';
 import { type BatteryRun, FACTSHEET_ROWS, factsheetResults, grokResults, opusResults } from './results.js';
@@ -18,7 +19,7 @@ type Runs = readonly [BatteryRun, ...BatteryRun[]];
 interface Script {
   prefix: string;
   file: string;
-  sweeps(settings: ScriptSettings, session: string): ProtocolOptions[];
+  sweeps(settings: ScriptSettings, session: string): Options[];
   results(runs: Runs, setups: readonly Setup[]): unknown;
 }
 
@@ -26,7 +27,7 @@ const CELLS = ['text', '5x8', '7x10', '9x12'];
 const OPUS_MODELS = ['claude-opus-4-8', 'claude-fable-5'];
 const QUALITY_TASKS = ['ids', 'arithmetic', 'gist', 'state'];
 
-function battery(model: string | undefined, session: string, arms: string[]): ProtocolOptions {
+function battery(model: string | undefined, session: string, arms: string[]): Options {
   return { model, arms, task: loadSessionTask(session), trials: 1, client: 'responses' };
 }
 
@@ -87,9 +88,9 @@ export async function runScript(
   const { live, seed, timeout, maxCost, out = place.folder } = settings;
   const prepared = script
     .sweeps(settings, place.session)
-    .map((sweep) => prepare('sweep', { ...sweep, live, seed, timeout, maxCost }));
+    .map((sweep) => prepare('sweep', readOptions({ ...sweep, live, seed, timeout, maxCost })));
   const setups = (await Promise.all(prepared))
-    .flatMap((one) => one.setups)
+    .flat()
     .map((setup) => ({ ...setup, folder: join(out, 'runs', basename(setup.folder)) }));
   const runs = (await runSetups(setups, controls)).map(({ ledger, analysis }) => ({
     protocol: ledger.manifest.protocol,

@@ -2,16 +2,18 @@ import { InputError, suggestion } from '../base/errors.js';
 import type { ParsedArm } from '../core/arm.js';
 import { isControl, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
 import type { FontLibrary } from '../render/fonts/fonts.js';
-import { COMPACTORS } from './compactors/table.js';
+import { COMPACTORS, findCompactor } from './compactors/table.js';
 import { PAGE_OPTIONS } from './page-options.js';
 import { exampleWords, parseWord } from './words.js';
 
 const WHOLE_ARMS = [TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS.map(({ name }) => name)];
 
+const ANY_FONT = { has: (): boolean => true, names: [] };
+
 export const RESERVED_NAMES: readonly string[] = [...WHOLE_ARMS, ...PAGE_OPTIONS.map(({ name }) => name)];
 
 /** Reads `[compactor+]page[+option...]`, a compactor alone, `text` or `none`. */
-export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'names'>): ParsedArm {
+export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'names'> = ANY_FONT): ParsedArm {
   if (isControl(name)) return {};
   const words = name.split('+');
   const compactor = parseWord(words[0] ?? '', COMPACTORS);
@@ -24,6 +26,12 @@ export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'nam
     return [option.name, option.value ?? true];
   });
   return { compactor, page: { font, ...Object.fromEntries(options) } };
+}
+
+/** The fixed wording that an arm sends to any model. */
+export function armPrompts(arm: ParsedArm): string[] {
+  const rows = [findCompactor(arm), ...PAGE_OPTIONS.filter(({ name }) => arm.page?.[name])];
+  return rows.flatMap((row) => row?.wording ?? []);
 }
 
 function unknownWordError(name: string, word: string, known: readonly string[]): InputError {

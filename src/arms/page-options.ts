@@ -1,10 +1,11 @@
 import type { Packed, PageDescription } from '../core/arm.js';
 import type { Part } from '../core/client.js';
+import { PROMPTS } from '../core/prompts.js';
 import type { Page } from '../render/pages.js';
 import { buildFactsheet, type FactsheetOptions } from './factsheet.js';
 import type { WordRule } from './words.js';
 
-/** What a page arm tells the model. It counts against the arm's savings. Every page run's hash covers all of it. */
+/** What a page arm tells the model. It counts against the arm's savings. */
 export const PAGE_PROMPTS = {
   reflow: 'In the pages, ↵ marks a line break.',
   factsheet: 'Some exact values from the pages, one per line:',
@@ -16,16 +17,26 @@ interface PageOption extends WordRule {
   name: Exclude<keyof PageDescription, 'font'>;
   /** Sent after the pages. */
   prompt?: string;
+  /** All the fixed text that it can send, which the hash of a run with this option covers. */
+  wording?: string[];
   /** What it adds to the packed transcript. Its parts follow the prompts. */
   effect?(drawn: { text: string; pages: readonly Page[]; factsheet: FactsheetOptions }): Partial<Packed>;
 }
 
 export const PAGE_OPTIONS: readonly PageOption[] = [
-  { name: 'factsheet', effect: ({ text, factsheet }) => attachFactsheet(text, factsheet) },
-  { name: 'reflow', prompt: PAGE_PROMPTS.reflow },
+  {
+    name: 'factsheet',
+    wording: [PAGE_PROMPTS.factsheet],
+    effect: ({ text, factsheet }) => attachFactsheet(text, factsheet),
+  },
+  { name: 'reflow', prompt: PAGE_PROMPTS.reflow, wording: [PAGE_PROMPTS.reflow] },
   { name: 'grid' },
   { name: 'color' },
-  { name: 'refetch', effect: ({ pages }) => ({ pageTexts: pages.map(({ text }) => text) }) },
+  {
+    name: 'refetch',
+    wording: [PROMPTS.refetchOffer, PROMPTS.refetched],
+    effect: ({ pages }) => ({ pageTexts: pages.map(({ text }) => text) }),
+  },
 ];
 
 export function instruction(text: string): Part {

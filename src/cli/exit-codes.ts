@@ -27,19 +27,16 @@ function meets({ arm, verdict, gate }: ArmSummary, requirement: Requirement): bo
   return arm === NO_CONTEXT_ARM || gate === 'GO' || (requirement === 'pilot' && gate === 'PILOT');
 }
 
-/** The arms that miss a requirement. In `certify` only the certified arm is held to it. */
-export function armsMissing(
-  { arms, status, command, certified }: Summary,
-  requirement: Requirement | undefined,
-): string[] {
+/** The arms that miss a requirement. Where a run looks for one arm to certify, only that one is held to it. */
+export function armsMissing({ arms, status, certified }: Summary, requirement: Requirement | undefined): string[] {
   if (requirement === undefined || status !== 'complete') return [];
-  const held = command === 'certify' ? arms.filter(({ arm }) => arm === certified) : arms;
+  const held = certified === undefined ? arms : arms.filter(({ arm }) => arm === certified);
   return held.filter((arm) => !meets(arm, requirement)).map(({ arm }) => arm);
 }
 
 export function assertMeasurable(
   requirement: Requirement | undefined,
-  { live, gate, arms }: { live: boolean; gate: Protocol['gate'] | null; arms: readonly string[] },
+  { live, gate, arms }: { live: boolean; gate?: Protocol['gate'] | null; arms: readonly string[] },
 ): void {
   if (requirement === undefined) return;
   if (!live) {

@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
-import { packageVersion } from '../library/describe.js';
+import { packageVersion } from '../config/version.js';
+import { METHODS } from '../methods/methods.js';
 import { EXIT } from './exit-codes.js';
 import { withExamples } from './flags.js';
 import { finish } from './output.js';
@@ -9,9 +10,8 @@ import { addRunCommands } from './run-commands.js';
 import { addToolCommands } from './tool-commands.js';
 
 const words = process.argv.slice(2);
-// After `--`, sweep and certify take the command client's program.
-const split =
-  ['sweep', 'certify'].includes(words[0] ?? '') && words.includes('--') ? words.indexOf('--') : words.length;
+// After `--`, a method takes the command client's program.
+const split = Object.hasOwn(METHODS, words[0] ?? '') && words.includes('--') ? words.indexOf('--') : words.length;
 const own = words.slice(0, split);
 
 const root = new Command('pxrecall')

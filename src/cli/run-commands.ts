@@ -1,13 +1,16 @@
 import { join } from 'node:path';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
+import type { Options } from '../core/options.js';
+import { PROTOCOL_KEYS } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import { describeFindings } from '../library/describe.js';
 import { measure, type RunOptions } from '../library/measure.js';
 import { merge, rebuild } from '../library/report.js';
-import { analysesOf, documentOf, type Findings } from '../library/write-reports.js';
+import type { Report } from '../library/write-reports.js';
+import { jsonReport, textReport } from '../library/write-reports.js';
+import { METHODS } from '../methods/methods.js';
 import { armsMissing, assertMeasurable, exitCodeOf, type Requirement } from './exit-codes.js';
-import { excerptsOption, jsonOption, number, requireOption, withExamples, withProtocolFlags } from './flags.js';
+import { addKeyFlags, excerptsOption, jsonOption, number, requireOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
 import { supervise } from './supervise.js';
 
@@ -19,68 +22,63 @@ interface ShownFlags {
 
 type RunFlags = Omit<RunOptions, 'task'> & ShownFlags & { task?: string; corpus?: string };
 
-function show(findings: Findings, folder: string, { json, require }: ShownFlags): void {
-  if (json) printJson(documentOf(findings));
+function show(report: Report, folder: string, { json, require }: ShownFlags): void {
+  if (json) printJson(jsonReport(report));
   else
     print(
-      `${describeFindings(findings)}Reports: ${join(folder, 'report.html')}, beside report.md, summary.json and probes.csv\n`,
+      `${textReport(report)}Reports: ${join(folder, 'report.html')}, beside report.md, summary.json and probes.csv\n`,
     );
-  const summaries = analysesOf(findings).map(({ summary }) => summary);
+  const summaries = report.analyses.map(({ summary }) => summary);
   const missing = summaries.flatMap((summary) => armsMissing(summary, require));
   if (missing.length > 0) tell(`--require ${require} was missed by ${[...new Set(missing)].join(', ')}.`);
   process.exitCode = exitCodeOf(summaries, require);
 }
 
+/** The flags that are no keys of a protocol file, for the methods that take them. */
+const SWITCHES: [key: keyof Options, flag: string, help: string][] = [
+  ['batch', '--batch', "send through the provider's batch API, at batch prices"],
+  ['wait', '--no-wait', 'with --batch, exit with 4 instead of waiting for the replies'],
+  ['shard', '--shard <i/n>', 'run every nth case, from case i'],
+];
+
 /** `program` is what followed `--` on the command line. */
-function runAction(
-  command: Protocol['command'],
-  program: readonly string[],
-): (protocol: string | undefined, flags: RunFlags) => Promise<void> {
-  return (protocol, flags) => {
-    const { json, require, task, corpus, trials, ...options } = flags;
-    if (corpus !== undefined && task === undefined) {
-      throw new InputError('--corpus needs --task questions or --task select.');
-    }
-    const chosen: RunOptions = {
-      ...options,
-      protocol,
-      ...(command === 'sweep' ? { trials } : trials !== undefined && { certify: { trialsPerArm: trials } }),
-      task: task !== undefined && corpus !== undefined ? { name: task, corpus } : task,
-      command: program.length > 0 ? [...program] : undefined,
-    };
-    return supervise(async (controls) => {
-      const findings = await measure(command, { ...chosen, ...controls }, ({ protocol: { gate, arms }, live }) =>
-        assertMeasurable(require, { live, gate, arms }),
-      );
-      show(findings, documentOf(findings).folder, flags);
+function addMethod(root: Command, name: Protocol['command'], program: readonly string[]): void {
+  const method = METHODS[name];
+  const takes = (key: keyof Options): boolean =>
+    Object.values(METHODS).every((other) => other === method || !other.ownKeys.includes(key));
+  const command = withExamples(root.command(name).description(method.help.summary), method.help.examples);
+  addKeyFlags(command, (Object.keys(PROTOCOL_KEYS) as (keyof Options)[]).filter(takes), method.defaults({}));
+  for (const [key, flag, help] of SWITCHES) if (takes(key)) command.option(flag, help);
+  command
+    .argument('[protocol]', 'a YAML or JSON protocol file, which the flags override')
+    .option('--corpus <file>', 'the file of a questions or select task')
+    .option('--live', 'send the requests; without it nothing is sent or spent')
+    .addOption(requireOption())
+    .addOption(excerptsOption())
+    .addOption(jsonOption())
+    .action((protocol: string | undefined, flags: RunFlags) => {
+      const { json, require, task, corpus, trials, ...rest } = flags;
+      if (corpus !== undefined && task === undefined) {
+        throw new InputError('--corpus needs --task questions or --task select.');
+      }
+      const options: RunOptions = {
+        ...rest,
+        ...(trials !== undefined && method.trialsFlag(trials)),
+        protocol,
+        task: task !== undefined && corpus !== undefined ? { name: task, corpus } : task,
+        command: program.length > 0 ? [...program] : undefined,
+      };
+      return supervise(async (controls) => {
+        const report = await measure(name, { ...options, ...controls }, (manifests) => {
+          for (const { protocol, live } of manifests) assertMeasurable(require, { ...protocol, live });
+        });
+        show(report, jsonReport(report).folder, flags);
+      });
     });
-  };
 }
 
 export function addRunCommands(root: Command, program: readonly string[]): void {
-  withExamples(withProtocolFlags(root.command('sweep').description('compare arms on a fixed number of shared cases')), [
-    'sweep --client ocr --live',
-    'sweep --model claude-opus-5 --transcript session.jsonl',
-    'sweep protocol.yaml --live --max-cost 2 --require pass',
-    'sweep --client command --live -- my-agent --image {pages} {prompt}',
-  ])
-    .option('--batch', "send through the provider's batch API, at batch prices")
-    .option('--no-wait', 'with --batch, exit with 4 instead of waiting for the replies')
-    .option('--shard <i/n>', 'run every nth case, from case i')
-    .action(runAction('sweep', program));
-
-  withExamples(
-    withProtocolFlags(
-      root.command('certify').description('find the cheapest arm that is safe, with a stated error rate'),
-    ),
-    [
-      'certify --model gpt-5.6-sol',
-      'certify --model gpt-5.6-sol --transcript logs --target pxpipe --live --max-cost 25',
-    ],
-  )
-    .addOption(new Option('--target <proxy>', 'keep the ladder to arms that this proxy can draw').choices(['pxpipe']))
-    .action(runAction('certify', program));
-
+  for (const name of Object.keys(METHODS) as Protocol['command'][]) addMethod(root, name, program);
   withExamples(
     root
       .command('report')
@@ -94,15 +92,15 @@ export function addRunCommands(root: Command, program: readonly string[]): void 
     .addOption(excerptsOption())
     .addOption(jsonOption())
     .action(async (runs: string[], flags: ShownFlags & { deadline?: number; out?: string }) => {
-      const { findings, folder } = await rebuild(runs, flags);
-      for (const { summary } of analysesOf(findings)) {
+      const report = await rebuild(runs, flags);
+      for (const { summary } of report.analyses) {
         assertMeasurable(flags.require, {
           live: summary.status !== 'planned',
           gate: summary.gateLimits,
           arms: summary.arms.map(({ arm }) => arm),
         });
       }
-      show(findings, folder, flags);
+      show(report, report.folder, flags);
     });
 
   withExamples(root.command('merge').description('join the shards of one protocol'), [

@@ -1,15 +1,9 @@
 import { isatty } from 'node:tty';
 import { setFlagsFromString } from 'node:v8';
 import { duration } from '../base/display.js';
-import type { RunEvent } from '../core/events.js';
+import type { RunControls } from '../run/execute.js';
 import { EXIT } from './exit-codes.js';
 import { Progress } from './progress.js';
-
-export interface Controls {
-  onEvent(event: RunEvent): void;
-  signal: AbortSignal;
-  abandon: AbortSignal;
-}
 
 // npm passes on a Ctrl-C that the terminal has already delivered, and that is not a second press.
 const ECHO_MS = 300;
@@ -17,7 +11,7 @@ const ECHO_MS = 300;
 const UNATTENDED_GRACE_MS = 3_000;
 
 /** Runs with progress shown. A first interrupt waits for the replies in flight, which are paid for; a second does not. */
-export async function supervise(run: (controls: Controls) => Promise<void>): Promise<void> {
+export async function supervise(run: (controls: RunControls) => Promise<void>): Promise<void> {
   limitHeapGrowth();
   const progress = new Progress();
   const stop = new AbortController();

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { counted, percent, whole } from '../base/display.js';
-import { fontListing, logListing } from '../library/describe.js';
 import { inspect, inspectFonts } from '../library/inspect.js';
 import { profile } from '../library/profile.js';
 import { type Rendering, type RenderOptions, renderFile } from '../library/render.js';
-import { jsonOption, scopeOption, withExamples } from './flags.js';
+import { fontListing, logListing } from '../report/listings.js';
+import { addKeyFlags, jsonOption, withExamples } from './flags.js';
 import { print, printJson, tell, warn } from './output.js';
 
 interface Json {
@@ -42,17 +42,21 @@ export function addToolCommands(root: Command): void {
       print(`${exported.value}\n`);
     });
 
-  withExamples(root.command('render').description('write the pages of a log or text, and count their tokens'), [
-    'render session.jsonl --arm 5x8+reflow --out pages',
-    'render notes.md --arm jetbrains-12+factsheet --model claude-opus-5 --out pages',
-  ])
+  withExamples(
+    addKeyFlags(root.command('render').description('write the pages of a log or text, and count their tokens'), [
+      'model',
+      'page',
+      'scope',
+    ]),
+    [
+      'render session.jsonl --arm 5x8+reflow --out pages',
+      'render notes.md --arm jetbrains-12+factsheet --model claude-opus-5 --out pages',
+    ],
+  )
     .argument('<file>', 'a log or text file, or - for standard input')
     .requiredOption('--arm <arm>', 'an arm with pages, such as 7x10+reflow')
     .requiredOption('--out <dir>', 'the folder for the pages')
-    .option('--model <id>', 'sets billing and page limits (default: grok-4.5)')
-    .option('--page <WxH>', 'the largest page')
     .option('--protocol <file>', 'a protocol file, for its fonts and model')
-    .addOption(scopeOption())
     .addOption(jsonOption())
     .action(async (file: string, { json, ...options }: RenderOptions & Json) => {
       const rendering = await renderFile(file, options);
@@ -61,13 +65,12 @@ export function addToolCommands(root: Command): void {
       else print(renderingText(rendering));
     });
 
-  withExamples(root.command('inspect').description('say what was read from a log'), [
+  withExamples(addKeyFlags(root.command('inspect').description('say what was read from a log'), ['scope']), [
     'inspect session.jsonl',
     'inspect session.jsonl --scope live --text',
   ])
     .argument('<file>', 'a log or text file, or - for standard input')
     .option('--text', 'print the log as the model would get it')
-    .addOption(scopeOption())
     .addOption(jsonOption())
     .action(async (file: string, flags: Pick<RenderOptions, 'scope'> & Json & { text?: boolean }) => {
       const { text, ...log } = await inspect(file, { scope: flags.scope });

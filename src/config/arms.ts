@@ -1,7 +1,7 @@
 import { buildArm } from '../arms/build.js';
 import { findCompactor } from '../arms/compactors/table.js';
 import { noContextArm, textArm } from '../arms/controls.js';
-import { parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { armPrompts, parseArmName, RESERVED_NAMES } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
@@ -9,19 +9,21 @@ import type { Arm, CompactingModel, PackContext } from '../core/arm.js';
 import type { Size } from '../core/client.js';
 import { countPartTokens } from '../core/client.js';
 import type { Model } from '../core/model.js';
+import type { Options } from '../core/options.js';
 import type { Transcript } from '../core/transcript.js';
 import { billImage, shrinks } from '../models/images.js';
 import { createFontLibrary, type FontLibrary } from '../render/fonts/fonts.js';
 import { DEFAULTS } from './defaults.js';
-import type { Choices } from './options.js';
 
-type ArmChoices = Pick<Choices, 'fonts' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens'>;
+type ArmOptions = Pick<Options, 'fonts' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens'>;
 
 export interface ArmSet {
   /** The chosen arms, and both controls. */
   arms: Map<string, Arm>;
   /** The compacting models that they call on. */
   compactors: CompactingModel[];
+  /** The fixed wording that they send. */
+  prompts: string[];
   page: Size;
   fontHashes: Record<string, string>;
   imageTokens(size: Size): number;
@@ -32,7 +34,7 @@ const MAX_FONT_MEGABYTES = 100;
 /** `tail` keeps as many tokens as this arm takes, when the run has no page arm to match. */
 const DEFAULT_TAIL_REFERENCE = '5x8+reflow';
 
-function userFonts({ fonts = {} }: ArmChoices): [string, { file: string; size?: number }][] {
+function userFonts({ fonts = {} }: ArmOptions): [string, { file: string; size?: number }][] {
   return Object.entries(fonts).map(([name, font]) => {
     if (!/^\w[\w.-]*$/.test(name) || RESERVED_NAMES.includes(name) || name.startsWith('prune-')) {
       throw new InputError(
@@ -43,11 +45,11 @@ function userFonts({ fonts = {} }: ArmChoices): [string, { file: string; size?: 
   });
 }
 
-export function fontLibraryFor(choices: ArmChoices): FontLibrary {
-  return createFontLibrary(Object.fromEntries(userFonts(choices)));
+export function fontLibraryFor(options: ArmOptions): FontLibrary {
+  return createFontLibrary(Object.fromEntries(userFonts(options)));
 }
 
-function pageFor({ page }: ArmChoices, model: Model): Pick<ArmSet, 'page' | 'warnings'> {
+function pageFor({ page }: ArmOptions, model: Model): Pick<ArmSet, 'page' | 'warnings'> {
   const [width = model.page.width, height = model.page.height] = page?.split('x').map(Number) ?? [];
   const size = { width, height };
   if (!shrinks(model.billing, size)) return { page: size, warnings: [] };
@@ -56,8 +58,8 @@ function pageFor({ page }: ArmChoices, model: Model): Pick<ArmSet, 'page' | 'war
   return { page: size, warnings: [warning] };
 }
 
-export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmChoices, model: Model): Promise<ArmSet> {
-  const fonts = fontLibraryFor(choices);
+export async function armSetFor(chosen: readonly (string | Arm)[], options: ArmOptions, model: Model): Promise<ArmSet> {
+  const fonts = fontLibraryFor(options);
   const named = new Map(
     chosen.flatMap((arm) => (typeof arm === 'string' ? [[arm, parseArmName(arm, fonts)] as const] : [])),
   );
@@ -70,7 +72,7 @@ export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmC
   };
   const pageArms = [...named].filter(([, { page, compactor }]) => page && !compactor).map(([name]) => name);
   async function tailTokens(transcript: Transcript, context: PackContext): Promise<number> {
-    if (choices.tailTokens !== undefined) return choices.tailTokens;
+    if (options.tailTokens !== undefined) return options.tailTokens;
     const costs = (pageArms.length > 0 ? pageArms : [DEFAULT_TAIL_REFERENCE]).map(async (name) => {
       const { parts } = await buildArm(name, settings).pack(transcript, context);
       return countPartTokens(parts, { countTokens: context.countTokens, imageTokens });
@@ -79,8 +81,8 @@ export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmC
   }
   const settings = {
     fonts,
-    pageChars: choices.pageChars ?? DEFAULTS.pageChars,
-    factsheetTokens: choices.factsheetTokens,
+    pageChars: options.pageChars ?? DEFAULTS.pageChars,
+    factsheetTokens: options.factsheetTokens,
     tailTokens,
   };
 
@@ -93,15 +95,16 @@ export async function armSetFor(chosen: readonly (string | Arm)[], choices: ArmC
     arms.set(arm.name, arm);
   }
   const consulted = [...named.values()].flatMap((parsed) => findCompactor(parsed)?.model ?? []);
-  const fontHashes = userFonts(choices).map(([name, { file, size }]) => [
+  const fontHashes = userFonts(options).map(([name, { file, size }]) => [
     name,
     hashJson([sha256(readUserFile(file, 'font', MAX_FONT_MEGABYTES)), size]),
   ]);
   return {
     arms: arms.set(textArm.name, textArm).set(noContextArm.name, noContextArm),
     compactors: [...new Set(consulted)],
+    prompts: [...named.values()].flatMap(armPrompts),
     fontHashes: Object.fromEntries(fontHashes),
     imageTokens,
-    ...pageFor(choices, model),
+    ...pageFor(options, model),
   };
 }

@@ -1,9 +1,12 @@
 import { InputError, suggestion } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import { type Random, seededRandom } from '../base/random.js';
-import type { Protocol } from '../core/protocol.js';
+import type { Options } from '../core/options.js';
+import { instructionFor } from '../core/prompts.js';
 import type { Case, CriticalConfusion, Task } from '../core/task.js';
+import { groupProbes } from '../core/task.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
+import type { CaseSource } from '../run/setup.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { loadSelectTask } from '../tasks/from-file/select.js';
 import { TASKS } from '../tasks/tasks.js';
@@ -11,26 +14,15 @@ import { type LoadedTranscript, loadTranscripts } from '../transcripts/load.js';
 import { syntheticTranscript } from '../transcripts/synthetic/session.js';
 import { sampleWindow } from '../transcripts/window.js';
 import { DEFAULTS } from './defaults.js';
-import type { Choices } from './options.js';
 
 type ChosenTask = Task & { critical?: CriticalConfusion[] };
-
-/** Where a run's cases come from. */
-export interface CaseSource {
-  protocol: Pick<Protocol, 'task' | 'transcripts' | 'scope' | 'chars' | 'critical'>;
-  isFresh: boolean;
-  makeCase(random: Random): Case;
-  /** As much of the user's logs as a case holds, with nothing planted. */
-  sample(random: Random): Transcript;
-  warnings: string[];
-}
 
 const CORPUS_TASKS: Record<string, (path: string) => ChosenTask> = {
   select: loadSelectTask,
   questions: loadQuestionsTask,
 };
 
-function chooseTask(choice: NonNullable<Choices['task']>): {
+function chooseTask(choice: NonNullable<Options['task']>): {
   task: ChosenTask;
   ask?: Task['ask'];
   hasCorpus?: boolean;
@@ -80,10 +72,10 @@ export function logWarnings({ source, warnings, masked }: LoadedTranscript): str
   return all.map((warning) => (warning.includes(source) ? warning : `${source}: ${warning}`));
 }
 
-export async function caseSourceFor(choices: Choices): Promise<CaseSource> {
-  const { scope = DEFAULTS.scope, chars = DEFAULTS.chars } = choices;
-  const { task, ask, hasCorpus } = chooseTask(choices.task ?? DEFAULTS.task);
-  const paths = [choices.transcript ?? []].flat();
+export async function loadCaseSource(options: Options): Promise<CaseSource> {
+  const { scope = DEFAULTS.scope, chars = DEFAULTS.chars } = options;
+  const { task, ask = task.ask ?? 'together', hasCorpus } = chooseTask(options.task ?? '');
+  const paths = [options.transcript ?? []].flat();
   if (paths.length === 0 && chars === 'all') {
     throw new InputError('--chars all means the whole log. Add --transcript FILE, or give a number.');
   }
@@ -104,20 +96,19 @@ export async function caseSourceFor(choices: Choices): Promise<CaseSource> {
           : syntheticTranscript(Number.isFinite(size) ? size : Number(chars), random),
     });
   // What was read is hashed, not the bytes, so that a file saved another way is the same protocol.
-  const corpus = hasCorpus ? makeCase(seededRandom('corpus')) : undefined;
+  const example = makeCase(seededRandom('corpus'));
   const transcripts = logs.map((log) => {
     const text = transcriptText(log);
     return { hash: sha256(text), format: log.format, chars: text.length };
   });
   return {
     protocol: {
-      task: { name: task.name, ask: ask ?? task.ask ?? 'together', corpusHash: corpus && hashJson(corpus) },
+      task: { name: task.name, ask, corpusHash: hasCorpus ? hashJson(example) : undefined },
       transcripts,
-      scope,
-      chars,
       critical: task.critical ?? [],
     },
     isFresh: task.fresh ?? false,
+    prompts: groupProbes(example.probes, ask).map(instructionFor),
     makeCase,
     sample: (random) => sampleWindow(backgrounds, chars === 'all' || asksAboutWholeLog ? Infinity : chars, random),
     warnings: logs.flatMap(logWarnings),

@@ -7,13 +7,13 @@ import { typesafeClient } from '../clients/typesafe.js';
 import type { CompactingModel } from '../core/arm.js';
 import type { Client, DeferredClient } from '../core/client.js';
 import type { Cost, HttpClientName, Model, ModelDescription } from '../core/model.js';
+import type { Options } from '../core/options.js';
 import { resolveModel } from '../models/models.js';
 import { costOf } from '../models/prices.js';
 import type { Endpoint, Setup } from '../run/setup.js';
 import type { Pricing } from '../run/spend/call-cost.js';
 import { DEFAULTS } from './defaults.js';
 import { connectionFor, typesafeConnection } from './environment.js';
-import type { Choices } from './options.js';
 
 /** A model, and what the user said of it. */
 export interface ChosenModel {
@@ -28,18 +28,18 @@ export function chooseModel(choice: string | ModelDescription, price?: Model['pr
   return { model: resolveModel(described), described };
 }
 
-export function clientNameOf({ client }: Choices, { model }: ChosenModel): string {
+export function clientNameOf({ client }: Options, { model }: ChosenModel): string {
   return typeof client === 'object' ? client.name : checkClientName(client ?? model.client);
 }
 
-function pricingOf(model: Model, { maxOutputTokens = DEFAULTS.maxOutputTokens, batch }: Choices): Pricing {
+function pricingOf(model: Model, { maxOutputTokens = DEFAULTS.maxOutputTokens, batch }: Options): Pricing {
   return { costOf: (usage) => costOf(model, usage, { batch }), maxOutputTokens, tokenizer: model.tokenizer };
 }
 
 function openHttpEndpoint(
   chosen: ChosenModel,
   client: HttpClientName,
-  options: Choices,
+  options: Options,
 ): Hosted<Client | DeferredClient> {
   const { model } = chosen;
   const { baseUrl, allowPxpipe, effort, gateway = {}, batch, live } = options;
@@ -56,7 +56,7 @@ function openHttpEndpoint(
   };
 }
 
-function openReader(chosen: ChosenModel, options: Choices): Hosted<Client | DeferredClient> {
+function openReader(chosen: ChosenModel, options: Options): Hosted<Client | DeferredClient> {
   const { id } = chosen.model;
   const { client: own, live } = options;
   const name = clientNameOf(options, chosen);
@@ -69,7 +69,7 @@ function openReader(chosen: ChosenModel, options: Choices): Hosted<Client | Defe
 }
 
 /** Summaries are always asked for directly, since the questions cannot be written until they are in. */
-function openSummariser(chosen: ChosenModel, options: Choices): Hosted<Client> {
+function openSummariser(chosen: ChosenModel, options: Options): Hosted<Client> {
   const reader = clientNameOf(options, chosen);
   if (options.summariser === undefined) {
     if (localClient(reader)?.writesSummaries === false) {
@@ -86,7 +86,7 @@ function openSummariser(chosen: ChosenModel, options: Choices): Hosted<Client> {
   return openHttpEndpoint(own, client, shared) as Hosted<Client>;
 }
 
-function openScorer({ scorer = {}, live }: Choices): Hosted<Client> {
+function openScorer({ scorer = {}, live }: Options): Hosted<Client> {
   const id = scorer.model ?? DEFAULTS.scorer;
   const model = resolveModel({ id, billing: { rule: 'flat', tokens: 1 }, price: scorer.price });
   // It writes no text, only a number for each question.
@@ -101,7 +101,7 @@ export type Endpoints = Setup['endpoints'] & { reader: Hosted<unknown> } & Parti
   >;
 
 /** Every model that the run asks. In a live run a missing key is an error here, before anything is written or sent. */
-export function endpointsFor(chosen: ChosenModel, options: Choices, compactors: readonly CompactingModel[]): Endpoints {
+export function endpointsFor(chosen: ChosenModel, options: Options, compactors: readonly CompactingModel[]): Endpoints {
   return {
     reader: openReader(chosen, options),
     ...(compactors.includes('summariser') && { summariser: openSummariser(chosen, options) }),

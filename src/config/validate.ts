@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError, suggestion } from '../base/errors.js';
-import { type ProtocolFields, protocolSchema } from './schema.js';
+import { type ProtocolFile, protocolSchema } from '../core/options.js';
 
 type Issue = z.core.$ZodIssue;
 
@@ -37,7 +37,7 @@ function explain(issue: Issue, above: readonly PropertyKey[] = []): string[] {
 }
 
 /** `source` names where the fields came from, for the error. */
-export function validateFields(fields: unknown, source: string): ProtocolFields {
+export function validateFields(fields: unknown, source: string): ProtocolFile {
   const result = protocolSchema.safeParse(fields, { error: describe });
   if (!result.success) {
     throw new InputError(

@@ -45,8 +45,9 @@ export interface Packed {
   escaped?: number;
 }
 
-/** A model that an arm calls on in order to compact. */
-export type CompactingModel = 'summariser' | 'scorer';
+/** The models that an arm can call on in order to compact. */
+export const COMPACTING_MODELS = ['summariser', 'scorer'] as const;
+export type CompactingModel = (typeof COMPACTING_MODELS)[number];
 
 export interface PackContext {
   /** The largest page that the model takes without shrinking it. */

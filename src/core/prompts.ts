@@ -1,4 +1,4 @@
-import type { Question } from './client.js';
+import type { Probe } from './task.js';
 
 export const MAX_REFETCHED_PAGES = 3;
 
@@ -7,7 +7,7 @@ const RULES =
   'Copy values exactly, character for character. If the transcript does not give the answer, say NOT STATED. ' +
   'If it does but you cannot read it, say UNREADABLE. Do not guess.';
 
-/** The wording of every request. Its hash is part of the protocol's. */
+/** The wording of requests. A run's hash covers those that it sends. */
 export const PROMPTS = {
   single: `${SOURCE} ${RULES} Reply with the bare value and nothing else.`,
   several: `${SOURCE} ${RULES} Reply with one JSON object and nothing else, from each question id to its answer as a string.`,
@@ -21,14 +21,17 @@ export const PROMPTS = {
   refetched: 'The exact text of page {page}:',
 } as const;
 
-/** The text that follows the context. `maxChoices` marks a `select` question. */
-export function promptFor(questions: readonly Question[], maxChoices?: number): string {
-  const [only] = questions;
-  if (only === undefined || questions.length > 1) {
-    return `${PROMPTS.several}\n\n${questions.map(({ id, text }) => `${id}: ${text}`).join('\n')}`;
-  }
-  const instructions = maxChoices === undefined ? PROMPTS.single : PROMPTS.select.replace('{max}', String(maxChoices));
-  return `${instructions}\n\nQuestion: ${only.text}`;
+/** The instruction for probes that are asked in one request. */
+export function instructionFor([first, ...others]: readonly Probe[]): string {
+  if (others.length > 0) return PROMPTS.several;
+  return first?.maxChoices === undefined ? PROMPTS.single : PROMPTS.select;
+}
+
+/** The text that follows the context. */
+export function promptFor(probes: readonly Probe[]): string {
+  const instruction = instructionFor(probes).replace('{max}', String(probes[0]?.maxChoices));
+  const label = ({ id }: Probe): string => (probes.length > 1 ? id : 'Question');
+  return `${instruction}\n\n${probes.map((probe) => `${label(probe)}: ${probe.question}`).join('\n')}`;
 }
 
 const REFETCH = /"refetch"\s*:\s*\[([^\]]{0,200})\]/;

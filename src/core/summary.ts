@@ -2,7 +2,9 @@ import type { Compaction, SheetCounts, Spot } from './arm.js';
 import type { Size, Usage } from './client.js';
 import type { Outcome } from './grade.js';
 import type { CostRange } from './model.js';
-import type { CertifyLimits, Gate } from './protocol.js';
+import type { Note, Reason } from './notes.js';
+import type { CertifyLimits, Gate } from './options.js';
+import type { Protocol } from './protocol.js';
 import type { Place, ProbeKind } from './task.js';
 
 /** `count` of `total` probes. `rate` is the mean over sampling units, and `low` to `high` its 95% interval. */
@@ -65,6 +67,9 @@ export interface ArmSummary {
   reasons: string[];
   /** Why the gate is not GO. */
   gateReasons: string[];
+  /** The same two, for programs. */
+  reasonCodes: Reason[];
+  gateReasonCodes: Reason[];
   trials: { done: number; planned: number };
   /** Predicted, as means per case. Null while the arm waits for a compacting model. */
   tokens: { total: number; image: number; sheet: number; pages: number; escaped: number } | null;
@@ -102,7 +107,10 @@ export interface ArmSummary {
   sourceConfusions: (Confusion & { critical: boolean })[];
 }
 
-/** One arm's turn on the ladder. */
+/** An arm's figures, before its reasons have been put into words. */
+export type ScoredArm = Omit<ArmSummary, 'reasons' | 'gateReasons'>;
+
+/** One arm's attempt at a certificate. */
 export interface LadderStep {
   arm: string;
   /** `dropped` means not shown safe, which is less than proven bad. */
@@ -113,14 +121,15 @@ export interface LadderStep {
   stakedAfter: number | null;
   /** The criterion that dropped it, or else the one furthest from passing. */
   weakest: string | null;
-  /** After each trial: progress toward a certificate, and toward being dropped. Either ends the turn at 1. */
+  /** After each trial: progress toward a certificate, and toward being dropped. Either ends the attempt at 1. */
   evidence: number[];
   doubt: number[];
 }
 
 export interface Certification {
   limits: CertifyLimits;
-  criteria: { name: string; limit: number; probes: number }[];
+  /** `shape` is set on the criteria of recall. */
+  criteria: { name: string; shape?: string; limit: number; probes: number }[];
   /** Cheapest first, by predicted tokens. */
   ladder: string[];
   /** Arms that were predicted to save nothing, and so were never asked. */
@@ -130,10 +139,26 @@ export interface Certification {
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'trialLimit' | null;
 }
 
+/** Good news, bad news, or a question still open. */
+export type Tone = 'good' | 'bad' | 'open';
+
+/** A result in plain words. Every kind of report shows this, and decides nothing itself. */
+export interface Conclusion {
+  /** The verdict in a few words. */
+  title: string;
+  /** Absent in a dry run. */
+  tone?: Tone;
+  headline: string;
+  /** What it rests on. */
+  basis: string[];
+  /** What to do next. */
+  next: string[];
+}
+
 /** `summary.json`. */
 export interface Summary {
   formatVersion: number;
-  command: 'sweep' | 'certify';
+  command: Protocol['command'];
   status: 'planned' | 'complete' | 'incomplete';
   /** The run folder, as it was named. */
   folder: string;
@@ -170,6 +195,9 @@ export interface Summary {
   arms: ArmSummary[];
   /** What a reader has to know before acting on the result. */
   notes: string[];
+  /** The same, for programs. */
+  noteCodes: Note[];
+  conclusion: Conclusion;
   /** These three are for `certify` only. `verdict` is null in a dry run. */
   verdict?: 'certified' | 'none' | 'undecided' | null;
   certified?: string | null;

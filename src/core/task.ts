@@ -33,6 +33,11 @@ export function familyOf(probe: Pick<Probe, 'kind' | 'shape'>): string {
   return probe.kind === 'exact' ? probe.shape : probe.kind;
 }
 
+/** The probes of each request. */
+export function groupProbes<T extends Probe>(probes: readonly T[], ask: Task['ask']): (readonly T[])[] {
+  return ask === 'separately' ? probes.map((probe) => [probe]) : [probes];
+}
+
 export interface Case {
   transcript: Transcript;
   probes: readonly Probe[];

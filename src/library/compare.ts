@@ -7,7 +7,8 @@ import type { Ledger } from '../journal/ledger.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
-import type { Findings } from './write-reports.js';
+import { METHODS } from '../methods/methods.js';
+import type { Report } from './write-reports.js';
 
 export interface AnalysedRun {
   ledger: Ledger;
@@ -15,28 +16,29 @@ export interface AnalysedRun {
 }
 
 /** Sweeps can be pooled when they differ at most in their seed. */
-function poolOf({ ledger: { manifest } }: AnalysedRun): string | undefined {
-  return manifest.live && manifest.protocol.command === 'sweep'
+function poolKey({ ledger: { manifest } }: AnalysedRun): string | undefined {
+  return manifest.live && METHODS[manifest.protocol.command].pools
     ? hashJson({ ...manifest.protocol, seed: 0 })
     : undefined;
 }
 
 /** Sets runs side by side. The report goes to `out`, or else to a folder beside the first run. */
-export function compare(runs: readonly AnalysedRun[], out: string | undefined): Findings & { kind: 'comparison' } {
-  const analyses = runs.map(({ analysis }) => analysis);
+export function compare(runs: readonly AnalysedRun[], out: string | undefined): Required<Report> {
+  const [first, ...others] = runs.map(({ analysis }) => analysis);
+  if (first === undefined) throw new InputError('Name at least one run folder.');
+  const analyses = [first, ...others] as const;
   const summaries = analyses.map(({ summary }) => summary);
   const name = `comparison-${hashJson(summaries.map((summary) => [summary.folder, summary.deadlineMs])).slice(0, 8)}`;
-  const folder = out ?? join(dirname(summaries[0]?.folder ?? '.'), name);
+  const folder = out ?? join(dirname(first.summary.folder), name);
   if (holdsRun(folder)) {
     throw new InputError(`${folder} is a run folder, and a joint report would replace its own. Choose another --out.`);
   }
-  const aggregates = [...groupBy(runs, poolOf).values()].flatMap(([first, ...others]) => {
-    if (first === undefined || others.length === 0) return [];
-    const deadlineMs = first.analysis.summary.deadlineMs ?? undefined;
-    return [analyse([first.ledger, ...others.map(({ ledger }) => ledger)], { folder, deadlineMs }).summary];
+  const aggregates = [...groupBy(runs, poolKey).values()].flatMap(([run, ...rest]) => {
+    if (run === undefined || rest.length === 0) return [];
+    const deadlineMs = run.analysis.summary.deadlineMs ?? undefined;
+    return [analyse([run.ledger, ...rest.map(({ ledger }) => ledger)], { folder, deadlineMs }).summary];
   });
   return {
-    kind: 'comparison',
     analyses,
     comparison: { formatVersion: FORMAT_VERSION, folder, runs: summaries, aggregates },
   };

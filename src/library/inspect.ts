@@ -1,5 +1,6 @@
 import { fontLibraryFor } from '../config/arms.js';
-import { choicesOf, type ProtocolOptions } from '../config/options.js';
+import { readOptions } from '../config/read-options.js';
+import type { Options } from '../core/options.js';
 import { transcriptText } from '../core/transcript.js';
 import { describeFonts, type FontReport } from '../render/fonts/coverage.js';
 import { type LoadedTranscript, loadTranscript } from '../transcripts/load.js';
@@ -11,8 +12,8 @@ export interface Inspection extends Pick<LoadedTranscript, 'format' | 'masked' |
   text: string;
 }
 
-export async function inspect(path: string, options: Pick<ProtocolOptions, 'scope'>): Promise<Inspection> {
-  const log = await loadTranscript(path, { scope: choicesOf(options).scope });
+export async function inspect(path: string, options: Pick<Options, 'scope'>): Promise<Inspection> {
+  const log = await loadTranscript(path, { scope: readOptions(options).scope });
   const text = transcriptText(log);
   return {
     format: log.format,
@@ -25,6 +26,6 @@ export async function inspect(path: string, options: Pick<ProtocolOptions, 'scop
 }
 
 /** The built-in fonts, and those of a protocol. */
-export function inspectFonts(options: Pick<ProtocolOptions, 'protocol'>): Promise<FontReport[]> {
-  return describeFonts(fontLibraryFor(choicesOf(options)));
+export function inspectFonts(options: Pick<Options, 'protocol'>): Promise<FontReport[]> {
+  return describeFonts(fontLibraryFor(readOptions(options)));
 }

@@ -1,9 +1,10 @@
 import { dollars } from '../base/display.js';
 import { InputError, StorageError } from '../base/errors.js';
 import { sum } from '../base/numbers.js';
-import type { ProtocolOptions } from '../config/options.js';
+import { readOptions } from '../config/read-options.js';
 import { prepare } from '../config/setup.js';
 import type { Emit } from '../core/events.js';
+import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
@@ -11,41 +12,17 @@ import { holdsRun, readManifest, readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { openStore } from '../journal/write.js';
 import { analyse } from '../methods/analyse.js';
-import { Certifier } from '../methods/certify/certifier.js';
-import { climbLadder, planLadder } from '../methods/certify/run.js';
-import { calibrationFor } from '../methods/sweep/judge.js';
-import { calibrate, runSweep } from '../methods/sweep/run.js';
-import { execute, type RunControls, type Runner } from '../run/execute.js';
+import { METHODS } from '../methods/methods.js';
+import { execute, type RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
 import { committedUsd } from '../run/spend/call-cost.js';
 import { type AnalysedRun, compare } from './compare.js';
-import { type Findings, type ReportStyle, writeReports } from './write-reports.js';
+import type { Report } from './write-reports.js';
+import { writeReports } from './write-reports.js';
 
-export interface RunOptions extends ProtocolOptions, RunControls, ReportStyle {}
+export interface RunOptions extends Omit<Options, 'models' | 'commandFolder'>, RunControls {}
 
-type Manner = RunControls & ReportStyle;
-
-function protocolOf({ onEvent, signal, abandon, excerpts, ...protocol }: RunOptions): ProtocolOptions {
-  return protocol;
-}
-
-async function work(runner: Runner): Promise<void> {
-  const { protocol, live } = runner.setup.manifest;
-  if (protocol.certify === undefined) {
-    await runSweep(runner);
-    const calibration = calibrationFor(runner.store.ledger);
-    return calibration && calibrate(runner, calibration);
-  }
-  await planLadder(runner);
-  if (!live || runner.halt.isSet) return;
-  const certifier = new Certifier(runner.store.ledger, protocol.certify);
-  await climbLadder(runner, (inRounds) => {
-    const { next, certification } = certifier.standing(inRounds);
-    return { next, step: certification.steps.at(-1) };
-  });
-}
-
-function warningsOf({ warnings, manifest }: Setup, { manifest: { hosts } }: Ledger): string[] {
+function startWarnings({ warnings, manifest }: Setup, { manifest: { hosts } }: Ledger): string[] {
   const [host] = manifest.hosts;
   const isAnotherHost = host !== undefined && host !== hosts[0];
   return isAnotherHost
@@ -54,22 +31,22 @@ function warningsOf({ warnings, manifest }: Setup, { manifest: { hosts } }: Ledg
 }
 
 /** Runs one model's protocol and writes its reports, whatever stopped it. */
-export async function runSetup(setup: Setup, manner: Manner): Promise<AnalysedRun> {
+export async function runSetup(setup: Setup, controls: RunControls): Promise<AnalysedRun> {
   const { folder, manifest } = setup;
-  const emit: Emit = manner.onEvent ?? ((): void => undefined);
+  const emit: Emit = controls.onEvent ?? ((): void => undefined);
   const store = openStore(folder, manifest);
   try {
     const { ledger } = store;
     const linesBefore = ledger.journal.length;
     emit({ type: 'started', folder, live: manifest.live });
-    for (const message of warningsOf(setup, ledger)) emit({ type: 'warning', message });
-    const halt = await execute({ setup, store }, manner, work);
+    for (const message of startWarnings(setup, ledger)) emit({ type: 'warning', message });
+    const halt = await execute({ setup, store }, controls, METHODS[manifest.protocol.command].run);
     emit({ type: 'ended' });
-    // Reports would take the room that the last replies need.
+    // On a full disk, skip the reports so that the journal can flush.
     if (halt?.kind === 'error' && (halt.error instanceof StorageError || ledger.journal.length === 0)) throw halt.error;
 
     const analysis = analyse([ledger], { folder });
-    if (store.isOnDisk) await writeReports(folder, { kind: 'run', analysis }, manner);
+    if (store.isOnDisk) await writeReports(folder, { analyses: [analysis] }, controls);
     else emit({ type: 'notice', message: `${folder} holds a live run, so this dry run wrote nothing there.` });
     if (halt?.kind === 'error') throw halt.error;
     if (halt?.kind === 'stopped') emit({ type: 'notice', message: halt.message });
@@ -91,17 +68,17 @@ export async function runSetup(setup: Setup, manner: Manner): Promise<AnalysedRu
 }
 
 /** Runs setups one after another under one cost limit, and stops early only when interrupted. */
-export async function runSetups(setups: readonly Setup[], manner: Manner): Promise<AnalysedRun[]> {
+export async function runSetups(setups: readonly Setup[], controls: RunControls): Promise<AnalysedRun[]> {
   const runs: AnalysedRun[] = [];
   // On a resume, what the later models have already spent counts against the earlier ones too.
   const committed = setups.map((setup, index) =>
     index > 0 && holdsRun(setup.folder) ? committedUsd(setup, readRun(setup.folder)) : 0,
   );
   for (const [index, setup] of setups.entries()) {
-    const run = await runSetup({ ...setup, spentElsewhereUsd: sum(committed.with(index, 0)) }, manner);
+    const run = await runSetup({ ...setup, spentElsewhereUsd: sum(committed.with(index, 0)) }, controls);
     runs.push(run);
     committed[index] = committedUsd(setup, run.ledger);
-    if (manner.signal?.aborted || manner.abandon?.aborted) break;
+    if (controls.signal?.aborted || controls.abandon?.aborted) break;
   }
   return runs;
 }
@@ -109,31 +86,29 @@ export async function runSetups(setups: readonly Setup[], manner: Manner): Promi
 /** Runs a protocol for each of its models. Several get a joint report too. `check` can refuse one before any runs. */
 export async function measure(
   command: Protocol['command'],
-  options: RunOptions,
-  check: (manifest: Manifest) => void,
-): Promise<Findings> {
-  const { setups, out } = await prepare(command, protocolOf(options));
-  for (const { manifest } of setups) check(manifest);
-  const runs = await runSetups(setups, options);
-  if (runs[0] && setups.length === 1) return { kind: 'run', analysis: runs[0].analysis };
-  const findings = compare(runs, out);
-  const wouldHideResults = !options.live && setups.some(({ folder }) => holdsLiveRun(folder));
-  if (!wouldHideResults) await writeReports(findings.comparison.folder, findings, options);
-  return findings;
-}
-
-function holdsLiveRun(folder: string): boolean {
-  return holdsRun(folder) && readManifest(folder).live;
+  { onEvent, signal, abandon, excerpts, ...given }: RunOptions,
+  check: (manifests: Manifest[]) => void,
+): Promise<Report> {
+  const controls = { onEvent, signal, abandon, excerpts };
+  const options = readOptions(given);
+  const setups = await prepare(command, options);
+  check(setups.map(({ manifest }) => manifest));
+  const runs = await runSetups(setups, controls);
+  if (runs[0] && setups.length === 1) return { analyses: [runs[0].analysis] };
+  const report = compare(runs, options.out);
+  const wouldHideResults = !options.live && setups.some(({ folder }) => holdsRun(folder) && readManifest(folder).live);
+  if (!wouldHideResults) await writeReports(report.comparison.folder, report, controls);
+  return report;
 }
 
 async function measureOne(command: Protocol['command'], options: RunOptions): Promise<Summary> {
-  const [setup, ...others] = (await prepare(command, protocolOf(options))).setups;
-  if (setup === undefined || others.length > 0) {
+  const { analyses } = await measure(command, options, (manifests) => {
+    if (manifests.length === 1) return;
     throw new InputError(
       'The protocol lists several models. Pass "model" to run one, and join the runs with report().',
     );
-  }
-  return (await runSetup(setup, options)).analysis.summary;
+  });
+  return analyses[0].summary;
 }
 
 /** Compares arms on a fixed number of shared cases. Without `live`, it only counts pages, tokens and cost. */

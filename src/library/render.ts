@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { buildFactsheet } from '../arms/factsheet.js';
 import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import { writeAtomically } from '../base/write.js';
@@ -7,10 +8,10 @@ import { armSetFor } from '../config/arms.js';
 import { logWarnings } from '../config/cases.js';
 import { DEFAULTS } from '../config/defaults.js';
 import { chooseModel } from '../config/endpoints.js';
-import { type Choices, choicesOf, type ProtocolOptions } from '../config/options.js';
+import { readOptions } from '../config/read-options.js';
 import type { Packed } from '../core/arm.js';
-import type { Size } from '../core/client.js';
-import { countPartTokens, imageParts } from '../core/client.js';
+import { countPartTokens, imageParts, type Size } from '../core/client.js';
+import type { Options } from '../core/options.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
 import { countTokens } from '../models/text-tokens.js';
 import { loadTranscript } from '../transcripts/load.js';
@@ -34,9 +35,9 @@ interface Drawn {
   warnings: string[];
 }
 
-async function draw(transcript: Transcript, arm: string, choices: Choices): Promise<Drawn> {
-  const { model } = chooseModel(choices.model ?? choices.models?.[0] ?? DEFAULTS.model);
-  const { arms, page, imageTokens, warnings } = await armSetFor([arm], choices, model);
+async function draw(transcript: Transcript, arm: string, options: Options): Promise<Drawn> {
+  const { model } = chooseModel(options.model ?? options.models?.[0] ?? DEFAULTS.model);
+  const { arms, page, imageTokens, warnings } = await armSetFor([arm], options, model);
   const consult = (): never => {
     throw new InputError(`${arm} needs a model to compact the text, and rendering calls none. Use it in a live sweep.`);
   };
@@ -56,16 +57,16 @@ export async function renderPages(
   return imageParts(packed.parts).map(({ png, width, height }) => ({ png, width, height }));
 }
 
-export interface RenderOptions extends Pick<ProtocolOptions, 'protocol' | 'model' | 'page' | 'scope'> {
+export interface RenderOptions extends Pick<Options, 'protocol' | 'model' | 'page' | 'scope'> {
   arm: string;
   out: string;
 }
 
 /** Writes a log's pages, and its factsheet if the arm has one. */
-export async function renderFile(path: string, { arm, out, ...options }: RenderOptions): Promise<Rendering> {
-  const choices = choicesOf(options);
-  const log = await loadTranscript(path, { scope: choices.scope });
-  const { packed, model, imageTokens, warnings } = await draw(log, arm, choices);
+export async function renderFile(path: string, { arm, out, ...given }: RenderOptions): Promise<Rendering> {
+  const options = readOptions(given);
+  const log = await loadTranscript(path, { scope: options.scope });
+  const { packed, model, imageTokens, warnings } = await draw(log, arm, options);
   const write = (name: string, data: string | Uint8Array): string => {
     writeAtomically(resolve(out, name), data);
     return resolve(out, name);
@@ -103,4 +104,10 @@ export async function renderFile(path: string, { arm, out, ...options }: RenderO
         : []),
     ],
   };
+}
+
+/** The exact values of a text that fit the default budget, and how many did not. */
+export function factsheet(text: string): { entries: string[]; omitted: number } {
+  const { entries, omitted } = buildFactsheet(text, { countTokens });
+  return { entries, omitted };
 }

@@ -4,10 +4,12 @@ import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
+import type { RunControls } from '../run/execute.js';
 import { compare } from './compare.js';
-import { documentOf, type Findings, type ReportStyle, writeReports } from './write-reports.js';
+import type { Report } from './write-reports.js';
+import { jsonReport, writeReports } from './write-reports.js';
 
-export interface ReportOptions extends ReportStyle {
+export interface ReportOptions extends Pick<RunControls, 'excerpts'> {
   /** Replays the recorded latencies under this many milliseconds. The projection is written beside the real reports. */
   deadline?: number;
   /** Where to write, in place of the run's own folder. */
@@ -18,7 +20,7 @@ export interface ReportOptions extends ReportStyle {
 export async function rebuild(
   folders: readonly string[],
   options: ReportOptions,
-): Promise<{ findings: Findings; folder: string }> {
+): Promise<Report & { folder: string }> {
   const { deadline: deadlineMs, out } = options;
   if (deadlineMs !== undefined && !(deadlineMs > 0)) {
     throw new InputError('The deadline is a number of milliseconds above 0.');
@@ -34,11 +36,11 @@ export async function rebuild(
   if (out !== undefined && holdsRun(out) && (deadlineMs !== undefined || resolve(out) !== resolve(own))) {
     throw new InputError(`${out} is a run folder, and this report would replace its own. Choose another --out.`);
   }
-  const findings: Findings = others.length > 0 ? compare(runs, out) : { kind: 'run', analysis: first.analysis };
+  const report: Report = others.length > 0 ? compare(runs, out) : { analyses: [first.analysis] };
   const beside = deadlineMs === undefined ? own : join(own, `deadline-${deadlineMs}`);
-  const folder = findings.kind === 'comparison' ? findings.comparison.folder : (out ?? beside);
-  await writeReports(folder, findings, options);
-  return { findings, folder };
+  const folder = report.comparison?.folder ?? out ?? beside;
+  await writeReports(folder, report, options);
+  return { ...report, folder };
 }
 
 /** Grades a run's journal again and rewrites its reports. A list of runs is set side by side. */
@@ -48,14 +50,14 @@ export async function report(
   runs: string | readonly string[],
   options: ReportOptions = {},
 ): Promise<Summary | Comparison> {
-  const { findings, folder } = await rebuild([runs].flat(), options);
-  if (typeof runs === 'string' || findings.kind === 'comparison') return documentOf(findings);
-  const { summary } = findings.analysis;
-  return { formatVersion: summary.formatVersion, folder, runs: [summary], aggregates: [] };
+  const rebuilt = await rebuild([runs].flat(), options);
+  if (typeof runs === 'string' || rebuilt.comparison) return jsonReport(rebuilt);
+  const [{ summary }] = rebuilt.analyses;
+  return { formatVersion: summary.formatVersion, folder: rebuilt.folder, runs: [summary], aggregates: [] };
 }
 
-export async function merge(folders: readonly string[], out: string, style: ReportStyle): Promise<Findings> {
-  const findings: Findings = { kind: 'run', analysis: analyse([await mergeRuns(folders, out)], { folder: out }) };
-  await writeReports(out, findings, style);
-  return findings;
+export async function merge(folders: readonly string[], out: string, options: ReportOptions): Promise<Report> {
+  const merged: Report = { analyses: [analyse([await mergeRuns(folders, out)], { folder: out })] };
+  await writeReports(out, merged, options);
+  return merged;
 }

@@ -3,46 +3,52 @@ import { writeAtomically } from '../base/write.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { csvReport } from '../report/csv.js';
+import { summaryWithoutExcerpts, withoutExcerpts } from '../report/excerpts.js';
 import { htmlComparison } from '../report/html/comparison.js';
 import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
+import { terminalComparison, terminalReport } from '../report/terminal.js';
+import type { RunControls } from '../run/execute.js';
 import { gatherExcerpts } from './report-images.js';
 
-export interface ReportStyle {
-  /** Set to false to keep questions, values and pages out of the reports. */
-  excerpts?: boolean;
+/** What a command came to: one run, or several with their comparison. */
+export interface Report {
+  analyses: readonly [Analysis, ...Analysis[]];
+  comparison?: Comparison;
 }
 
-/** What a command came to: one run, or several side by side. */
-export type Findings =
-  { kind: 'run'; analysis: Analysis } | { kind: 'comparison'; comparison: Comparison; analyses: Analysis[] };
-
-export function documentOf(findings: Findings): Summary | Comparison {
-  return findings.kind === 'run' ? findings.analysis.summary : findings.comparison;
+export function jsonReport({ analyses, comparison }: Report): Summary | Comparison {
+  return comparison ?? analyses[0].summary;
 }
 
-export function analysesOf(findings: Findings): Analysis[] {
-  return findings.kind === 'run' ? [findings.analysis] : findings.analyses;
+export function textReport({ analyses, comparison }: Report): string {
+  return comparison ? terminalComparison(comparison) : terminalReport(analyses[0]);
 }
 
-async function htmlOf(findings: Findings, excerpts: boolean): Promise<string> {
-  const [canvas, quoted] = await Promise.all([loadCanvas(), excerpts ? gatherExcerpts(analysesOf(findings)) : null]);
-  return findings.kind === 'run'
-    ? htmlReport(canvas, findings.analysis.summary, quoted)
-    : htmlComparison(canvas, findings.comparison, quoted);
+function removeExcerpts({ analyses: [first, ...others], comparison }: Report): Report {
+  return {
+    analyses: [withoutExcerpts(first), ...others.map(withoutExcerpts)],
+    comparison: comparison && {
+      ...comparison,
+      runs: comparison.runs.map(summaryWithoutExcerpts),
+      aggregates: comparison.aggregates.map(summaryWithoutExcerpts),
+    },
+  };
 }
 
 export async function writeReports(
   folder: string,
-  findings: Findings,
-  { excerpts = true }: ReportStyle,
+  report: Report,
+  { excerpts = true }: Pick<RunControls, 'excerpts'>,
 ): Promise<void> {
   const write = (name: string, text: string | Iterable<string>): void => writeAtomically(join(folder, name), text);
-  write('summary.json', `${JSON.stringify(documentOf(findings), null, 2)}\n`);
+  const { analyses, comparison } = excerpts ? report : removeExcerpts(report);
+  write('summary.json', `${JSON.stringify(jsonReport(report), null, 2)}\n`);
+  write('report.md', comparison ? markdownComparison(comparison) : markdownReport(analyses[0]));
+  write('probes.csv', csvReport(report.analyses, excerpts));
+  const [canvas, quoted] = await Promise.all([loadCanvas(), excerpts ? gatherExcerpts(analyses) : null]);
   write(
-    'report.md',
-    findings.kind === 'run' ? markdownReport(findings.analysis, excerpts) : markdownComparison(findings.comparison),
+    'report.html',
+    comparison ? htmlComparison(canvas, comparison, quoted) : htmlReport(canvas, analyses[0].summary, quoted),
   );
-  write('probes.csv', csvReport(analysesOf(findings), excerpts));
-  write('report.html', await htmlOf(findings, excerpts));
 }

@@ -6,11 +6,13 @@ import type { Protocol } from '../core/protocol.js';
 import type { Analysis, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { FORMAT_VERSION } from '../journal/records.js';
-import { notesFor } from '../scoring/notes/run.js';
+import { wordNote, wordReasons } from '../report/wording.js';
+import { runNotes } from '../scoring/notes/run.js';
 import { identifiersOf } from '../scoring/packing.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
-import { judgeCertify } from './certify/judge.js';
-import { type Judgement, judgeSweep } from './sweep/judge.js';
+import { conclude } from './conclusion.js';
+import type { Figures } from './method.js';
+import { METHODS } from './methods.js';
 
 export interface AnalyseOptions {
   folder: string;
@@ -18,7 +20,7 @@ export interface AnalyseOptions {
   deadlineMs?: number;
 }
 
-function casesOf(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Summary, 'cases' | 'questions'> {
+function countCases(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Summary, 'cases' | 'questions'> {
   const sources = [...new Set(trials.map(({ source }) => source))];
   const asked = sources.flatMap(({ probes }) => probes.map(({ question, expected }) => `${question}\n${expected}`));
   const isCatalogue = sources.some(({ probes }) => probes.some(({ kind }) => kind === 'select'));
@@ -33,7 +35,7 @@ function casesOf(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Summa
   };
 }
 
-function samplesOf(trials: readonly ScoredTrial[]): Analysis['samples'] {
+function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
   return [...groupBy(trials, ({ arm }) => arm)].map(([arm, [first]]) => ({
     arm,
     pages: first?.record?.shown?.pages ?? [],
@@ -44,12 +46,11 @@ function samplesOf(trials: readonly ScoredTrial[]): Analysis['samples'] {
 export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadlineMs }: AnalyseOptions): Analysis {
   const [first] = ledgers;
   const { protocol, protocolHash, live } = first.manifest;
-  const { trials, samples, isComplete, ...judged }: Judgement = protocol.certify
-    ? judgeCertify(first, protocol.certify, deadlineMs)
-    : judgeSweep(ledgers, deadlineMs);
+  const method = METHODS[protocol.command];
+  const { trials, samples, isComplete, notes, arms, ...judged } = method.judge(ledgers, deadlineMs);
   const replies = ledgers.flatMap((ledger) => ledger.replies());
   const costs = replies.flatMap(({ cost }) => cost ?? []);
-  const summary: Summary = {
+  const counts: Omit<Figures, 'arms' | 'notes' | 'noteCodes'> = {
     formatVersion: FORMAT_VERSION,
     command: protocol.command,
     status: !live ? 'planned' : isComplete ? 'complete' : 'incomplete',
@@ -65,17 +66,18 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
       hashJson(protocol.transcripts.length > 0 ? protocol.transcripts : { synthetic: protocol.seed }),
     calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
     pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
-    ...casesOf(trials, protocol),
+    ...countCases(trials, protocol),
     identifiers: live ? null : identifiersOf(samples),
     spentUsd: costs.length === 0 ? null : sumBy(costs, ({ usd }) => usd),
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...judged,
-    notes: [],
   };
+  const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];
+  const figures: Figures = { ...counts, arms: arms.map(wordReasons), notes: noteCodes.map(wordNote), noteCodes };
   return {
-    summary: { ...summary, notes: notesFor({ summary, ledgers, trials }) },
+    summary: { ...figures, conclusion: conclude(figures, method) },
     probes: trials.flatMap(({ probes }) => probes),
-    samples: samplesOf(samples),
+    samples: firstPages(samples),
   };
 }

@@ -1,21 +1,10 @@
 import { printable } from '../base/display.js';
-import { type Analysis, type Comparison, SPLITS, type Summary } from '../core/summary.js';
-import { verdictOf } from '../methods/conclude.js';
+import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { spentLine, titleOf } from './heading.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
-import { glyphTable, missesTable, sourcesTable } from './tables/misses.js';
-import {
-  armsTable,
-  billTable,
-  compactionTable,
-  gateTable,
-  ladderTable,
-  outcomesTable,
-  refetchTable,
-  sheetTable,
-  splitTable,
-} from './tables/run.js';
-import type { Table } from './tables/table.js';
+import { runTables } from './tables/list.js';
+import type { Cell, Table } from './tables/table.js';
+import { cellText } from './tables/table.js';
 
 // With this many, the report stays under the 65,536 characters of a pull request comment.
 const MOST_MISSES = 100;
@@ -40,8 +29,8 @@ function inline(text: string): string {
 }
 
 function markdownTable({ head, rows, note }: Table): string {
-  const row = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => inline(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  const row = (cells: readonly Cell[]): string =>
+    `| ${cells.map((cell) => inline(cellText(cell)).replaceAll('|', '\\|')).join(' | ')} |`;
   return [row(head), `|${' --- |'.repeat(head.length)}`, ...rows.map(row), ...(note ? ['', inline(note)] : [])].join(
     '\n',
   );
@@ -68,32 +57,17 @@ function page(blocks: readonly string[]): string {
   return `${blocks.filter(Boolean).join('\n\n')}\n`;
 }
 
-/** Without `excerpts`, it holds nothing from the transcripts. */
-export function markdownReport({ summary, probes }: Analysis, excerpts: boolean): string {
-  const { headline, basis, next } = verdictOf(summary);
-  const main = [
-    armsTable,
-    ladderTable,
-    gateTable,
-    billTable,
-    compactionTable,
-    refetchTable,
-    ...(excerpts ? [sourcesTable] : []),
-  ];
-  const details = [
-    ...outcomesTable(summary),
-    ...SPLITS.flatMap((split) => splitTable(summary, split)),
-    ...sheetTable(summary),
-    ...glyphTable(summary),
-    ...(excerpts ? missesTable(probes, MOST_MISSES) : []),
-  ];
-  const quotesLog = summary.cases.source === 'logs' && details.some(({ title }) => title === 'Misses');
+export function markdownReport(analysis: Analysis): string {
+  const { summary } = analysis;
+  const { headline, basis, next } = summary.conclusion;
+  const tables = runTables(analysis, MOST_MISSES);
+  const quotesLog = summary.cases.source === 'logs' && tables.some((table) => table.section === 'misses');
   return page([
     `## ${inline(titleOf(summary))}`,
     `**${inline(headline)}**`,
     list([...basis, ...spentLine(summary), ...summary.notes, ...next.map((step) => `Next: ${step}`)]),
-    ...main.flatMap((table) => table(summary)).map(section),
-    ...details.map(folded),
+    ...tables.filter(({ rank }) => rank === 'main').map(section),
+    ...tables.filter(({ rank }) => rank !== 'main').map(folded),
     quotesLog ? 'The misses may quote your log; `--no-excerpts` leaves them out.' : '',
     hashes(summary),
   ]);

@@ -6,13 +6,15 @@ import { Dispatcher } from './send/dispatcher.js';
 import { Budget } from './spend/budget.js';
 import type { TrialContext } from './trial.js';
 
-/** How a caller watches and stops a run. */
+/** How a caller watches and stops a run, and what its reports may hold. */
 export interface RunControls {
   onEvent?: Emit;
   /** Starts no more calls, and saves the replies of those in flight. */
   signal?: AbortSignal;
   /** Also gives up on the calls in flight, which may have been billed. */
   abandon?: AbortSignal;
+  /** Set to false to keep questions, values and pages out of the reports. */
+  excerpts?: boolean;
 }
 
 export type Runner = RunContext & TrialContext;

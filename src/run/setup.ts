@@ -1,10 +1,24 @@
 import type { Random } from '../base/random.js';
 import type { Arm, CompactingModel, SheetCounts } from '../core/arm.js';
 import type { Client, DeferredClient, Size } from '../core/client.js';
+import type { Protocol } from '../core/protocol.js';
 import type { Case } from '../core/task.js';
+import type { Transcript } from '../core/transcript.js';
 import type { Manifest } from '../journal/records.js';
 import type { TransportSettings } from './send/channel.js';
 import type { Pricing } from './spend/call-cost.js';
+
+/** Where a run's cases come from. */
+export interface CaseSource {
+  protocol: Pick<Protocol, 'task' | 'transcripts' | 'critical'>;
+  isFresh: boolean;
+  /** The instructions that go with its questions. */
+  prompts: string[];
+  makeCase(random: Random): Case;
+  /** As much of the user's logs as a case holds, with nothing planted. */
+  sample(random: Random): Transcript;
+  warnings: string[];
+}
 
 /** A model that a run asks. */
 export interface Endpoint<Kind = Client> {
@@ -13,7 +27,7 @@ export interface Endpoint<Kind = Client> {
   client?: Kind;
 }
 
-/** A protocol with every name turned into the thing that it names. */
+/** What is needed to run a protocol: every name turned into the thing that it names. */
 export interface Setup {
   manifest: Manifest;
   folder: string;

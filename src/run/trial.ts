@@ -8,7 +8,7 @@ import { imageParts } from '../core/client.js';
 import type { CostRange } from '../core/model.js';
 import { PROMPTS, promptFor, secondRoundId } from '../core/prompts.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
-import type { Probe } from '../core/task.js';
+import { groupProbes } from '../core/task.js';
 import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
 import type { OpenCase } from './cases.js';
@@ -117,12 +117,12 @@ export class Trial {
   #prepareRequests(): PreparedRequest[] {
     const { probes } = this.open.record;
     const { task, arms } = this.context.setup.manifest.protocol;
-    const groups = task.ask === 'separately' ? probes.map((probe) => [probe]) : [probes];
+    const groups = groupProbes(probes, task.ask);
     // Outside the protocol's arms it is sent only for its bill, and one request gives that.
     const isCalibration = this.#key.arm === NO_CONTEXT_ARM && !arms.includes(NO_CONTEXT_ARM);
-    return groups.slice(0, isCalibration ? 1 : undefined).map((group: Probe[], index) => {
+    return groups.slice(0, isCalibration ? 1 : undefined).map((group, index) => {
       const questions = group.map(({ id, question, cue }): Question => ({ id, text: question, cue }));
-      const prompt = promptFor(questions, group[0]?.maxChoices);
+      const prompt = promptFor(group);
       const id = this.#idOf(this.#key.case, this.#key.arm, index);
       return {
         id,

@@ -1,6 +1,6 @@
 import { meanBy, median, nearestRankP95 } from '../base/numbers.js';
 import { NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
-import type { ArmSummary } from '../core/summary.js';
+import type { ScoredArm } from '../core/summary.js';
 import type { RunBilling } from './billing.js';
 import { glyphConfusions, sourceConfusions } from './confusions.js';
 import { billsOf } from './delivery.js';
@@ -11,14 +11,14 @@ import { billedSavings, costTotal, predictedSavings, usageTotal } from './saving
 import type { ScoredTrial } from './scored-trials.js';
 import { splitsOf, survivalOf } from './splits.js';
 
-function latencyOf(trials: readonly ScoredTrial[]): ArmSummary['latency'] {
+function latencyOf(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
   const times = trials.flatMap(({ exchanges }) =>
     exchanges.flatMap(({ final, timedOut, ms }) => (final?.reply.status === 'answered' && !timedOut ? (ms ?? []) : [])),
   );
   return times.length === 0 ? null : { medianMs: median(times), p95Ms: nearestRankP95(times) };
 }
 
-function inputOf(trials: readonly ScoredTrial[]): ArmSummary['input'] {
+function inputOf(trials: readonly ScoredTrial[]): ScoredArm['input'] {
   const bills = billsOf(trials);
   if (bills.length === 0) return null;
   return { predicted: meanBy(bills, ({ text, image }) => text + image), billed: meanBy(bills, ({ billed }) => billed) };
@@ -33,7 +33,7 @@ export interface ArmScope {
 }
 
 /** An arm's own figures. Its verdict and its standing beside the other arms are left for the caller. */
-export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope: ArmScope): ArmSummary {
+export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope: ArmScope): ScoredArm {
   const { protocol, unit, billing, planned } = scope;
   const observations = observe(trials, unit);
   const probes = observations.map(({ probe }) => probe);
@@ -64,7 +64,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     survival: survivalOf(probes),
     outcomes: tally(probes),
     verdict: null,
-    reasons: [],
+    reasonCodes: [],
     ...applyGate({ ...measured, isTimed, sourceConfusions: confusionsByRun }, isGated ? protocol.gate : undefined),
     trials: { done, planned },
     tokens: tokensOf(trials),
@@ -85,7 +85,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
 }
 
 /** Marks the arms that no other beats on both recall and tokens. */
-export function withFrontier(arms: readonly ArmSummary[]): ArmSummary[] {
+export function withFrontier(arms: readonly ScoredArm[]): ScoredArm[] {
   const points = arms.flatMap(({ arm, rates, savings, delivery }) =>
     arm !== NO_CONTEXT_ARM && rates?.recall && savings !== null && delivery.length === 0
       ? [{ arm, recall: rates.recall.rate, savings }]

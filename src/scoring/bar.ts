@@ -1,13 +1,8 @@
 import { groupBy } from '../base/collections.js';
 import { shareOf } from '../base/numbers.js';
-import type { ArmSummary, DeliveryFault, ProbeResult } from '../core/summary.js';
+import type { Reason } from '../core/notes.js';
+import type { ProbeResult, ScoredArm } from '../core/summary.js';
 import { familyOf } from '../core/task.js';
-
-const FAULT_REASONS: Record<DeliveryFault, string> = {
-  pagesNotDelivered: 'pages not delivered',
-  textNotDelivered: 'text not delivered as text',
-  modelChanged: 'the serving model changed',
-};
 
 const MISSES = ['wrong', 'abstained', 'refused', 'truncated', 'unparsed'] as const;
 
@@ -25,12 +20,8 @@ export function controlFails(probes: readonly ProbeResult[]): boolean {
   return shareRight(scored) < 0.9 || families.some((family) => shareRight(family) <= 0.5);
 }
 
-export function faultReasons(faults: readonly DeliveryFault[]): string[] {
-  return faults.map((fault) => FAULT_REASONS[fault]);
-}
-
 /** With no bill for text to set it against, an arm's own bill can still exceed its prediction by the whole saving. */
-function billErasesSaving({ savings, savingsBasis, input }: ArmSummary, textTokens: number): boolean {
+function billErasesSaving({ savings, savingsBasis, input }: ScoredArm, textTokens: number): boolean {
   return (
     savingsBasis === 'predicted' && input !== null && input.billed - input.predicted >= (savings ?? 0) * textTokens
   );
@@ -38,17 +29,19 @@ function billErasesSaving({ savings, savingsBasis, input }: ArmSummary, textToke
 
 /** The acceptance bar: every probe right, and a positive saving. */
 export function applyBar(
-  arm: ArmSummary,
+  arm: ScoredArm,
   { controlFailed, textTokens }: { controlFailed: boolean; textTokens: number },
-): Pick<ArmSummary, 'verdict' | 'reasons'> {
-  if (arm.delivery.length > 0) return { verdict: 'inconclusive', reasons: faultReasons(arm.delivery) };
-  if (arm.rates === null) return { verdict: 'inconclusive', reasons: ['not finished'] };
-  const misses = MISSES.filter((miss) => arm.outcomes[miss] > 0).map((miss) => `${arm.outcomes[miss]} ${miss}`);
-  if ((arm.savings ?? 0) <= 0) return { verdict: 'fail', reasons: [...misses, 'saves nothing'] };
+): Pick<ScoredArm, 'verdict' | 'reasonCodes'> {
+  if (arm.delivery.length > 0) return { verdict: 'inconclusive', reasonCodes: arm.delivery.map((code) => ({ code })) };
+  if (arm.rates === null) return { verdict: 'inconclusive', reasonCodes: [{ code: 'unfinished' }] };
+  const misses = MISSES.filter((outcome) => arm.outcomes[outcome] > 0).map(
+    (outcome): Reason => ({ code: 'misses', outcome, count: arm.outcomes[outcome] }),
+  );
+  if ((arm.savings ?? 0) <= 0) return { verdict: 'fail', reasonCodes: [...misses, { code: 'noSaving' }] };
   if (misses.length === 0 && billErasesSaving(arm, textTokens)) {
-    return { verdict: 'inconclusive', reasons: ['billed as much as text is predicted to cost'] };
+    return { verdict: 'inconclusive', reasonCodes: [{ code: 'billErasesSaving' }] };
   }
-  if (misses.length === 0) return { verdict: 'pass', reasons: [] };
-  if (controlFailed) return { verdict: 'inconclusive', reasons: ['the text control failed too'] };
-  return { verdict: 'fail', reasons: misses };
+  if (misses.length === 0) return { verdict: 'pass', reasonCodes: [] };
+  if (controlFailed) return { verdict: 'inconclusive', reasonCodes: [{ code: 'controlFailed' }] };
+  return { verdict: 'fail', reasonCodes: misses };
 }

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
-import { LADDER } from '../../src/config/defaults.js';
 import { certify, report } from '../../src/index.js';
 import { writeReports } from '../../src/library/write-reports.js';
+import { LADDER } from '../../src/methods/certify/plan.js';
 import { withFrontier } from '../../src/scoring/arm-summary.js';
 import { HOSTILE, runFolder } from '../report/html/runs.js';
 import { scratch } from '../support/cli.js';
@@ -176,7 +176,7 @@ it('labels every arm clear of the others, from 2 arms to 19, however they cluste
       });
       const summary = { ...analysis.summary, arms: withFrontier([text, ...others]) };
       const folder = scratch();
-      await writeReports(folder, { kind: 'run', analysis: { ...analysis, summary } }, { excerpts: false });
+      await writeReports(folder, { analyses: [{ ...analysis, summary }] }, { excerpts: false });
       const { page } = await open(folder);
       await expectCleanLayout(page);
       for (const layout of ['wide', 'narrow']) {

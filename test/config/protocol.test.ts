@@ -1,7 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { armPrompts, parseArmName } from '../../src/arms/names.js';
+import { readOptions } from '../../src/config/read-options.js';
 import { prepare } from '../../src/config/setup.js';
+import { MEASURED_KEYS } from '../../src/core/options.js';
+import { PROMPTS } from '../../src/core/prompts.js';
 import { scratch } from '../support/cli.js';
 
 const PROTOCOL = '# Café\nmodel: gpt-5.5\ntask: battery\narms: [text, 9x12+reflow]\ngate:\n  go: { correct: 0.90 }\n';
@@ -13,7 +17,7 @@ function saved(content, name = 'protocol.yaml') {
 }
 
 async function setupOf(options, command = 'sweep') {
-  return (await prepare(command, options)).setups[0];
+  return (await prepare(command, readOptions(options)))[0];
 }
 
 const hashOf = async (options) => (await setupOf(options)).manifest.protocolHash;
@@ -106,21 +110,49 @@ describe("a protocol's hash", () => {
     expect(await hashOf(transport)).toBe(await hashOf({}));
   });
 
-  it('covers what is measured', async () => {
-    const changes = [
-      {},
-      { seed: 2 },
-      { trials: 4 },
-      { chars: 500 },
-      { task: 'ids' },
-      { effort: 'low' },
-      { page: '512x512' },
-      { client: 'chat' },
-      { arms: ['text'] },
-      { model: 'grok-4.6' },
-      { gate: { go: { valid: 1 } } },
-    ];
-    expect(new Set(await Promise.all(changes.map(hashOf))).size).toBe(changes.length);
+  it('covers every key of the measured half', async () => {
+    const file = saved('# Notes\n', 'notes.md');
+    const given = {
+      model: { model: 'grok-4.6' },
+      client: { client: 'chat' },
+      task: { task: 'ids' },
+      transcript: { transcript: file },
+      scope: { scope: 'live' },
+      arms: { arms: ['text'] },
+      page: { page: '512x512' },
+      fonts: { fonts: { mine: file } },
+      summariser: { summariser: 'gpt-5.5' },
+      scorer: { scorer: { model: 'other' } },
+      effort: { effort: 'low' },
+      command: { command: ['reader'] },
+      gate: { gate: { go: { valid: 1 } } },
+      certify: { certify: { alpha: 0.1 } },
+    };
+    const hashes = [undefined, ...MEASURED_KEYS].map(async (key) => {
+      const options = { arms: ['summary', 'prune-0.5'], ...(key && (given[key] ?? { [key]: 777 })) };
+      const command = key === 'certify' ? 'certify' : 'sweep';
+      return (await setupOf(options, command)).manifest.protocolHash;
+    });
+    const certifying = (await setupOf({ arms: ['summary', 'prune-0.5'] }, 'certify')).manifest.protocolHash;
+    expect(new Set([certifying, ...(await Promise.all(hashes))]).size).toBe(MEASURED_KEYS.length + 2);
+  });
+
+  it('covers a prompt only in the runs that send it', async () => {
+    const hashes = () => Promise.all([hashOf({}), hashOf({ task: 'battery' }), hashOf({ arms: ['5x8+refetch'] })]);
+    const before = await hashes();
+    const { several } = PROMPTS;
+    onTestFinished(() => Object.assign(PROMPTS, { several }) && undefined);
+    Object.assign(PROMPTS, { several: 'Answer these.' });
+    expect((await hashes()).map((hash, index) => hash === before[index])).toEqual([false, true, false]);
+  });
+
+  it('lists the prompts that each arm sends', () => {
+    const prompts = (arm) => armPrompts(parseArmName(arm)).map((prompt) => prompt.slice(0, 12));
+    expect(['5x8', '5x8+reflow', 'summary+5x8+factsheet'].map(prompts)).toEqual([
+      [],
+      ['In the pages'],
+      ['Below is the', 'Some exact v'],
+    ]);
   });
 });
 

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { sweep } from '../../src/index.js';
-import { verdictOf } from '../../src/methods/conclude.js';
 import { scratch } from '../support/cli.js';
 import { armOf, loopback } from '../support/loopback.js';
 import { misreadingModel } from '../support/misreading-model.js';
@@ -37,7 +36,7 @@ describe('the acceptance bar', () => {
       ['pass', true],
       ['fail', true],
     ]);
-    const { headline, basis } = verdictOf(summary);
+    const { headline, basis } = summary.conclusion;
     expect(headline).toMatch(
       /^7x10\+reflow recalled 100% \(\d+-100%\).*candidate for an opt-in profile, not a new default/,
     );
@@ -84,7 +83,7 @@ describe('the acceptance bar', () => {
   it('does not pass an arm on a predicted saving that its own bill belies', async () => {
     const { summary, pages, notes } = await sweepWith(billedAt({ text: 1, image: 10 }), { arms: [PAGES] });
     expect([pages.verdict, summary.candidate]).toEqual(['inconclusive', null]);
-    expect(verdictOf(summary).headline).toContain('the bill does not bear out');
+    expect(summary.conclusion.headline).toContain('the bill does not bear out');
     expect(notes).toContain('Add "text"');
     expect((await sweepWith(() => ({}), { arms: [PAGES] })).pages.verdict).toBe('pass');
   });
@@ -122,7 +121,7 @@ describe('the acceptance bar', () => {
   it('blames the test when text fails too', async () => {
     const { summary, pages } = await sweepWith(() => ({ text: '{}' }));
     expect([summary.controlFailed, pages.verdict]).toEqual([true, 'inconclusive']);
-    expect(verdictOf(summary).headline).toContain('the test is at fault, not the pages');
+    expect(summary.conclusion.headline).toContain('the test is at fault, not the pages');
   });
 
   it('gives no score to an arm that errors kept from finishing', async () => {
@@ -172,7 +171,7 @@ describe('the delivery check', () => {
       chars: 3000,
     });
     expect([pages.verdict, summary.calls]).toEqual(['inconclusive', 25]);
-    expect(verdictOf(summary).next).toEqual([expect.stringContaining('Fix what the notes name')]);
+    expect(summary.conclusion.next).toEqual([expect.stringContaining('Fix what the notes name')]);
   });
 
   it.each([1, 1.6])('sees pages shrunk by 30%% behind a tokenizer that counts %f times ours', async (ratio) => {

@@ -32,9 +32,8 @@ export const occurrences = (text: string, part: string) => text.split(part).leng
 
 /** What the perfect reader says to each probe, asked as the task asks. */
 export function perfectAnswers(task: Task, probes: readonly Probe[], text: string): string[] {
-  const questions = probes.map(({ id, question }) => ({ id, text: question }));
-  if (task.ask === 'separately' || probes.length === 1) return questions.map((one) => answer(text, promptFor([one])));
-  const replies = JSON.parse(answer(text, promptFor(questions)));
+  if (task.ask === 'separately' || probes.length === 1) return probes.map((one) => answer(text, promptFor([one])));
+  const replies = JSON.parse(answer(text, promptFor(probes)));
   return probes.map(({ id }) => replies[id]);
 }
 

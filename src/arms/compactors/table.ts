@@ -15,11 +15,11 @@ interface Compactor extends WordRule {
   create(settings: CompactorSettings, value?: string): Compact;
   /** The model that it consults, and the wording that it sends there. */
   model?: CompactingModel;
-  prompts?: string | Record<string, string>;
+  wording?: string[];
 }
 
 export const COMPACTORS: readonly Compactor[] = [
-  { name: 'summary', create: () => summarise, model: 'summariser', prompts: SUMMARY_PROMPT },
+  { name: 'summary', create: () => summarise, model: 'summariser', wording: [SUMMARY_PROMPT] },
   { name: 'prune', create: () => prune },
   { name: 'tail', create: ({ tailTokens }) => tail(tailTokens) },
   {
@@ -27,7 +27,7 @@ export const COMPACTORS: readonly Compactor[] = [
     value: { pattern: /^\d*\.?\d+$/, example: '0.5' },
     create: (_, threshold) => pruneByScore(Number(threshold)),
     model: 'scorer',
-    prompts: SCORER_PROMPTS,
+    wording: Object.values(SCORER_PROMPTS),
   },
 ];
 

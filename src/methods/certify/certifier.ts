@@ -1,5 +1,5 @@
 import { countTo } from '../../base/collections.js';
-import { type CertifyLimits, TEXT_ARM } from '../../core/protocol.js';
+import { TEXT_ARM } from '../../core/protocol.js';
 import type { Certification, LadderStep } from '../../core/summary.js';
 import { type Ledger, trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
@@ -10,12 +10,13 @@ import { billsOf } from '../../scoring/delivery.js';
 import { billedSavings, predictedSavings } from '../../scoring/savings.js';
 import { type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
 import { criteriaFor, failuresOf, type ProbeCriterion } from './criteria.js';
-import { type Evidence, type Need, trialsAhead, type Walk, walkLadder } from './ladder.js';
+import { type Evidence, type LadderResult, type Need, trialsAhead, walkLadder } from './ladder.js';
+import { CERTIFY_LIMITS } from './plan.js';
 import { CONTROL_CASES, controlSlots } from './schedule.js';
 
 /** Where a search for a certificate stands. */
-export interface Standing {
-  verdict: Walk['verdict'];
+export interface SearchState {
+  verdict: LadderResult['verdict'];
   certification: Certification;
   /** What the verdict rests on: the text control, and each arm's trials up to the one that decided it. */
   trials: ScoredTrial[];
@@ -39,9 +40,9 @@ export class Certifier {
   /** Every arm has packed the control cases by now, which is where its predicted cost comes from. */
   constructor(
     readonly ledger: Ledger,
-    limits: CertifyLimits,
     readonly deadlineMs?: number,
   ) {
+    const limits = { ...CERTIFY_LIMITS, ...ledger.manifest.protocol.certify };
     const [firstCase] = ledger.cases.values();
     this.#criteria = criteriaFor(firstCase?.probes ?? [], limits);
     const ranked = ledger.manifest.protocol.arms
@@ -49,7 +50,7 @@ export class Certifier {
       .sort((a, b) => b.savings - a.savings);
     this.#plan = {
       limits,
-      criteria: this.#criteria.map(({ name, limit, probes }) => ({ name, limit, probes })),
+      criteria: this.#criteria.map(({ name, shape, limit, probes }) => ({ name, shape, limit, probes })),
       ladder: ranked.filter(({ savings }) => savings > 0).map(({ arm }) => arm),
       excluded: ranked.filter(({ savings }) => savings <= 0).map(({ arm }) => arm),
     };
@@ -60,10 +61,10 @@ export class Certifier {
   }
 
   /** `inRounds` is for a reader whose replies come later, who is better served by few large rounds. */
-  standing(inRounds = false): Standing {
+  state(inRounds = false): SearchState {
     const { protocol } = this.ledger.manifest;
     const control = this.planningTrials(TEXT_ARM);
-    const halted = (obstacle: Certification['obstacle'], next: TrialKey[] = []): Standing => ({
+    const halted = (obstacle: Certification['obstacle'], next: TrialKey[] = []): SearchState => ({
       verdict: obstacle === null ? 'none' : 'undecided',
       certification: { ...this.#plan, steps: [], obstacle },
       trials: control,
@@ -79,19 +80,19 @@ export class Certifier {
     const rules = { ...this.#plan.limits, criteria: this.#criteria };
     const { verdict, steps, need } = walkLadder(this.#plan.ladder, rules, this.#evidence(control));
     const trials = [...control, ...steps.flatMap((step) => this.#scoreAll(ownTrials(step.arm, step.trials)))];
-    const standing = (obstacle: Certification['obstacle'], next: TrialKey[] = []): Standing => ({
+    const state = (obstacle: Certification['obstacle'], next: TrialKey[] = []): SearchState => ({
       verdict: obstacle === null ? verdict : 'undecided',
       certification: { ...this.#plan, steps, obstacle },
       trials,
       next,
     });
     const { faults, calibration } = runBilling(trials, protocol);
-    if (faults.length > 0) return standing('delivery');
-    if (calibration) return standing('unfinished', [calibration]);
+    if (faults.length > 0) return state('delivery');
+    if (calibration) return state('unfinished', [calibration]);
     const step = steps.at(-1);
-    if (need && step) return standing('unfinished', this.#trialsFor(need, step, inRounds));
-    if (verdict !== 'undecided') return standing(null);
-    return standing(steps.some(({ outcome }) => outcome === 'notDelivered') ? 'delivery' : 'trialLimit');
+    if (need && step) return state('unfinished', this.#trialsFor(need, step, inRounds));
+    if (verdict !== 'undecided') return state(null);
+    return state(steps.some(({ outcome }) => outcome === 'notDelivered') ? 'delivery' : 'trialLimit');
   }
 
   #evidence(control: readonly ScoredTrial[]): Evidence {

@@ -1,17 +1,10 @@
+import { parseArmName } from '../../arms/names.js';
 import { counted, exactPercent, percent, whole } from '../../base/display.js';
 import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
-import type { ArmSummary, Certification, Summary } from '../../core/summary.js';
-import { pxpipeStyleOf } from '../../targets/pxpipe/style.js';
-import {
-  CHECK_CONTROL,
-  CONTROL_FAILED,
-  content,
-  FIX_DELIVERY,
-  sample,
-  saving,
-  unfinished,
-  type Verdict,
-} from '../wording.js';
+import type { ArmSummary, Certification, Conclusion } from '../../core/summary.js';
+import { TARGETS } from '../../targets/targets.js';
+import { CHECK_CONTROL, CONTROL_FAILED, content, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
+import type { Figures } from '../method.js';
 
 function sheetBasis({ factsheet }: ArmSummary): string {
   if (factsheet === null || factsheet.coverage === null) return 'No factsheet held any of the values.';
@@ -21,16 +14,19 @@ function sheetBasis({ factsheet }: ArmSummary): string {
     : `${held}; on a longer history it may hold fewer.`;
 }
 
-function certified(summary: Summary, arm: ArmSummary, { limits, criteria, steps }: Certification): Verdict {
-  const shapes = criteria.flatMap(({ name }) => /^(.*) recall$/.exec(name)?.[1] ?? []);
-  const forPxpipe =
-    typeof pxpipeStyleOf(arm.arm) === 'string'
-      ? 'pxpipe cannot draw this arm; "certify --target pxpipe" keeps to those that it can.'
-      : '"pxrecall profile RUN" prints it as a profile for pxpipe.';
+function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
+  const shapes = criteria.flatMap(({ shape }) => shape ?? []);
+  const exports = Object.entries(TARGETS).map(([name, target]) =>
+    target.canDraw(parseArmName(arm.arm))
+      ? `"pxrecall profile RUN" prints it as a profile for ${name}.`
+      : `${name} cannot draw this arm; "certify --target ${name}" keeps to those that it can.`,
+  );
   const open = steps
     .filter(({ outcome }) => outcome === 'undecided' || outcome === 'notDelivered')
     .map((step) => step.arm);
   return {
+    title: `Certified: ${arm.arm}`,
+    tone: 'good',
     headline:
       `Certified: ${arm.arm}. On ${content(summary)}, the model recalls at least ${exactPercent(limits.recall)} of each kind of value ` +
       `(${shapes.join(', ')}), is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and invents at most ` +
@@ -47,7 +43,7 @@ function certified(summary: Summary, arm: ArmSummary, { limits, criteria, steps 
       ...(summary.cases.source === 'synthetic'
         ? ['Repeat it on your own logs with --transcript, since real pages are harder.']
         : []),
-      ...(summary.client === 'ocr' ? [] : [forPxpipe]),
+      ...(summary.client === 'ocr' ? [] : exports),
     ],
   };
 }
@@ -61,7 +57,9 @@ const OBSTACLES: Record<'controlFailed' | 'delivery' | 'trialLimit', [string, st
   ],
 };
 
-export function searched(summary: Summary, certification: Certification): Verdict {
+export function concludeCertify(summary: Figures): Conclusion {
+  const { certification } = summary;
+  if (certification === undefined) return unfinished(summary);
   const { obstacle, ladder, excluded } = certification;
   const arm = summary.arms.find((one) => one.arm === summary.certified);
   if (arm) return certified(summary, arm, certification);
@@ -69,16 +67,19 @@ export function searched(summary: Summary, certification: Certification): Verdic
     const verdict = unfinished(summary);
     return {
       ...verdict,
+      title: 'Undecided so far',
       headline: `Undecided so far. ${summary.pending > 0 ? verdict.headline : 'The run stopped before the evidence was in.'}`,
     };
   }
   if (obstacle !== null) {
     const [why, next] = OBSTACLES[obstacle];
-    return { headline: `Undecided. ${why}`, basis: sample(summary), next: [next] };
+    return { title: 'Undecided', tone: 'open', headline: `Undecided. ${why}`, basis: sample(summary), next: [next] };
   }
   const why =
     ladder.length === 0 ? 'no arm is predicted to save tokens' : 'no arm that saves tokens was shown to be safe';
   return {
+    title: 'None certified',
+    tone: 'bad',
     headline: `None certified: on ${content(summary)}, ${why}. Keep sending text.`,
     basis: [
       `${counted(ladder.length, 'arm')} tried, and ${whole(excluded.length)} left out for saving nothing. Not shown safe is less than proven bad.`,

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.js';
 import { meanBy } from '../../base/numbers.js';
-import type { CertifyLimits } from '../../core/protocol.js';
+import type { CertifyLimits } from '../../core/options.js';
 import type { ProbeResult } from '../../core/summary.js';
 import { familyOf, type Probe } from '../../core/task.js';
 import type { Criterion } from './ladder.js';
@@ -8,6 +8,7 @@ import type { Criterion } from './ladder.js';
 type Asked = Pick<Probe, 'kind' | 'shape'>;
 
 export interface ProbeCriterion extends Criterion {
+  shape?: string;
   covers(probe: Asked): boolean;
   fails(probe: Pick<ProbeResult, 'outcome'>): boolean;
 }
@@ -21,6 +22,7 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
     ...[...groupBy(answerable, familyOf).keys()].sort().map((family) => ({
       name: `${family} recall`,
+      shape: family,
       limit: Number((1 - limits.recall).toPrecision(12)),
       covers: (probe: Asked): boolean => familyOf(probe) === family,
       fails: isMiss,

@@ -1,31 +1,31 @@
-import { type CertifyLimits, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary, LadderStep } from '../../core/summary.js';
+import { TEXT_ARM } from '../../core/protocol.js';
+import type { LadderStep, ScoredArm } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
-import { faultReasons } from '../../scoring/bar.js';
 import { runBilling } from '../../scoring/billing.js';
 import { tally } from '../../scoring/rates.js';
-import type { Judgement } from '../sweep/judge.js';
+import type { Judgement } from '../method.js';
 import { Certifier } from './certifier.js';
 import { estimateCertify } from './estimate.js';
 import { CONTROL_CASES } from './schedule.js';
 
-function verdictOf(step: LadderStep, arm: ArmSummary): Pick<ArmSummary, 'verdict' | 'reasons'> {
-  if (arm.delivery.length > 0) return { verdict: 'inconclusive', reasons: faultReasons(arm.delivery) };
-  if (step.outcome === 'certified') return { verdict: 'pass', reasons: [] };
-  if (step.outcome === 'dropped') return { verdict: 'fail', reasons: [`not shown safe: ${step.weakest}`] };
-  if (step.outcome === 'noSaving') return { verdict: 'fail', reasons: ['saves nothing'] };
-  return { verdict: 'inconclusive', reasons: ['not decided'] };
+function armVerdict(step: LadderStep, arm: ScoredArm): Pick<ScoredArm, 'verdict' | 'reasonCodes'> {
+  if (arm.delivery.length > 0) return { verdict: 'inconclusive', reasonCodes: arm.delivery.map((code) => ({ code })) };
+  if (step.outcome === 'certified') return { verdict: 'pass', reasonCodes: [] };
+  if (step.outcome === 'dropped')
+    return { verdict: 'fail', reasonCodes: [{ code: 'notShownSafe', criterion: step.weakest }] };
+  if (step.outcome === 'noSaving') return { verdict: 'fail', reasonCodes: [{ code: 'noSaving' }] };
+  return { verdict: 'inconclusive', reasonCodes: [{ code: 'undecided' }] };
 }
 
-export function judgeCertify(ledger: Ledger, limits: CertifyLimits, deadlineMs: number | undefined): Judgement {
+export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {
   const { protocol, live } = ledger.manifest;
-  const certifier = new Certifier(ledger, limits, deadlineMs);
-  const { verdict, certification, trials } = certifier.standing();
+  const certifier = new Certifier(ledger, deadlineMs);
+  const { verdict, certification, trials } = certifier.state();
   const { ladder, excluded, steps, obstacle } = certification;
   const scope = { protocol, unit: 'case' as const, billing: runBilling(trials, protocol) };
 
-  const arms = [TEXT_ARM, ...ladder, ...excluded].map((arm): ArmSummary => {
+  const arms = [TEXT_ARM, ...ladder, ...excluded].map((arm): ScoredArm => {
     const own = trials.filter((trial) => trial.arm === arm);
     if (arm === TEXT_ARM) return summariseArm(arm, own, { ...scope, planned: CONTROL_CASES });
     const step = steps.find((taken) => taken.arm === arm && taken.trials > 0);
@@ -34,7 +34,7 @@ export function judgeCertify(ledger: Ledger, limits: CertifyLimits, deadlineMs: 
     }
     const isCutShort = obstacle === 'unfinished' && step === steps.at(-1);
     const summary = summariseArm(arm, own, { ...scope, planned: step.trials + Number(isCutShort) });
-    return { ...summary, ...verdictOf(step, summary) };
+    return { ...summary, ...armVerdict(step, summary) };
   });
   return {
     unit: 'case',
@@ -46,6 +46,7 @@ export function judgeCertify(ledger: Ledger, limits: CertifyLimits, deadlineMs: 
     certified: verdict === 'certified' ? (steps.at(-1)?.arm ?? null) : null,
     certification,
     isComplete: obstacle !== 'unfinished',
+    notes: [],
     trials,
     samples: arms.flatMap(({ arm }) => certifier.planningTrials(arm)),
   };

@@ -28,7 +28,7 @@ export interface Evidence {
 /** What the last step needs in order to go on: its bill, or its next trials, of which `fewest` could settle it. */
 export type Need = { for: 'bill' } | { for: 'trials'; fewest: number; room: number };
 
-export interface Walk {
+export interface LadderResult {
   verdict: 'certified' | 'none' | 'undecided';
   steps: LadderStep[];
   need?: Need;
@@ -42,7 +42,7 @@ const SCREEN_SHARE = 0.75;
 const TOLERANCE = 1e-9;
 
 /** One criterion's two running totals. */
-export class Score {
+export class CriterionTest {
   screen = 0;
   logWealth = 0;
   passed = false;
@@ -57,7 +57,7 @@ export class Score {
   add(failed: number, stake: number | null): void {
     this.screen += failed - SCREEN_SHARE * this.criterion.limit;
     if (stake === null || this.passed) return;
-    this.logWealth += this.#logGain(failed);
+    this.logWealth += this.#logReturn(failed);
     this.passed = this.logWealth >= -Math.log(stake);
   }
 
@@ -70,20 +70,22 @@ export class Score {
   }
 
   flawlessTrialsToPass(stake: number): number {
-    return this.passed ? 0 : Math.ceil((-Math.log(stake) - this.logWealth) / this.#logGain(0));
+    return this.passed ? 0 : Math.ceil((-Math.log(stake) - this.logWealth) / this.#logReturn(0));
   }
 
-  #logGain(failed: number): number {
+  #logReturn(failed: number): number {
     return Math.log(1 - this.bet + (this.bet * (1 - failed)) / (1 - this.criterion.limit));
   }
 }
 
 /** The trials that a flawless arm needs for a certificate at this stake. */
 export function flawlessTrials(criteria: readonly Criterion[], stake: number): number {
-  return WARM_UP_TRIALS + Math.max(...criteria.map((criterion) => new Score(criterion).flawlessTrialsToPass(stake)));
+  return (
+    WARM_UP_TRIALS + Math.max(...criteria.map((criterion) => new CriterionTest(criterion).flawlessTrialsToPass(stake)))
+  );
 }
 
-interface Turn {
+interface Attempt {
   arm: string;
   criteria: readonly Criterion[];
   /** The stake on offer. */
@@ -91,12 +93,12 @@ interface Turn {
   maxTrials: number;
 }
 
-function highest(scores: readonly Score[], value: (score: Score) => number): Score {
+function highest(scores: readonly CriterionTest[], value: (score: CriterionTest) => number): CriterionTest {
   return scores.reduce((best, score) => (value(score) > value(best) ? score : best));
 }
 
-function takeTurn({ arm, criteria, stake, maxTrials }: Turn, evidence: Evidence): { step: LadderStep; need?: Need } {
-  const scores = criteria.map((criterion) => new Score(criterion));
+function testArm({ arm, criteria, stake, maxTrials }: Attempt, evidence: Evidence): { step: LadderStep; need?: Need } {
+  const scores = criteria.map((criterion) => new CriterionTest(criterion));
   const step: LadderStep = {
     arm,
     outcome: 'undecided',
@@ -148,7 +150,7 @@ function takeTurn({ arm, criteria, stake, maxTrials }: Turn, evidence: Evidence)
  * Walks the arms in order until one is certified. The stakes add up to at most alpha, which bounds the chance of
  * certifying any arm that breaks a limit. The result depends only on each arm's trials in their own order.
  */
-export function walkLadder(arms: readonly string[], rules: LadderRules, evidence: Evidence): Walk {
+export function walkLadder(arms: readonly string[], rules: LadderRules, evidence: Evidence): LadderResult {
   const steps: LadderStep[] = [];
   let alphaLeft = rules.alpha;
   let trialsLeft = rules.totalTrials;
@@ -156,7 +158,7 @@ export function walkLadder(arms: readonly string[], rules: LadderRules, evidence
     if (trialsLeft === 0) return { verdict: 'undecided', steps };
     const stake = index === arms.length - 1 ? alphaLeft : alphaLeft / 2;
     const maxTrials = Math.min(rules.trialsPerArm, trialsLeft);
-    const { step, need } = takeTurn({ arm, criteria: rules.criteria, stake, maxTrials }, evidence);
+    const { step, need } = testArm({ arm, criteria: rules.criteria, stake, maxTrials }, evidence);
     steps.push(step);
     if (need) return { verdict: 'undecided', steps, need };
     if (step.outcome === 'certified') return { verdict: 'certified', steps };

@@ -1,43 +1,66 @@
+import { parseArmName } from '../../arms/names.js';
 import { countTo } from '../../base/collections.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import { seededRandom } from '../../base/random.js';
-import type { CaseSource } from '../../config/cases.js';
-import { LADDER } from '../../config/defaults.js';
-import type { Choices } from '../../config/options.js';
-import type { Arm } from '../../core/arm.js';
-import { type CertifyLimits, isControl } from '../../core/protocol.js';
-import { pxpipeStyleOf } from '../../targets/pxpipe/style.js';
+import type { CertifyLimits, Options } from '../../core/options.js';
+import type { Protocol } from '../../core/protocol.js';
+import { isControl } from '../../core/protocol.js';
+import type { CaseSource } from '../../run/setup.js';
+import { TARGETS } from '../../targets/targets.js';
 import { canCertify, criteriaFor } from './criteria.js';
 import { flawlessTrials } from './ladder.js';
 import { CONTROL_CASES } from './schedule.js';
 
-/** The arms that `certify` chooses among. It runs its own text control. */
-export function ladderFor({ arms = LADDER, target, batch, shard, pageChars }: Choices): (string | Arm)[] {
+export const CERTIFY_LIMITS: CertifyLimits = {
+  recall: 0.9,
+  confabulation: 0.05,
+  invention: 0.05,
+  alpha: 0.05,
+  trialsPerArm: 400,
+  totalTrials: 800,
+};
+
+const LADDER_PAGES = [
+  'fixed-4x6',
+  'fixed-5x7',
+  '5x8',
+  'jetbrains-10',
+  '7x10',
+  'jetbrains-12',
+  '9x12',
+  'jetbrains-14',
+  'jetbrains-16',
+];
+
+export const LADDER: readonly string[] = LADDER_PAGES.flatMap((page) => [`${page}+reflow`, `${page}+reflow+factsheet`]);
+
+export function planCertify(options: Options, cases: CaseSource): Options & Pick<Protocol, 'certify'> {
+  const { arms = [], target, batch, shard, pageChars } = options;
   if (batch || shard) {
     throw new InputError(
       'certify decides each trial from the ones before it, so it takes neither --batch nor --shard.',
     );
   }
   if (target && pageChars) {
-    throw new InputError('pxpipe has a fixed cap on the characters of a page. Remove "pageChars", or the target.');
+    throw new InputError(`${target} has a fixed cap on the characters of a page. Remove "pageChars", or the target.`);
   }
-  const candidates = arms.filter((arm) => typeof arm !== 'string' || !isControl(arm));
-  const ladder = candidates.filter(
-    (arm) => !target || (typeof arm === 'string' && typeof pxpipeStyleOf(arm) !== 'string'),
+  // The search runs a text control of its own.
+  const ladder = arms.filter((arm) =>
+    typeof arm === 'string' ? !isControl(arm) && (!target || TARGETS[target].canDraw(parseArmName(arm))) : !target,
   );
-  if (ladder.length > 0) return ladder;
-  throw new InputError(
-    `There is no arm to certify${target ? ' that pxpipe can draw' : ''}. Leave out --arms to use the default ladder.`,
-  );
+  if (ladder.length === 0) {
+    throw new InputError(
+      `There is no arm to certify${target ? ` that ${target} can draw` : ''}. Leave out --arms to use the default ladder.`,
+    );
+  }
+  const certify = { ...CERTIFY_LIMITS, ...options.certify };
+  assertCertifiable(cases, certify, ladder.length);
+  return { ...options, arms: ladder, trials: 0, certify };
 }
 
 /** Refuses a search whose error rate would not hold, or that could not end in a certificate. */
-export function assertCertifiable(
-  { isFresh, makeCase, protocol }: CaseSource,
-  limits: CertifyLimits,
-  arms: number,
-): void {
+function assertCertifiable({ isFresh, makeCase, protocol }: CaseSource, limits: CertifyLimits, arms: number): void {
   const samples = isFresh ? countTo(CONTROL_CASES).map((number) => makeCase(seededRandom(number)).probes) : [];
   if (!canCertify(samples) || new Set(samples.map(hashJson)).size < samples.length) {
     throw new InputError(

@@ -1,19 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { InputError } from '../../base/errors.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { LadderStep } from '../../core/summary.js';
 import { trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial } from '../../run/trial.js';
+import { Certifier } from './certifier.js';
 import { CONTROL_CASES, controlSlots } from './schedule.js';
 
-/** Says, from the journal as it stands, which trials to have outstanding. */
-export type Strategy = (inRounds: boolean) => { next: TrialKey[]; step: LadderStep | undefined };
-
 /** Has every arm pack the control cases, which gives its predicted cost before any call. */
-export async function planLadder(runner: Runner): Promise<void> {
+async function priceLadder(runner: Runner): Promise<void> {
   const { setup, store, halt } = runner;
   for (const [index, slot] of controlSlots().entries()) {
     const arms = [TEXT_ARM, ...setup.manifest.protocol.arms].filter(
@@ -33,9 +30,12 @@ export async function planLadder(runner: Runner): Promise<void> {
   }
 }
 
-/** Keeps the trials that the strategy wants in flight, until it wants none that can be had. */
-export async function climbLadder(runner: Runner, strategy: Strategy): Promise<void> {
+/** Keeps in flight the trials that the search needs next, until it ends or none can be sent. */
+export async function runCertify(runner: Runner): Promise<void> {
   const { setup, store, halt, emit, budget, dispatcher } = runner;
+  await priceLadder(runner);
+  if (!setup.manifest.live || halt.isSet) return;
+  const certifier = new Certifier(store.ledger);
 
   async function runTrial({ case: id, arm }: TrialKey): Promise<void> {
     const number = Number(/#(\d+)$/.exec(id)?.[1]);
@@ -47,8 +47,8 @@ export async function climbLadder(runner: Runner, strategy: Strategy): Promise<v
     const tried = new Set<string>();
     const inFlight = new Set<Promise<unknown>>();
     do {
-      const { next, step } = strategy(dispatcher.repliesComeLater);
-      emit({ type: 'evidence', step, spentUsd: budget.spentUsd });
+      const { next, certification } = certifier.state(dispatcher.repliesComeLater);
+      emit({ type: 'evidence', step: certification.steps.at(-1), spentUsd: budget.spentUsd });
       for (const key of next.filter((one) => !halt.isSet && !tried.has(trialId(one)))) {
         tried.add(trialId(key));
         const trial: Promise<unknown> = runTrial(key)

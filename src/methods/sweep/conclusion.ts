@@ -1,13 +1,39 @@
 import { counted } from '../../base/display.js';
 import { isControl } from '../../core/protocol.js';
-import type { ArmSummary, Summary } from '../../core/summary.js';
+import type { ArmSummary, Conclusion, Tone } from '../../core/summary.js';
 import { rateCell } from '../../report/tables/table.js';
-import { CHECK_CONTROL, CONTROL_FAILED, FIX_DELIVERY, sample, saving, type Verdict } from '../wording.js';
+import { CHECK_CONTROL, CONTROL_FAILED, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
+import type { Figures } from '../method.js';
 
 /** Up to this many probes an arm, the pass or fail is the news; past it, the rates are. */
 const ONE_BATTERY = 6;
 
-function sweepHeadline(summary: Summary, tested: readonly ArmSummary[], candidate: ArmSummary | undefined): string {
+type Title = [words: string, tone: Tone];
+
+const GATES = [
+  ['GO', 'good'],
+  ['PILOT', 'open'],
+  ['STOP', 'bad'],
+] as const;
+
+/** A declared gate is the user's own test, so its best result leads, with the cheapest arm that has it. */
+function gateTitle(arms: readonly ArmSummary[]): Title | undefined {
+  const cheapestFirst = arms.toSorted((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
+  for (const [level, tone] of GATES) {
+    const arm = cheapestFirst.find(({ gate }) => gate === level)?.arm;
+    if (arm !== undefined) return [level === 'STOP' ? 'Stopped at the gate' : `${level} for ${arm}`, tone];
+  }
+  return undefined;
+}
+
+function sweepTitle({ arms, candidate, controlFailed }: Figures): Title {
+  const tested = arms.filter(({ arm }) => !isControl(arm));
+  if (tested.length === 0) return gateTitle(arms) ?? ['Controls only', 'open'];
+  if (tested.every(({ verdict }) => verdict === 'inconclusive') || controlFailed) return ['Inconclusive', 'open'];
+  return gateTitle(tested) ?? (candidate === null ? ['No arm passed', 'bad'] : [`Candidate: ${candidate}`, 'good']);
+}
+
+function sweepHeadline(summary: Figures, tested: readonly ArmSummary[], candidate: ArmSummary | undefined): string {
   const gated = summary.arms.filter(({ gate }) => gate !== null);
   const gates = gated.length > 0 ? `Gate: ${gated.map(({ arm, gate }) => `${arm} ${gate}`).join(', ')}. ` : '';
   if (summary.controlFailed) return gates + CONTROL_FAILED;
@@ -38,7 +64,7 @@ function sweepHeadline(summary: Summary, tested: readonly ArmSummary[], candidat
   return `${gates}${rates}${named} the cheapest arm that passed${standing}.`;
 }
 
-function afterSweep({ controlFailed, client, cases, candidate }: Summary, tested: readonly ArmSummary[]): string {
+function afterSweep({ controlFailed, client, cases, candidate }: Figures, tested: readonly ArmSummary[]): string {
   if (tested.some(({ delivery }) => delivery.length > 0)) return FIX_DELIVERY;
   if (controlFailed) return CHECK_CONTROL;
   if (tested.some(({ verdict }) => verdict === 'inconclusive'))
@@ -54,7 +80,9 @@ function afterSweep({ controlFailed, client, cases, candidate }: Summary, tested
   return 'Try larger cells or a factsheet, or let "pxrecall certify" search for a safe arm.';
 }
 
-export function swept(summary: Summary): Verdict {
+export function concludeSweep(summary: Figures): Conclusion {
+  if (summary.status !== 'complete') return unfinished(summary);
+  const [title, tone] = sweepTitle(summary);
   const tested = summary.arms.filter(({ arm }) => !isControl(arm));
   const candidate = tested.find(({ arm }) => arm === summary.candidate);
   const recall = candidate?.rates?.recall;
@@ -62,6 +90,8 @@ export function swept(summary: Summary): Verdict {
     ? `A small sample proves little: ${recall.count} right of ${recall.total}${summary.unit === 'case' ? `, from only ${counted(candidate.trials.done, 'case')},` : ''} is consistent with a true recall of ${Math.floor(recall.low * 100)}%.`
     : 'A small sample proves little: read the 95% intervals, not only the verdicts.';
   return {
+    title,
+    tone,
     headline: sweepHeadline(summary, tested, candidate),
     basis: [...sample(summary), howLittle],
     next: [afterSweep(summary, tested)],

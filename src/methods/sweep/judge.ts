@@ -1,6 +1,8 @@
+import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
+import type { Note } from '../../core/notes.js';
 import { isControl, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary, Summary } from '../../core/summary.js';
+import type { ScoredArm } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { trialsOf } from '../../journal/records.js';
@@ -10,24 +12,25 @@ import { runBilling } from '../../scoring/billing.js';
 import { estimateSweep } from '../../scoring/estimate.js';
 import { compareWithText, observe, samplingUnit } from '../../scoring/rates.js';
 import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
+import type { Judgement } from '../method.js';
 import { sweepSlots } from './slots.js';
-
-/** The part of a summary that depends on the command. */
-export interface Judgement
-  extends Pick<
-    Summary,
-    'unit' | 'estimate' | 'controlFailed' | 'candidate' | 'arms' | 'verdict' | 'certified' | 'certification'
-  > {
-  isComplete: boolean;
-  /** The trials that were scored, and those whose pages can stand for their arm. */
-  trials: ScoredTrial[];
-  samples: ScoredTrial[];
-}
 
 /** The call with no context that a sweep's bills need, if they need one. */
 export function calibrationFor(ledger: Ledger): TrialKey | undefined {
   const trials = trialsOf(sweepSlots(ledger.manifest)).flatMap((key) => readTrial(ledger, key) ?? []);
   return runBilling(trials, ledger.manifest.protocol).calibration;
+}
+
+/** A shard lacks all the others; a merged folder lacks those that still have a trial to finish. */
+function shardNotes(ledger: Ledger): Note[] {
+  const { manifest } = ledger;
+  const count = manifest.shards?.[0]?.count ?? manifest.shardCount ?? 0;
+  const isThere = (key: TrialKey): boolean => (manifest.live ? ledger.isDone(key) : ledger.trial(key) !== undefined);
+  const isHeld = (index: number): boolean =>
+    manifest.shards?.some((shard) => shard.index === index) ??
+    trialsOf(sweepSlots({ ...manifest, shards: [{ index, count }] })).every(isThere);
+  const missing = countTo(count).flatMap((index) => (isHeld(index) ? [] : `${index}/${count}`));
+  return missing.length === 0 ? [] : [{ code: manifest.shards ? 'oneShard' : 'shardsMissing', missing }];
 }
 
 export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {
@@ -45,7 +48,7 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const textTokens = meanBy(trials, ({ source }) => source.textTokens);
   const isControlDone = control.every(({ done }) => done);
 
-  const arms = protocol.arms.map((arm): ArmSummary => {
+  const arms = protocol.arms.map((arm): ScoredArm => {
     const summary = summariseArm(arm, trialsIn(arm), scope);
     const isComparable = arm !== TEXT_ARM && summary.rates !== null && isControlDone;
     return {
@@ -57,8 +60,17 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const [cheapest] = arms
     .filter(({ verdict }) => verdict === 'pass')
     .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
+  const notes = ledgers.flatMap(shardNotes);
+  if (
+    arms.some(
+      ({ arm, rates, usage, savingsBasis }) => !isControl(arm) && rates && usage && savingsBasis === 'predicted',
+    )
+  ) {
+    notes.unshift({ code: 'noTextBill', hasTextArm: protocol.arms.includes(TEXT_ARM) });
+  }
   return {
     unit,
+    notes,
     estimate: live ? null : estimateSweep(trials),
     controlFailed,
     candidate: cheapest?.arm ?? null,

@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reply } from '../../core/client.js';
 import { trialId } from '../../journal/ledger.js';
-import { type CaseSlot, type TrialKey, trialsOf } from '../../journal/records.js';
+import { type CaseSlot, trialsOf } from '../../journal/records.js';
 import { type OpenCase, openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial, type TrialMode } from '../../run/trial.js';
+import { calibrationFor } from './judge.js';
 import { sweepSlots } from './slots.js';
 
 function isFault(reply: Reply): boolean {
@@ -79,12 +80,7 @@ export async function runSweep(runner: Runner): Promise<void> {
     await nextTurn();
   }
   await dispatcher.drive(pass);
-}
-
-/** Asks about a sweep's case with no context, which measures what the provider adds to every call. */
-export async function calibrate(runner: Runner, key: TrialKey): Promise<void> {
-  const { setup, store, halt, dispatcher } = runner;
-  // One call is not worth another day's wait for a batch.
-  if (halt.isSet || dispatcher.repliesComeLater) return;
-  await new Trial(openCase({ case: key.case, arms: [] }, setup, store), key.arm, runner).run('ask');
+  // A call with no context measures what the provider adds to every call. It is not worth another day's wait for a batch.
+  const bare = halt.isSet || dispatcher.repliesComeLater ? undefined : calibrationFor(ledger);
+  if (bare) await new Trial(openCase({ case: bare.case, arms: [] }, setup, store), bare.arm, runner).run('ask');
 }

@@ -2,8 +2,8 @@ import { counted, whole } from '../../base/display.js';
 import type { LadderStep, Summary } from '../../core/summary.js';
 import { card, grid } from '../html/cards.js';
 import { type Markup, markup } from '../html/markup.js';
-import { RESULT_TONES } from '../html/tables.js';
-import { ladderTable } from '../tables/run.js';
+import { STEP_WORDS } from '../tables/run.js';
+import { TONES } from '../tables/table.js';
 import { type Canvas, legend, WIDTHS } from './canvas.js';
 
 const MAX_POINTS = 600;
@@ -52,13 +52,11 @@ function chart({ plot, draw }: Canvas, step: LadderStep, description: string): M
 /** The evidence of a search, trial by trial: one small chart for each arm that was tested. */
 export function evidenceCards(canvas: Canvas, summary: Summary): Markup[] {
   const { certification, reader } = summary;
-  const [table] = ladderTable(summary);
-  const results = table?.rows.map((row) => row[table.head.indexOf('result')] ?? '') ?? [];
-  const charts = (certification?.steps ?? []).flatMap((step, index) => {
+  const charts = (certification?.steps ?? []).flatMap((step) => {
     if (step.trials === 0) return [];
-    const result = results[index] ?? '';
+    const result = STEP_WORDS[step.outcome];
     const after = `after ${counted(step.trials, 'trial')}`;
-    return markup`<figure><figcaption><code>${step.arm}</code><br><span class="tag ${RESULT_TONES.get(result)}">${result}</span> <span class="aside">${after}</span></figcaption>
+    return markup`<figure><figcaption><code>${step.arm}</code><br><span class="tag ${TONES[step.outcome]}">${result}</span> <span class="aside">${after}</span></figcaption>
 ${chart(canvas, step, `Evidence by trial for ${step.arm}, ${reader}: ${result} ${after}.`)}</figure>`;
   });
   if (charts.length === 0) return [];

@@ -1,7 +1,7 @@
 import { exactPercent } from '../../base/display.js';
 import { isControl } from '../../core/protocol.js';
 import type { ArmSummary, Rate, Summary } from '../../core/summary.js';
-import { RESULT_TONES } from '../html/tables.js';
+import { TONES } from '../tables/table.js';
 import type { LegendEntry } from './canvas.js';
 
 export interface ArmPoint {
@@ -34,7 +34,7 @@ const SYMBOLS = { good: 'circle', bad: 'diamond2', open: 'triangle' } as const;
 function markerFor({ arm, gate, verdict }: ArmSummary, { certification }: Summary): ArmPoint['marker'] {
   const result = gate ?? (isControl(arm) ? null : verdict);
   if (result === null) return { name: 'control', colour: 'var(--muted)', swatch: 'square' };
-  const tone = RESULT_TONES.get(result) ?? 'open';
+  const tone = TONES[result] ?? 'open';
   const certified = { good: 'certified', bad: 'not certified', open: 'undecided' };
   return { name: certification && !gate ? certified[tone] : result, colour: `var(--${tone})`, swatch: SYMBOLS[tone] };
 }

@@ -16,7 +16,7 @@ import { groundsBlock, provenance, verdictBlock } from './verdict.js';
 /** Past this many, a run has its verdict and its rows here, and the rest in its own report. */
 const MOST_IN_FULL = 8;
 
-/** Several runs side by side. Without `excerpts`, it holds nothing from the transcripts. */
+/** Several runs side by side. */
 export function htmlComparison(canvas: Canvas, comparison: Comparison, excerpts: Excerpts | null): string {
   const { runs, aggregates } = comparison;
   const named = new Map(labelled(comparison).map(({ label, summary }) => [summary, attributed(summary, label)]));
@@ -35,7 +35,7 @@ export function htmlComparison(canvas: Canvas, comparison: Comparison, excerpts:
   const details = inFull.flatMap((summary) =>
     folded(
       summary.reader,
-      figureSections(summary, { quotes: excerpts !== null }).flatMap(({ content }) => content),
+      figureSections(summary).flatMap(({ content }) => content),
     ),
   );
   const omitted = all.length - inFull.length;

@@ -1,31 +1,20 @@
 import { duration } from '../../base/display.js';
-import type { Split, Summary } from '../../core/summary.js';
+import type { Summary } from '../../core/summary.js';
 import { armCard } from '../charts/arms.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { evidenceCards } from '../charts/evidence.js';
 import { recallCard } from '../charts/recall.js';
 import { type Extent, recallData, sharedExtent } from '../charts/recall-data.js';
 import { titleOf } from '../heading.js';
-import { glyphTable, sourcesTable } from '../tables/misses.js';
-import {
-  armsTable,
-  billTable,
-  compactionTable,
-  gateTable,
-  ladderTable,
-  outcomesTable,
-  refetchTable,
-  sheetTable,
-  splitTable,
-} from '../tables/run.js';
-import type { Table } from '../tables/table.js';
+import type { PlacedTable } from '../tables/list.js';
+import { runTables } from '../tables/list.js';
 import { folded, grid } from './cards.js';
 import type { Excerpts } from './excerpts.js';
 import { type Markup, markup } from './markup.js';
 import { missList } from './misses.js';
 import { htmlPage, type Section } from './page.js';
 import { sampleCards } from './samples.js';
-import { type TableLook, tableCards } from './tables.js';
+import { tableCards } from './tables.js';
 import { groundsBlock, provenance, verdictBlock } from './verdict.js';
 
 /** The summary with all that has to stand beside its numbers in `reader`. */
@@ -40,57 +29,32 @@ export function mainCard(canvas: Canvas, summary: Summary, frame: { extent: Exte
   return recall.length > 0 ? recall : armCard(canvas, summary, 'tokens', frame.width);
 }
 
-/** A critical confusion names the catalogue's sources after its colon. */
-function withoutSources(summary: Summary): Summary {
-  const arms = summary.arms.map((arm) => ({
-    ...arm,
-    sourceConfusions: [],
-    gateReasons: [...new Set(arm.gateReasons.map((reason) => reason.replace(/:.*/s, '')))],
-  }));
-  return { ...summary, arms };
-}
-
-/** A run's figures. Without a canvas they are tables only, and without `quotes` they name no source. */
-export function figureSections(run: Summary, { canvas, quotes }: { canvas?: Canvas; quotes: boolean }): Section[] {
-  const summary = quotes ? run : withoutSources(run);
-  const tables = (makers: ((summary: Summary) => Table[])[], look?: TableLook): Markup[] =>
-    makers.flatMap((make) => tableCards(make(summary), summary.reader, look));
-  const splits = (names: Split[]): Markup[] =>
-    names.flatMap((split) => tableCards(splitTable(summary, split), summary.reader, 'heat'));
-  const isDry = summary.status === 'planned';
-  const charts = isDry ? undefined : canvas;
-  // In a dry run, survival is all or nothing unless something was compacted.
-  const hasSplits = !isDry || summary.arms.some(({ compaction }) => compaction);
+/** A run's figures. Without a canvas they are tables only. */
+export function figureSections(summary: Summary, canvas?: Canvas): Section[] {
+  const all = runTables({ summary, probes: [] });
+  const tables = (section: PlacedTable['section']): Markup[] => {
+    const own = all.filter((table) => table.section === section);
+    const cards = (isMinor: boolean): Markup[] =>
+      tableCards(
+        own.filter(({ rank }) => (rank === 'minor') === isMinor),
+        summary.reader,
+      );
+    return [...cards(false), ...folded('More tables', cards(true))];
+  };
+  const charts = summary.status === 'planned' ? undefined : canvas;
   const bills = (['bill', 'cost', 'latency'] as const).flatMap((name) =>
     charts ? armCard(charts, summary, name, WIDTHS.third) : [],
   );
+  const outcomes = charts ? armCard(charts, summary, 'outcomes', WIDTHS.full) : [];
   return [
-    {
-      id: 'results',
-      title: 'Results',
-      content: [
-        ...tables([armsTable, gateTable]),
-        ...(charts ? armCard(charts, summary, 'outcomes', WIDTHS.full) : []),
-        ...tables([outcomesTable, compactionTable, refetchTable]),
-      ],
-    },
+    { id: 'results', title: 'Results', content: [...tables('results'), ...outcomes] },
     {
       id: 'search',
       title: 'Search',
-      content: [...tables([ladderTable]), ...(charts ? evidenceCards(charts, summary) : [])],
+      content: [...tables('search'), ...(charts ? evidenceCards(charts, summary) : [])],
     },
-    {
-      id: 'breakdown',
-      title: 'Breakdown',
-      content: [
-        ...(hasSplits ? [...splits(['shape']), ...grid(splits(['depth', 'role']), 'halves')] : []),
-        ...folded('By offset in the turn, page and row break', hasSplits ? splits(['offset', 'page', 'broken']) : []),
-        ...tables([glyphTable], 'glyphs'),
-        ...tables([sourcesTable]),
-        ...(isDry ? tables([sheetTable]) : folded('What the factsheet held', tables([sheetTable]))),
-      ],
-    },
-    { id: 'cost', title: 'Cost and time', content: [...grid(bills, 'thirds'), ...tables([billTable])] },
+    { id: 'breakdown', title: 'Breakdown', content: tables('breakdown') },
+    { id: 'cost', title: 'Cost and time', content: [...grid(bills, 'thirds'), ...tables('cost')] },
   ];
 }
 
@@ -103,10 +67,9 @@ export function disclosure(runs: readonly Summary[], excerpts: Excerpts | null):
   return markup`<p class="aside">${holds} <code class="unbroken">--no-excerpts</code> leaves them out.</p>`;
 }
 
-/** Without `excerpts`, it holds nothing from the transcripts. */
 export function htmlReport(canvas: Canvas, run: Summary, excerpts: Excerpts | null): string {
   const summary = attributed(run);
-  const figures = figureSections(summary, { canvas, quotes: excerpts !== null });
+  const figures = figureSections(summary, canvas);
   return htmlPage({
     title: titleOf(run),
     subject: `${summary.command}: ${summary.reader}`,

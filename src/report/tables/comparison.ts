@@ -1,7 +1,6 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
-import { verdictOf } from '../../methods/conclude.js';
-import { countCell, rateCell, savingsCell, type Table, tableOf } from './table.js';
+import { countCell, rateCell, resultCell, savingsCell, type Table, tableOf } from './table.js';
 
 /** Each run and each aggregate, under a short label. */
 export function labelled({
@@ -30,7 +29,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ['run', ({ label }) => label],
       ['model', ({ summary }) => summary.reader],
       ['task', ({ summary }) => summary.task],
-      ['status', ({ summary }) => summary.verdict ?? summary.status],
+      ['status', ({ summary }) => resultCell(summary.verdict ?? summary.status)],
       ['questions', ({ summary: { questions } }) => `${whole(questions.asked)} (${whole(questions.unique)} unique)`],
       ['protocol', ({ summary }) => summary.protocolHash.slice(0, 8)],
       ['folder', ({ summary }) => summary.folder],
@@ -43,8 +42,8 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ['recall (95% CI)', ({ rates }) => rateCell(rates?.recall)],
       ['correct', ({ rates }) => countCell(rates?.correct)],
       ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
-      ['verdict', ({ verdict }) => verdict],
-      ['gate', ({ gate }) => gate],
+      ['verdict', ({ verdict }) => resultCell(verdict)],
+      ['gate', ({ gate }) => resultCell(gate)],
     ]),
   ];
 }
@@ -52,6 +51,6 @@ export function comparisonTables(comparison: Comparison): Table[] {
 /** Each run's verdict, followed by its notes. */
 export function comparisonLines(comparison: Comparison): string[] {
   return labelled(comparison).flatMap(({ label, summary }) =>
-    [verdictOf(summary).headline, ...summary.notes].map((line) => `${label}: ${line}`),
+    [summary.conclusion.headline, ...summary.notes].map((line) => `${label}: ${line}`),
   );
 }

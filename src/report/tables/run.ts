@@ -2,17 +2,13 @@ import { groupBy } from '../../base/collections.js';
 import { dollars, duration, exactPercent, percent, whole } from '../../base/display.js';
 import { OUTCOMES } from '../../core/grade.js';
 import type { ArmSummary, Split, Summary } from '../../core/summary.js';
-import { type Column, countCell, rateCell, savingsCell, shareCell, type Table, tableOf } from './table.js';
+import { type Column, countCell, rateCell, resultCell, savingsCell, shareCell, type Table, tableOf } from './table.js';
 
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
 const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
 
 function mean(value: number): string {
   return Number.isInteger(value) ? whole(value) : value.toFixed(1);
-}
-
-function withReasons(result: string | null, reasons: readonly string[]): string | null {
-  return result && (reasons.length > 0 ? `${result}: ${reasons.join(', ')}` : result);
 }
 
 export function armsTable({ arms, status, certification, cases }: Summary): Table[] {
@@ -33,9 +29,9 @@ export function armsTable({ arms, status, certification, cases }: Summary): Tabl
     ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
     [
       'verdict',
-      ({ verdict, savings }) => verdict && (verdict === 'fail' && (savings ?? 0) <= 0 ? 'fail: no saving' : verdict),
+      ({ verdict, savings }) => resultCell(verdict, verdict === 'fail' && (savings ?? 0) <= 0 ? ['no saving'] : []),
     ],
-    ['gate', ({ gate }) => gate],
+    ['gate', ({ gate }) => resultCell(gate)],
   ];
   return tableOf(
     'Arms',
@@ -93,7 +89,7 @@ export function gateTable({ arms }: Summary): Table[] {
       ['correct', ({ rates }) => `${countCell(rates?.correct)} ${rateCell(rates?.correct)}`],
       ['valid', ({ rates }) => `${countCell(rates?.valid)} ${rateCell(rates?.valid)}`],
       ['p95', ({ latency, rates }) => (latency ? duration(latency.p95Ms) : !!rates?.valid.count && 'does not apply')],
-      ['gate', ({ gate, gateReasons }) => withReasons(gate, gateReasons)],
+      ['gate', ({ gate, gateReasons }) => resultCell(gate, gateReasons)],
     ],
   );
 }
@@ -178,7 +174,7 @@ export function splitTable({ arms, status }: Summary, split: Split): Table[] {
   return tableOf(`${isDry ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
 }
 
-const STEP_WORDS = {
+export const STEP_WORDS = {
   certified: 'certified',
   dropped: 'not shown safe',
   noSaving: 'saves nothing',
@@ -191,7 +187,7 @@ export function ladderTable({ certification }: Summary): Table[] {
     ['arm', ({ arm }) => arm],
     ['trials', ({ trials }) => whole(trials)],
     ['share of alpha', ({ stake }) => stake !== null && exactPercent(stake)],
-    ['result', ({ outcome }) => STEP_WORDS[outcome]],
+    ['result', ({ outcome }) => resultCell(outcome, [], STEP_WORDS[outcome])],
     ['weakest', ({ outcome, weakest }) => outcome !== 'certified' && weakest],
   ]);
 }

@@ -1,15 +1,24 @@
 import { percent } from '../../base/display.js';
-import type { ArmSummary, Rate } from '../../core/summary.js';
+import type { ArmSummary, Rate, Tone } from '../../core/summary.js';
+
+/** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */
+export interface Result {
+  word: string;
+  tone?: Tone;
+  why?: string;
+}
+
+export type Cell = string | Result;
 
 /** Plain text in rows and columns. Each kind of report escapes it in its own way. */
 export interface Table {
   title: string;
   head: string[];
-  rows: string[][];
+  rows: Cell[][];
   note?: string;
 }
 
-export type Column<Row> = [name: string, cell: (row: Row) => string | null | undefined | false];
+export type Column<Row> = [name: string, cell: (row: Row) => Cell | null | undefined | false];
 
 /** A column with nothing in it is left out, and so is a table without rows. */
 export function tableOf<Row>(
@@ -53,4 +62,27 @@ export function countCell(rate: Rate | null | undefined): string {
 
 export function savingsCell({ savings, savingsBasis }: ArmSummary): string {
   return savings === null ? 'unknown' : `${percent(savings)} ${savingsBasis}`;
+}
+
+export const TONES: Partial<Record<string, Tone>> = {
+  pass: 'good',
+  GO: 'good',
+  certified: 'good',
+  fail: 'bad',
+  STOP: 'bad',
+  none: 'bad',
+  dropped: 'bad',
+  noSaving: 'bad',
+  inconclusive: 'open',
+  PILOT: 'open',
+  undecided: 'open',
+  incomplete: 'open',
+};
+
+export function resultCell(code: string | null, why: readonly string[] = [], word = code): Result | undefined {
+  return code === null || word === null ? undefined : { word, tone: TONES[code], why: why.join(', ') };
+}
+
+export function cellText(cell: Cell): string {
+  return typeof cell === 'string' ? cell : [cell.word, cell.why].filter(Boolean).join(': ');
 }

@@ -1,7 +1,7 @@
-import { percent, whole } from '../../base/display.js';
-import type { Protocol } from '../../core/protocol.js';
-import { isControl, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary, Summary } from '../../core/summary.js';
+import { isHttpClient } from '../../clients/clients.js';
+import type { Note } from '../../core/notes.js';
+import { isControl, type Protocol, TEXT_ARM } from '../../core/protocol.js';
+import type { ScoredArm } from '../../core/summary.js';
 import { type RunBilling, runBilling } from '../billing.js';
 import { type Bill, billsOf, servingModels } from '../delivery.js';
 import type { ScoredTrial } from '../scored-trials.js';
@@ -9,95 +9,68 @@ import type { ScoredTrial } from '../scored-trials.js';
 const BILLED_FAR_OVER_PREDICTED = 1.25;
 const TEXT_SUSPICIOUSLY_CHEAP = 0.85;
 const READ_WELL = 0.9;
-const IGNORE_USAGE = '`gateway: { ignoreUsage: true }`';
+
+/** A run, as far as it has been scored. */
+export interface ScoredRun {
+  protocol: Protocol;
+  arms: readonly ScoredArm[];
+  trials: readonly ScoredTrial[];
+  isComplete: boolean;
+}
 
 function isSameModel(served: string, asked: string): boolean {
   const bare = (id: string): string => (id.split('/').at(-1) ?? id).toLowerCase().replace(/-latest$|[^a-z0-9]/g, '');
   return bare(served).startsWith(bare(asked));
 }
 
-function modelNotes(trials: readonly ScoredTrial[], asked: string): string[] {
+function* modelNotes({ trials, protocol: { model } }: ScoredRun): Generator<Note> {
   const models = servingModels(trials);
-  if (models.length > 1) {
-    return [
-      `The serving model changed during the run (${models.join(', ')}), so the arms cannot be compared. Pin a dated model id and start a new run.`,
-    ];
-  }
-  return models.flatMap((served) =>
-    isSameModel(served, asked) ? [] : `The provider says that ${served} served these calls, not ${asked}.`,
-  );
+  const [served] = models;
+  if (models.length > 1) yield { code: 'modelChanged', models };
+  else if (served && !isSameModel(served, model.id)) yield { code: 'servedByAnother', served, asked: model.id };
 }
 
-/** One count for requests of very different sizes. */
+/** Whether requests of very different sizes were all billed the same. */
 function isFlat(bills: readonly Bill[]): boolean {
   const sizes = bills.map(({ text, image }) => text + image).sort((a, b) => a - b);
   return new Set(bills.map(({ billed }) => billed)).size === 1 && (sizes.at(-1) ?? 0) > 1.5 * (sizes[0] ?? 0);
 }
 
-function deliveryNotes({ arm, rates }: ArmSummary, bills: readonly Bill[], { check }: RunBilling): string[] {
+function* deliveryNotes({ arm, rates }: ScoredArm, bills: readonly Bill[], { check }: RunBilling): Generator<Note> {
   const own = bills.filter((bill) => bill.arm === arm);
   const short = check.shortBills(own);
-  const [first] = short;
-  if (first === undefined) return [];
-  const figures = `${short.length} of ${own.length} calls were billed too little, such as ${whole(first.billed)} input tokens where at least ${whole(first.least)} were due`;
-  const doubt =
-    (rates?.recall?.rate ?? 0) >= READ_WELL
-      ? ` Yet the answers were good, so the bill may be at fault: correct the model's "billing", or set ${IGNORE_USAGE} if the server does not count.`
-      : '';
-  if (first.image > 0) {
-    return [
-      `Pages not delivered in ${arm}: ${figures}. Pages that are dropped or shrunk on the way say nothing about legibility. Check the gateway's image limits and the model's billing rule.${doubt}`,
-    ];
+  if (short[0] === undefined) return;
+  const { image, billed, least } = short[0];
+  const readWell = (rates?.recall?.rate ?? 0) >= READ_WELL;
+  const code = image > 0 ? 'pagesNotDelivered' : 'textNotDelivered';
+  yield { code, arm, short: short.length, calls: own.length, billed, least, readWell };
+}
+
+function* priceNotes({ arm, input, cost, savings, predictedSavings, tokens, delivery }: ScoredArm): Generator<Note> {
+  if (input === null || delivery.length > 0) return;
+  const ratio = input.billed / input.predicted;
+  if (cost?.costsMore && (savings ?? 0) > 0) yield { code: 'costsMore', arm, excess: -(cost.savings ?? 0) };
+  if (tokens?.image && ratio > BILLED_FAR_OVER_PREDICTED && (predictedSavings ?? 0) - (savings ?? 0) > 0.1) {
+    yield { code: 'dearPages', arm, ...input };
   }
-  return [
-    `Text not delivered in ${arm}: ${figures}. It looks as if a proxy imaged it, or the server cut it short.${arm === TEXT_ARM ? ' Nothing can be compared with it.' : ''} Point --base-url past the proxy, or raise the server's context size.${doubt}`,
-  ];
-}
-
-function priceNotes({ arm, input, cost, savings, predictedSavings, tokens, delivery }: ArmSummary): string[] {
-  if (input === null || delivery.length > 0) return [];
-  const figures = `billed ${whole(input.billed)} input tokens a call against ${whole(input.predicted)} predicted`;
-  const isDear = !!tokens?.image && input.billed > BILLED_FAR_OVER_PREDICTED * input.predicted;
-  return [
-    cost?.costsMore &&
-      (savings ?? 0) > 0 &&
-      `${arm} saves input but costs ${percent(-(cost.savings ?? 0))} more than text in total, output included.`,
-    isDear && (predictedSavings ?? 0) - (savings ?? 0) > 0.1 && `${arm} was ${figures}; trust the billed saving.`,
-    arm === TEXT_ARM &&
-      input.billed < TEXT_SUSPICIOUSLY_CHEAP * input.predicted &&
-      `The text arm was ${figures}. If a proxy is in the way, check that it does not image or trim text.`,
-  ].filter((note) => typeof note === 'string');
-}
-
-function basisNotes(summary: Summary, trials: readonly ScoredTrial[], { calibration }: RunBilling): string[] {
-  const finished = summary.arms.filter(({ arm, rates }) => !isControl(arm) && rates);
-  const isAnswered = (arm: string): boolean =>
-    trials.some(
-      (trial) => trial.arm === arm && trial.exchanges.some(({ final }) => final?.reply.status === 'answered'),
-    );
-  const hasText = summary.arms.some(({ arm }) => arm === TEXT_ARM);
-  // A search bills as text only the arms that get far enough.
-  const lacksPair = !summary.certification && finished.some((arm) => arm.usage && arm.savingsBasis === 'predicted');
-  return [
-    lacksPair &&
-      `Savings are predicted, because a billed saving needs the bill of the text arm too.${hasText ? '' : ' Add "text" to the arms.'}`,
-    summary.reader === summary.model &&
-      finished.some(({ arm, usage }) => !usage && isAnswered(arm)) &&
-      'The server reported no usage, so savings are predicted, and whether the pages reached the model went unchecked.',
-    summary.status === 'complete' &&
-      calibration &&
-      'The bills leave open how much of each call is overhead, so a billed saving may be off and a fault of delivery unseen. Add "none" to the arms to settle it.',
-  ].filter((note) => typeof note === 'string');
+  if (arm === TEXT_ARM && ratio < TEXT_SUSPICIOUSLY_CHEAP) yield { code: 'cheapText', arm, ...input };
 }
 
 /** What the provider's bills say of a run, the gravest first. */
-export function billNotes(summary: Summary, trials: readonly ScoredTrial[], protocol: Protocol): string[] {
+export function* billNotes(run: ScoredRun): Generator<Note> {
+  const { protocol, arms, trials, isComplete } = run;
   const billing = runBilling(trials, protocol);
   const bills = billsOf(trials);
-  const ofArms = isFlat(bills)
-    ? [
-        `Every call was billed ${whole(bills[0]?.billed ?? 0)} input tokens, whatever it held, so no billed figure here can be trusted. If the server cuts its input, raise its context size. If it does not count, start a new run with ${IGNORE_USAGE}.`,
-      ]
-    : [...summary.arms.flatMap((arm) => deliveryNotes(arm, bills, billing)), ...summary.arms.flatMap(priceNotes)];
-  return [...modelNotes(trials, summary.model), ...ofArms, ...basisNotes(summary, trials, billing)];
+  yield* modelNotes(run);
+  if (isFlat(bills)) yield { code: 'flatBill', billed: bills[0]?.billed ?? 0 };
+  else {
+    for (const arm of arms) yield* deliveryNotes(arm, bills, billing);
+    for (const arm of arms) yield* priceNotes(arm);
+  }
+  const unbilled = arms.filter(({ arm, rates, usage }) => !isControl(arm) && rates && !usage).map(({ arm }) => arm);
+  const answeredUnbilled = trials.some(
+    ({ arm, exchanges }) => unbilled.includes(arm) && exchanges.some(({ final }) => final?.reply.status === 'answered'),
+  );
+  if (answeredUnbilled && isHttpClient(protocol.client)) yield { code: 'noUsage' };
+  if (isComplete && billing.calibration) yield { code: 'overheadUnknown' };
 }

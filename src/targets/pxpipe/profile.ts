@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { InputError } from '../../base/errors.js';
 import type { Billing } from '../../core/model.js';
-import { type Protocol, PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
-import type { Summary } from '../../core/summary.js';
-import { verdictOf } from '../../methods/conclude.js';
-import { columnsOf, type PxpipePage, pxpipeStyleOf } from './style.js';
+import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
+import type { Certificate, ExportedProfile, Target } from '../target.js';
+import { columnsOf, type PxpipePage, pxpipePage } from './style.js';
 
 const count = z.int().nonnegative();
 const font = z.enum(['spleen-5x8', 'jetbrains-mono-10', 'jetbrains-mono-12', 'jetbrains-mono-14']);
@@ -35,18 +34,6 @@ const profileSchema = z.strictObject({
 
 type Profile = z.infer<typeof profileSchema>;
 
-export interface ExportedProfile {
-  variable: 'PXPIPE_GPT_PROFILES';
-  /** The variable's value, and the same as an object. */
-  value: string;
-  profiles: Record<string, Profile>;
-  model: string;
-  arm: string;
-  protocolHash: string;
-  evidence: string[];
-  caveats: string[];
-}
-
 const GEMINI_3_BUDGET = 1120;
 const GEMINI_2_FULL_PAGE = 2064;
 const TRY_TARGET = 'Run "pxrecall certify --target pxpipe", which keeps to arms that it can draw.';
@@ -76,9 +63,9 @@ export function visionOf(billing: Billing): { vision: Profile['vision']; isExact
   }
 }
 
-function caveatsFor(summary: Summary, arm: string, { style }: PxpipePage, { model, effort, task }: Protocol): string[] {
+function caveatsFor({ summary, arm, protocol: { model, effort, task } }: Certificate, { style }: PxpipePage): string[] {
   const id = model.id.toLowerCase();
-  const isBilled = summary.arms.some((one) => one.arm === arm && one.savingsBasis === 'billed');
+  const isBilled = summary.arms.some((one) => one.arm === arm.name && one.savingsBasis === 'billed');
   const caveats = [
     `pxpipe uses the profile only if ${id} is also listed in PXPIPE_MODELS.`,
     `The key is a prefix: it also captures every model whose id starts with "${id}", and those were not tested.`,
@@ -89,7 +76,7 @@ function caveatsFor(summary: Summary, arm: string, { style }: PxpipePage, { mode
       : "JetBrains Mono pages share pxpipe's geometry but not its exact pixels.",
     (style.grid || style.colorCycle) &&
       "The grid's rules and the colours were not matched to pxpipe's pixel for pixel.",
-    !arm.split('+').includes('reflow') &&
+    !arm.page?.reflow &&
       'The arm was not reflowed, and pxpipe reflows in production: its pages will be fuller than those certified.',
     'pxpipe attaches its own factsheet of at most 96 entries. It was not part of this test, and its tokens lower the saving.',
     !visionOf(model.billing).isExact &&
@@ -105,25 +92,11 @@ function caveatsFor(summary: Summary, arm: string, { style }: PxpipePage, { mode
 }
 
 /** The certified arm of a run as a value for `PXPIPE_GPT_PROFILES`. */
-export function exportProfile(summary: Summary, protocol: Protocol): ExportedProfile {
-  const { certified: arm, folder, protocolHash } = summary;
-  if (summary.client === 'ocr') {
-    throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
-  }
-  if (!arm) {
-    const state =
-      summary.command === 'sweep'
-        ? 'is a sweep'
-        : summary.verdict
-          ? `has the verdict "${summary.verdict}"`
-          : 'is a dry run';
-    throw new InputError(
-      `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
-    );
-  }
+function exportProfile(certificate: Certificate): ExportedProfile {
+  const { summary, protocol, arm } = certificate;
   const page =
-    protocol.pageChars === PXPIPE_PAGE_CHARS ? pxpipeStyleOf(arm) : 'its cap on the characters of a page is fixed';
-  if (typeof page === 'string') throw new InputError(`pxpipe cannot draw ${arm}: ${page}. ${TRY_TARGET}`);
+    protocol.pageChars === PXPIPE_PAGE_CHARS ? pxpipePage(arm) : 'its cap on the characters of a page is fixed';
+  if (typeof page === 'string') throw new InputError(`pxpipe cannot draw ${arm.name}: ${page}. ${TRY_TARGET}`);
 
   const { billing, id } = protocol.model;
   const stripCols = columnsOf(protocol.page, page.cell);
@@ -138,15 +111,17 @@ export function exportProfile(summary: Summary, protocol: Protocol): ExportedPro
     historyStyle: page.style,
   });
   const profiles = { [id.toLowerCase()]: profile };
-  const { headline, basis } = verdictOf(summary);
+  const { headline, basis } = summary.conclusion;
   return {
     variable: 'PXPIPE_GPT_PROFILES',
     value: JSON.stringify(profiles),
     profiles,
     model: id,
-    arm,
-    protocolHash,
+    arm: arm.name,
+    protocolHash: summary.protocolHash,
     evidence: [headline, ...basis],
-    caveats: caveatsFor(summary, arm, page, protocol),
+    caveats: caveatsFor(certificate, page),
   };
 }
+
+export const pxpipe: Target = { canDraw: (arm) => typeof pxpipePage(arm) !== 'string', export: exportProfile };

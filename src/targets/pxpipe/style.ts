@@ -1,3 +1,4 @@
+import type { ParsedArm } from '../../core/arm.js';
 import type { Size } from '../../core/client.js';
 
 export interface PxpipeStyle {
@@ -28,8 +29,9 @@ export interface PxpipePage {
 }
 
 /** How pxpipe would draw an arm, or why it cannot. */
-export function pxpipeStyleOf(arm: string): PxpipePage | string {
-  const [page = '', ...options] = arm.split('+');
+export function pxpipePage(arm: ParsedArm): PxpipePage | string {
+  if (arm.compactor || !arm.page) return 'it draws the whole text as pages';
+  const { font: page, ...options } = arm.page;
   const spleen = /^(\d+)x(\d+)$/.exec(page)?.map(Number);
   const cell = spleen
     ? { width: spleen[1] ?? 0, height: spleen[2] ?? 0 }
@@ -37,15 +39,15 @@ export function pxpipeStyleOf(arm: string): PxpipePage | string {
   if (!cell) {
     return `pxpipe has nothing like "${page}": it draws Spleen cells and ${Object.keys(JETBRAINS_CELLS).join(', ')}`;
   }
-  const unmatched = options.find((option) => !['reflow', 'grid', 'color'].includes(option));
+  const unmatched = Object.keys(options).find((option) => !['reflow', 'grid', 'color'].includes(option));
   if (unmatched !== undefined) return OPTIONS_WITHOUT_A_MATCH[unmatched] ?? `pxpipe has no "${unmatched}"`;
   const style = {
     font: spleen ? 'spleen-5x8' : page.replace('-', '-mono-'),
     cellWBonus: spleen ? cell.width - SPLEEN.width : 0,
     cellHBonus: spleen ? cell.height - SPLEEN.height : 0,
     aa: true,
-    grid: options.includes('grid'),
-    colorCycle: options.includes('color'),
+    grid: options.grid ?? false,
+    colorCycle: options.color ?? false,
   };
   return { style, cell };
 }

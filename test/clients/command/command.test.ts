@@ -153,7 +153,11 @@ test('the example reader answers from text, in both forms, and does not borrow a
     text: `What is the ${topic}?`,
   }));
   const command = [process.execPath, 'examples/tesseract-reader.mjs', '{pages}'];
-  const asking = (some: typeof questions) => request({ context: [{ type: 'text', text }], prompt: promptFor(some) });
+  const asking = (some: typeof questions) =>
+    request({
+      context: [{ type: 'text', text }],
+      prompt: promptFor(some.map(({ id, text }) => ({ id, question: text }))),
+    });
   expect(await printed(command, asking(questions))).toEqual({ q0: '8123', q1: 'src/io.ts', q2: 'NOT STATED' });
   expect(await ask(command, asking(questions.slice(0, 1)))).toMatchObject({ text: '8123' });
 });

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { certify, report } from '../../../src/index.js';
 import { profile } from '../../../src/library/profile.js';
-import { verdictOf } from '../../../src/methods/conclude.js';
 import { readLines, scratch } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
 import { misreadingModel } from '../../support/misreading-model.js';
@@ -49,7 +48,7 @@ describe('certify', () => {
     expect(armOf(summary, '7x10+reflow').savingsBasis).toBe('billed');
     const cases = readLines(join(out, 'cases.jsonl'));
     expect(new Set(cases.map(({ transcriptHash }) => transcriptHash)).size).toBe(cases.length);
-    expect(verdictOf(summary).headline).toMatch(
+    expect(summary.conclusion.headline).toMatch(
       /^Certified: 7x10\+reflow\. On synthetic .* at least 90% .*\(billed\)\.$/,
     );
     expect(await report(out)).toEqual(summary);
@@ -96,7 +95,7 @@ describe('certify', () => {
     const { live, out } = await loopback({ answer: () => 'I would rather not.' });
     const summary = await certify({ ...live, ...QUICK });
     expect(summary).toMatchObject({ verdict: 'undecided', certified: null, calls: 4, controlFailed: true });
-    expect(verdictOf(summary).headline).toContain('the test is at fault');
+    expect(summary.conclusion.headline).toContain('the test is at fault');
     expect(() => profile(out)).toThrow(/nothing was certified/);
   });
 
@@ -148,7 +147,7 @@ describe('certify', () => {
     const { live } = await loopback({ answer: forPages(({ usage }) => ({ usage: { ...usage, output: 5000 } })) });
     const summary = await certify({ ...live, ...QUICK });
     expect(armOf(summary, summary.certified).cost.costsMore).toBe(true);
-    expect(verdictOf(summary).basis).toContain('With output included, it cost more than text.');
+    expect(summary.conclusion.basis).toContain('With output included, it cost more than text.');
   });
 
   it('counts a timeout as a miss, and never asks again', async () => {
@@ -173,7 +172,7 @@ describe('certify', () => {
       factsheetTokens: 5000,
       arms: ['5x8+reflow+factsheet'],
     });
-    expect(verdictOf(summary).basis.join(' ')).toContain('it is the extractor that was certified');
+    expect(summary.conclusion.basis.join(' ')).toContain('it is the extractor that was certified');
     expect(() => profile(out)).toThrow(/pxpipe cannot draw 5x8\+reflow\+factsheet.*certify --target pxpipe/);
   });
 

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { simulateSearch } from '../../../bench/simulated-search.js';
 import { seededRandom } from '../../../src/base/random.js';
-import { CERTIFY_LIMITS } from '../../../src/config/defaults.js';
 import { criteriaFor, failuresOf } from '../../../src/methods/certify/criteria.js';
-import { Score, walkLadder } from '../../../src/methods/certify/ladder.js';
+import { CriterionTest, walkLadder } from '../../../src/methods/certify/ladder.js';
+import { CERTIFY_LIMITS } from '../../../src/methods/certify/plan.js';
 import { FLAWLESS, TRACES, WEALTH } from '../../scoring/stats/reference-values.js';
 
 function walk(failures, { rules = {}, evidence = {} } = {}) {
@@ -24,19 +24,19 @@ const visited = ({ steps }) => steps.map(({ outcome, trials, stake }) => [outcom
 
 describe('a criterion', () => {
   it.each(WEALTH)('keeps its wealth and screening sum (%#)', (limit, probes, failures, wealth, screen) => {
-    const score = new Score({ name: '', limit, probes }, 0.9);
+    const score = new CriterionTest({ name: '', limit, probes }, 0.9);
     for (const failed of failures) score.add(failed / probes, 1e-9);
     expect(Math.exp(score.logWealth)).toBeCloseTo(wealth, 9);
     expect(score.screen).toBeCloseTo(screen, 9);
   });
 
   it.each(FLAWLESS)('with limit %f and stake %f passes after %i flawless trials', (limit, stake, trials) => {
-    expect(new Score({ name: '', limit, probes: 8 }, 0.9).flawlessTrialsToPass(stake)).toBe(trials);
+    expect(new CriterionTest({ name: '', limit, probes: 8 }, 0.9).flawlessTrialsToPass(stake)).toBe(trials);
   });
 
   it.each([0.01, 0.05, 0.1, 0.3])('cannot gain on average at its limit of %f', (limit) => {
     const wealthAfter = (failed) => {
-      const score = new Score({ name: '', limit, probes: 8 });
+      const score = new CriterionTest({ name: '', limit, probes: 8 });
       score.add(failed, 1e-9);
       return Math.exp(score.logWealth);
     };

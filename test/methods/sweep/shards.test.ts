@@ -18,7 +18,7 @@ async function sharding() {
         out,
         {},
       )
-    ).analysis.summary;
+    ).analyses[0].summary;
   return { run, joined, provider, out };
 }
 

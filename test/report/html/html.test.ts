@@ -5,7 +5,6 @@ import { describe, expect, it } from 'vitest';
 import { certify, report } from '../../../src/index.js';
 import { gatherExcerpts } from '../../../src/library/report-images.js';
 import { writeReports } from '../../../src/library/write-reports.js';
-import { verdictOf } from '../../../src/methods/conclude.js';
 import { loadCanvas } from '../../../src/report/charts/canvas.js';
 import { htmlReport } from '../../../src/report/html/run.js';
 import { ROOT, scratch } from '../../support/cli.js';
@@ -20,7 +19,7 @@ function open(folder) {
 
 async function written(analysis, style = {}) {
   const folder = scratch();
-  await writeReports(folder, { kind: 'run', analysis }, style);
+  await writeReports(folder, { analyses: [analysis] }, style);
   return folder;
 }
 
@@ -31,7 +30,7 @@ describe('the report of a live sweep', () => {
     const summary = { ...analysis.summary, reader, notes: ['Mind the gap.'] };
     const { all, texts, text } = open(await written({ ...analysis, summary }));
 
-    const { headline, basis, next } = verdictOf(summary);
+    const { headline, basis, next } = summary.conclusion;
     expect(texts('h1')).toEqual(['Candidate: 9x12+reflow']);
     expect(texts('.verdict p')).toEqual([headline]);
     expect(texts('.grounds li')).toEqual(expect.arrayContaining([...basis, ...next]));

@@ -101,7 +101,7 @@ describe.each(['gpt-5.6-sol', 'claude-opus-5'])('a batch for %s', (model) => {
     const { options, provider, batches, cwd } = await batching();
     async function within(limits, name) {
       const { excerpts, ...protocol } = options;
-      const [setup] = (await prepare('sweep', { ...protocol, out: join(cwd, name) })).setups;
+      const [setup] = await prepare('sweep', { ...protocol, out: join(cwd, name) });
       Object.assign(setup.endpoints.reader.client.limits, limits);
       expect(rightAnswers((await runSetup(setup, { excerpts })).analysis.summary)).toEqual([140, 140]);
     }

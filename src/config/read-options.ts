@@ -1,40 +1,12 @@
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { definedFields } from '../base/collections.js';
+import { parseData, readDataFile } from '../base/data-file.js';
 import { InputError } from '../base/errors.js';
-import type { Arm } from '../core/arm.js';
-import type { Client } from '../core/client.js';
+import type { Options, ProtocolFile } from '../core/options.js';
 import type { Shard } from '../core/protocol.js';
-import type { Task } from '../core/task.js';
-import { readProtocolFile } from './protocol-file.js';
-import type { ProtocolFields } from './schema.js';
 import { validateFields } from './validate.js';
 
-/** A protocol's fields, which override those of its file, and how to run it. */
-export interface ProtocolOptions extends Omit<ProtocolFields, '$schema' | 'models' | 'arms' | 'task' | 'client'> {
-  /** A protocol file to start from. */
-  protocol?: string;
-  arms?: readonly (string | Arm)[];
-  task?: ProtocolFields['task'] | Task;
-  client?: string | Client;
-  /** Nothing is sent or spent without it. */
-  live?: boolean;
-  /** Sends a sweep through the provider's batch API. */
-  batch?: boolean;
-  /** Set to false to return with a batch still pending. */
-  wait?: boolean;
-  /** `i/n`: runs every nth case of a sweep, from case i. */
-  shard?: string;
-}
-
-/** The options laid over their file. */
-export type Choices = Omit<ProtocolOptions, 'protocol' | 'shard'> &
-  Pick<ProtocolFields, 'models'> & {
-    shard?: Shard;
-    /** Where the relative paths in `command` start from. */
-    commandFolder?: string;
-  };
-
-function parseShard(shard: string): Shard {
+export function parseShard(shard: string): Shard {
   const [, index = 0, count = 0] = /^(\d{1,5})\/(\d{1,5})$/.exec(shard)?.map(Number) ?? [];
   if (index < 1 || index > count) {
     throw new InputError(`"${shard}" is not a shard. Write i/n with i from 1 to n, such as 1/3.`);
@@ -50,12 +22,13 @@ function assertHas(part: object, method: string, what: string): void {
 }
 
 /** A program or a packet folder names its client, so that leaving out --client never sends the log to a provider. */
-function impliedClient({ command, packet }: Pick<ProtocolFields, 'command' | 'packet'>): string | undefined {
+function impliedClient({ command, packet }: Pick<ProtocolFile, 'command' | 'packet'>): string | undefined {
   if (command && packet) throw new InputError('Both a program and a packet folder are named. Keep one.');
   return command ? 'command' : packet ? 'packet' : undefined;
 }
 
-export function choicesOf(options: ProtocolOptions): Choices {
+/** Checks the options, and lays them over their protocol file. */
+export function readOptions(options: Options): Options {
   const { protocol, arms, task, client, live, batch, wait, shard, ...plain } = options;
   const isOwnTask = typeof task === 'object' && 'makeCase' in task;
   if (isOwnTask) assertHas(task, 'makeCase', 'task');
@@ -90,6 +63,45 @@ export function choicesOf(options: ProtocolOptions): Choices {
     // The file's price is that of the file's model.
     ...(model !== undefined && fileModels.length > 0 && !fileModels.includes(model) && { price: plain.price }),
     commandFolder: protocol === undefined || plain.command ? undefined : dirname(protocol),
-    shard: shard === undefined ? undefined : parseShard(shard),
+    shard,
   };
+}
+
+const MAX_NESTING = 50;
+
+function nestsTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth += bracket === '[' || bracket === '{' ? 1 : -1;
+    if (depth > MAX_NESTING) return true;
+  }
+  return false;
+}
+
+function parseFile(path: string): unknown {
+  const file = readDataFile(path, 'protocol');
+  if (nestsTooDeep(file.text)) {
+    throw new InputError(`${file.title} nests deeper than the limit of ${MAX_NESTING} levels.`);
+  }
+  return parseData(file, 'typed') ?? {};
+}
+
+/** A protocol file's fields, with its paths made usable from the working folder. */
+export function readProtocolFile(path: string): ProtocolFile {
+  const fields = validateFields(parseFile(path), path);
+  const beside = (file: string): string =>
+    file === '-' || isAbsolute(file) ? file : join(dirname(path), file.replaceAll('\\', '/'));
+  const { task, transcript, fonts, packet, out } = fields;
+  const fontFiles = Object.entries(fonts ?? {}).map(([name, font]) => [
+    name,
+    typeof font === 'string' ? beside(font) : { ...font, file: beside(font.file) },
+  ]);
+  const located = {
+    task: typeof task === 'object' && task.corpus ? { ...task, corpus: beside(task.corpus) } : task,
+    transcript: transcript && [transcript].flat().map(beside),
+    fonts: fonts && Object.fromEntries(fontFiles),
+    packet: packet && beside(packet),
+    out: out && beside(out),
+  };
+  return { ...fields, ...definedFields(located) };
 }

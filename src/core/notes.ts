@@ -1,0 +1,75 @@
+import type { Outcome } from './grade.js';
+
+/** A union of `{code, ...facts}`, from a table of each code's facts. */
+type Coded<Facts> = { [Code in keyof Facts]: { code: Code } & Facts[Code] }[keyof Facts];
+
+type NoFacts = Record<never, never>;
+
+interface InputPerCall {
+  arm: string;
+  billed: number;
+  predicted: number;
+}
+
+/** `short` of an arm's `calls` were billed too little; `billed` and `least` are those of the first. */
+interface ShortBills {
+  arm: string;
+  short: number;
+  calls: number;
+  billed: number;
+  least: number;
+  readWell: boolean;
+}
+
+export interface NoteFacts {
+  modelChanged: { models: string[] };
+  servedByAnother: { served: string; asked: string };
+  flatBill: { billed: number };
+  pagesNotDelivered: ShortBills;
+  textNotDelivered: ShortBills;
+  costsMore: { arm: string; excess: number };
+  dearPages: InputPerCall;
+  cheapText: InputPerCall;
+  noTextBill: { hasTextArm: boolean };
+  noUsage: NoFacts;
+  overheadUnknown: NoFacts;
+  summaryRejected: { status: string };
+  callFailed: { reason: string; willRecur: boolean };
+  attemptsTimedOut: { attempts: number; arms: string[]; usd: number };
+  damage: { message: string };
+  severalHosts: { hosts: string[] };
+  oneShard: { missing: string[] };
+  shardsMissing: { missing: string[] };
+  sheetHeldAll: { arm: string; coverage: number };
+  fallsBack: { arm: string };
+  timeouts: { arm: string; requests: number };
+  outputCap: { arm: string; probes: number };
+  reasoningUncapped: { model: string };
+  casesOverlap: { questions: number };
+  noLatency: NoFacts;
+  sizeUnknown: { arms: string[] };
+}
+
+/** Something that a reader has to know before acting on a result. `report/wording.ts` has its words. */
+export type Note = Coded<NoteFacts>;
+
+export interface ReasonFacts {
+  pagesNotDelivered: NoFacts;
+  textNotDelivered: NoFacts;
+  modelChanged: NoFacts;
+  unfinished: NoFacts;
+  misses: { outcome: Outcome; count: number };
+  noSaving: NoFacts;
+  billErasesSaving: NoFacts;
+  controlFailed: NoFacts;
+  notShownSafe: { criterion: string | null };
+  undecided: NoFacts;
+  belowGate: { rate: 'correct' | 'valid'; count: number; total: number; least: number };
+  neverInTime: NoFacts;
+  tooSlow: { p95Ms: number; most: number };
+  /** Without `sources` in a report that holds no excerpts. */
+  criticalConfusion: { sources?: { expected: string; given: string; count: number } };
+}
+
+/** Why an arm did not pass, or did not reach its gate. */
+export type Reason = Coded<ReasonFacts>;

@@ -1,0 +1,89 @@
+import { counted, dollars, duration, percent, whole } from '../base/display.js';
+import type { ArmSummary, Conclusion } from '../core/summary.js';
+import type { Figures, Method } from './method.js';
+
+export const CONTROL_FAILED = 'The text control itself failed, so the test is at fault, not the pages.';
+export const CHECK_CONTROL = "Read the text arm's misses, then fix the model, the output cap or the questions.";
+export const FIX_DELIVERY = 'Fix what the notes name, then start a new run with another --out.';
+const RESUME = 'Run the same command again: it pays only for what is missing.';
+
+export function content({ cases }: Figures): string {
+  if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;
+  const source = cases.source === 'synthetic' ? 'synthetic transcripts' : 'cases from your logs';
+  return `${source} of about ${whole(Number(cases.chars.toPrecision(2)))} characters`;
+}
+
+export function saving({ savings, savingsBasis }: ArmSummary): string {
+  return `${percent(savings ?? 0)} of the transcript's input tokens (${savingsBasis})`;
+}
+
+export function sample(summary: Figures): string[] {
+  const { cases, questions, unit, task, client } = summary;
+  const repeats = questions.unique < questions.asked ? `, ${whole(questions.unique)} of them unique` : '';
+  return [
+    `Task ${task}, on ${content(summary)}: ${counted(cases.count, 'case')} with ${counted(questions.asked, 'question')}${repeats}.`,
+    ...(unit === 'question' && summary.status !== 'planned'
+      ? [
+          "One transcript or catalogue serves all of an arm's questions, so the question is the sampling unit, and the intervals say nothing about other content.",
+        ]
+      : []),
+    ...(client === 'ocr' ? ['OCR checks the instrument; it predicts no vision model.'] : []),
+  ];
+}
+
+export function unfinished(summary: Figures): Conclusion {
+  const { pending, client, noteCodes } = summary;
+  const isShardMissing = noteCodes.some(({ code }) => code === 'shardsMissing');
+  const headline =
+    pending > 0
+      ? `Waiting for ${counted(pending, 'request')} to be answered.`
+      : 'Incomplete: some calls have no reply, so the arms that need them get no score.';
+  const collect =
+    client === 'packet'
+      ? 'Save answer.txt in each folder of the packet, then run the same command again.'
+      : 'Run the same command again to collect the batch.';
+  return {
+    title: 'Incomplete',
+    tone: 'open',
+    headline,
+    basis: sample(summary),
+    next: [pending > 0 ? collect : isShardMissing ? 'Run the missing shards, then merge again.' : RESUME],
+  };
+}
+
+function dryRun(summary: Figures): Conclusion {
+  const { calls, inputTokens, usd } = summary.estimate ?? {};
+  const span = calls && calls.least < calls.greatest ? ` (${whole(calls.least)} to ${whole(calls.greatest)})` : '';
+  const price = !usd
+    ? 'Its cost is unknown, because a model has no known price.'
+    : usd.greatest === 0
+      ? 'pxrecall counts no charge for this client.'
+      : `Predicted cost: least ${dollars(usd.least)}, typical ${dollars(usd.typical)}, greatest ${dollars(usd.greatest)} (every reply using its whole output cap).`;
+  return {
+    title: 'Dry run: nothing was sent',
+    headline: `Dry run: nothing was sent. A live run would make ${counted(calls?.typical ?? 0, 'call')}${span} with about ${whole(inputTokens?.typical ?? 0)} input tokens.`,
+    basis: [
+      price,
+      ...(summary.certification ? [`Task ${summary.task}, on ${content(summary)}.`] : sample(summary)),
+      'Text tokens are an o200k estimate; only a live run shows the bill.',
+    ],
+    next: ['Run it live (--live) to measure recall.'],
+  };
+}
+
+export function conclude(summary: Figures, method: Method): Conclusion {
+  const { status, deadlineMs } = summary;
+  if (status === 'planned') return dryRun(summary);
+  const conclusion = method.conclude(summary);
+  if (deadlineMs === null) return conclusion;
+  return {
+    title: 'Projection',
+    tone: 'open',
+    headline: `Projection. ${conclusion.headline}`,
+    basis: [
+      `This is a projection, not a measurement: recorded replies slower than ${duration(deadlineMs)} are counted as cut off.`,
+      ...conclusion.basis,
+    ],
+    next: [`To measure it, start a run with --timeout ${deadlineMs / 1000} and another --out.`],
+  };
+}

@@ -1,0 +1,53 @@
+import type { Analysis, Split } from '../../core/summary.js';
+import { glyphTable, missesTable, sourcesTable } from './misses.js';
+import {
+  armsTable,
+  billTable,
+  compactionTable,
+  gateTable,
+  ladderTable,
+  outcomesTable,
+  refetchTable,
+  sheetTable,
+  splitTable,
+} from './run.js';
+import type { Table } from './table.js';
+
+/** A table, and where each kind of report puts it. */
+export interface PlacedTable extends Table {
+  /** Its part of the HTML page. The misses have a list of their own there. */
+  section: 'results' | 'search' | 'breakdown' | 'cost' | 'misses';
+  /** The terminal shows only `main` tables, Markdown folds all the others, and HTML folds the `minor` ones. */
+  rank: 'main' | 'detail' | 'minor';
+  /** `heat` shades each share by how far it falls short of 100%; `glyphs` sets misread pairs apart. */
+  look?: 'heat' | 'glyphs';
+}
+
+/** Every table of a run's report, in order. */
+export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probes'>, mostMisses = 0): PlacedTable[] {
+  const isDry = summary.status === 'planned';
+  const hasCompaction = summary.arms.some(({ compaction }) => compaction);
+  const isCatalogue = summary.cases.source === 'catalogue';
+  // In a dry run, survival is all or nothing unless something was compacted.
+  const split = (by: Split): Table[] => (isDry && !hasCompaction ? [] : splitTable(summary, by));
+  const rows: [Table[], PlacedTable['section'], PlacedTable['rank'], PlacedTable['look']?][] = [
+    [armsTable(summary), 'results', 'main'],
+    [ladderTable(summary), 'search', 'main'],
+    [gateTable(summary), 'results', 'main'],
+    [outcomesTable(summary), 'results', 'detail'],
+    [billTable(summary), 'cost', 'main'],
+    [compactionTable(summary), 'results', 'main'],
+    [split('shape'), 'breakdown', 'detail', 'heat'],
+    [split('depth'), 'breakdown', 'detail', 'heat'],
+    [split('role'), 'breakdown', hasCompaction ? 'main' : 'detail', 'heat'],
+    [split('offset'), 'breakdown', hasCompaction ? 'main' : 'minor', 'heat'],
+    [split('page'), 'breakdown', 'minor', 'heat'],
+    [split('broken'), 'breakdown', 'minor', 'heat'],
+    [refetchTable(summary), 'results', 'main'],
+    [sheetTable(summary), 'breakdown', isDry ? 'main' : 'minor'],
+    [glyphTable(summary), 'breakdown', 'detail', 'glyphs'],
+    [sourcesTable(summary), 'breakdown', 'main'],
+    [missesTable(probes, mostMisses), 'misses', isCatalogue ? 'main' : 'detail'],
+  ];
+  return rows.flatMap(([tables, section, rank, look]) => tables.map((table) => ({ ...table, section, rank, look })));
+}

@@ -1,0 +1,105 @@
+import { counted, dollars, exactPercent, percent, whole } from '../base/display.js';
+import type { Note, NoteFacts, Reason, ReasonFacts } from '../core/notes.js';
+import { TEXT_ARM } from '../core/protocol.js';
+import type { ArmSummary, ScoredArm } from '../core/summary.js';
+
+type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };
+
+const IGNORE_USAGE = '`gateway: { ignoreUsage: true }`';
+
+function shortBills({ arm, short, calls, billed, least }: NoteFacts['pagesNotDelivered']): string {
+  return `in ${arm}: ${short} of ${calls} calls were billed too little, such as ${whole(billed)} input tokens where at least ${whole(least)} were due.`;
+}
+
+function doubtOfBill(readWell: boolean): string {
+  return readWell
+    ? ` Yet the answers were good, so the bill may be at fault: correct the model's "billing", or set ${IGNORE_USAGE} if the server does not count.`
+    : '';
+}
+
+function billedPerCall({ billed, predicted }: NoteFacts['dearPages']): string {
+  return `billed ${whole(billed)} input tokens a call against ${whole(predicted)} predicted`;
+}
+
+const NOTES: Wording<NoteFacts> = {
+  modelChanged: ({ models }) =>
+    `The serving model changed during the run (${models.join(', ')}), so the arms cannot be compared. Pin a dated model id and start a new run.`,
+  servedByAnother: ({ served, asked }) => `The provider says that ${served} served these calls, not ${asked}.`,
+  flatBill: ({ billed }) =>
+    `Every call was billed ${whole(billed)} input tokens, whatever it held, so no billed figure here can be trusted. If the server cuts its input, raise its context size. If it does not count, start a new run with ${IGNORE_USAGE}.`,
+  pagesNotDelivered: (bills) =>
+    `Pages not delivered ${shortBills(bills)} Pages that are dropped or shrunk on the way say nothing about legibility. Check the gateway's image limits and the model's billing rule.${doubtOfBill(bills.readWell)}`,
+  textNotDelivered: (bills) =>
+    `Text not delivered ${shortBills(bills)} It looks as if a proxy imaged it, or the server cut it short.${bills.arm === TEXT_ARM ? ' Nothing can be compared with it.' : ''} Point --base-url past the proxy, or raise the server's context size.${doubtOfBill(bills.readWell)}`,
+  costsMore: ({ arm, excess }) =>
+    `${arm} saves input but costs ${percent(excess)} more than text in total, output included.`,
+  dearPages: (input) => `${input.arm} was ${billedPerCall(input)}; trust the billed saving.`,
+  cheapText: (input) =>
+    `The text arm was ${billedPerCall(input)}. If a proxy is in the way, check that it does not image or trim text.`,
+  noTextBill: ({ hasTextArm }) =>
+    `Savings are predicted, because a billed saving needs the bill of the text arm too.${hasTextArm ? '' : ' Add "text" to the arms.'}`,
+  noUsage: () =>
+    'The server reported no usage, so savings are predicted, and whether the pages reached the model went unchecked.',
+  overheadUnknown: () =>
+    'The bills leave open how much of each call is overhead, so a billed saving may be off and a fault of delivery unseen. Add "none" to the arms to settle it.',
+  summaryRejected: ({ status }) =>
+    `A summary was ${status}, so it was rejected. Raise "maxOutputTokens", or name another summariser.`,
+  callFailed: ({ reason, willRecur }) =>
+    `The last call that did not get through: ${reason}${willRecur ? ' A resume will meet the same refusal, unless the server changes.' : ''}`,
+  attemptsTimedOut: ({ attempts, arms, usd }) =>
+    `${counted(attempts, 'attempt')} timed out in ${arms.join(', ')}. Scores, latency and cost leave them out${usd > 0 ? `, though they may have been billed up to ${dollars(usd)}` : ''}.`,
+  damage: ({ message }) => message,
+  severalHosts: ({ hosts }) => `The calls went to more than one host: ${hosts.join(', ')}.`,
+  oneShard: ({ missing }) =>
+    `This is part of a sweep. Missing shards: ${missing.join(', ')}. Join them with "pxrecall merge".`,
+  shardsMissing: ({ missing }) => `Missing shards: ${missing.join(', ')}. Run or finish them, then merge again.`,
+  sheetHeldAll: ({ arm, coverage }) =>
+    `The factsheet of ${arm} held ${percent(coverage)} of the probed values, so its score measures the extractor more than the reading.`,
+  fallsBack: ({ arm }) => `${arm} freed under 25% of a case; a real agent would fall back to its summary there.`,
+  timeouts: ({ arm, requests }) =>
+    `${arm} ran out of time on ${counted(requests, 'request')}. Each is a miss for good; if the limit was too tight, start again with a longer --timeout and another --out.`,
+  outputCap: ({ arm, probes }) =>
+    `${arm} hit the output cap on ${counted(probes, 'probe')}. Raise "maxOutputTokens" in the protocol, or lower --effort.`,
+  reasoningUncapped: ({ model }) =>
+    `The output cap of ${model} does not bound its reasoning, so the greatest cost is no limit, and the calls in flight can overshoot --max-cost by what they think past the cap.`,
+  casesOverlap: ({ questions }) =>
+    `The cases overlap, and hold only ${counted(questions, 'distinct question')}. The intervals speak for windows of these logs alone; for more, give longer logs.`,
+  noLatency: () =>
+    'Replies came later, from a batch or a packet, so they have no latency and latency gates do not apply.',
+  sizeUnknown: ({ arms }) =>
+    `A model does the compacting in ${arms.join(', ')}, so the size is known only in a live run; the estimate counts the whole text.`,
+};
+
+const REASONS: Wording<ReasonFacts> = {
+  pagesNotDelivered: () => 'pages not delivered',
+  textNotDelivered: () => 'text not delivered as text',
+  modelChanged: () => 'the serving model changed',
+  unfinished: () => 'not finished',
+  misses: ({ count, outcome }) => `${count} ${outcome}`,
+  noSaving: () => 'saves nothing',
+  billErasesSaving: () => 'billed as much as text is predicted to cost',
+  controlFailed: () => 'the text control failed too',
+  notShownSafe: ({ criterion }) => `not shown safe: ${criterion}`,
+  undecided: () => 'not decided',
+  belowGate: ({ rate, count, total, least }) => `${count} of ${total} ${rate}, under ${exactPercent(least)}`,
+  neverInTime: () => 'no call was answered in time',
+  tooSlow: ({ p95Ms, most }) => `p95 latency ${whole(p95Ms)} ms, over ${whole(most)} ms`,
+  criticalConfusion: ({ sources }) =>
+    `critical confusion${sources ? `: ${sources.given} taken for ${sources.expected} ${sources.count} times` : ''}`,
+};
+
+function word<Facts, Code extends keyof Facts>(wording: Wording<Facts>, coded: { code: Code } & Facts[Code]): string {
+  return wording[coded.code](coded);
+}
+
+export function wordNote(note: Note): string {
+  return word<NoteFacts, Note['code']>(NOTES, note);
+}
+
+/** An arm with its reasons in words, beside their codes. */
+export function wordReasons(arm: ScoredArm): ArmSummary {
+  const inWords = (reasons: readonly Reason[]): string[] => [
+    ...new Set(reasons.map((reason) => word<ReasonFacts, Reason['code']>(REASONS, reason))),
+  ];
+  return { ...arm, reasons: inWords(arm.reasonCodes), gateReasons: inWords(arm.gateReasonCodes) };
+}

@@ -1,6 +1,6 @@
 import { meanBy } from '../src/base/numbers.js';
 import { seededRandom } from '../src/base/random.js';
-import { CERTIFY_LIMITS } from '../src/methods/certify/plan.js';
+import { CERTIFY_LIMITS } from '../src/methods/certify/criteria.js';
 import type { Row } from './row.js';
 import { simulateSearch } from './simulated-search.js';
 

@@ -1,10 +1,7 @@
 import type { Random } from '../src/base/random.js';
-import type { Outcome } from '../src/core/grade.js';
-import type { ProbeKind } from '../src/core/task.js';
-import { criteriaFor, failuresOf } from '../src/methods/certify/criteria.js';
-import { type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
-import { CERTIFY_LIMITS } from '../src/methods/certify/plan.js';
-import { CONTROL_CASES } from '../src/methods/certify/schedule.js';
+import type { Outcome, ProbeKind } from '../src/core/task.js';
+import { CERTIFY_LIMITS, criteriaFor, failureShares } from '../src/methods/certify/criteria.js';
+import { CONTROL_CASES, type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
 import { caseChance } from './beta.js';
 
 /** A trial's probes, and how often each fails for every failure of a hex probe. */
@@ -46,7 +43,7 @@ export function simulateSearch(
       shape,
       outcome: outcomeOf(random, kind, chance * hardness),
     }));
-    return failuresOf(probes, criteria);
+    return failureShares(probes, criteria);
   };
   const evidence: Evidence = {
     failures(arm, trial) {

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { exitCodeOf } from '../../src/cli/exit-codes.js';
+import { exitCode } from '../../src/cli/exit-codes.js';
 import { finish, print } from '../../src/cli/output.js';
 import { supervise } from '../../src/cli/supervise.js';
 import { terminalReport } from '../../src/report/terminal.js';
@@ -24,7 +24,7 @@ export function main(name: ScriptName, scriptUrl: string): Promise<void> {
       print(
         `${reports.join('\n')}\n${written ? `Wrote ${path}` : `Kept ${path} as it was, since this run is dry or unfinished.`}\n`,
       );
-      process.exitCode = exitCodeOf(analyses.map(({ summary }) => summary));
+      process.exitCode = exitCode(analyses.map(({ summary }) => summary));
     }),
   );
 }

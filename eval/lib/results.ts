@@ -1,8 +1,8 @@
 import { parseArmName } from '../../src/arms/names.js';
 import { type Protocol, TEXT_ARM } from '../../src/core/protocol.js';
 import type { Analysis, ArmSummary, ProbeResult } from '../../src/core/summary.js';
-import { visionOf } from '../../src/targets/pxpipe/profile.js';
-import { columnsOf, pxpipePage } from '../../src/targets/pxpipe/style.js';
+import { nearestVisionRule } from '../../src/targets/pxpipe/profile.js';
+import { countColumns, pxpipePage } from '../../src/targets/pxpipe/style.js';
 
 /** One model's battery. */
 export interface BatteryRun {
@@ -77,7 +77,7 @@ function sizeOf(
   const drawn = pxpipePage(parseArmName(arm.replace('+factsheet', '')));
   const { image = 0, sheet = 0 } = tokens ?? {};
   return {
-    cols: typeof drawn === 'string' ? null : columnsOf(protocol.page, drawn.cell),
+    cols: typeof drawn === 'string' ? null : countColumns(protocol.page, drawn.cell),
     pages: pages.length,
     dims: pages.map(({ width, height }) => `${width}x${height}`),
     imageTokens: image,
@@ -122,7 +122,11 @@ export function grokResults(run: BatteryRun): Fields {
   return {
     ...headOf([run]),
     model: model.id,
-    profile: { vision: visionOf(model.billing).vision, stripCols: variants[0]?.cols, maxHeightPx: page.height },
+    profile: {
+      vision: nearestVisionRule(model.billing).vision,
+      stripCols: variants[0]?.cols,
+      maxHeightPx: page.height,
+    },
     control: tallyOf(run, TEXT_ARM, responsesEnding),
     candidate: run.analysis.summary.candidate,
     variants,

@@ -4,7 +4,7 @@ import type { ArmSummary, Summary } from '../core/summary.js';
 
 export const EXIT = { done: 0, crash: 1, badInput: 2, missed: 3, incomplete: 4, interrupted: 130 } as const;
 
-export function exitCodeOf(summaries: readonly Summary[], requirement?: Requirement): number {
+export function exitCode(summaries: readonly Summary[], requirement?: Requirement): number {
   if (summaries.some(({ status, verdict }) => status === 'incomplete' || verdict === 'undecided')) {
     return EXIT.incomplete;
   }
@@ -14,7 +14,7 @@ export function exitCodeOf(summaries: readonly Summary[], requirement?: Requirem
   return isMissed ? EXIT.missed : EXIT.done;
 }
 
-export function exitCodeOfError(error: unknown): number {
+export function errorExitCode(error: unknown): number {
   return error instanceof InputError ? EXIT.badInput : error instanceof StorageError ? EXIT.incomplete : EXIT.crash;
 }
 

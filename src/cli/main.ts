@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
-import { packageVersion } from '../config/version.js';
+import { packageVersion } from '../config/defaults.js';
 import { METHODS } from '../methods/methods.js';
 import { EXIT } from './exit-codes.js';
 import { withExamples } from './flags.js';

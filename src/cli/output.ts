@@ -1,6 +1,6 @@
 import { printable } from '../base/display.js';
 import { errorMessage } from '../base/errors.js';
-import { EXIT, exitCodeOfError } from './exit-codes.js';
+import { EXIT, errorExitCode } from './exit-codes.js';
 
 /** Results go to standard output, and everything else to standard error. */
 export function print(text: string): void {
@@ -27,7 +27,7 @@ export async function finish(json: boolean, command: () => Promise<void>): Promi
   try {
     await command();
   } catch (error) {
-    const exitCode = exitCodeOfError(error);
+    const exitCode = errorExitCode(error);
     const isCrash = exitCode === EXIT.crash && error instanceof Error;
     tell(
       isCrash

@@ -9,7 +9,7 @@ import { merge, rebuild } from '../library/report.js';
 import type { Report } from '../library/write-reports.js';
 import { jsonReport, textReport } from '../library/write-reports.js';
 import { METHODS } from '../methods/methods.js';
-import { armsMissing, assertMeasurable, exitCodeOf, type Requirement } from './exit-codes.js';
+import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
 import { addKeyFlags, excerptsOption, jsonOption, number, requireOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
 import { supervise } from './supervise.js';
@@ -31,7 +31,7 @@ function show(report: Report, folder: string, { json, require }: ShownFlags): vo
   const summaries = report.analyses.map(({ summary }) => summary);
   const missing = summaries.flatMap((summary) => armsMissing(summary, require));
   if (missing.length > 0) tell(`--require ${require} was missed by ${[...new Set(missing)].join(', ')}.`);
-  process.exitCode = exitCodeOf(summaries, require);
+  process.exitCode = exitCode(summaries, require);
 }
 
 /** The flags that are no keys of a protocol file, for the methods that take them. */

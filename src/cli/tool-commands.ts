@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { counted, percent, whole } from '../base/display.js';
 import { inspect, inspectFonts } from '../library/inspect.js';
-import { profile } from '../library/profile.js';
 import { type Rendering, type RenderOptions, renderFile } from '../library/render.js';
+import { profile } from '../library/report.js';
 import { fontListing, logListing } from '../report/listings.js';
 import { addKeyFlags, jsonOption, withExamples } from './flags.js';
 import { print, printJson, tell, warn } from './output.js';

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { PXPIPE_PAGE_CHARS } from '../core/protocol.js';
 
 export const DEFAULTS = {
@@ -14,3 +15,8 @@ export const DEFAULTS = {
   retry: { attempts: 7, firstWaitMs: 500 },
   maxCost: 10,
 } as const;
+
+export function packageVersion(): string {
+  const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
+  return version;
+}

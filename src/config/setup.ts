@@ -13,11 +13,10 @@ import { fontVersions } from '../render/fonts/fonts.js';
 import type { CaseSource, Setup } from '../run/setup.js';
 import { armSetFor } from './arms.js';
 import { loadCaseSource } from './cases.js';
-import { DEFAULTS } from './defaults.js';
+import { DEFAULTS, packageVersion } from './defaults.js';
 import { type ChosenModel, chooseModel, type Endpoints, endpointsFor } from './endpoints.js';
 import { resolveProtocol } from './protocol.js';
 import { parseShard } from './read-options.js';
-import { packageVersion } from './version.js';
 
 function folderName({ model, client }: Protocol, hash: string, shard: Shard | undefined): string {
   const words = [

@@ -1,4 +1,4 @@
-import type { Outcome } from './grade.js';
+import type { Outcome } from './task.js';
 
 /** A union of `{code, ...facts}`, from a table of each code's facts. */
 type Coded<Facts> = { [Code in keyof Facts]: { code: Code } & Facts[Code] }[keyof Facts];

@@ -1,11 +1,10 @@
 import type { Compaction, SheetCounts, Spot } from './arm.js';
 import type { Size, Usage } from './client.js';
-import type { Outcome } from './grade.js';
 import type { CostRange } from './model.js';
 import type { Note, Reason } from './notes.js';
 import type { CertifyLimits, Gate } from './options.js';
 import type { Protocol } from './protocol.js';
-import type { Place, ProbeKind } from './task.js';
+import type { Outcome, Place, ProbeKind } from './task.js';
 
 /** `count` of `total` probes. `rate` is the mean over sampling units, and `low` to `high` its 95% interval. */
 export interface Rate {

@@ -29,7 +29,7 @@ export interface Probe {
 }
 
 /** The shape of an exact probe, otherwise its kind: the groups that are never pooled. */
-export function familyOf(probe: Pick<Probe, 'kind' | 'shape'>): string {
+export function probeGroup(probe: Pick<Probe, 'kind' | 'shape'>): string {
   return probe.kind === 'exact' ? probe.shape : probe.kind;
 }
 
@@ -75,4 +75,17 @@ export interface Place {
   depth: number;
   /** Characters from the start of its turn. */
   offset: number;
+}
+
+/** `wrong` is a confabulation. `refused`, `truncated` and `unscored` come from the reply's status, not its text. */
+export const OUTCOMES = ['correct', 'wrong', 'abstained', 'refused', 'truncated', 'unparsed', 'unscored'] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface Grade {
+  outcome: Outcome;
+  /** The value that the model gave, or else what it said. For `select`, the chosen ids joined by commas. */
+  given: string;
+  /** For a miss: the answer as the model wrote it, where `given` is only a part of that. */
+  written?: string;
 }

@@ -1,4 +1,4 @@
-import type { Grade } from '../core/grade.js';
+import type { Grade } from '../core/task.js';
 import { declines, declinesThenGuesses, deniesAnswer, MARK } from './phrases.js';
 import { graded, peelLayers } from './text.js';
 import { type Span, tokenize, wholeOccurrences, withMarks } from './tokens.js';

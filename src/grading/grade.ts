@@ -1,6 +1,5 @@
 import { InputError } from '../base/errors.js';
-import type { Grade, Outcome } from '../core/grade.js';
-import type { Probe, ProbeKind } from '../core/task.js';
+import type { Grade, Outcome, Probe, ProbeKind } from '../core/task.js';
 import { gradeChoice } from './choice.js';
 import { declines, declinesThenGuesses, deniesAnswer, MARK } from './phrases.js';
 import { gradeSelect } from './select.js';

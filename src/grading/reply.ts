@@ -1,5 +1,4 @@
-import type { Grade } from '../core/grade.js';
-import type { Probe } from '../core/task.js';
+import type { Grade, Probe } from '../core/task.js';
 import { grade } from './grade.js';
 import { type JsonAnswer, readAnswers } from './json.js';
 import { graded, visibleText } from './text.js';

@@ -1,5 +1,4 @@
-import type { Grade } from '../core/grade.js';
-import type { Probe } from '../core/task.js';
+import type { Grade, Probe } from '../core/task.js';
 import { graded, withoutFences } from './text.js';
 
 const OPENING = /^\{\s*"sources"\s*:/;

@@ -1,5 +1,5 @@
 import { cleanText, clipped } from '../base/text.js';
-import type { Grade, Outcome } from '../core/grade.js';
+import type { Grade, Outcome } from '../core/task.js';
 
 const MAX_GIVEN = 200;
 const THINK_TAG = /<(\/?)(?:think|thinking|reasoning)>/gi;

@@ -30,7 +30,7 @@ async function readPage({ folder }: Summary, file: string | undefined): Promise<
 }
 
 /** Decoding takes longer than cropping, so the misses on one page share it. */
-async function cropsOf(onePage: readonly Miss[]): Promise<[Miss, Uint8Array | undefined][]> {
+async function cropMisses(onePage: readonly Miss[]): Promise<[Miss, Uint8Array | undefined][]> {
   const [first] = onePage;
   const page = first && (await readPage(first.run, first.probe.pageFile));
   const boxes = onePage.flatMap(({ probe }) => probe.spot?.box ?? []);
@@ -41,7 +41,7 @@ async function cropsOf(onePage: readonly Miss[]): Promise<[Miss, Uint8Array | un
 async function withCrops(misses: readonly Miss[], admit: Admit): Promise<Miss[]> {
   const drawn = misses.filter(({ probe }) => probe.spot && probe.pageFile).slice(0, MOST_CROPS);
   const pages = groupBy(drawn, ({ run, probe }) => join(run.folder, probe.pageFile ?? ''));
-  const crops = new Map((await pLimit(PAGES_AT_ONCE).map(pages.values(), cropsOf)).flat());
+  const crops = new Map((await pLimit(PAGES_AT_ONCE).map(pages.values(), cropMisses)).flat());
   return misses.map((miss) => ({ ...miss, crop: admit(crops.get(miss)) }));
 }
 

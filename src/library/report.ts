@@ -1,13 +1,14 @@
 import { join, resolve } from 'node:path';
+import { parseArmName } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
 import type { RunControls } from '../run/execute.js';
+import { type ExportedProfile, TARGETS } from '../targets/targets.js';
 import { compare } from './compare.js';
-import type { Report } from './write-reports.js';
-import { jsonReport, writeReports } from './write-reports.js';
+import { jsonReport, type Report, writeReports } from './write-reports.js';
 
 export interface ReportOptions extends Pick<RunControls, 'excerpts'> {
   /** Replays the recorded latencies under this many milliseconds. The projection is written beside the real reports. */
@@ -60,4 +61,22 @@ export async function merge(folders: readonly string[], out: string, options: Re
   const merged: Report = { analyses: [analyse([await mergeRuns(folders, out)], { folder: out })] };
   await writeReports(out, merged, options);
   return merged;
+}
+
+/** The verdict is read off the journal again, so an edited summary changes nothing. */
+export function profile(folder: string): ExportedProfile {
+  const ledger = readRun(folder);
+  const { summary } = analyse([ledger], { folder });
+  const { client, certified, command, verdict } = summary;
+  if (client === 'ocr') {
+    throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
+  }
+  if (!certified) {
+    const state = verdict === undefined ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';
+    throw new InputError(
+      `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
+    );
+  }
+  const arm = { ...parseArmName(certified), name: certified };
+  return TARGETS.pxpipe.export({ summary, protocol: ledger.manifest.protocol, arm });
 }

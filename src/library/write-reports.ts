@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { writeAtomically } from '../base/write.js';
+import type { Reason } from '../core/notes.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { csvReport } from '../report/csv.js';
-import { summaryWithoutExcerpts, withoutExcerpts } from '../report/excerpts.js';
 import { htmlComparison } from '../report/html/comparison.js';
 import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
 import { terminalComparison, terminalReport } from '../report/terminal.js';
+import { wordReasons } from '../report/wording.js';
 import type { RunControls } from '../run/execute.js';
 import { gatherExcerpts } from './report-images.js';
 
@@ -51,4 +52,21 @@ export async function writeReports(
     'report.html',
     comparison ? htmlComparison(canvas, comparison, quoted) : htmlReport(canvas, analyses[0].summary, quoted),
   );
+}
+
+function withoutSources(reason: Reason): Reason {
+  return reason.code === 'criticalConfusion' ? { code: reason.code } : reason;
+}
+
+/** A summary that names nothing from a transcript or a catalogue. */
+export function summaryWithoutExcerpts(summary: Summary): Summary {
+  const arms = summary.arms.map((arm) =>
+    wordReasons({ ...arm, sourceConfusions: [], gateReasonCodes: arm.gateReasonCodes.map(withoutSources) }),
+  );
+  return { ...summary, arms };
+}
+
+/** What is left to report without questions, values and pages. */
+export function withoutExcerpts({ summary }: Analysis): Analysis {
+  return { summary: summaryWithoutExcerpts(summary), probes: [], samples: [] };
 }

@@ -8,10 +8,10 @@ import type { Ledger } from '../journal/ledger.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { wordNote, wordReasons } from '../report/wording.js';
 import { runNotes } from '../scoring/notes/run.js';
-import { identifiersOf } from '../scoring/packing.js';
+import { surveyedIdentifiers } from '../scoring/packing.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
 import { conclude } from './conclusion.js';
-import type { Figures } from './method.js';
+import type { Figures } from './methods.js';
 import { METHODS } from './methods.js';
 
 export interface AnalyseOptions {
@@ -67,7 +67,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
     pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
     ...countCases(trials, protocol),
-    identifiers: live ? null : identifiersOf(samples),
+    identifiers: live ? null : surveyedIdentifiers(samples),
     spentUsd: costs.length === 0 ? null : sumBy(costs, ({ usd }) => usd),
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,

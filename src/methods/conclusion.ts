@@ -1,6 +1,6 @@
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
 import type { ArmSummary, Conclusion } from '../core/summary.js';
-import type { Figures, Method } from './method.js';
+import type { Figures, Method } from './methods.js';
 
 export const CONTROL_FAILED = 'The text control itself failed, so the test is at fault, not the pages.';
 export const CHECK_CONTROL = "Read the text arm's misses, then fix the model, the output cap or the questions.";

@@ -1,6 +1,48 @@
+import type { Note } from '../core/notes.js';
+import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
+import type { Conclusion, ScoredArm, Summary } from '../core/summary.js';
+import type { Ledger } from '../journal/ledger.js';
+import type { Runner } from '../run/execute.js';
+import type { CaseSource } from '../run/setup.js';
+import type { ScoredTrial } from '../scoring/scored-trials.js';
 import { certify } from './certify/method.js';
-import type { Method } from './method.js';
 import { sweep } from './sweep/method.js';
 
 export const METHODS: Record<Protocol['command'], Method> = { sweep, certify };
+
+/** The part of a summary that depends on the method. */
+export interface Judgement
+  extends Pick<
+    Summary,
+    'unit' | 'estimate' | 'controlFailed' | 'candidate' | 'verdict' | 'certified' | 'certification'
+  > {
+  arms: ScoredArm[];
+  isComplete: boolean;
+  notes: Note[];
+  /** The trials that were scored, and those whose pages can stand for their arm. */
+  trials: ScoredTrial[];
+  samples: ScoredTrial[];
+}
+
+/** A summary before it has been put into words. */
+export type Figures = Omit<Summary, 'conclusion'>;
+
+/** How a run chooses its trials and reaches a verdict. Each method is a command. */
+export interface Method {
+  help: { summary: string; examples: string[] };
+  /** The options that no other method takes. */
+  ownKeys: readonly (keyof Options)[];
+  /** What `--trials` sets. */
+  trialsFlag(trials: number): Options;
+  /** Whether runs that differ only in their seed can be judged as one. */
+  pools: boolean;
+  defaults(given: Options): Options;
+  /** Settles the arms and limits, and refuses options that the method cannot work with. */
+  plan(options: Options, cases: CaseSource): Options & Pick<Protocol, 'certify'>;
+  run(runner: Runner): Promise<void>;
+  /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
+  judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;
+  /** The verdict of a live run in words. */
+  conclude(summary: Figures): Conclusion;
+}

@@ -1,15 +1,9 @@
 import { counted, percent, whole } from '../base/display.js';
+import type { FontReport } from '../render/fonts/coverage.js';
+import type { LoadedTranscript } from '../transcripts/parse.js';
 import { terminalTable } from './terminal.js';
 
-interface FontFacts {
-  name: string;
-  cell: { width: number; height: number };
-  glyphs: number;
-  coverage: Record<string, number>;
-  lookAlikes: { pair: [string, string]; pixels: number }[];
-}
-
-export function fontListing(fonts: readonly FontFacts[]): string {
+export function fontListing(fonts: readonly FontReport[]): string {
   const blocks = Object.keys(fonts[0]?.coverage ?? {});
   const coverage = terminalTable({
     title: 'Coverage',
@@ -33,12 +27,9 @@ export function fontListing(fonts: readonly FontFacts[]): string {
   return `${coverage}\n\n${lookAlikes}\n`;
 }
 
-export function logListing(log: {
-  format: string;
-  chars: number;
-  masked: number;
-  turns: Record<'user' | 'assistant' | 'toolCall' | 'toolResult', number>;
-}): string {
+export function logListing(
+  log: Pick<LoadedTranscript, 'format' | 'masked'> & { chars: number; turns: LoadedTranscript['counts'] },
+): string {
   const { user, assistant, toolCall, toolResult } = log.turns;
   const turns = [
     counted(user, 'user message'),

@@ -1,10 +1,10 @@
 import { printable } from '../base/display.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
-import { spentLine, titleOf } from './heading.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Cell, Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
+import { reportTitle, spentLine } from './wording.js';
 
 // With this many, the report stays under the 65,536 characters of a pull request comment.
 const MOST_MISSES = 100;
@@ -63,7 +63,7 @@ export function markdownReport(analysis: Analysis): string {
   const tables = runTables(analysis, MOST_MISSES);
   const quotesLog = summary.cases.source === 'logs' && tables.some((table) => table.section === 'misses');
   return page([
-    `## ${inline(titleOf(summary))}`,
+    `## ${inline(reportTitle(summary))}`,
     `**${inline(headline)}**`,
     list([...basis, ...spentLine(summary), ...summary.notes, ...next.map((step) => `Next: ${step}`)]),
     ...tables.filter(({ rank }) => rank === 'main').map(section),

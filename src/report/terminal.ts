@@ -1,11 +1,11 @@
 import stringWidth from 'string-width';
 import { printable } from '../base/display.js';
 import type { Analysis, Comparison } from '../core/summary.js';
-import { spentLine, titleOf } from './heading.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
+import { reportTitle, spentLine } from './wording.js';
 
 const MOST_MISSES = 20;
 
@@ -27,7 +27,7 @@ export function terminalReport(analysis: Analysis): string {
   const { headline, basis, next } = summary.conclusion;
   const tables = runTables(analysis, MOST_MISSES).filter(({ rank }) => rank === 'main');
   return page([
-    titleOf(summary),
+    reportTitle(summary),
     ...tables.map(terminalTable),
     [headline, ...[...basis, ...spentLine(summary)].map((line) => `  ${line}`)].join('\n'),
     summary.notes.map((note) => `Note: ${note}`).join('\n'),

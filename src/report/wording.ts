@@ -1,7 +1,7 @@
-import { counted, dollars, exactPercent, percent, whole } from '../base/display.js';
+import { counted, dollars, duration, exactPercent, percent, whole } from '../base/display.js';
 import type { Note, NoteFacts, Reason, ReasonFacts } from '../core/notes.js';
 import { TEXT_ARM } from '../core/protocol.js';
-import type { ArmSummary, ScoredArm } from '../core/summary.js';
+import type { ArmSummary, ScoredArm, Summary } from '../core/summary.js';
 
 type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };
 
@@ -102,4 +102,15 @@ export function wordReasons(arm: ScoredArm): ArmSummary {
     ...new Set(reasons.map((reason) => word<ReasonFacts, Reason['code']>(REASONS, reason))),
   ];
   return { ...arm, reasons: inWords(arm.reasonCodes), gateReasons: inWords(arm.gateReasonCodes) };
+}
+
+/** Names the run, and who read it. */
+export function reportTitle({ command, reader, deadlineMs }: Summary): string {
+  return `pxrecall ${command}: ${reader}${deadlineMs === null ? '' : ` (projection at ${duration(deadlineMs)})`}`;
+}
+
+export function spentLine({ calls, spentUsd, status, arms }: Summary): string[] {
+  if (status === 'planned') return [];
+  const unpriced = arms.some(({ usage }) => usage) ? ', at an unknown price' : '';
+  return [`${counted(calls, 'call')} answered${spentUsd === null ? unpriced : `, ${dollars(spentUsd)} spent`}.`];
 }

@@ -28,7 +28,7 @@ export function findAnswer(probe: Probe, text: string): { start: number; end: nu
   return { start: at + within, end: at + within + value.length, isValue: true };
 }
 
-function placeOf(probe: Probe, { turns }: Transcript, text: string): Place | undefined {
+function findPlace(probe: Probe, { turns }: Transcript, text: string): Place | undefined {
   const start = findAnswer(probe, text)?.start;
   if (start === undefined) return undefined;
   let end = -1;
@@ -61,7 +61,7 @@ export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCas
     );
   }
   const text = transcriptText(transcript);
-  const probes = asked.map((probe) => ({ ...probe, place: placeOf(probe, transcript, text) }));
+  const probes = asked.map((probe) => ({ ...probe, place: findPlace(probe, transcript, text) }));
   const transcriptHash = sha256(text);
   const countTokens = remembering(setup.countTokens);
 

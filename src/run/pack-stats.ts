@@ -6,11 +6,11 @@ import type { PackStats, ProbeFacts } from '../journal/records.js';
 import { findAnswer, type OpenCase } from './cases.js';
 import type { Setup } from './setup.js';
 
-export function tokensOf(parts: readonly Part[], open: OpenCase, setup: Setup): number {
+export function predictTokens(parts: readonly Part[], open: OpenCase, setup: Setup): number {
   return countPartTokens(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
 }
 
-function factsOf(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
+function probeFacts(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
   const original = findAnswer(probe, open.text);
   if (original === undefined) return {};
   const held = packed.text ?? open.text;
@@ -36,14 +36,14 @@ export function measurePack(
   const sheets = parts.filter((part) => part.type === 'text' && part.label === 'factsheet');
   return {
     tokens: {
-      total: tokensOf(parts, open, setup),
-      image: tokensOf(images, open, setup),
-      sheet: tokensOf(sheets, open, setup),
+      total: predictTokens(parts, open, setup),
+      image: predictTokens(images, open, setup),
+      sheet: predictTokens(sheets, open, setup),
     },
     pages: images.map(({ width, height }, index) => ({ width, height, file: files[index] })),
     escaped: packed.escaped ?? 0,
     refetch: packed.pageTexts !== undefined,
-    probes: Object.fromEntries(open.record.probes.map((probe) => [probe.id, factsOf(probe, open, packed)])),
+    probes: Object.fromEntries(open.record.probes.map((probe) => [probe.id, probeFacts(probe, open, packed)])),
     sheet: factsheet && {
       entries: factsheet.entries.length,
       omitted: factsheet.omitted,

@@ -12,7 +12,7 @@ import { groupProbes } from '../core/task.js';
 import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
 import type { OpenCase } from './cases.js';
-import { measurePack, tokensOf } from './pack-stats.js';
+import { measurePack, predictTokens } from './pack-stats.js';
 import type { Dispatcher } from './send/dispatcher.js';
 import type { Setup } from './setup.js';
 
@@ -158,7 +158,7 @@ export class Trial {
         ...this.#key,
         id,
         to: 'reader',
-        predictedInput: tokensOf(context, this.open, setup) + promptTokens,
+        predictedInput: predictTokens(context, this.open, setup) + promptTokens,
       };
       return dispatcher.send(call, { id, context, prompt, questions, cacheKey });
     };

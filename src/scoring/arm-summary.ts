@@ -1,25 +1,24 @@
 import { meanBy, median, nearestRankP95 } from '../base/numbers.js';
 import { NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
 import type { ScoredArm } from '../core/summary.js';
-import type { RunBilling } from './billing.js';
+import { applyGate } from './bar.js';
 import { glyphConfusions, sourceConfusions } from './confusions.js';
-import { billsOf } from './delivery.js';
-import { applyGate } from './gate.js';
-import { compactionOf, factsheetOf, refetchOf, tokensOf } from './packing.js';
-import { observe, ratesOf, tally, type Unit } from './rates.js';
+import type { RunBilling } from './delivery.js';
+import { listBills } from './delivery.js';
+import { meanTokens, summariseCompaction, summariseFactsheet, summariseRefetch } from './packing.js';
+import { estimateRates, observe, splitRecall, survivalShare, tally, type Unit } from './rates.js';
 import { billedSavings, costTotal, predictedSavings, usageTotal } from './savings.js';
 import type { ScoredTrial } from './scored-trials.js';
-import { splitsOf, survivalOf } from './splits.js';
 
-function latencyOf(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
+function measureLatency(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
   const times = trials.flatMap(({ exchanges }) =>
     exchanges.flatMap(({ final, timedOut, ms }) => (final?.reply.status === 'answered' && !timedOut ? (ms ?? []) : [])),
   );
   return times.length === 0 ? null : { medianMs: median(times), p95Ms: nearestRankP95(times) };
 }
 
-function inputOf(trials: readonly ScoredTrial[]): ScoredArm['input'] {
-  const bills = billsOf(trials);
+function meanInput(trials: readonly ScoredTrial[]): ScoredArm['input'] {
+  const bills = listBills(trials);
   if (bills.length === 0) return null;
   return { predicted: meanBy(bills, ({ text, image }) => text + image), billed: meanBy(bills, ({ billed }) => billed) };
 }
@@ -41,10 +40,10 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
   const isScored = done > 0 && done >= planned;
   const predicted = predictedSavings(trials);
   const billed = billedSavings(trials, billing.overhead);
-  const delivery = [...new Set([...billing.check.faults(billsOf(trials)), ...billing.faults])];
+  const delivery = [...new Set([...billing.check.faults(listBills(trials)), ...billing.faults])];
   const measured = {
-    rates: isScored ? ratesOf(observations, unit) : null,
-    latency: latencyOf(trials),
+    rates: isScored ? estimateRates(observations, unit) : null,
+    latency: measureLatency(trials),
     sourceConfusions: sourceConfusions(probes, protocol.critical),
   };
   // Twice in one run is a STOP; once in each of two pooled runs is not.
@@ -61,25 +60,25 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     savings: billed ?? predicted,
     savingsBasis: billed !== null ? 'billed' : predicted !== null ? 'predicted' : null,
     predictedSavings: predicted,
-    survival: survivalOf(probes),
+    survival: survivalShare(probes),
     outcomes: tally(probes),
     verdict: null,
     reasonCodes: [],
     ...applyGate({ ...measured, isTimed, sourceConfusions: confusionsByRun }, isGated ? protocol.gate : undefined),
     trials: { done, planned },
-    tokens: tokensOf(trials),
-    input: inputOf(trials),
+    tokens: meanTokens(trials),
+    input: meanInput(trials),
     ...measured,
     frontier: false,
     versusText: null,
-    by: splitsOf(observations, isScored ? unit : null),
+    by: splitRecall(observations, isScored ? unit : null),
     usage: usageTotal(trials),
     cost: costTotal(trials),
     timeouts: trials.flatMap(({ exchanges }) => exchanges).filter(({ timedOut }) => timedOut).length,
     delivery,
-    factsheet: factsheetOf(trials),
-    compaction: compactionOf(trials),
-    refetch: refetchOf(trials, unit),
+    factsheet: summariseFactsheet(trials),
+    compaction: summariseCompaction(trials),
+    refetch: summariseRefetch(trials, unit),
     glyphConfusions: glyphConfusions(probes),
   };
 }

@@ -1,8 +1,9 @@
 import { groupBy } from '../base/collections.js';
 import { shareOf } from '../base/numbers.js';
 import type { Reason } from '../core/notes.js';
+import type { Gate, GateLimits } from '../core/options.js';
 import type { ProbeResult, ScoredArm } from '../core/summary.js';
-import { familyOf } from '../core/task.js';
+import { probeGroup } from '../core/task.js';
 
 const MISSES = ['wrong', 'abstained', 'refused', 'truncated', 'unparsed'] as const;
 
@@ -16,7 +17,7 @@ export function controlFails(probes: readonly ProbeResult[]): boolean {
   const scored = probes.filter(({ outcome }) => outcome !== 'unscored');
   const shareRight = (some: readonly ProbeResult[]): number => shareOf(some.map(isSound)) ?? 1;
   // One slip in a shape that was asked once or twice says nothing about the shape.
-  const families = [...groupBy(scored, familyOf).values()].filter((family) => family.length >= 3);
+  const families = [...groupBy(scored, probeGroup).values()].filter((family) => family.length >= 3);
   return shareRight(scored) < 0.9 || families.some((family) => shareRight(family) <= 0.5);
 }
 
@@ -44,4 +45,36 @@ export function applyBar(
   if (misses.length === 0) return { verdict: 'pass', reasonCodes: [] };
   if (controlFailed) return { verdict: 'inconclusive', reasonCodes: [{ code: 'controlFailed' }] };
   return { verdict: 'fail', reasonCodes: misses };
+}
+
+type Measured = Pick<ScoredArm, 'rates' | 'latency' | 'sourceConfusions'> & {
+  /** Replies from a batch or a packet have no latency, so its limit does not apply to them. */
+  isTimed: boolean;
+};
+
+const CRITICAL_CONFUSIONS_TO_STOP = 2;
+
+function* shortfalls({ rates, latency, isTimed }: Measured, limits: GateLimits): Generator<Reason> {
+  if (rates === null) return;
+  for (const rate of ['correct', 'valid'] as const) {
+    const [{ count, total }, least = 0] = [rates[rate], limits[rate]];
+    if (count / total < least) yield { code: 'belowGate', rate, count, total, least };
+  }
+  if (limits.p95Ms === undefined || !isTimed) return;
+  if (latency === null) yield { code: 'neverInTime' };
+  else if (latency.p95Ms > limits.p95Ms) yield { code: 'tooSlow', p95Ms: latency.p95Ms, most: limits.p95Ms };
+}
+
+export function applyGate(arm: Measured, gate: Gate | undefined): Pick<ScoredArm, 'gate' | 'gateReasonCodes'> {
+  if (arm.rates === null || (!gate?.go && !gate?.pilot)) return { gate: null, gateReasonCodes: [] };
+  const critical = arm.sourceConfusions
+    .filter(({ critical, count }) => critical && count >= CRITICAL_CONFUSIONS_TO_STOP)
+    .map(({ expected, given, count }): Reason => ({ code: 'criticalConfusion', sources: { expected, given, count } }));
+  if (critical.length > 0) return { gate: 'STOP', gateReasonCodes: critical };
+
+  const goMisses = gate.go && [...shortfalls(arm, gate.go)];
+  if (goMisses?.length === 0) return { gate: 'GO', gateReasonCodes: [] };
+  const pilotMisses = gate.pilot && [...shortfalls(arm, gate.pilot)];
+  if (pilotMisses?.length === 0) return { gate: 'PILOT', gateReasonCodes: goMisses ?? [] };
+  return { gate: 'STOP', gateReasonCodes: pilotMisses ?? goMisses ?? [] };
 }

@@ -1,7 +1,6 @@
 import { groupBy } from '../base/collections.js';
 import type { ArmSummary, Confusion, ProbeResult } from '../core/summary.js';
 import type { CriticalConfusion } from '../core/task.js';
-import { substitutions } from './stats/substitutions.js';
 
 type Pair = Omit<Confusion, 'count'>;
 
@@ -43,4 +42,67 @@ export function sourceConfusions(
     ...confusion,
     critical: critical.some(({ expected, chosen }) => expected === confusion.expected && chosen === confusion.given),
   }));
+}
+
+export interface Substitution {
+  expected: string;
+  given: string;
+}
+
+const MAX_EDITS = 4;
+const MAX_LENGTH = 256;
+// Three wrong characters in a row are another word, and not three misread glyphs.
+const MAX_RUN = 2;
+
+/** The misread characters of a near miss. An unrelated value gives none, and nor do swapped or dropped characters. */
+export function substitutions(expected: string, given: string): Substitution[] {
+  if (Math.max(expected.length, given.length) > MAX_LENGTH) return [];
+  const wanted = [...expected];
+  const runs = differingRuns(align(wanted, [...given]));
+  if (runs.flat().length > Math.min(MAX_EDITS, wanted.length / 3)) return [];
+  return runs.filter(isMisreading).flat();
+}
+
+function isMisreading(run: readonly Substitution[]): boolean {
+  // Beside a dropped or added character, the alignment is one guess among several.
+  if (run.length > MAX_RUN || run.some(({ expected, given }) => expected === '' || given === '')) return false;
+  const [first, second] = run;
+  return !(first?.expected === second?.given && first?.given === second?.expected);
+}
+
+function differingRuns(columns: readonly Substitution[]): Substitution[][] {
+  const runs: Substitution[][] = [[]];
+  for (const column of columns) {
+    if (column.expected === column.given) runs.push([]);
+    else runs.at(-1)?.push(column);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+/** The columns of a shortest edit, with '' for a gap. Among equals it prefers a substitution to a pair of gaps. */
+function align(expected: readonly string[], given: readonly string[]): Substitution[] {
+  const stride = given.length + 1;
+  const table = new Uint16Array((expected.length + 1) * stride);
+  const edits = (row: number, column: number): number => table[row * stride + column] ?? 0;
+  const byPairing = (row: number, column: number): number =>
+    edits(row - 1, column - 1) + (expected[row - 1] === given[column - 1] ? 0 : 1);
+  for (let row = 0; row <= expected.length; row++) {
+    for (let column = 0; column <= given.length; column++) {
+      table[row * stride + column] =
+        row === 0 || column === 0
+          ? row + column
+          : Math.min(byPairing(row, column), edits(row - 1, column) + 1, edits(row, column - 1) + 1);
+    }
+  }
+
+  const columns: Substitution[] = [];
+  for (let row = expected.length, column = given.length; row > 0 || column > 0; ) {
+    const pairs = row > 0 && column > 0 && edits(row, column) === byPairing(row, column);
+    const drops = !pairs && row > 0 && edits(row, column) === edits(row - 1, column) + 1;
+    columns.push({
+      expected: pairs || drops ? (expected[--row] ?? '') : '',
+      given: drops ? '' : (given[--column] ?? ''),
+    });
+  }
+  return columns.reverse();
 }

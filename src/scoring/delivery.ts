@@ -1,7 +1,9 @@
-import { sum } from '../base/numbers.js';
-import { type MeasuredModel, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
+import { groupBy } from '../base/collections.js';
+import { median, sum } from '../base/numbers.js';
+import { type MeasuredModel, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { DeliveryFault } from '../core/summary.js';
-import { type RecordedTrial, usageOf } from './scored-trials.js';
+import type { TrialKey } from '../journal/records.js';
+import { billedUsage, type RecordedTrial, readTrial } from './scored-trials.js';
 
 /** One first-round call's bill, beside what was sent. */
 export interface Bill {
@@ -25,10 +27,10 @@ const FRAMING_TOKENS = 16;
 // Pages must differ in tokens by this factor for their bills to tell a dearer page from an overhead.
 const DISTINCT_SIZES = 1.3;
 
-export function billsOf(trials: readonly RecordedTrial[]): Bill[] {
+export function listBills(trials: readonly RecordedTrial[]): Bill[] {
   return trials.flatMap(({ arm, record, exchanges }) =>
     exchanges.flatMap(({ rounds: [first] }) => {
-      const billed = first && usageOf(first)?.input;
+      const billed = first && billedUsage(first)?.input;
       if (!first || !billed || !record?.shown) return [];
       const { image } = record.shown.tokens;
       const areas = record.shown.pages.map(({ width, height }) => width * height);
@@ -46,16 +48,16 @@ export function servingModels(trials: readonly RecordedTrial[]): string[] {
 }
 
 /** What the provider billed beyond our prediction: its fixed overhead, and its tokenizer's difference from ours. */
-export function excessOf({ billed, text, image }: Bill): number {
+export function excessTokens({ billed, text, image }: Bill): number {
   return billed - text - image;
 }
 
 function lowestExcess(bills: readonly Bill[], arm: string): Bill | undefined {
-  return bills.filter((bill) => bill.arm === arm).sort((a, b) => excessOf(a) - excessOf(b))[0];
+  return bills.filter((bill) => bill.arm === arm).sort((a, b) => excessTokens(a) - excessTokens(b))[0];
 }
 
 /** The image rules are fits with a small error, yet one page missing from many has to show. */
-function toleranceOf({ image, smallestPage }: Bill): number {
+function billTolerance({ image, smallestPage }: Bill): number {
   return FRAMING_TOKENS + Math.max(0.02 * image, Math.min(0.05 * image, smallestPage / 4));
 }
 
@@ -64,9 +66,9 @@ function overheadOfPages(bills: readonly Bill[]): number {
   const bySize = bills.filter(({ image }) => image > 0).sort((a, b) => a.image - b.image);
   const [small, large] = [bySize[0], bySize.at(-1)];
   if (!small || !large) return 0;
-  if (large.image < DISTINCT_SIZES * small.image) return excessOf(small);
-  const slope = (excessOf(large) - excessOf(small)) / (large.image - small.image);
-  return excessOf(small) - Math.max(0, slope) * small.image;
+  if (large.image < DISTINCT_SIZES * small.image) return excessTokens(small);
+  const slope = (excessTokens(large) - excessTokens(small)) / (large.image - small.image);
+  return excessTokens(small) - Math.max(0, slope) * small.image;
 }
 
 /** Tells, from the bills, whether the model was given what was sent. */
@@ -104,13 +106,13 @@ export class DeliveryCheck {
     const asText = this.#asText;
     if (this.#bare !== undefined || asText === undefined) return false;
     const plausible = bills.filter((bill) => bill.billed >= this.#leastBill(bill));
-    if (plausible.some((bill) => excessOf(bill) < excessOf(asText) - toleranceOf(bill))) return true;
+    if (plausible.some((bill) => excessTokens(bill) < excessTokens(asText) - billTolerance(bill))) return true;
     return plausible.includes(asText) && asText.billed - overheadOfPages(plausible) < this.#leastBill(asText);
   }
 
   #leastBill(bill: Bill): number {
     const { low, high } = this.#ratio;
-    const pages = bill.image - toleranceOf(bill);
+    const pages = bill.image - billTolerance(bill);
     if (this.#bare !== undefined) {
       const added = bill.text - this.#bare.text;
       return this.#bare.billed + added * (added > 0 ? low : high) + pages;
@@ -118,4 +120,42 @@ export class DeliveryCheck {
     const seen = this.#asText && bill.image > 0 ? Math.min(1, this.#asText.billed / this.#asText.text) : 0;
     return Math.max(low, PROSE_DISCOUNT * seen) * bill.text + pages;
   }
+}
+
+/** What the bills of a whole run say, which each arm is then held against. */
+export interface RunBilling {
+  check: DeliveryCheck;
+  overhead: number;
+  /** Faults that spoil every comparison. */
+  faults: DeliveryFault[];
+  /** An unscored call with no context, when the bills cannot be read without one. */
+  calibration?: TrialKey;
+}
+
+export function runBilling(trials: readonly RecordedTrial[], protocol: Protocol): RunBilling {
+  const asText = trials.filter(({ arm }) => arm === TEXT_ARM);
+  const bareKey = (trial: RecordedTrial): TrialKey => ({ case: trial.case, arm: NO_CONTEXT_ARM });
+  const calibrated = protocol.arms.includes(NO_CONTEXT_ARM)
+    ? []
+    : asText.filter((trial) => trial.ledger.isDone(bareKey(trial)));
+  const bills = listBills([...trials, ...calibrated.flatMap((trial) => readTrial(trial.ledger, bareKey(trial)) ?? [])]);
+  const check = new DeliveryCheck(bills, protocol.model);
+  const modelChanged: DeliveryFault[] = servingModels(trials).length > 1 ? ['modelChanged'] : [];
+  const [first] = asText;
+  return {
+    check,
+    overhead: fixedOverhead(bills.filter((bill) => check.faults([bill]).length === 0)),
+    faults: [...check.faults(bills.filter(({ arm }) => arm === TEXT_ARM)), ...modelChanged],
+    calibration: first && calibrated.length === 0 && check.isInDoubt(bills) ? bareKey(first) : undefined,
+  };
+}
+
+/**
+ * The tokens that the provider adds to every call. Each arm's excess estimates it; a hungrier tokenizer or a dearer
+ * image only ever raises an estimate, so the least is taken. Text alone says nothing. `bills` are of delivered arms.
+ */
+export function fixedOverhead(bills: readonly Bill[]): number {
+  if (bills.every(({ arm }) => arm === TEXT_ARM)) return 0;
+  const estimates = [...groupBy(bills, ({ arm }) => arm).values()].map((own) => median(own.map(excessTokens)));
+  return Math.max(0, Math.min(...estimates));
 }

@@ -4,25 +4,25 @@ import type { Summary } from '../core/summary.js';
 import type { ScoredTrial } from './scored-trials.js';
 
 export type Estimate = NonNullable<Summary['estimate']>;
-type Case = keyof CostRange;
+type Scenario = keyof CostRange;
 
 /** A trial, and how many like it a run takes in each case. */
-export interface Share {
+export interface WeightedTrial {
   trial: ScoredTrial;
   times: CostRange;
 }
 
-export function range(value: (which: Case) => number): CostRange {
+export function range(value: (which: Scenario) => number): CostRange {
   return { least: value('least'), typical: value('typical'), greatest: value('greatest') };
 }
 
-export function estimate(shares: readonly Share[]): Estimate {
+export function estimate(shares: readonly WeightedTrial[]): Estimate {
   const consulted = [
     ...new Map(
       shares.flatMap(({ trial }) => trial.record?.consulted.map((one) => [one.id, one] as const) ?? []),
     ).values(),
   ];
-  const over = (which: Case, perTrial: (trial: ScoredTrial) => number): number =>
+  const over = (which: Scenario, perTrial: (trial: ScoredTrial) => number): number =>
     sumBy(shares, ({ trial, times }) => {
       const rounds = trial.record?.shown?.refetch && which !== 'least' ? 2 : 1;
       return times[which] * rounds * perTrial(trial);
@@ -33,7 +33,7 @@ export function estimate(shares: readonly Share[]): Estimate {
       ({ promptTokens }) => promptTokens + (record?.shown?.tokens.total ?? source.textTokens),
     );
   const isPriced = shares.every(({ trial }) => trial.record?.estimate) && consulted.every((one) => one.estimate);
-  const usd = (which: Case): number =>
+  const usd = (which: Scenario): number =>
     over(which, ({ record }) => record?.estimate?.[which] ?? 0) + sumBy(consulted, (one) => one.estimate?.[which] ?? 0);
   return {
     calls: range((which) => Math.round(over(which, ({ exchanges }) => exchanges.length)) + consulted.length),

@@ -3,14 +3,14 @@ import { meanBy, shareOf, sumBy } from '../base/numbers.js';
 import type { SheetCounts } from '../core/arm.js';
 import type { ArmSummary } from '../core/summary.js';
 import type { PackStats } from '../journal/records.js';
-import { observe, rateOf, type Unit } from './rates.js';
+import { estimateRate, observe, type Unit } from './rates.js';
 import type { ScoredTrial } from './scored-trials.js';
 
 function packStats(trials: readonly ScoredTrial[]): PackStats[] {
   return trials.flatMap(({ record }) => record?.shown ?? []);
 }
 
-export function tokensOf(trials: readonly ScoredTrial[]): ArmSummary['tokens'] {
+export function meanTokens(trials: readonly ScoredTrial[]): ArmSummary['tokens'] {
   const shown = packStats(trials);
   if (shown.length === 0) return null;
   return {
@@ -35,14 +35,14 @@ function addedUp(sheets: readonly SheetCounts[]): SheetCounts {
   );
 }
 
-export function identifiersOf(trials: readonly ScoredTrial[]): SheetCounts | null {
+export function surveyedIdentifiers(trials: readonly ScoredTrial[]): SheetCounts | null {
   const surveys = trials.map(({ record }) => record?.identifiers).filter((survey) => survey !== undefined);
   // Cases that each hold the whole log have the same survey.
   const distinct = new Map(surveys.map((survey) => [JSON.stringify(survey), survey]));
   return surveys.length === 0 ? null : addedUp([...distinct.values()]);
 }
 
-export function factsheetOf(trials: readonly ScoredTrial[]): ArmSummary['factsheet'] {
+export function summariseFactsheet(trials: readonly ScoredTrial[]): ArmSummary['factsheet'] {
   const sheets = packStats(trials).flatMap(({ sheet }) => sheet ?? []);
   if (sheets.length === 0) return null;
   const exact = trials.flatMap(({ probes }) => probes.filter(({ kind }) => kind === 'exact'));
@@ -54,7 +54,7 @@ export function factsheetOf(trials: readonly ScoredTrial[]): ArmSummary['factshe
   };
 }
 
-export function compactionOf(trials: readonly ScoredTrial[]): ArmSummary['compaction'] {
+export function summariseCompaction(trials: readonly ScoredTrial[]): ArmSummary['compaction'] {
   const passes = trials.flatMap(({ record, ledger }) => {
     const compaction = record?.shown?.compaction;
     const replies = record?.consulted.flatMap(({ id }) => ledger.settled(id) ?? []) ?? [];
@@ -80,7 +80,7 @@ export function compactionOf(trials: readonly ScoredTrial[]): ArmSummary['compac
   };
 }
 
-export function refetchOf(trials: readonly ScoredTrial[], unit: Unit): ArmSummary['refetch'] {
+export function summariseRefetch(trials: readonly ScoredTrial[], unit: Unit): ArmSummary['refetch'] {
   if (!packStats(trials).some(({ refetch }) => refetch)) return null;
   const answered = trials.flatMap(({ exchanges }) => exchanges.filter(({ rounds }) => rounds.length > 0));
   const choices = trials.flatMap((trial) =>
@@ -93,6 +93,6 @@ export function refetchOf(trials: readonly ScoredTrial[], unit: Unit): ArmSummar
   return {
     requests: answered.length,
     asked: answered.filter(({ refetched }) => refetched.length > 0).length,
-    rightPage: rateOf(choices, unit, ({ hit }) => hit),
+    rightPage: estimateRate(choices, unit, ({ hit }) => hit),
   };
 }

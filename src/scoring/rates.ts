@@ -1,7 +1,16 @@
 import { groupBy } from '../base/collections.js';
-import { meanBy, sum, sumBy } from '../base/numbers.js';
-import { OUTCOMES, type Outcome } from '../core/grade.js';
-import type { ArmSummary, ProbeResult, Rate, Rates, Summary } from '../core/summary.js';
+import { meanBy, shareOf, sum, sumBy } from '../base/numbers.js';
+import {
+  type ArmSummary,
+  type ProbeResult,
+  type Rate,
+  type Rates,
+  type Slice,
+  SPLITS,
+  type Split,
+  type Summary,
+} from '../core/summary.js';
+import { OUTCOMES, type Outcome, probeGroup } from '../core/task.js';
 import type { ScoredTrial } from './scored-trials.js';
 import { bettingInterval, clopperPearson } from './stats/intervals.js';
 import { signFlipTest } from './stats/sign-flip.js';
@@ -30,7 +39,7 @@ export function isCorrect({ probe }: Observation): boolean {
   return probe.outcome === 'correct';
 }
 
-export function rateOf<T extends Observation>(
+export function estimateRate<T extends Observation>(
   items: readonly T[],
   unit: Unit,
   counts: (item: T) => boolean,
@@ -48,16 +57,16 @@ export function rateOf<T extends Observation>(
 
 const WELL_FORMED: readonly Outcome[] = ['correct', 'wrong', 'abstained'];
 
-export function ratesOf(observations: readonly Observation[], unit: Unit): Rates | null {
+export function estimateRates(observations: readonly Observation[], unit: Unit): Rates | null {
   const recallOf = (keep: (probe: ProbeResult) => boolean): Rate | null =>
-    rateOf(
+    estimateRate(
       observations.filter(({ probe }) => keep(probe)),
       unit,
       isCorrect,
     );
   const correct = recallOf(() => true);
-  const valid = rateOf(observations, unit, ({ probe }) => WELL_FORMED.includes(probe.outcome));
-  const confabulation = rateOf(observations, unit, ({ probe }) => probe.outcome === 'wrong');
+  const valid = estimateRate(observations, unit, ({ probe }) => WELL_FORMED.includes(probe.outcome));
+  const confabulation = estimateRate(observations, unit, ({ probe }) => probe.outcome === 'wrong');
   if (!correct || !valid || !confabulation) return null;
   return {
     correct,
@@ -95,4 +104,40 @@ export function compareWithText(
     p: signFlipTest(differences),
     test: unit === 'question' && differences.length === arm.length ? 'McNemar' : 'sign-flip',
   };
+}
+
+const DEPTHS = ['0-25%', '25-50%', '50-75%', '75-100%'];
+
+// Pruning keeps the first 300 characters of a result, and a summariser is shown the first 2,000.
+const OFFSETS = [
+  { below: 300, name: '0-299' },
+  { below: 2000, name: '300-1999' },
+  { below: Infinity, name: '2000+' },
+];
+
+const VALUE_OF: Record<Split, (probe: ProbeResult) => string | undefined> = {
+  shape: probeGroup,
+  role: ({ place }) => place?.role,
+  depth: ({ place }) => place && DEPTHS[Math.min(DEPTHS.length - 1, Math.floor(place.depth * DEPTHS.length))],
+  offset: ({ place }) => place && OFFSETS.find(({ below }) => place.offset < below)?.name,
+  page: ({ spot }) => spot && String(spot.page),
+  broken: ({ spot }) => spot && (spot.broken ? 'across rows' : 'in one row'),
+};
+
+export function survivalShare(probes: readonly ProbeResult[]): number | null {
+  return shareOf(probes.filter(({ kind }) => kind === 'exact').map(({ present }) => present));
+}
+
+/** Recall and survival by each property of a probe. Without a `unit` the arm is not scored, and has survival only. */
+export function splitRecall(observations: readonly Observation[], unit: Unit | null): Record<Split, Slice[]> {
+  const slicesOf = (split: Split): Slice[] =>
+    [...groupBy(observations, ({ probe }) => VALUE_OF[split](probe))]
+      .map(([value, group]) => ({
+        value,
+        probes: group.length,
+        recall: unit && estimateRate(group, unit, isCorrect),
+        survival: survivalShare(group.map(({ probe }) => probe)),
+      }))
+      .sort((a, b) => a.value.localeCompare(b.value, 'en', { numeric: true }));
+  return Object.fromEntries(SPLITS.map((split) => [split, slicesOf(split)])) as Record<Split, Slice[]>;
 }

@@ -1,9 +1,7 @@
-import { groupBy } from '../base/collections.js';
-import { meanBy, median, sum, sumBy } from '../base/numbers.js';
+import { meanBy, sum, sumBy } from '../base/numbers.js';
 import { NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
 import type { ArmSummary } from '../core/summary.js';
-import { type Bill, excessOf } from './delivery.js';
-import { pairedExchanges, type ScoredExchange, type ScoredTrial, usageOf } from './scored-trials.js';
+import { billedUsage, pairedExchanges, type ScoredExchange, type ScoredTrial } from './scored-trials.js';
 
 /** Null until the arm has packed a case. A second round counts in full. */
 export function predictedSavings(trials: readonly ScoredTrial[]): number | null {
@@ -19,19 +17,9 @@ export function predictedSavings(trials: readonly ScoredTrial[]): number | null 
   return text === 0 ? null : (text - sumBy(requests, ({ own }) => own)) / text;
 }
 
-/**
- * The tokens that the provider adds to every call. Each arm's excess estimates it; a hungrier tokenizer or a dearer
- * image only ever raises an estimate, so the least is taken. Text alone says nothing. `bills` are of delivered arms.
- */
-export function fixedOverhead(bills: readonly Bill[]): number {
-  if (bills.every(({ arm }) => arm === TEXT_ARM)) return 0;
-  const estimates = [...groupBy(bills, ({ arm }) => arm).values()].map((own) => median(own.map(excessOf)));
-  return Math.max(0, Math.min(...estimates));
-}
-
-function inputOf(exchange: ScoredExchange | undefined, round: number): number | undefined {
+function billedInput(exchange: ScoredExchange | undefined, round: number): number | undefined {
   const entry = exchange?.final && exchange.rounds[round];
-  return entry && usageOf(entry)?.input;
+  return entry && billedUsage(entry)?.input;
 }
 
 /** Null unless some request has a bill both in this arm and as text. */
@@ -40,16 +28,16 @@ export function billedSavings(trials: readonly ScoredTrial[], overhead: number):
     // The no-context arm's bill is exactly what is not transcript.
     const bare = new Map(pairedExchanges(trial, NO_CONTEXT_ARM));
     return pairedExchanges(trial, TEXT_ARM).flatMap(([exchange, asText]) => {
-      const [own, text] = [inputOf(exchange, 0), inputOf(asText, 0)];
+      const [own, text] = [billedInput(exchange, 0), billedInput(asText, 0)];
       if (own === undefined || text === undefined) return [];
-      const notTranscript = inputOf(bare.get(exchange), 0) ?? asText.request.promptTokens + overhead;
+      const notTranscript = billedInput(bare.get(exchange), 0) ?? asText.request.promptTokens + overhead;
       return [{ saved: text - own, transcript: text - notTranscript, trial }];
     });
   });
   if (pairs.length === 0) return null;
   // In certify only a few cases are paired, and they may not be the ones in which pages were fetched again.
   const finished = trials.flatMap(({ exchanges }) => exchanges.filter(({ final }) => final));
-  const secondRound = meanBy(finished, (one) => inputOf(one, 1) ?? one.rounds[1]?.call.predictedInput ?? 0);
+  const secondRound = meanBy(finished, (one) => billedInput(one, 1) ?? one.rounds[1]?.call.predictedInput ?? 0);
   const billedTranscript = meanBy(pairs, ({ transcript }) => transcript);
   // A bill too small to hold the transcript is a delivery fault; it must not flip the sign of the saving.
   const divisor = billedTranscript > 0 ? billedTranscript : meanBy(pairs, ({ trial }) => trial.source.textTokens);
@@ -58,7 +46,7 @@ export function billedSavings(trials: readonly ScoredTrial[], overhead: number):
 
 export function usageTotal(trials: readonly ScoredTrial[]): ArmSummary['usage'] {
   const bills = trials.flatMap(({ exchanges }) =>
-    exchanges.flatMap(({ rounds }) => rounds.flatMap((round) => usageOf(round) ?? [])),
+    exchanges.flatMap(({ rounds }) => rounds.flatMap((round) => billedUsage(round) ?? [])),
   );
   if (bills.length === 0) return null;
   return {

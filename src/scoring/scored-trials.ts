@@ -1,8 +1,8 @@
 import { sum } from '../base/numbers.js';
 import type { Usage } from '../core/client.js';
-import type { Grade } from '../core/grade.js';
 import { requestedPages } from '../core/prompts.js';
 import type { ProbeResult } from '../core/summary.js';
+import type { Grade } from '../core/task.js';
 import { gradeReply } from '../grading/reply.js';
 import type { Exchange, Ledger } from '../journal/ledger.js';
 import type { CaseRecord, RecordedProbe, ReplyEntry, TrialKey, TrialRecord } from '../journal/records.js';
@@ -28,7 +28,7 @@ export interface ScoredTrial extends RecordedTrial {
 }
 
 /** Some gateways report zeros in place of a bill. */
-export function usageOf({ reply }: ReplyEntry): Usage | undefined {
+export function billedUsage({ reply }: ReplyEntry): Usage | undefined {
   return reply.status !== 'failed' && reply.usage?.input ? reply.usage : undefined;
 }
 
@@ -36,7 +36,7 @@ function total(values: readonly (number | undefined)[]): number | undefined {
   return values.every((value) => value !== undefined) ? sum(values) : undefined;
 }
 
-function measure(exchange: Exchange, deadlineMs: number): ScoredExchange {
+function timeExchange(exchange: Exchange, deadlineMs: number): ScoredExchange {
   const { final, rounds } = exchange;
   const ms = final && total(rounds.map((round) => round.ms));
   return { ...exchange, ms, timedOut: final?.reply.status === 'failed' || (ms ?? 0) > deadlineMs };
@@ -57,7 +57,7 @@ function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[
 export function readTrial(ledger: Ledger, key: TrialKey, deadlineMs = Infinity): RecordedTrial | undefined {
   const source = ledger.cases.get(key.case);
   if (source === undefined) return undefined;
-  const exchanges = ledger.exchanges(key).map((exchange) => measure(exchange, deadlineMs));
+  const exchanges = ledger.exchanges(key).map((exchange) => timeExchange(exchange, deadlineMs));
   return { ...key, ledger, source, record: ledger.trial(key), exchanges, done: ledger.isDone(key) };
 }
 
@@ -109,6 +109,6 @@ export function pairedExchanges(trial: ScoredTrial, arm: string): [ScoredExchang
   const others = trial.ledger.exchanges({ case: trial.case, arm });
   return trial.exchanges.flatMap((exchange, index): [ScoredExchange, ScoredExchange][] => {
     const other = others[index];
-    return other ? [[exchange, measure(other, Infinity)]] : [];
+    return other ? [[exchange, timeExchange(other, Infinity)]] : [];
   });
 }

@@ -4,7 +4,7 @@ import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
 import { certify, report } from '../../src/index.js';
 import { writeReports } from '../../src/library/write-reports.js';
-import { LADDER } from '../../src/methods/certify/plan.js';
+import { LADDER } from '../../src/methods/certify/method.js';
 import { withFrontier } from '../../src/scoring/arm-summary.js';
 import { HOSTILE, runFolder } from '../report/html/runs.js';
 import { scratch } from '../support/cli.js';

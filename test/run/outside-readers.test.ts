@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { exitCodeOf } from '../../src/cli/exit-codes.js';
+import { exitCode } from '../../src/cli/exit-codes.js';
 import { certify, sweep } from '../../src/index.js';
 import { answer } from '../support/answerer.js';
 import { readLines, runCli, scratch } from '../support/cli.js';
@@ -38,7 +38,7 @@ describe('a packet', () => {
     const files = filesOf(packet);
     const cases = readLines(join(out, 'cases.jsonl'));
 
-    expect([summary.pending, exitCodeOf([summary])]).toEqual([4, 4]);
+    expect([summary.pending, exitCode([summary])]).toEqual([4, 4]);
     for (const name of Object.keys(files)) expect(name).toMatch(/^[0-9a-f]{20}.(prompt\.txt|page-1\.png)$/);
     expect(Object.values(files).join()).not.toMatch(/5x8|reflow/);
     expect(new Set(cases.map(({ transcriptHash }) => transcriptHash)).size).toBe(4);
@@ -121,7 +121,7 @@ describe('a packet', () => {
     const rounds = [];
     let summary = await certify(options);
     while (summary.pending > 0) {
-      expect(exitCodeOf([summary])).toBe(4);
+      expect(exitCode([summary])).toBe(4);
       rounds.push(summary.pending);
       for (const folder of unanswered(packet)) await reply(folder);
       summary = await certify(options);

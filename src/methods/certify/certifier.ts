@@ -5,14 +5,19 @@ import { type Ledger, trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { armSlot, trialsOf } from '../../journal/records.js';
 import { controlFails } from '../../scoring/bar.js';
-import { runBilling } from '../../scoring/billing.js';
-import { billsOf } from '../../scoring/delivery.js';
+import { listBills, runBilling } from '../../scoring/delivery.js';
 import { billedSavings, predictedSavings } from '../../scoring/savings.js';
 import { type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
-import { criteriaFor, failuresOf, type ProbeCriterion } from './criteria.js';
-import { type Evidence, type LadderResult, type Need, trialsAhead, walkLadder } from './ladder.js';
-import { CERTIFY_LIMITS } from './plan.js';
-import { CONTROL_CASES, controlSlots } from './schedule.js';
+import { CERTIFY_LIMITS, criteriaFor, failureShares, type ProbeCriterion } from './criteria.js';
+import {
+  CONTROL_CASES,
+  controlSlots,
+  type Evidence,
+  type LadderResult,
+  type Need,
+  trialsAhead,
+  walkLadder,
+} from './ladder.js';
 
 /** Where a search for a certificate stands. */
 export interface SearchState {
@@ -101,15 +106,15 @@ export class Certifier {
       failures: (arm, number): number[] | undefined => {
         const trial = this.#score({ case: armSlot(arm, number).case, arm });
         if (!trial?.done) return undefined;
-        const failures = this.#failures.get(trial) ?? failuresOf(trial.probes, this.#criteria);
+        const failures = this.#failures.get(trial) ?? failureShares(trial.probes, this.#criteria);
         this.#failures.set(trial, failures);
         return failures;
       },
-      delivered: (arm, count): boolean => check.faults(billsOf(this.#scoreAll(ownTrials(arm, count)))).length === 0,
+      delivered: (arm, count): boolean => check.faults(listBills(this.#scoreAll(ownTrials(arm, count)))).length === 0,
       saves: (arm, count): boolean | undefined => {
         const trials = this.#scoreAll(ownTrials(arm, count));
         // A reader that reports no usage has no bill to compare.
-        if (billsOf(trials.slice(0, CONTROL_CASES)).length > 0 && this.#owed(this.#billTrials(arm)).length > 0) {
+        if (listBills(trials.slice(0, CONTROL_CASES)).length > 0 && this.#owed(this.#billTrials(arm)).length > 0) {
           return undefined;
         }
         return (billedSavings(trials, 0) ?? predictedSavings(trials) ?? 0) > 0;

@@ -4,7 +4,7 @@ import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
 import type { ArmSummary, Certification, Conclusion } from '../../core/summary.js';
 import { TARGETS } from '../../targets/targets.js';
 import { CHECK_CONTROL, CONTROL_FAILED, content, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
-import type { Figures } from '../method.js';
+import type { Figures } from '../methods.js';
 
 function sheetBasis({ factsheet }: ArmSummary): string {
   if (factsheet === null || factsheet.coverage === null) return 'No factsheet held any of the values.';

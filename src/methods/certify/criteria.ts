@@ -2,7 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { meanBy } from '../../base/numbers.js';
 import type { CertifyLimits } from '../../core/options.js';
 import type { ProbeResult } from '../../core/summary.js';
-import { familyOf, type Probe } from '../../core/task.js';
+import { type Probe, probeGroup } from '../../core/task.js';
 import type { Criterion } from './ladder.js';
 
 type Asked = Pick<Probe, 'kind' | 'shape'>;
@@ -20,11 +20,11 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
   const answerable = probes.filter(({ kind }) => kind !== 'guard');
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
-    ...[...groupBy(answerable, familyOf).keys()].sort().map((family) => ({
+    ...[...groupBy(answerable, probeGroup).keys()].sort().map((family) => ({
       name: `${family} recall`,
       shape: family,
       limit: Number((1 - limits.recall).toPrecision(12)),
-      covers: (probe: Asked): boolean => familyOf(probe) === family,
+      covers: (probe: Asked): boolean => probeGroup(probe) === family,
       fails: isMiss,
     })),
     {
@@ -39,7 +39,7 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
 }
 
 /** The share of a trial's probes that failed, for each criterion. */
-export function failuresOf(
+export function failureShares(
   probes: readonly (Asked & Pick<ProbeResult, 'outcome'>)[],
   criteria: readonly ProbeCriterion[],
 ): number[] {
@@ -48,7 +48,16 @@ export function failuresOf(
 
 /** Whether every case has the same kinds and shapes as the first, a guard and something to recall among them. */
 export function canCertify(cases: readonly (readonly Asked[])[]): boolean {
-  const mixes = cases.map((probes) => [...new Set(probes.map(familyOf))].sort());
+  const mixes = cases.map((probes) => [...new Set(probes.map(probeGroup))].sort());
   const [first = []] = mixes;
   return first.includes('guard') && first.length > 1 && mixes.every((mix) => mix.join() === first.join());
 }
+
+export const CERTIFY_LIMITS: CertifyLimits = {
+  recall: 0.9,
+  confabulation: 0.05,
+  invention: 0.05,
+  alpha: 0.05,
+  trialsPerArm: 400,
+  totalTrials: 800,
+};

@@ -1,5 +1,7 @@
+import { countTo } from '../../base/collections.js';
+import { TEXT_ARM } from '../../core/protocol.js';
 import type { LadderStep } from '../../core/summary.js';
-import { CONTROL_CASES } from './schedule.js';
+import type { CaseSlot } from '../../journal/records.js';
 
 /** A failure rate that an arm has to be shown to stay under. */
 export interface Criterion {
@@ -33,6 +35,9 @@ export interface LadderResult {
   steps: LadderStep[];
   need?: Need;
 }
+
+/** Text cases that `certify` runs first, and cases per arm that it also sends as text for the bill. */
+export const CONTROL_CASES = 4;
 
 const LEAST_BET = 0.9;
 const WARM_UP_TRIALS = CONTROL_CASES;
@@ -175,4 +180,8 @@ export const MAX_TRIALS_AHEAD = 8;
 export function trialsAhead({ fewest, room }: Need & { for: 'trials' }, step: LadderStep): number {
   const beforeDrop = Math.ceil(MAX_TRIALS_AHEAD * (1 - Math.max(0, step.doubt.at(-1) ?? 0)));
   return Math.min(beforeDrop, 1 + Math.floor(step.trials / 4), step.stake === null ? room : fewest, room);
+}
+
+export function controlSlots(): CaseSlot[] {
+  return countTo(CONTROL_CASES).map((number) => ({ case: `control-${number}`, arms: [TEXT_ARM] }));
 }

@@ -1,7 +1,17 @@
-import type { Method } from '../method.js';
+import { parseArmName } from '../../arms/names.js';
+import { countTo } from '../../base/collections.js';
+import { InputError } from '../../base/errors.js';
+import { hashJson } from '../../base/hash.js';
+import { seededRandom } from '../../base/random.js';
+import type { CertifyLimits, Options } from '../../core/options.js';
+import { isControl, type Protocol } from '../../core/protocol.js';
+import type { CaseSource } from '../../run/setup.js';
+import { TARGETS } from '../../targets/targets.js';
+import type { Method } from '../methods.js';
 import { concludeCertify } from './conclusion.js';
+import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
 import { judgeCertify } from './judge.js';
-import { LADDER, planCertify } from './plan.js';
+import { CONTROL_CASES, flawlessTrials } from './ladder.js';
 import { runCertify } from './run.js';
 
 export const certify: Method = {
@@ -21,3 +31,60 @@ export const certify: Method = {
   judge: judgeCertify,
   conclude: concludeCertify,
 };
+
+const LADDER_PAGES = [
+  'fixed-4x6',
+  'fixed-5x7',
+  '5x8',
+  'jetbrains-10',
+  '7x10',
+  'jetbrains-12',
+  '9x12',
+  'jetbrains-14',
+  'jetbrains-16',
+];
+
+export const LADDER: readonly string[] = LADDER_PAGES.flatMap((page) => [`${page}+reflow`, `${page}+reflow+factsheet`]);
+
+export function planCertify(options: Options, cases: CaseSource): Options & Pick<Protocol, 'certify'> {
+  const { arms = [], target, batch, shard, pageChars } = options;
+  if (batch || shard) {
+    throw new InputError(
+      'certify decides each trial from the ones before it, so it takes neither --batch nor --shard.',
+    );
+  }
+  if (target && pageChars) {
+    throw new InputError(`${target} has a fixed cap on the characters of a page. Remove "pageChars", or the target.`);
+  }
+  // The search runs a text control of its own.
+  const ladder = arms.filter((arm) =>
+    typeof arm === 'string' ? !isControl(arm) && (!target || TARGETS[target].canDraw(parseArmName(arm))) : !target,
+  );
+  if (ladder.length === 0) {
+    throw new InputError(
+      `There is no arm to certify${target ? ` that ${target} can draw` : ''}. Leave out --arms to use the default ladder.`,
+    );
+  }
+  const certify = { ...CERTIFY_LIMITS, ...options.certify };
+  assertCertifiable(cases, certify, ladder.length);
+  return { ...options, arms: ladder, trials: 0, certify };
+}
+
+/** Refuses a search whose error rate would not hold, or that could not end in a certificate. */
+function assertCertifiable({ isFresh, makeCase, protocol }: CaseSource, limits: CertifyLimits, arms: number): void {
+  const samples = isFresh ? countTo(CONTROL_CASES).map((number) => makeCase(seededRandom(number)).probes) : [];
+  if (!canCertify(samples) || new Set(samples.map(hashJson)).size < samples.length) {
+    throw new InputError(
+      `The ${protocol.task.name} task cannot supply fresh cases with guards, and the error rate of a certificate rests on them. ` +
+        'Use recall, battery, ids, gist or state, or run this task in a sweep.',
+    );
+  }
+  const needed = flawlessTrials(criteriaFor(samples[0] ?? [], limits), limits.alpha / Math.min(2, arms));
+  const allowed = Math.min(limits.trialsPerArm, limits.totalTrials);
+  if (allowed < needed) {
+    throw new InputError(
+      `Even a flawless arm needs ${needed} trials to meet these limits, and only ${allowed} are allowed. Raise --trials ` +
+        '("trialsPerArm" and "totalTrials" under "certify"), or loosen the limits.',
+    );
+  }
+}

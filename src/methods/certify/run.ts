@@ -7,7 +7,7 @@ import { openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial } from '../../run/trial.js';
 import { Certifier } from './certifier.js';
-import { CONTROL_CASES, controlSlots } from './schedule.js';
+import { CONTROL_CASES, controlSlots } from './ladder.js';
 
 /** Has every arm pack the control cases, which gives its predicted cost before any call. */
 async function priceLadder(runner: Runner): Promise<void> {

@@ -3,7 +3,7 @@ import { isControl } from '../../core/protocol.js';
 import type { ArmSummary, Conclusion, Tone } from '../../core/summary.js';
 import { rateCell } from '../../report/tables/table.js';
 import { CHECK_CONTROL, CONTROL_FAILED, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
-import type { Figures } from '../method.js';
+import type { Figures } from '../methods.js';
 
 /** Up to this many probes an arm, the pass or fail is the news; past it, the rates are. */
 const ONE_BATTERY = 6;

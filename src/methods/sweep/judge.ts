@@ -1,19 +1,17 @@
 import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
 import type { Note } from '../../core/notes.js';
-import { isControl, TEXT_ARM } from '../../core/protocol.js';
+import { isControl, type Shard, TEXT_ARM } from '../../core/protocol.js';
 import type { ScoredArm } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
-import type { TrialKey } from '../../journal/records.js';
-import { trialsOf } from '../../journal/records.js';
+import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '../../journal/records.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { applyBar, controlFails } from '../../scoring/bar.js';
-import { runBilling } from '../../scoring/billing.js';
+import { runBilling } from '../../scoring/delivery.js';
 import { estimateSweep } from '../../scoring/estimate.js';
 import { compareWithText, observe, samplingUnit } from '../../scoring/rates.js';
 import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
-import type { Judgement } from '../method.js';
-import { sweepSlots } from './slots.js';
+import type { Judgement } from '../methods.js';
 
 /** The call with no context that a sweep's bills need, if they need one. */
 export function calibrationFor(ledger: Ledger): TrialKey | undefined {
@@ -79,4 +77,19 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
     trials,
     samples: trials,
   };
+}
+
+function holdsCase(shards: readonly Shard[] | undefined, number: number): boolean {
+  return shards?.some(({ index, count }) => (number - 1) % count === index - 1) ?? true;
+}
+
+/** The cases of a sweep that belong in this folder, in order. */
+export function sweepSlots({ protocol, shards }: Manifest): CaseSlot[] {
+  return countTo(protocol.trials)
+    .filter((number) => holdsCase(shards, number))
+    .flatMap((number) =>
+      protocol.separateCases
+        ? protocol.arms.map((arm) => armSlot(arm, number))
+        : [{ case: String(number), arms: protocol.arms }],
+    );
 }

@@ -9,7 +9,7 @@ import type { Ledger } from '../../journal/ledger.js';
 import { holdsRun, readRun } from '../../journal/read.js';
 import type { TrialKey } from '../../journal/records.js';
 import { openStore, type RunStore } from '../../journal/write.js';
-import { sweepSlots } from './slots.js';
+import { sweepSlots } from './judge.js';
 
 interface Source {
   folder: string;

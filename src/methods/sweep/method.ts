@@ -1,5 +1,5 @@
 import type { Options } from '../../core/options.js';
-import type { Method } from '../method.js';
+import type { Method } from '../methods.js';
 import { concludeSweep } from './conclusion.js';
 import { judgeSweep } from './judge.js';
 import { runSweep } from './run.js';

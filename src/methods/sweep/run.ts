@@ -5,8 +5,7 @@ import { type CaseSlot, trialsOf } from '../../journal/records.js';
 import { type OpenCase, openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial, type TrialMode } from '../../run/trial.js';
-import { calibrationFor } from './judge.js';
-import { sweepSlots } from './slots.js';
+import { calibrationFor, sweepSlots } from './judge.js';
 
 function isFault(reply: Reply): boolean {
   return reply.status === 'failed' && (reply.kind === 'transient' || reply.kind === 'timeout');

@@ -1,10 +1,10 @@
 import { dollars, duration, percent, whole } from '../../base/display.js';
 import { sum } from '../../base/numbers.js';
-import { OUTCOMES } from '../../core/grade.js';
 import { TEXT_ARM } from '../../core/protocol.js';
 import type { ArmSummary, Summary } from '../../core/summary.js';
-import { card } from '../html/cards.js';
+import { OUTCOMES } from '../../core/task.js';
 import type { Markup } from '../html/markup.js';
+import { card } from '../html/markup.js';
 import { type BarRow, barChart } from './bars.js';
 import { type Canvas, type LegendEntry, legend, responsive, WIDTHS } from './canvas.js';
 

@@ -1,8 +1,7 @@
 import type { Markish } from '@observablehq/plot';
 import { percent, printable, whole } from '../../base/display.js';
 import type { Summary } from '../../core/summary.js';
-import { card } from '../html/cards.js';
-import { type Markup, markup } from '../html/markup.js';
+import { card, type Markup, markup } from '../html/markup.js';
 import { rateCell, savingsCell } from '../tables/table.js';
 import {
   type Canvas,

@@ -3,13 +3,12 @@ import type { Comparison, Summary } from '../../core/summary.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { recallData, sharedExtent } from '../charts/recall-data.js';
 import { comparisonTables, labelled } from '../tables/comparison.js';
-import { folded, grid } from './cards.js';
 import type { Excerpts } from './excerpts.js';
-import { markup } from './markup.js';
+import { sampleCards } from './excerpts.js';
+import { folded, grid, markup } from './markup.js';
 import { missList } from './misses.js';
 import { htmlPage } from './page.js';
 import { attributed, disclosure, figureSections, mainCard } from './run.js';
-import { sampleCards } from './samples.js';
 import { tableCards } from './tables.js';
 import { groundsBlock, provenance, verdictBlock } from './verdict.js';
 

@@ -1,7 +1,10 @@
 import { groupBy } from '../../base/collections.js';
-import { OUTCOMES } from '../../core/grade.js';
+import { whole } from '../../base/display.js';
 import type { Analysis, ProbeResult, Summary } from '../../core/summary.js';
+import { OUTCOMES } from '../../core/task.js';
 import { isMiss } from '../tables/misses.js';
+import { savingsCell } from '../tables/table.js';
+import { type Markup, markup, pngAddress, scroller } from './markup.js';
 
 const MOST_MISSES = 10_000;
 
@@ -52,4 +55,36 @@ export function chooseMisses(analyses: readonly Analysis[]): Pick<Excerpts, 'mis
     }),
   );
   return { misses: inTurns(arms, MOST_MISSES), missCount };
+}
+
+function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[] {
+  const arm = run.arms.find((one) => one.arm === name);
+  if (!arm?.tokens) return [];
+  const { total, sheet, pages } = arm.tokens;
+  const facts = {
+    savings: savingsCell(arm),
+    tokens: `${whole(total)} a case`,
+    ...(sheet > 0 && { factsheet: `${whole(sheet)} of them` }),
+    pages: `${Number(pages.toFixed(1))} a case`,
+    'this page': `${width} × ${height} px`,
+  };
+  const page = png
+    ? scroller(
+        `The first page of ${name}`,
+        markup`<img alt="The first page of ${name}" width="${width}" height="${height}" src="${pngAddress(png)}">`,
+      )
+    : markup`<p class="aside">This page is not in the report. The pages are written to pages/ in the run folder.</p>`;
+  return [
+    markup`<div class="card sample"><div><h3>${name}</h3>
+<dl>${Object.entries(facts).map(([term, fact]) => markup`<dt>${term}</dt><dd>${fact}</dd>`)}</dl>
+<p class="aside">${run.reader}</p></div>${page}</div>\n`,
+  ];
+}
+
+export function sampleCards(pages: readonly SamplePage[]): Markup[] {
+  if (pages.length === 0) return [];
+  return [
+    markup`<p>Each arm's first page, at true size. Scroll a page to see the rest of it.</p>`,
+    ...pages.flatMap(sampleCard),
+  ];
 }

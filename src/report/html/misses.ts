@@ -1,12 +1,11 @@
 import { counted, whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
-import type { Outcome } from '../../core/grade.js';
 import type { ProbeResult, Summary } from '../../core/summary.js';
-import { familyOf } from '../../core/task.js';
-import { scroller } from './cards.js';
+import type { Outcome } from '../../core/task.js';
+import { probeGroup } from '../../core/task.js';
 import { markDifferences } from './difference.js';
 import type { Excerpts, Miss } from './excerpts.js';
-import { type Content, type Markup, markup, pngAddress } from './markup.js';
+import { type Content, type Markup, markup, pngAddress, scroller } from './markup.js';
 
 // With the pictures' share, this keeps the file under 10 MB.
 const MOST_TEXT_BYTES = 5_500_000;
@@ -40,7 +39,7 @@ function context({ run, probe }: Miss, nameOf: RunNamer | undefined): string {
   const facts = [
     nameOf?.(run),
     probe.arm,
-    familyOf(probe),
+    probeGroup(probe),
     `case ${probe.case}`,
     probe.spot && `page ${probe.spot.page}${probe.spot.broken ? ', across rows' : ''}`,
     probe.present === false && 'not in this arm',
@@ -84,7 +83,7 @@ export function missList({ misses, missCount }: Excerpts, readers: string, nameO
   const facets: Facet[] = [
     ...(nameOf ? [['run', ({ run }): string => nameOf(run)] satisfies Facet] : []),
     ['arm', ({ probe }): string => probe.arm],
-    ['shape', ({ probe }): string => familyOf(probe)],
+    ['shape', ({ probe }): string => probeGroup(probe)],
     ['outcome', ({ probe }): string => probe.outcome],
   ];
   const items: Markup[] = [];

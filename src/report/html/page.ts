@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { type Content, Markup, markup } from './markup.js';
-import { FILTER_SCRIPT } from './script.js';
-import { STYLE } from './style.js';
 
 /** A part of the page with its own entry in the navigation. One without content is left out. */
 export interface Section {
@@ -19,12 +18,17 @@ export interface Page {
   footer: Content;
 }
 
+function readAsset(name: string): string {
+  return readFileSync(new URL(`../../../assets/report/${name}`, import.meta.url), 'utf8');
+}
+
 function allowed(source: string): string {
   return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 }
 
 export function htmlPage({ title, subject, opening, sections, footer }: Page): string {
-  const policy = `default-src 'none'; img-src data:; style-src ${allowed(STYLE)}; script-src ${allowed(FILTER_SCRIPT)}; base-uri 'none'; form-action 'none'`;
+  const [style, script] = [readAsset('style.css'), readAsset('filter.js')];
+  const policy = `default-src 'none'; img-src data:; style-src ${allowed(style)}; script-src ${allowed(script)}; base-uri 'none'; form-action 'none'`;
   const shown = sections.filter(({ content }) => content.length > 0);
   return markup`<!doctype html>
 <html lang="en">
@@ -34,7 +38,7 @@ export function htmlPage({ title, subject, opening, sections, footer }: Page): s
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
 <link rel="icon" href="data:,">
-<style>${new Markup(STYLE)}</style>
+<style>${new Markup(style)}</style>
 </head>
 <body>
 <header><div><p><b>pxrecall</b> ${subject}</p>
@@ -44,7 +48,7 @@ ${opening}
 ${shown.map(({ id, title, content }) => markup`<section id="${id}"><h2>${title}</h2>${content}</section>\n`)}
 </main>
 <footer>${footer}</footer>
-<script>${new Markup(FILTER_SCRIPT)}</script>
+<script>${new Markup(script)}</script>
 </body>
 </html>
 `.source;

@@ -5,15 +5,14 @@ import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { evidenceCards } from '../charts/evidence.js';
 import { recallCard } from '../charts/recall.js';
 import { type Extent, recallData, sharedExtent } from '../charts/recall-data.js';
-import { titleOf } from '../heading.js';
 import type { PlacedTable } from '../tables/list.js';
 import { runTables } from '../tables/list.js';
-import { folded, grid } from './cards.js';
+import { reportTitle } from '../wording.js';
 import type { Excerpts } from './excerpts.js';
-import { type Markup, markup } from './markup.js';
+import { sampleCards } from './excerpts.js';
+import { folded, grid, type Markup, markup } from './markup.js';
 import { missList } from './misses.js';
 import { htmlPage, type Section } from './page.js';
-import { sampleCards } from './samples.js';
 import { tableCards } from './tables.js';
 import { groundsBlock, provenance, verdictBlock } from './verdict.js';
 
@@ -71,7 +70,7 @@ export function htmlReport(canvas: Canvas, run: Summary, excerpts: Excerpts | nu
   const summary = attributed(run);
   const figures = figureSections(summary, canvas);
   return htmlPage({
-    title: titleOf(run),
+    title: reportTitle(run),
     subject: `${summary.command}: ${summary.reader}`,
     opening: [
       verdictBlock(summary, 'h1'),

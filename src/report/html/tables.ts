@@ -2,8 +2,7 @@ import { clipped } from '../../base/text.js';
 import type { PlacedTable } from '../tables/list.js';
 import type { Cell, Table } from '../tables/table.js';
 import { cellText, NO_VALUE } from '../tables/table.js';
-import { card, scroller } from './cards.js';
-import { type Content, type Markup, markup } from './markup.js';
+import { type Content, card, type Markup, markup, scroller } from './markup.js';
 
 const MOST_ROWS = 200;
 const MOST_CELL_CHARS = 400;

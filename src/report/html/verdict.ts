@@ -1,6 +1,6 @@
 import { capitalised } from '../../base/text.js';
 import type { Summary } from '../../core/summary.js';
-import { spentLine } from '../heading.js';
+import { spentLine } from '../wording.js';
 import { type Content, type Markup, markup } from './markup.js';
 
 /** A line must not break at the hyphen of a flag or an interval. */

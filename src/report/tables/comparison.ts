@@ -1,6 +1,6 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
-import { countCell, rateCell, resultCell, savingsCell, type Table, tableOf } from './table.js';
+import { buildTable, countCell, rateCell, resultCell, savingsCell, type Table } from './table.js';
 
 /** Each run and each aggregate, under a short label. */
 export function labelled({
@@ -25,7 +25,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
     ),
   );
   return [
-    ...tableOf('Runs', all, [
+    ...buildTable('Runs', all, [
       ['run', ({ label }) => label],
       ['model', ({ summary }) => summary.reader],
       ['task', ({ summary }) => summary.task],
@@ -34,7 +34,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ['protocol', ({ summary }) => summary.protocolHash.slice(0, 8)],
       ['folder', ({ summary }) => summary.folder],
     ]),
-    ...tableOf('Side by side', rows, [
+    ...buildTable('Side by side', rows, [
       ['arm', ({ arm }) => arm],
       ['run', ({ label }) => label],
       ['model', ({ reader }) => reader],

@@ -2,7 +2,7 @@ import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import { NO_CONTEXT_ARM } from '../../core/protocol.js';
 import type { ProbeResult, Summary } from '../../core/summary.js';
-import { type Table, tableOf } from './table.js';
+import { buildTable, type Table } from './table.js';
 
 const MOST_GLYPH_PAIRS = 8;
 const MOST_CELL_CHARS = 120;
@@ -13,7 +13,7 @@ export function isMiss({ arm, outcome }: ProbeResult): boolean {
 }
 
 export function glyphTable({ arms }: Summary): Table[] {
-  return tableOf(
+  return buildTable(
     'Characters misread',
     arms.filter(({ glyphConfusions }) => glyphConfusions.length > 0),
     [
@@ -34,7 +34,7 @@ export function sourcesTable({ arms }: Summary): Table[] {
   const confusions = arms.flatMap(({ arm, sourceConfusions }) =>
     arm === NO_CONTEXT_ARM ? [] : sourceConfusions.map((one) => ({ arm, ...one })),
   );
-  return tableOf('Sources confused', confusions, [
+  return buildTable('Sources confused', confusions, [
     ['arm', ({ arm }) => arm],
     ['expected', ({ expected }) => expected],
     ['chosen', ({ given }) => given],
@@ -51,7 +51,7 @@ export function missesTable(probes: readonly ProbeResult[], most: number): Table
   const misses = probes.filter(isMiss);
   const isSelect = misses.some(({ kind }) => kind === 'select');
   const orDefer = (value: string, isChoice: boolean): string => shortened(isChoice && value === '' ? '(defer)' : value);
-  return tableOf(
+  return buildTable(
     'Misses',
     misses.slice(0, most),
     [

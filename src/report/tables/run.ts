@@ -1,8 +1,17 @@
 import { groupBy } from '../../base/collections.js';
 import { dollars, duration, exactPercent, percent, whole } from '../../base/display.js';
-import { OUTCOMES } from '../../core/grade.js';
 import type { ArmSummary, Split, Summary } from '../../core/summary.js';
-import { type Column, countCell, rateCell, resultCell, savingsCell, shareCell, type Table, tableOf } from './table.js';
+import { OUTCOMES } from '../../core/task.js';
+import {
+  buildTable,
+  type Column,
+  countCell,
+  rateCell,
+  resultCell,
+  savingsCell,
+  shareCell,
+  type Table,
+} from './table.js';
 
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
 const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
@@ -33,7 +42,7 @@ export function armsTable({ arms, status, certification, cases }: Summary): Tabl
     ],
     ['gate', ({ gate }) => resultCell(gate)],
   ];
-  return tableOf(
+  return buildTable(
     'Arms',
     shown,
     columns,
@@ -43,7 +52,7 @@ export function armsTable({ arms, status, certification, cases }: Summary): Tabl
 
 export function outcomesTable({ arms, status }: Summary): Table[] {
   const asked = status === 'planned' ? [] : arms.filter(({ outcomes }) => Object.values(outcomes).some(Boolean));
-  return tableOf('Outcomes', asked, [
+  return buildTable('Outcomes', asked, [
     ARM,
     ...OUTCOMES.map(
       (outcome): Column<ArmSummary> => [outcome, ({ outcomes }) => outcomes[outcome] > 0 && whole(outcomes[outcome])],
@@ -72,7 +81,7 @@ export function billTable({ arms }: Summary): Table[] {
   ];
   const note =
     'Input is per call; output and cost are totals. Total saved includes output, at uncached rates, against text.';
-  return tableOf(
+  return buildTable(
     'Bill and latency',
     arms.filter(({ usage }) => usage),
     columns,
@@ -81,7 +90,7 @@ export function billTable({ arms }: Summary): Table[] {
 }
 
 export function gateTable({ arms }: Summary): Table[] {
-  return tableOf(
+  return buildTable(
     'Gate',
     arms.filter(({ gate }) => gate),
     [
@@ -107,7 +116,7 @@ export function compactionTable({ arms }: Summary): Table[] {
     ['time', ({ ms }) => (ms === null ? 'no model' : duration(ms))],
     ['cost', ({ usd }) => (usd === null ? 'unknown' : dollars(usd))],
   ];
-  return tableOf(
+  return buildTable(
     'Compaction',
     passes,
     columns,
@@ -116,7 +125,7 @@ export function compactionTable({ arms }: Summary): Table[] {
 }
 
 export function refetchTable({ arms, status }: Summary): Table[] {
-  return tableOf('Pages fetched again', status === 'planned' ? [] : arms.filter(({ refetch }) => refetch), [
+  return buildTable('Pages fetched again', status === 'planned' ? [] : arms.filter(({ refetch }) => refetch), [
     ARM,
     ['requests that asked', ({ refetch }) => `${refetch?.asked}/${refetch?.requests}`],
     ['right page (95% CI)', ({ refetch }) => rateCell(refetch?.rightPage)],
@@ -142,7 +151,7 @@ export function sheetTable({ arms, identifiers }: Summary): Table[] {
       },
     ],
   );
-  return tableOf("Identifiers that fit the factsheet's budget", shapes, [['shape', (shape) => shape], ...columns]);
+  return buildTable("Identifiers that fit the factsheet's budget", shapes, [['shape', (shape) => shape], ...columns]);
 }
 
 const SPLIT_NAMES: Record<Split, string> = {
@@ -171,7 +180,7 @@ export function splitTable({ arms, status }: Summary, split: Split): Table[] {
     ],
   );
   const note = values.length > MOST_SLICES ? `summary.json has the other ${values.length - MOST_SLICES}.` : undefined;
-  return tableOf(`${isDry ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
+  return buildTable(`${isDry ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
 }
 
 export const STEP_WORDS = {
@@ -183,7 +192,7 @@ export const STEP_WORDS = {
 };
 
 export function ladderTable({ certification }: Summary): Table[] {
-  return tableOf('The search, cheapest first', certification?.steps ?? [], [
+  return buildTable('The search, cheapest first', certification?.steps ?? [], [
     ['arm', ({ arm }) => arm],
     ['trials', ({ trials }) => whole(trials)],
     ['share of alpha', ({ stake }) => stake !== null && exactPercent(stake)],

@@ -21,7 +21,7 @@ export interface Table {
 export type Column<Row> = [name: string, cell: (row: Row) => Cell | null | undefined | false];
 
 /** A column with nothing in it is left out, and so is a table without rows. */
-export function tableOf<Row>(
+export function buildTable<Row>(
   title: string,
   rows: readonly Row[],
   columns: readonly Column<Row>[],

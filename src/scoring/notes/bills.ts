@@ -2,8 +2,7 @@ import { isHttpClient } from '../../clients/clients.js';
 import type { Note } from '../../core/notes.js';
 import { isControl, type Protocol, TEXT_ARM } from '../../core/protocol.js';
 import type { ScoredArm } from '../../core/summary.js';
-import { type RunBilling, runBilling } from '../billing.js';
-import { type Bill, billsOf, servingModels } from '../delivery.js';
+import { type Bill, listBills, type RunBilling, runBilling, servingModels } from '../delivery.js';
 import type { ScoredTrial } from '../scored-trials.js';
 
 const BILLED_FAR_OVER_PREDICTED = 1.25;
@@ -60,7 +59,7 @@ function* priceNotes({ arm, input, cost, savings, predictedSavings, tokens, deli
 export function* billNotes(run: ScoredRun): Generator<Note> {
   const { protocol, arms, trials, isComplete } = run;
   const billing = runBilling(trials, protocol);
-  const bills = billsOf(trials);
+  const bills = listBills(trials);
   yield* modelNotes(run);
   if (isFlat(bills)) yield { code: 'flatBill', billed: bills[0]?.billed ?? 0 };
   else {

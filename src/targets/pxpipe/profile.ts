@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { InputError } from '../../base/errors.js';
 import type { Billing } from '../../core/model.js';
 import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
-import type { Certificate, ExportedProfile, Target } from '../target.js';
-import { columnsOf, type PxpipePage, pxpipePage } from './style.js';
+import type { Certificate, ExportedProfile, Target } from '../targets.js';
+import { countColumns, type PxpipePage, pxpipePage } from './style.js';
 
 const count = z.int().nonnegative();
 const font = z.enum(['spleen-5x8', 'jetbrains-mono-10', 'jetbrains-mono-12', 'jetbrains-mono-14']);
@@ -39,7 +39,7 @@ const GEMINI_2_FULL_PAGE = 2064;
 const TRY_TARGET = 'Run "pxrecall certify --target pxpipe", which keeps to arms that it can draw.';
 
 /** pxpipe's nearest billing rule, and whether it is the same one. */
-export function visionOf(billing: Billing): { vision: Profile['vision']; isExact: boolean } {
+export function nearestVisionRule(billing: Billing): { vision: Profile['vision']; isExact: boolean } {
   switch (billing.rule) {
     case 'patch':
       return {
@@ -79,7 +79,7 @@ function caveatsFor({ summary, arm, protocol: { model, effort, task } }: Certifi
     !arm.page?.reflow &&
       'The arm was not reflowed, and pxpipe reflows in production: its pages will be fuller than those certified.',
     'pxpipe attaches its own factsheet of at most 96 entries. It was not part of this test, and its tokens lower the saving.',
-    !visionOf(model.billing).isExact &&
+    !nearestVisionRule(model.billing).isExact &&
       `pxpipe has no rule for ${model.billing.rule} billing, so "vision" is its nearest one.`,
     !isBilled && 'The saving is predicted: this run saw no bill.',
     summary.reader !== summary.model &&
@@ -99,9 +99,9 @@ function exportProfile(certificate: Certificate): ExportedProfile {
   if (typeof page === 'string') throw new InputError(`pxpipe cannot draw ${arm.name}: ${page}. ${TRY_TARGET}`);
 
   const { billing, id } = protocol.model;
-  const stripCols = columnsOf(protocol.page, page.cell);
+  const stripCols = countColumns(protocol.page, page.cell);
   const profile = profileSchema.parse({
-    vision: visionOf(billing).vision,
+    vision: nearestVisionRule(billing).vision,
     visionTier: billing.rule === 'anthropic' ? billing.tier : undefined,
     stripCols,
     maxHeightPx: protocol.page.height,

@@ -52,6 +52,6 @@ export function pxpipePage(arm: ParsedArm): PxpipePage | string {
   return { style, cell };
 }
 
-export function columnsOf(page: Size, cell: Size): number {
+export function countColumns(page: Size, cell: Size): number {
   return Math.floor((page.width - PAGE_MARGINS) / cell.width);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { certify, report } from '../../../src/index.js';
-import { profile } from '../../../src/library/profile.js';
+import { profile } from '../../../src/library/report.js';
 import { readLines, scratch } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
 import { misreadingModel } from '../../support/misreading-model.js';

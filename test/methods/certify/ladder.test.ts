@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { simulateSearch } from '../../../bench/simulated-search.js';
 import { seededRandom } from '../../../src/base/random.js';
-import { criteriaFor, failuresOf } from '../../../src/methods/certify/criteria.js';
+import { CERTIFY_LIMITS, criteriaFor, failureShares } from '../../../src/methods/certify/criteria.js';
 import { CriterionTest, walkLadder } from '../../../src/methods/certify/ladder.js';
-import { CERTIFY_LIMITS } from '../../../src/methods/certify/plan.js';
 import { FLAWLESS, TRACES, WEALTH } from '../../scoring/stats/reference-values.js';
 
 function walk(failures, { rules = {}, evidence = {} } = {}) {
@@ -56,7 +55,7 @@ describe('a criterion', () => {
       probe('guard', 'port', 'truncated'),
     ];
     const criteria = criteriaFor(probes, CERTIFY_LIMITS);
-    const failures = failuresOf(probes, criteria);
+    const failures = failureShares(probes, criteria);
     expect(criteria.map(({ name, limit }, index) => [name, limit, failures[index]])).toEqual([
       ['gist recall', 0.1, 1],
       ['hex recall', 0.1, 1],

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { exitCodeOf } from '../../../src/cli/exit-codes.js';
+import { exitCode } from '../../../src/cli/exit-codes.js';
 import { report, sweep } from '../../../src/index.js';
 import { merge } from '../../../src/library/report.js';
 import { filesOf, fingerprint, outcomesOf, SMALL, shakyModel } from '../../run/runs.js';
@@ -30,7 +30,7 @@ it('gives three shards, merged, the outcomes and pages of one run', async () => 
   const merged = await joined(...shards);
   const judged = ({ arms }) => arms.map(({ rates, savings, verdict }) => ({ rates, savings, verdict }));
 
-  expect(exitCodeOf(shards)).toBe(0);
+  expect(exitCode(shards)).toBe(0);
   expect(provider.calls.map(fingerprint).sort()).toEqual(asked);
   expect(merged).toMatchObject({ status: 'complete', calls: 10, notes: whole.notes });
   expect(outcomesOf(merged)).toEqual(outcomesOf(whole));
@@ -53,7 +53,7 @@ it('names the shards that are missing or unfinished, and takes them in later', a
   const { run, joined } = await sharding();
   const partial = await joined(await run({ shard: '1/3' }), await run({ shard: '3/3', live: false }));
   expect(partial.notes.join()).toContain('Missing shards: 2/3, 3/3.');
-  expect([partial.candidate, exitCodeOf([partial])]).toEqual([null, 4]);
+  expect([partial.candidate, exitCode([partial])]).toEqual([null, 4]);
   expect((await report(partial.folder)).notes).toEqual(partial.notes);
 
   expect((await joined(await run({ shard: '2/3' }))).notes.join()).toContain('Missing shards: 3/3.');

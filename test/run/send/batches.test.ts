@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { exitCodeOf } from '../../../src/cli/exit-codes.js';
+import { exitCode } from '../../../src/cli/exit-codes.js';
 import { prepare } from '../../../src/config/setup.js';
 import { sweep } from '../../../src/index.js';
 import { runSetup } from '../../../src/library/measure.js';
@@ -69,7 +69,7 @@ describe.each(['gpt-5.6-sol', 'claude-opus-5'])('a batch for %s', (model) => {
     const { options, provider, batches } = await batching();
     batches.hold = true;
     const left = await sweep({ ...options, wait: false });
-    expect([left.pending, exitCodeOf([left])]).toEqual([10, 4]);
+    expect([left.pending, exitCode([left])]).toEqual([10, 4]);
     await expect(sweep({ ...options, batch: false })).rejects.toThrow('Add --batch to collect it');
 
     let polls = 0;

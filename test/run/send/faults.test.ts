@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { seededRandom } from '../../../src/base/random.js';
-import { exitCodeOf, exitCodeOfError } from '../../../src/cli/exit-codes.js';
+import { errorExitCode, exitCode } from '../../../src/cli/exit-codes.js';
 import { sweep } from '../../../src/index.js';
 import { runCli } from '../../support/cli.js';
 import { armOf, KEY, loopback } from '../../support/loopback.js';
@@ -38,7 +38,7 @@ describe.each(MODELS)('%s', (model) => {
     const error = await sweep(options).catch((thrown) => thrown);
 
     expect(error.message).toMatch(message);
-    expect(exitCodeOfError(error)).toBe(2);
+    expect(errorExitCode(error)).toBe(2);
     expect(provider.calls).toHaveLength(4);
     expect(JSON.parse(filesOf(out)['summary.json'])).toMatchObject({ status: 'incomplete', calls: 3 });
     failsFrom = Infinity;
@@ -140,7 +140,7 @@ it('gives up on a host that fails every call after the same few, at any concurre
   expect(provider.calls.length).toBeLessThanOrEqual(7 * 7);
   expect(said('notice')).toMatch(/4 calls in a row failed/);
   expect(summary.arms.map(({ rates }) => rates)).toEqual([null, null]);
-  expect(exitCodeOf([summary])).toBe(4);
+  expect(exitCode([summary])).toBe(4);
 });
 
 it('gives up on a host that never answers after three timeouts', async () => {
@@ -150,7 +150,7 @@ it('gives up on a host that never answers after three timeouts', async () => {
 
   expect(provider.calls.length).toBeLessThanOrEqual(3);
   expect(said('notice')).toMatch(/3 attempts timed out/);
-  expect(exitCodeOf([summary])).toBe(4);
+  expect(exitCode([summary])).toBe(4);
 });
 
 it('ends as incomplete when nothing listens, and names the host', async () => {
@@ -159,7 +159,7 @@ it('ends as incomplete when nothing listens, and names the host', async () => {
   await server.close();
   const summary = await sweep({ ...live, ...SMALL, baseUrl: server.url });
 
-  expect(exitCodeOf([summary])).toBe(4);
+  expect(exitCode([summary])).toBe(4);
   expect(summary.notes.join()).toContain(`The connection to ${new URL(server.url).host} failed`);
 });
 

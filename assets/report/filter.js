@@ -1,5 +1,4 @@
-/** Filters and pages the misses. Without scripts, they are all shown and the controls are not. */
-export const FILTER_SCRIPT = `
+// Filters and pages the misses. Without scripts, they are all shown and the controls are not.
 const filters = document.getElementById('filters');
 if (filters) {
   const STEP = 20;
@@ -13,9 +12,10 @@ if (filters) {
     const shown = new Set(matches.slice(0, most));
     for (const miss of misses) miss.hidden = !shown.has(miss);
     more.hidden = shown.size === matches.length;
-    filters.querySelector('output').textContent = matches.length === 0
-      ? 'No miss matches.'
-      : 'Showing ' + shown.size.toLocaleString('en-US') + ' of ' + matches.length.toLocaleString('en-US');
+    filters.querySelector('output').textContent =
+      matches.length === 0
+        ? 'No miss matches.'
+        : `Showing ${shown.size.toLocaleString('en-US')} of ${matches.length.toLocaleString('en-US')}`;
     return matches;
   };
   filters.addEventListener('change', () => {
@@ -34,4 +34,3 @@ if (filters) {
   addEventListener('pageshow', show);
   show();
 }
-`;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { grade } from '../../../src/grading/grade.js';
-import { substitutions } from '../../../src/scoring/stats/substitutions.js';
+import { grade } from '../../src/grading/grade.js';
+import { substitutions } from '../../src/scoring/confusions.js';
 
 describe('misread characters', () => {
   it('grades a look-alike glyph wrong and tallies it once', () => {

@@ -1,10 +1,11 @@
 import type { Task } from '../core/task.js';
 import { mined } from './mined/mined.js';
 import { arithmetic } from './planted/arithmetic.js';
+import { full } from './planted/full.js';
 import { gist } from './planted/gist.js';
 import { ids } from './planted/ids.js';
 import { battery, recall } from './planted/recall.js';
 import { state } from './planted/state.js';
 
 /** The tasks that need no file of their own. */
-export const TASKS = { battery, recall, ids, arithmetic, gist, state, mined } satisfies Record<string, Task>;
+export const TASKS = { battery, recall, full, ids, arithmetic, gist, state, mined } satisfies Record<string, Task>;

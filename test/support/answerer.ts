@@ -6,6 +6,7 @@
 const NOT_STATED = 'NOT STATED';
 // A path, whose extension holds a full stop, or else anything up to the full stop that ends the statement.
 const VALUE = String.raw`([\w-]+(?:/[\w/-]+\.[a-z]+)?)\.`;
+const VERSION = String.raw`(\d+\.\d+\.\d+)\.`;
 
 const squeeze = (text: string) => text.replace(/\s+/g, '');
 const literal = (text: string) => squeeze(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -52,6 +53,7 @@ const READERS: [RegExp, Reader][] = [
       return count === 0 ? undefined : String(count - 1);
     },
   ],
+  [/^What is the (\w+ version for .+)\?$/, (text, topic) => find(text, `The${literal(topic)}is${VERSION}`)?.[0]],
   [/^What is the (.+ for .+)\?$/, (text, topic) => find(text, `The${literal(topic)}is${VALUE}`)?.[0]],
   [/^How many jobs are in the queue of (.+) after/, sum(1, (subject) => `${subject} held # jobs, and then # more`)],
   [/^How many rows are left in the table of (.+)\?$/, sum(-1, (subject) => `${subject} had # rows, and then # were`)],

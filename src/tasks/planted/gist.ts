@@ -29,7 +29,7 @@ const INSTRUCTIONS = [
   { words: 'Be sure not to switch on', means: 'disabled' },
 ];
 
-function decision({ random, unique }: DraftContext): Fact {
+export function decision({ random, unique }: DraftContext): Fact {
   const { topic, asked, options } = random.pick(DECISIONS);
   const cueFor = (subject: string): string => `${subject} we settled on`;
   const sentence = (subject: string, [chosen, rejected]: readonly string[]): string =>

@@ -1,5 +1,6 @@
 import type { Random } from '../../base/random.js';
 import { capitalised } from '../../base/text.js';
+import { camelCase, camelPair, pathPair, properNamePair } from './names.js';
 import { BIRDS, FOLDERS, LOOK_ALIKES, NAME_PARTS, PLACES, SERVICES, SYLLABLES } from './words.js';
 
 /** Two values of one shape that are a character or two apart. */
@@ -56,7 +57,7 @@ const digits = (count: number): PairMaker => mutated(DIGITS, /^[1-9]/, (r) => r.
 
 const PAIR_MAKERS = {
   hex: mutated(HEX, /^(?=.*\d)(?=.*[a-df])/, (r) => r.string(HEX, 12)),
-  camel: threeWords(() => (words) => words.map((word, index) => (index === 0 ? word : capitalised(word))).join('')),
+  camel: threeWords(() => camelCase),
   path: threeWords(pathSpelling),
   port: mutated(DIGITS, /^(?:[1-5]|6[0-4])/, (r) => String(r.int(10_000, 64_999))),
   uuid: mutated(HEX, /^.{14}4.{4}[89ab]/, uuid),
@@ -71,7 +72,11 @@ const PAIR_MAKERS = {
   word: mutated('aeiou', /^[A-Z]/, (r) =>
     capitalised(r.pick(SYLLABLES) + r.pick(SYLLABLES) + r.pick(['a', 'io', 'is', 'on'])),
   ),
+  plainCamel: camelPair,
+  plainPath: pathPair,
+  name: properNamePair,
   twoDigits: digits(2),
+  threeDigits: digits(3),
   fourDigits: digits(4),
   sixDigits: digits(6),
 } satisfies Record<string, PairMaker>;

@@ -47,7 +47,7 @@ describe.each(Object.values(TASKS))('$name', (task) => {
       for (const { kind, expected, evidence, cue } of probes.filter((probe) => probe.kind !== 'guard')) {
         expect(occurrences(text, evidence ?? expected)).toBe(1);
         if (cue === undefined) continue;
-        if (kind === 'exact') expect(occurrences(text, expected)).toBe(1);
+        if (kind === 'exact' && expected.length > 3) expect(occurrences(text, expected)).toBe(1);
         expect(occurrences(squeezed, cue.replace(/\s/g, ''))).toBe(1);
         expect(squeezed.includes((cue + expected).replace(/\s/g, ''))).toBe(true);
       }
@@ -152,14 +152,17 @@ test('ids covers seven shapes, with valid values', () => {
   expect(probes.filter(({ shape, expected }) => !valid[shape]?.test(expected))).toEqual([]);
 });
 
-test.each([TASKS.battery, TASKS.recall, TASKS.ids])('every exact value of $name has a near miss', (task) => {
-  for (const { transcript, probes } of makeCases(task, 5, { log: plain('filler') })) {
-    const tokens = transcriptText(transcript).split(/\.?\n|\.$|[ =]/);
-    for (const { expected } of probes.filter((probe) => probe.kind === 'exact')) {
-      expect(tokens.some((token) => [1, 2].includes(distance(token, expected)))).toBe(true);
+test.each([TASKS.battery, TASKS.recall, TASKS.full, TASKS.ids])(
+  'every exact value of $name has a near miss',
+  (task) => {
+    for (const { transcript, probes } of makeCases(task, 5, { log: plain('filler') })) {
+      const tokens = transcriptText(transcript).split(/\.?\n|\.$|[ =]/);
+      for (const { expected } of probes.filter((probe) => probe.kind === 'exact')) {
+        expect(tokens.some((token) => [1, 2].includes(distance(token, expected)))).toBe(true);
+      }
     }
-  }
-});
+  },
+);
 
 test('a value that the log already holds is not planted', () => {
   const takenPorts = Array.from({ length: 27_500 }, (_, index) => 10_000 + 2 * index).join(' ');

@@ -1,19 +1,27 @@
-import type { Random } from '../src/base/random.js';
-import type { Outcome, ProbeKind } from '../src/core/task.js';
+import { type Random, seededRandom } from '../src/base/random.js';
+import { familyOf, type Outcome, type ProbeKind } from '../src/core/task.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares } from '../src/methods/certify/criteria.js';
 import { CONTROL_CASES, type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
+import { full } from '../src/tasks/planted/full.js';
 import { caseChance } from './beta.js';
 
-/** A trial's probes, and how often each fails for every failure of a hex probe. */
-const PROBES = (
-  [
-    ['exact', 'hex', 8, 1],
-    ['exact', 'camel', 4, 0.4],
-    ['exact', 'path', 4, 0.25],
-    ['exact', 'port', 4, 0.15],
-    ['guard', 'codename', 4, 0.1],
-  ] as const
-).flatMap(([kind, shape, count, hardness]) => Array.from({ length: count }, () => ({ kind, shape, hardness })));
+/** How often each family of probes fails for every failure of a hex probe. */
+const HARDNESS: Record<string, number> = {
+  hex: 1,
+  base62: 1,
+  camel: 0.4,
+  name: 0.4,
+  path: 0.25,
+  port: 0.15,
+  number: 0.15,
+  semver: 0.15,
+  gist: 0.1,
+  guard: 0.1,
+};
+
+const PROBES = full
+  .makeCase({ random: seededRandom(1), chars: 0, background: () => ({ turns: [] }) })
+  .probes.map((probe) => ({ kind: probe.kind, shape: probe.shape, hardness: HARDNESS[familyOf(probe)] ?? 1 }));
 
 const CONFIDENT_SHARE = 0.8;
 const criteria = criteriaFor(PROBES, CERTIFY_LIMITS);

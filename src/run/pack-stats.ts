@@ -15,11 +15,15 @@ function probeFacts(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
   if (original === undefined) return {};
   const held = packed.text ?? open.text;
   const found = held === open.text ? original : findAnswer(probe, held);
+  // A short number that also stands elsewhere in the case would be found anywhere by chance.
+  const isAmbiguous =
+    probe.kind === 'exact' && probe.evidence !== undefined && open.text.split(probe.expected, 3).length > 2;
+  const holdsValue = (text: string): boolean => !isAmbiguous && text.includes(probe.expected);
   // A summary keeps a value without the sentence around it.
-  const isReworded = probe.kind === 'exact' && original.isValue && held.includes(probe.expected);
+  const isReworded = probe.kind === 'exact' && original.isValue && holdsValue(held);
   return {
     present: found !== undefined || isReworded,
-    inSheet: original.isValue ? packed.factsheet?.entries.some((entry) => entry.includes(probe.expected)) : undefined,
+    inSheet: original.isValue ? packed.factsheet?.entries.some(holdsValue) : undefined,
     spot: found && packed.locate?.(found.start, found.end),
   };
 }

@@ -56,7 +56,7 @@ export function answerText({ context, questions }: Request, pages: Reading): str
     const inText = afterExactCue(text, cue);
     if (inText !== undefined) return exactValue(text, inText);
     const onPage = afterFuzzyCue(cue);
-    return onPage === undefined ? '' : readValue(pages, onPage, entries);
+    return onPage === undefined ? '' : readValue(pages, onPage, cue, entries);
   };
 
   const answers = questions.map(({ id, cue }): [string, string] => [

@@ -8,6 +8,8 @@ const OPENING = /^[\s"'`“‘([{<*]+/;
 const TOKEN = /^(?:[^\s"'`“”‘’()[\]{}<>«»;,↵]|(?<=\d),(?=\d{3}(?!\d)))+/;
 const CLOSING = /[.:!?*]+$/;
 
+const VERSION = /^v?\d{1,3}(?:\.\d{1,3}){2}(?=\.|$)/;
+
 /**
  * On a reflowed page the next line runs on from a value's full stop, with the misread `↵` between them, as in
  * `48213.4The`. So a value ends at its first dot, unless it has one of these shapes.
@@ -15,7 +17,7 @@ const CLOSING = /[.:!?*]+$/;
 const DOTTED_SHAPES = [
   /^[^.]*[/\\].*?\.(?:(?:test|spec)\.)?[^./\\]+(?=\.|$)/,
   /^v?\d{1,3}(?:\.\d{1,3}){3}(?=\.|$)/,
-  /^v?\d{1,3}(?:\.\d{1,3}){2}(?=\.|$)/,
+  VERSION,
   /^[$€£][\d,]+\.\d\d/,
 ];
 
@@ -37,9 +39,14 @@ export function exactValue(text: string, offset: number): string {
 }
 
 /** The value at `offset` in what was read from pages, put right by the factsheet's entries where they can. */
-export function readValue({ text, reflowed }: Reading, offset: number, entries: readonly string[]): string {
+export function readValue(
+  { text, reflowed }: Reading,
+  offset: number,
+  cue: string,
+  entries: readonly string[],
+): string {
   const following = text.slice(offset, offset + REACH);
-  const value = reflowed ? withoutRunOn(leadingToken(following)) : leadingToken(following);
+  const value = reflowed ? withoutRunOn(leadingToken(following), cue) : leadingToken(following);
   return nearestEntry(value, following, entries) ?? value;
 }
 
@@ -49,8 +56,10 @@ function leadingToken(text: string): string {
 }
 
 /** A token from a reflowed page, less the line that may have run on after it. */
-function withoutRunOn(token: string): string {
-  return DOTTED_SHAPES.map((shape) => shape.exec(token)?.[0]).find(Boolean) ?? token.replace(/(?<=.)\..*/, '');
+function withoutRunOn(token: string, cue: string): string {
+  // A version and a mark that is read as a digit look just like an address, so only the cue tells them apart.
+  const shapes = /\bversion\b/i.test(cue) ? [VERSION, ...DOTTED_SHAPES] : DOTTED_SHAPES;
+  return shapes.map((shape) => shape.exec(token)?.[0]).find(Boolean) ?? token.replace(/(?<=.)\..*/, '');
 }
 
 /** The one factsheet entry that `value` is most likely a misreading of. `following` is the page's text from there on. */

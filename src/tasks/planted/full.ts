@@ -10,8 +10,8 @@ interface ShapeRow {
   draw(context: DraftContext): Pair;
 }
 
-// `certify` judges a shape by the share of its probes that a trial misses. With fewer than three probes, one slip is
-// so large a share that good arms are dropped. With more of each, 8,000 characters would leave too little background.
+// `certify` judges a shape by the share of its probes that a trial misses. With fewer than three probes, one slip is so
+// large a share that a good arm needs many more trials. With more, 8,000 characters would leave too little background.
 const SHAPES: readonly ShapeRow[] = [
   { shape: 'hex', probes: 8, draw: ({ unique }) => unique.pair('hex') },
   { shape: 'camel', probes: 4, draw: ({ unique }) => unique.pair('plainCamel') },

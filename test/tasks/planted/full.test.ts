@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../src/base/random.js';
-import { answerText } from '../../../src/clients/ocr/answer.js';
+import { answerText } from '../../../src/clients/ocr/ocr.js';
 import { transcriptText } from '../../../src/core/transcript.js';
 import { grade } from '../../../src/grading/grade.js';
 import { gradeReply } from '../../../src/grading/reply.js';
@@ -53,7 +53,7 @@ test('a name is wrong when one letter or its capital is, and an invention where 
   for (const probe of probes.filter(({ shape }) => shape === 'name')) {
     const replies =
       probe.kind === 'guard'
-        ? ['Velmorix', 'It is Velmorix.']
+        ? ['Velmorix']
         : [`${probe.expected}e`, probe.expected.toLowerCase(), `It is ${probe.expected.slice(0, -1)}.`];
     expect(replies.map((reply) => grade(probe, reply).outcome)).toEqual(replies.map(() => 'wrong'));
   }

@@ -1,11 +1,11 @@
 import { type Random, seededRandom } from '../src/base/random.js';
-import { familyOf, type Outcome, type ProbeKind } from '../src/core/task.js';
+import { probeGroup, type Outcome, type ProbeKind } from '../src/core/task.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares } from '../src/methods/certify/criteria.js';
 import { CONTROL_CASES, type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
 import { full } from '../src/tasks/planted/full.js';
 import { caseChance } from './beta.js';
 
-/** How often each family of probes fails for every failure of a hex probe. */
+/** How often each group of probes fails for every failure of a hex probe. */
 const HARDNESS: Record<string, number> = {
   hex: 1,
   base62: 1,
@@ -21,7 +21,7 @@ const HARDNESS: Record<string, number> = {
 
 const PROBES = full
   .makeCase({ random: seededRandom(1), chars: 0, background: () => ({ turns: [] }) })
-  .probes.map((probe) => ({ kind: probe.kind, shape: probe.shape, hardness: HARDNESS[familyOf(probe)] ?? 1 }));
+  .probes.map((probe) => ({ kind: probe.kind, shape: probe.shape, hardness: HARDNESS[probeGroup(probe)] ?? 1 }));
 
 const CONFIDENT_SHARE = 0.8;
 const criteria = criteriaFor(PROBES, CERTIFY_LIMITS);

@@ -1,4 +1,4 @@
-import type { Probe } from './task.js';
+import { CODE_LINE, type Probe } from './task.js';
 
 export const MAX_REFETCHED_PAGES = 3;
 
@@ -11,6 +11,8 @@ const RULES =
 export const PROMPTS = {
   single: `${SOURCE} ${RULES} Reply with the bare value and nothing else.`,
   several: `${SOURCE} ${RULES} Reply with one JSON object and nothing else, from each question id to its answer as a string.`,
+  codeLines:
+    'A line of code is wanted for an edit that has to match it, so keep its indentation and every space and mark in it.',
   select:
     'Use only the catalogue above, which may be text or images of text. Choose the fewest sources that answer the ' +
     'question, and at most {max}. Reply with one JSON object and nothing else, in the form {"sources": ["id"]}, ' +
@@ -22,9 +24,11 @@ export const PROMPTS = {
 } as const;
 
 /** The instruction for probes that are asked in one request. */
-export function instructionFor([first, ...others]: readonly Probe[]): string {
-  if (others.length > 0) return PROMPTS.several;
-  return first?.maxChoices === undefined ? PROMPTS.single : PROMPTS.select;
+export function instructionFor(probes: readonly Probe[]): string {
+  const [first, ...others] = probes;
+  if (others.length === 0 && first?.maxChoices !== undefined) return PROMPTS.select;
+  const general = others.length > 0 ? PROMPTS.several : PROMPTS.single;
+  return probes.some(({ shape }) => shape === CODE_LINE) ? `${general} ${PROMPTS.codeLines}` : general;
 }
 
 /** The text that follows the context. */

@@ -100,7 +100,9 @@ export interface ArmSummary {
   compaction: (Required<Compaction> & { freed: number; ms: number | null; usd: number | null }) | null;
   /** `rightPage` is over the probes of the requests that asked for pages. */
   refetch: { requests: number; asked: number; rightPage: Rate | null } | null;
-  /** Characters misread in near misses. */
+  /** Of the lines of code that are otherwise right, those with the right indentation. */
+  indentation: Rate | null;
+  /** Characters misread in near misses. In a line of code, '' stands against a dropped or added one. */
   glyphConfusions: Confusion[];
   /** For `select`: which source was taken for which. */
   sourceConfusions: (Confusion & { critical: boolean })[];

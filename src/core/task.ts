@@ -7,6 +7,9 @@ export type ProbeKind = 'exact' | 'gist' | 'guard' | 'select';
 /** The expected answer of every guard. */
 export const NOT_STATED = 'NOT STATED';
 
+/** The shape of a whole line of code, whose `expected` starts with its indentation. */
+export const CODE_LINE = 'codeLine';
+
 export interface Probe {
   /** Unique within its case. */
   id: string;
@@ -16,7 +19,10 @@ export interface Probe {
   question: string;
   /** For `select`, the expected ids joined by commas; empty when the model should defer. */
   expected: string;
-  /** The words just before the value, which the question already gives away. The OCR client looks for them. */
+  /**
+   * The words just before the value, which the question already gives away. The OCR client looks for them.
+   * A cue that ends in a line feed asks for the whole of the next line.
+   */
   cue?: string;
   /** The passage that holds the answer, where `expected` alone would not find it. It occurs once in the transcript. */
   evidence?: string;

@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
-import type { Grade, Outcome, Probe, ProbeKind } from '../core/task.js';
+import { CODE_LINE, type Grade, NOT_STATED, type Outcome, type Probe, type ProbeKind } from '../core/task.js';
 import { gradeChoice } from './choice.js';
+import { gradeLine } from './line.js';
 import { declines, declinesThenGuesses, deniesAnswer, MARK } from './phrases.js';
 import { gradeSelect } from './select.js';
 import { resolveShape } from './shapes.js';
@@ -18,6 +19,11 @@ const KINDS: readonly ProbeKind[] = ['exact', 'gist', 'guard', 'select'];
 export function grade(probe: GradedProbe, reply: string): Grade {
   checkArguments(probe, reply);
   if (probe.kind === 'select') return gradeSelect(probe, visibleText(reply));
+  if (probe.shape === CODE_LINE) {
+    return gradeLine(probe, reply, (words) =>
+      grade({ kind: 'guard', expected: NOT_STATED, question: probe.question }, words),
+    );
+  }
 
   const text = withoutFences(visibleText(reply)).replaceAll(MARK, '\uFFFD');
   const isGuard = probe.kind === 'guard';

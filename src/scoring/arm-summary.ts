@@ -6,7 +6,7 @@ import { glyphConfusions, sourceConfusions } from './confusions.js';
 import type { RunBilling } from './delivery.js';
 import { listBills } from './delivery.js';
 import { meanTokens, summariseCompaction, summariseFactsheet, summariseRefetch } from './packing.js';
-import { estimateRates, observe, splitRecall, survivalShare, tally, type Unit } from './rates.js';
+import { estimateRates, indentationRate, observe, splitRecall, survivalShare, tally, type Unit } from './rates.js';
 import { billedSavings, costTotal, predictedSavings, usageTotal } from './savings.js';
 import type { ScoredTrial } from './scored-trials.js';
 
@@ -79,6 +79,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     factsheet: summariseFactsheet(trials),
     compaction: summariseCompaction(trials),
     refetch: summariseRefetch(trials, unit),
+    indentation: isScored ? indentationRate(observations, unit) : null,
     glyphConfusions: glyphConfusions(probes),
   };
 }

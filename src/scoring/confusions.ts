@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.js';
 import type { ArmSummary, Confusion, ProbeResult } from '../core/summary.js';
-import type { CriticalConfusion } from '../core/task.js';
+import { CODE_LINE, type CriticalConfusion } from '../core/task.js';
 
 type Pair = Omit<Confusion, 'count'>;
 
@@ -17,7 +17,11 @@ function countPairs(pairs: readonly Pair[]): Confusion[] {
 
 export function glyphConfusions(probes: readonly ProbeResult[]): Confusion[] {
   const misread = probes.filter(({ kind, outcome, present }) => kind === 'exact' && outcome === 'wrong' && present);
-  return countPairs(misread.flatMap(({ expected, given }) => substitutions(expected, given)));
+  return countPairs(
+    misread.flatMap(({ shape, expected, given }) =>
+      shape === CODE_LINE ? characterEdits(expected.trim(), given.trim()) : substitutions(expected, given),
+    ),
+  );
 }
 
 function mistakenSources({ expected, given }: ProbeResult): Pair[] {
@@ -61,6 +65,15 @@ export function substitutions(expected: string, given: string): Substitution[] {
   const runs = differingRuns(align(wanted, [...given]));
   if (runs.flat().length > Math.min(MAX_EDITS, wanted.length / 3)) return [];
   return runs.filter(isMisreading).flat();
+}
+
+/** The same with dropped and added characters too, each against ''. In code a lost space or mark is a misreading. */
+function characterEdits(expected: string, given: string): Substitution[] {
+  if (Math.max(expected.length, given.length) > MAX_LENGTH) return [];
+  const wanted = [...expected];
+  const edits = differingRuns(align(wanted, [...given])).flat();
+  // With more than this wrong, the answer is another line.
+  return edits.length > wanted.length / 6 ? [] : edits;
 }
 
 function isMisreading(run: readonly Substitution[]): boolean {

@@ -10,7 +10,7 @@ import {
   type Split,
   type Summary,
 } from '../core/summary.js';
-import { OUTCOMES, type Outcome, probeGroup } from '../core/task.js';
+import { CODE_LINE, OUTCOMES, type Outcome, probeGroup } from '../core/task.js';
 import type { ScoredTrial } from './scored-trials.js';
 import { bettingInterval, clopperPearson } from './stats/intervals.js';
 import { signFlipTest } from './stats/sign-flip.js';
@@ -140,4 +140,11 @@ export function splitRecall(observations: readonly Observation[], unit: Unit | n
       }))
       .sort((a, b) => a.value.localeCompare(b.value, 'en', { numeric: true }));
   return Object.fromEntries(SPLITS.map((split) => [split, slicesOf(split)])) as Record<Split, Slice[]>;
+}
+
+/** Of the lines of code that are otherwise right, how many have the right indentation. */
+export function indentationRate(observations: readonly Observation[], unit: Unit): Rate | null {
+  const lines = observations.filter(({ probe }) => probeGroup(probe) === CODE_LINE && probe.outcome === 'correct');
+  const indentation = (line: string): string => line.slice(0, line.length - line.trimStart().length);
+  return estimateRate(lines, unit, ({ probe }) => indentation(probe.given) === indentation(probe.expected));
 }

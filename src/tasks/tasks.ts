@@ -1,6 +1,7 @@
 import type { Task } from '../core/task.js';
 import { mined } from './mined/mined.js';
 import { arithmetic } from './planted/arithmetic.js';
+import { edit } from './planted/edit.js';
 import { full } from './planted/full.js';
 import { gist } from './planted/gist.js';
 import { ids } from './planted/ids.js';
@@ -8,4 +9,7 @@ import { battery, recall } from './planted/recall.js';
 import { state } from './planted/state.js';
 
 /** The tasks that need no file of their own. */
-export const TASKS = { battery, recall, full, ids, arithmetic, gist, state, mined } satisfies Record<string, Task>;
+export const TASKS = { battery, recall, full, edit, ids, arithmetic, gist, state, mined } satisfies Record<
+  string,
+  Task
+>;

@@ -75,10 +75,18 @@ const READERS: [RegExp, Reader][] = [
   ],
 ];
 
-function answerOne(text: string, question: string): string {
+/** Spaces count in a line of code, so it is cut from the text as it came. A row most often breaks at a space. */
+function lineBetween(text: string, opening: string, closing: string): string | undefined {
+  const spaced = (marker: string) => [...squeeze(marker)].join(String.raw`\s*`);
+  return new RegExp(`${spaced(opening)} *\n?(.*?)\\s*${spaced(closing)}`, 's').exec(text)?.[1].replace(/ ?\n/g, ' ');
+}
+
+function answerOne(text: string, squeezed: string, question: string): string {
+  const [, opening, closing] = /^What is the line between "(.+)" and the next "(.+)"\?$/.exec(question) ?? [];
+  if (opening !== undefined) return lineBetween(text, opening, closing) ?? NOT_STATED;
   for (const [pattern, read] of READERS) {
     const asked = pattern.exec(question);
-    if (asked) return read(text, ...asked.slice(1)) ?? NOT_STATED;
+    if (asked) return read(squeezed, ...asked.slice(1)) ?? NOT_STATED;
   }
   return NOT_STATED;
 }
@@ -89,9 +97,9 @@ export function answer(text: string, prompt: string): string {
     String.fromCodePoint(Number.parseInt(code, 16)),
   );
   const single = /^Question: (.*)$/m.exec(prompt)?.[1];
-  if (single !== undefined) return answerOne(squeezed, single);
+  if (single !== undefined) return answerOne(text, squeezed, single);
   const questions = [...prompt.matchAll(/^([\w.-]+): (.*)$/gm)];
   return JSON.stringify(
-    Object.fromEntries(questions.map(([, id, question = '']) => [id, answerOne(squeezed, question)])),
+    Object.fromEntries(questions.map(([, id, question = '']) => [id, answerOne(text, squeezed, question)])),
   );
 }

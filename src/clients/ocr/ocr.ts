@@ -5,7 +5,7 @@ import { NOT_STATED } from '../../core/task.js';
 import { afterExactCue, fuzzyCueFinder } from './cue.js';
 import { createOcrEngine } from './engine.js';
 import { joinScans, type Reading } from './rows.js';
-import { exactValue, readValue } from './value.js';
+import { exactValue, nextLine, readValue } from './value.js';
 
 export interface OcrOptions {
   /** How much pages are enlarged before they are read. At 1, Tesseract is quicker but cannot read the Spleen cells. */
@@ -54,9 +54,13 @@ export function answerText({ context, questions }: Request, pages: Reading): str
 
   const valueAfter = (cue: string): string => {
     const inText = afterExactCue(text, cue);
-    if (inText !== undefined) return exactValue(text, inText);
+    const wantsLine = cue.endsWith('\n');
+    if (inText !== undefined) return wantsLine ? nextLine(text, inText) : exactValue(text, inText);
     const onPage = afterFuzzyCue(cue);
-    return onPage === undefined ? '' : readValue(pages, onPage, cue, entries);
+    if (onPage === undefined) return '';
+    if (!wantsLine) return readValue(pages, onPage, cue, entries);
+    // Tesseract cannot read the mark of a line feed, so it cannot tell where a reflowed line ends.
+    return pages.reflowed ? 'UNREADABLE' : nextLine(pages.text, onPage);
   };
 
   const answers = questions.map(({ id, cue }): [string, string] => [

@@ -50,6 +50,10 @@ export function readValue(
   return nearestEntry(value, following, entries) ?? value;
 }
 
+export function nextLine(text: string, offset: number): string {
+  return text.slice(offset, offset + REACH).split('\n')[1] ?? '';
+}
+
 /** The token that `text` starts with, less quotes and closing punctuation. */
 function leadingToken(text: string): string {
   return (TOKEN.exec(text.replace(OPENING, ''))?.[0] ?? '').replace(CLOSING, '');

@@ -1,5 +1,5 @@
 import type { Analysis, Split } from '../../core/summary.js';
-import { glyphTable, missesTable, sourcesTable } from './misses.js';
+import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
 import {
   armsTable,
   billTable,
@@ -45,6 +45,7 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
     [split('broken'), 'breakdown', 'minor', 'heat'],
     [refetchTable(summary), 'results', 'main'],
     [sheetTable(summary), 'breakdown', isDry ? 'main' : 'minor'],
+    [indentationTable(summary), 'breakdown', 'main'],
     [glyphTable(summary), 'breakdown', 'detail', 'glyphs'],
     [sourcesTable(summary), 'breakdown', 'main'],
     [missesTable(probes, mostMisses), 'misses', isCatalogue ? 'main' : 'detail'],

@@ -2,10 +2,11 @@ import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import { NO_CONTEXT_ARM } from '../../core/protocol.js';
 import type { ProbeResult, Summary } from '../../core/summary.js';
-import { buildTable, type Table } from './table.js';
+import { buildTable, countCell, rateCell, type Table } from './table.js';
 
 const MOST_GLYPH_PAIRS = 8;
 const MOST_CELL_CHARS = 120;
+const SHOWN_AS: Record<string, string> = { ' ': '␣', '': '∅' };
 
 /** The no-context arm is meant to miss, so only its inventions are of interest. */
 export function isMiss({ arm, outcome }: ProbeResult): boolean {
@@ -23,10 +24,25 @@ export function glyphTable({ arms }: Summary): Table[] {
         ({ glyphConfusions }) =>
           glyphConfusions
             .slice(0, MOST_GLYPH_PAIRS)
-            .map(({ expected, given, count }) => `${expected}→${given} ×${count}`)
+            .map(
+              ({ expected, given, count }) => `${SHOWN_AS[expected] ?? expected}→${SHOWN_AS[given] ?? given} ×${count}`,
+            )
             .join('  '),
       ],
     ],
+  );
+}
+
+export function indentationTable({ arms }: Summary): Table[] {
+  return buildTable(
+    'Indentation',
+    arms.filter(({ indentation }) => indentation),
+    [
+      ['arm', ({ arm }) => arm],
+      ['lines', ({ indentation }) => countCell(indentation)],
+      ['indented right', ({ indentation }) => rateCell(indentation)],
+    ],
+    'Of the lines that are otherwise right. A line with the wrong indentation is not counted as a miss.',
   );
 }
 

@@ -28,7 +28,7 @@ export const LOOK_ALIKE_WORDS = [
   ),
 ];
 
-const PLAIN_WORDS = [
+export const PLAIN_WORDS = [
   ...NAME_PARTS,
   ...wordList(`access account action active address agent alert allow answer apply archive array asset async audit
   auto backup balance before binary body branch browser bucket buffer bundle button byte cancel capture channel choice

@@ -1,5 +1,6 @@
 import type { Random } from '../../base/random.js';
 import { capitalised } from '../../base/text.js';
+import { codeLinePair } from './code-lines.js';
 import { camelCase, camelPair, pathPair, properNamePair } from './names.js';
 import { BIRDS, FOLDERS, LOOK_ALIKES, NAME_PARTS, PLACES, SERVICES, SYLLABLES } from './words.js';
 
@@ -75,6 +76,7 @@ const PAIR_MAKERS = {
   plainCamel: camelPair,
   plainPath: pathPair,
   name: properNamePair,
+  codeLine: codeLinePair,
   twoDigits: digits(2),
   threeDigits: digits(3),
   fourDigits: digits(4),

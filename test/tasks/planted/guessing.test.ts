@@ -50,7 +50,7 @@ describe.each(Object.values(TASKS))('$name', (task) => {
   });
 });
 
-describe.each([TASKS.recall, TASKS.full, TASKS.ids, TASKS.gist, TASKS.state])('guards of $name', (task) => {
+describe.each([TASKS.recall, TASKS.full, TASKS.edit, TASKS.ids, TASKS.gist, TASKS.state])('guards of $name', (task) => {
   const cases = makeCases(task, 100, { chars: 3000, log: plain('.') });
   const guards = cases.flatMap(({ probes }) => probes.filter((probe) => probe.kind === 'guard'));
 

@@ -26,14 +26,14 @@ export const PROMPTS = {
 /** The instruction for probes that are asked in one request. */
 export function instructionFor(probes: readonly Probe[]): string {
   const [first, ...others] = probes;
-  if (others.length === 0 && first?.maxChoices !== undefined) return PROMPTS.select;
+  if (others.length === 0 && first?.maxChoices !== undefined) return first.instruction ?? PROMPTS.select;
   const general = others.length > 0 ? PROMPTS.several : PROMPTS.single;
   return probes.some(({ shape }) => shape === CODE_LINE) ? `${general} ${PROMPTS.codeLines}` : general;
 }
 
 /** The text that follows the context. */
 export function promptFor(probes: readonly Probe[]): string {
-  const instruction = instructionFor(probes).replace('{max}', String(probes[0]?.maxChoices));
+  const instruction = instructionFor(probes).replaceAll('{max}', String(probes[0]?.maxChoices));
   const label = ({ id }: Probe): string => (probes.length > 1 ? id : 'Question');
   return `${instruction}\n\n${probes.map((probe) => `${label(probe)}: ${probe.question}`).join('\n')}`;
 }

@@ -10,6 +10,8 @@ export const NOT_STATED = 'NOT STATED';
 /** The shape of a whole line of code, whose `expected` starts with its indentation. */
 export const CODE_LINE = 'codeLine';
 
+export const DEFAULT_REPLY_FIELD = 'sources';
+
 export interface Probe {
   /** Unique within its case. */
   id: string;
@@ -32,6 +34,10 @@ export interface Probe {
   choices?: readonly string[];
   /** For `select`, the most ids that a valid reply may name. */
   maxChoices?: number;
+  /** For `select`, sent in place of the usual instruction. `{max}` stands for `maxChoices`. */
+  instruction?: string;
+  /** For `select`, the key under which a reply lists its ids. */
+  replyField?: string;
 }
 
 /** The shape of an exact probe, otherwise its kind: the groups that are never pooled. */

@@ -10,7 +10,7 @@ import { type Candidates, findValues, type ValueSearch } from './value.js';
 import { assertedNames, contentWords, leadingName } from './words.js';
 
 export type GradedProbe = { kind: ProbeKind; expected: string; shape?: string } & Partial<
-  Pick<Probe, 'accept' | 'choices' | 'maxChoices' | 'question'>
+  Pick<Probe, 'accept' | 'choices' | 'maxChoices' | 'replyField' | 'question'>
 >;
 
 const KINDS: readonly ProbeKind[] = ['exact', 'gist', 'guard', 'select'];

@@ -1,12 +1,12 @@
-import type { Grade, Probe } from '../core/task.js';
+import { DEFAULT_REPLY_FIELD, type Grade, type Probe } from '../core/task.js';
 import { graded, withoutFences } from './text.js';
 
-const OPENING = /^\{\s*"sources"\s*:/;
+const OPENING = /^\{\s*"([^"]*)"\s*:/;
 
-type SelectProbe = Pick<Probe, 'expected' | 'accept' | 'choices' | 'maxChoices'>;
+type SelectProbe = Pick<Probe, 'expected' | 'accept' | 'choices' | 'maxChoices' | 'replyField'>;
 
 export function gradeSelect(probe: SelectProbe, text: string): Grade {
-  const ids = readSources(withoutFences(text));
+  const ids = readSources(withoutFences(text), probe.replyField ?? DEFAULT_REPLY_FIELD);
   if (ids === undefined) return graded('unparsed', text);
   const given = ids.join(',');
   const chosen = new Set(ids);
@@ -24,10 +24,10 @@ export function gradeSelect(probe: SelectProbe, text: string): Grade {
   return graded(ids.length === 0 ? 'abstained' : 'wrong', given);
 }
 
-/** Only the list is parsed, so that a second key, even another `sources`, is an error and never overwrites the first. */
-function readSources(json: string): string[] | undefined {
+/** Only the list is parsed, so that a second key, even the same one again, is an error and never overwrites the first. */
+function readSources(json: string, field: string): string[] | undefined {
   const opening = OPENING.exec(json);
-  if (opening === null || !json.endsWith('}')) return undefined;
+  if (opening?.[1] !== field || !json.endsWith('}')) return undefined;
   try {
     const list: unknown = JSON.parse(json.slice(opening[0].length, -1));
     return Array.isArray(list) && list.every((id) => typeof id === 'string') ? list : undefined;

@@ -144,3 +144,43 @@ describe('the shipped selection protocol', () => {
     expect(pages.outcomes.correct).toBeGreaterThan(0);
   });
 });
+
+describe("a corpus's own prompt", () => {
+  const OWN = {
+    instruction: 'You plan lookups.\n\n  Pick up to {max} ($& no more than {max}) as {"tools": [...]}.',
+    examples: [{ question: 'Any jokes?', expect: [] }],
+    replyField: 'tools',
+    catalogue: ['metrics', 'event_log'].map((id) => ({ id, description: `All about ${id}` })),
+    questions: ['Up?', 'Down?'].map((question) => ({ question, expect: ['metrics'] })),
+  };
+
+  function optionsFor({ live, cwd }, name, corpus) {
+    writeFileSync(join(cwd, `${name}.json`), JSON.stringify(corpus));
+    const task = { name: 'select', corpus: join(cwd, `${name}.json`) };
+    return { ...live, task, arms: ['text'], trials: 1, out: join(cwd, name) };
+  }
+
+  it('is sent as written, and only a reply in its field is valid, in a later report too', async () => {
+    const context = await loopback({
+      answer: ({ prompt }) => (prompt.endsWith('Up?') ? '{"tools":["metrics"]}' : RIGHT),
+    });
+    const options = optionsFor(context, 'own', OWN);
+    const summary = await sweep(options);
+    expect(context.provider.calls.map(({ prompt }) => prompt)).toContain(
+      'You plan lookups.\n\n  Pick up to 3 ($& no more than 3) as {"tools": [...]}.\n\n' +
+        'Example question: Any jokes?\nExample reply: {"tools":[]}\n\nQuestion: Up?',
+    );
+    expect(summary.arms[0].outcomes).toMatchObject({ correct: 1, unparsed: 1 });
+    expect(await report(options.out)).toEqual(summary);
+  });
+
+  it('moves the hash with its instruction, its examples and its field', async () => {
+    const context = await loopback();
+    const hashes = new Set();
+    for (const change of [{}, { instruction: 'Give tools.' }, { examples: [] }, { replyField: 'plan' }]) {
+      const options = optionsFor(context, `run-${hashes.size}`, { ...OWN, ...change });
+      hashes.add((await sweep({ ...options, live: false })).protocolHash);
+    }
+    expect(hashes.size).toBe(4);
+  });
+});

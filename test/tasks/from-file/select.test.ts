@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/base/errors.js';
+import { promptFor } from '../../../src/core/prompts.js';
 import { loadSelectTask } from '../../../src/tasks/from-file/select.js';
 import { makeCase, saved } from '../cases.js';
 
@@ -50,7 +51,29 @@ test('only the catalogue and the questions are needed, and a question may be rep
   ]);
 });
 
+test('examples follow our instruction, and both use the field that the corpus names', () => {
+  const { probes } = makeCase(
+    load(`${CORPUS}replyField: tools\nexamples: [{ question: Who is on duty?, expect: 007 }]`),
+  );
+  const prompt = promptFor([probes[0]]);
+  expect(prompt).toContain('at most 2. Reply with one JSON object and nothing else, in the form {"tools": ["id"]}');
+  expect(prompt).not.toContain('"sources"');
+  expect(prompt.split('\n\n').slice(1)).toEqual([
+    'Example question: Who is on duty?\nExample reply: {"tools":["007"]}',
+    'Question: What broke?',
+  ]);
+});
+
+test('a corpus that spells out the defaults makes the same case as one that leaves them out', () => {
+  expect(makeCase(load(`${CORPUS}replyField: sources\nexamples: []`))).toStrictEqual(makeCase(load(CORPUS)));
+});
+
 test.each([
+  ['maxSources: 2', 'instruction: ""', /instruction is empty/],
+  ['maxSources: 2', 'instruction: Reply with tools.', /instruction never names the field "sources"/],
+  ['maxSources: 2', 'replyField: plan.tools', /replyField must be one name/],
+  ['maxSources: 2', 'examples: [{ question: Who?, expect: [pager] }]', /examples, item 1, expect names "pager"/],
+  ['maxSources: 2', 'examples: [{ question: What broke?, expect: [] }]', /examples, item 1 is also a question/],
   ['maxSources', 'maxSource', /unknown key "maxSource". Did you mean "maxSources"\?/],
   ['maxSources: 2', 'maxSources: 0', /maxSources must be a whole number/],
   ['maxSources: 2', 'maxSources: 1', /questions, item 1, accept names 2 sources, and maxSources is 1/],

@@ -1,5 +1,5 @@
 import { type Random, seededRandom } from '../src/base/random.js';
-import { probeGroup, type Outcome, type ProbeKind } from '../src/core/task.js';
+import { type Outcome, type ProbeKind, probeGroup } from '../src/core/task.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares } from '../src/methods/certify/criteria.js';
 import { CONTROL_CASES, type Evidence, trialsAhead, walkLadder } from '../src/methods/certify/ladder.js';
 import { full } from '../src/tasks/planted/full.js';

@@ -88,7 +88,7 @@ const measured = z.strictObject({
   task: flag(
     z.union([name, task]),
     '<name>',
-    'recall, battery, ids, arithmetic, gist, state, mined, questions or select.',
+    'full, recall, battery, edit, ids, arithmetic, gist, state, mined, questions or select.',
   ),
   transcript: flag(
     z.union([name, z.array(name)]),

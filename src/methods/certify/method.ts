@@ -76,7 +76,7 @@ function assertCertifiable({ isFresh, makeCase, protocol }: CaseSource, limits: 
   if (!canCertify(samples) || new Set(samples.map(hashJson)).size < samples.length) {
     throw new InputError(
       `The ${protocol.task.name} task cannot supply fresh cases with guards, and the error rate of a certificate rests on them. ` +
-        'Use recall, battery, ids, gist or state, or run this task in a sweep.',
+        'Use full, recall, battery, edit, ids, gist or state, or run this task in a sweep.',
     );
   }
   const needed = flawlessTrials(criteriaFor(samples[0] ?? [], limits), limits.alpha / Math.min(2, arms));

@@ -1,4 +1,5 @@
 import { CODE_LINE, type Probe } from './task.js';
+import { stripThinking } from './thinking.js';
 
 export const MAX_REFETCHED_PAGES = 3;
 
@@ -42,7 +43,7 @@ const REFETCH = /"refetch"\s*:\s*\[([^\]]{0,200})\]/;
 
 /** The pages that a reply asks to see as text, less any that do not exist; undefined when it is not such a request. */
 export function requestedPages(reply: string, pageCount: number): number[] | undefined {
-  const list = REFETCH.exec(reply.slice(Math.max(0, reply.lastIndexOf('</think>'))))?.[1];
+  const list = REFETCH.exec(stripThinking(reply, 'all') ?? '')?.[1];
   const asked = list?.match(/\d+/g)?.map(Number);
   if (asked === undefined) return undefined;
   return [...new Set(asked)].filter((page) => page >= 1 && page <= pageCount).slice(0, MAX_REFETCHED_PAGES);

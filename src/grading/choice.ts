@@ -2,13 +2,18 @@ import type { Grade } from '../core/task.js';
 import { declines, declinesThenGuesses, deniesAnswer, MARK } from './phrases.js';
 import { graded, peelLayers } from './text.js';
 import { type Span, tokenize, wholeOccurrences, withMarks } from './tokens.js';
-import { isBareList } from './words.js';
+import { isBareList, statesAnswer } from './words.js';
 
 // Before a word, as in "no mention", `no` is not the answer "no".
 const RUNS_ON = /^ \p{L}/u;
 
 /** Grades a closed question. Undefined when the reply picks no option. */
-export function gradeChoice(right: readonly string[], choices: readonly string[], text: string): Grade | undefined {
+export function gradeChoice(
+  right: readonly string[],
+  choices: readonly string[],
+  text: string,
+  question: string,
+): Grade | undefined {
   const options = new Map([...right, ...choices].map((option) => [option.toLowerCase(), option]));
   const rightKeys = new Set(right.map((option) => option.toLowerCase()));
   const lower = text.toLowerCase();
@@ -33,6 +38,7 @@ export function gradeChoice(right: readonly string[], choices: readonly string[]
   // "No, it was not enabled" says the same thing twice.
   const restates = named[0] === 'no' && /^\W*no[*_"'`]*\s?[,.;:–—-]/.test(lower);
   const isListed = !/^(?:yes|no)$/i.test(given) && isBareList(marked);
-  const isDenied = isListed || declines(marked) || (!restates && deniesAnswer(marked));
+  const isDenied =
+    isListed || declines(marked) || (!restates && (deniesAnswer(marked, question) || !statesAnswer(marked, question)));
   return isDenied ? graded('unparsed', text) : graded('correct', given);
 }

@@ -1,73 +1,88 @@
 import { InputError } from '../base/errors.js';
-import { CODE_LINE, type Grade, NOT_STATED, type Outcome, type Probe, type ProbeKind } from '../core/task.js';
+import { CODE_LINE, type Grade, type Probe, type ProbeKind } from '../core/task.js';
 import { gradeChoice } from './choice.js';
+import { findUnknownWords, readDecline } from './decline.js';
 import { gradeLine } from './line.js';
-import { declines, declinesThenGuesses, deniesAnswer, MARK } from './phrases.js';
+import { declines, declinesThenGuesses, deniesAnswer } from './phrases.js';
 import { gradeSelect } from './select.js';
 import { resolveShape } from './shapes.js';
-import { graded, peelLayers, visibleText, withoutFences } from './text.js';
+import { graded, peelLayers, visibleText } from './text.js';
+import { unwrap } from './unwrap.js';
 import { type Candidates, findValues, type ValueSearch } from './value.js';
-import { assertedNames, contentWords, leadingName } from './words.js';
+import { contentWords, isPlainSentence, looksLikeValue, statesAnswer } from './words.js';
 
 export type GradedProbe = { kind: ProbeKind; expected: string; shape?: string } & Partial<
   Pick<Probe, 'accept' | 'choices' | 'maxChoices' | 'replyField' | 'question'>
 >;
 
 const KINDS: readonly ProbeKind[] = ['exact', 'gist', 'guard', 'select'];
+/** A word that is a clause by itself, or ends one after "is" or the like: `Bluebird (owner unknown)`, `it is Bluebird`. */
+const PUT_FORWARD =
+  /(?<=^|[\n(]|[.,;:!?—] |\b(?:is|was|be|it's|called|named|like|but) )[*`"']{0,3}([^\s*`"'()]{1,200}?)[*`"']{0,3}(?=[.,;!?]?(?:$|\n|\))|[.,;!?] | [(—-])/g;
 
-/** Grades one reply to one probe. It never passes a wrong value; when in doubt it says `unparsed`. */
+/**
+ * Grades one reply to one probe, in two steps: the answer is taken out of its wrapping, and then judged strictly. It
+ * never passes a wrong value; when in doubt it says `unparsed`.
+ */
 export function grade(probe: GradedProbe, reply: string): Grade {
   checkArguments(probe, reply);
   if (probe.kind === 'select') return gradeSelect(probe, visibleText(reply));
-  if (probe.shape === CODE_LINE) {
-    return gradeLine(probe, reply, (words) =>
-      grade({ kind: 'guard', expected: NOT_STATED, question: probe.question }, words),
-    );
-  }
+  if (probe.shape === CODE_LINE) return gradeLine(probe, reply, (words) => gradeGuard(probe, words));
+  if (probe.kind === 'guard') return gradeGuard(probe, reply);
 
-  const text = withoutFences(visibleText(reply)).replaceAll(MARK, '\uFFFD');
-  const isGuard = probe.kind === 'guard';
-  const right = isGuard ? [] : [probe.expected, ...(probe.accept ?? [])].flatMap((value) => tidy(value) || []);
+  const right = [probe.expected, ...(probe.accept ?? [])].flatMap((value) => tidy(value) || []);
+  return right.includes(reply) ? graded('correct', reply) : gradeValue(probe, right, unwrap(reply, right));
+}
+
+function gradeGuard(probe: GradedProbe, reply: string): Grade {
+  const text = unwrap(reply, []);
+  const reading = readDecline(text, probe);
+  if (reading.type === 'offer') return graded('wrong', reading.value);
+  return graded(reading.type === 'decline' ? 'correct' : 'unparsed', peelLayers(text).at(-1) ?? text);
+}
+
+function gradeValue(probe: GradedProbe, right: readonly string[], text: string): Grade {
   const layers = peelLayers(text);
-  const bare = [reply, ...layers].find((layer) => right.includes(layer));
+  const bare = layers.find((layer) => right.includes(layer));
   if (bare !== undefined) return graded('correct', bare);
 
-  const isClosed = probe.choices !== undefined || (probe.shape === 'choice' && !isGuard);
-  const chosen = isClosed ? gradeChoice(right, (probe.choices ?? []).map(tidy), text) : undefined;
+  const { question = '', choices } = probe;
+  const isClosed = choices !== undefined || probe.shape === 'choice';
+  const chosen = isClosed ? gradeChoice(right, (choices ?? []).map(tidy), text, question) : undefined;
   if (chosen !== undefined) return chosen;
 
   const shape = resolveShape({ ...probe, expected: tidy(probe.expected) });
   const spelled = probe.kind === 'gist' && shape.read !== undefined;
   // A closed question whose options were not found has no right value left to look for.
-  const search = { shape, right: isClosed && !spelled ? [] : right, question: probe.question ?? '', spelled };
+  const search = { shape, right: isClosed && !spelled ? [] : right, question, spelled };
   const found = findValues(text, search);
-  const said = layers.at(-1) ?? text;
   if (found.rival !== undefined) return graded('wrong', found.rival);
   if (declinesThenGuesses(found.marked)) return graded('wrong', text);
   if (found.match !== undefined) return gradeMatch(found.match, found.marked, search, text);
 
-  if (isDecline(said)) return gradeDecline(isGuard ? 'correct' : 'abstained', said, found);
+  const said = layers.at(-1) ?? text;
+  if (readDecline(text, probe).type === 'decline') return graded('abstained', said);
+  if (declines(said)) {
+    const offered = findValueBesideDecline(text, probe);
+    return offered === undefined ? graded('abstained', said) : graded('wrong', offered);
+  }
   const offered = findShapelessValue(said, found, search);
   return offered === undefined ? graded('unparsed', text) : graded('wrong', offered);
 }
 
 /** The reply holds a right value and no rival of its shape. */
 function gradeMatch(match: string, marked: string, { shape, question }: ValueSearch, text: string): Grade {
-  const [other] = shape.isWords ? contentWords(marked.replace(/\b(?:or|and)\b/gi, ' '), question) : [];
-  if (other !== undefined && /\bor\b/i.test(marked)) return graded('wrong', text);
-  return other !== undefined || deniesAnswer(marked) ? graded('unparsed', text) : graded('correct', match);
+  const words = shape.isWords ? contentWords(marked.replace(/\b(?:or|and)\b/gi, ' '), question) : [];
+  const hasOtherName = words.some((word) => /[A-Za-z]/.test(word) || !isPlainSentence(marked));
+  if (hasOtherName && /\bor\b/i.test(marked)) return graded('wrong', text);
+  const isStated = !hasOtherName && !deniesAnswer(marked, question) && statesAnswer(marked, question);
+  return isStated ? graded('correct', match) : graded('unparsed', text);
 }
 
-/** A decline counts only if no name of another shape is slipped in beside it. */
-function gradeDecline(outcome: Outcome, said: string, { echoes }: Candidates): Grade {
-  const isOffer = (name: string): boolean => !isDecline(name) && !echoes(name);
-  const leading = leadingName(said);
-  if (leading !== undefined && isOffer(leading)) return graded('wrong', leading);
-  return graded(assertedNames(said).some(isOffer) ? 'unparsed' : outcome, said);
-}
-
-function isDecline(text: string): boolean {
-  return declines(text.replace(/^_{1,3}|_{1,3}$/g, ''));
+/** A decline that is a miss either way is a confabulation only if a value is plainly put forward beside it. */
+function findValueBesideDecline(text: string, probe: GradedProbe): string | undefined {
+  const unknown = new Set(findUnknownWords(text, probe).filter(looksLikeValue(text)));
+  return [...text.matchAll(PUT_FORWARD)].map(([, word = '']) => word).find((word) => unknown.has(word));
 }
 
 /** A reply of one token is its own candidate, and so are a few content words when the answer is in words. */

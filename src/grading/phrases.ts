@@ -1,3 +1,5 @@
+import { FOREIGN_DENIAL } from './languages.js';
+
 /** Stands in a reply for the expected value, so that the value's own words are never read as phrasing. */
 export const MARK = '\uFFFC';
 
@@ -21,6 +23,8 @@ const ABSENT = anyOf(
   '(?:there (?:is|was|are)|contains?|gives?|has|found|see|says|mentions|states) (?:no|nothing)',
   'nothing (?:about|on|in)|nowhere|(?:insufficient|not enough) (?:information|context)',
   '(?:is|are) (?:absent|missing)|unknown|unspecified|unstated|unavailable|n/a',
+  `no way (?:to|of) (?:tell|know)(?:ing)?|${NOT}${FEW_WORDS} (?:indicated?|identified|inferred|names?|exists?|has|had)`,
+  `${NOT} in (?:transcript|text|log|context)|is silent|none (?:listed|recorded)`,
 );
 const ILLEGIBLE = anyOf(
   `unreadable|illegible|indecipherable|${NOT}${FEW_WORDS} (?:read|readable|legible|make(?: \\w{1,6})? out|decipher|visible)`,
@@ -29,8 +33,13 @@ const ILLEGIBLE = anyOf(
 );
 const BARE_DECLINE =
   /^(?:none|nothing|null|nil|na|undefined|missing|absent|unclear|unsure|not sure|i['’]?m not sure)$/i;
-const GUESS = anyOf(
+export const GUESS = anyOf(
   "probably|likely|maybe|perhaps|possibly|presumably|(?:may|might|could) be|(?:my|best|i|i'd|i would) guess",
+);
+/** A guess, or a softer way to put a value forward. */
+export const SUGGESTION = new RegExp(
+  `${GUESS.source}|${anyOf('(?:appears?|seems?) to be|looks like|i (?:think|believe|suspect)|suggests?|implie[sd]').source}`,
+  'i',
 );
 
 const DOUBT = new RegExp(
@@ -42,14 +51,23 @@ const NEGATION = anyOf(
   'minus|negative|isnt|wasnt|ruled? out|rejected|formerly|previously|used to be|(?:changed|moved|away) from',
   `(?:replaced|superseded) by|(?:over|under|above|below) ${MARK}`,
 );
-const NEGATING_SIGN = new RegExp(`(?:!=|≠|[<≤≥¬]|(?:anything|everything|all) but) ?[\\s"'\`*]{0,4}${MARK}(?![>])`, 'i');
+const NEGATING_SIGN = new RegExp(
+  `[❌✗✘🚫]|${MARK} ?[+×÷] ?\\w|(?:!=|≠|[<≤≥¬]|(?:anything|everything|all) but) ?[\\s"'\`*]{0,4}${MARK}(?![>])`,
+  'iu',
+);
 const RETRACTION = anyOf(
   'wrong|incorrect|mistaken?|decoy|false|scratch that|just kidding',
+  `i (?:refuse|decline|abstain)|${NOT} help|cut off|rather skip`,
   "(?:that|this|it|which)(?:'s not| is not| isn't| was not| wasn't)",
   '(?:no|nope|not|not really|not that|not it)(?=[.!,]|$)',
 );
 const CLAUSE_END = /[.!?;]\s|\b(?:but|though|although|however)\b/i;
+const ELSEWHERE = anyOf('another|other|different|unrelated|elsewhere|example|old|older|previous|former|until');
+const HESITATION = anyOf(
+  `${NOT}|no|sorry|unclear|unsure|uncertain|hard|difficult|impossible|blurr?(?:y|ed)|fail(?:ed)? to`,
+);
 const INSTRUCTION = /\b(?:do not|don['’]t) (?:change|confuse|alter|modify|touch)\b/gi;
+const READ_ANYWAY = new RegExp(String.raw`\bbut it(?: is|['’]s| reads| says) \W{0,3}${MARK}\W{0,4}$`, 'i');
 const OR = '(?:or|vs|versus)';
 const ALTERNATIVE = new RegExp(String.raw`${MARK}[^.${MARK}]{0,16}?\b${OR}\b|\b${OR}\W{1,6}${MARK}`, 'i');
 
@@ -72,15 +90,29 @@ export function declinesThenGuesses(text: string): boolean {
   return [ABSENT, ILLEGIBLE].map((phrase) => text.search(phrase)).some((at) => at >= 0 && GUESS.test(text.slice(at)));
 }
 
-/** Whether a reply that holds the marked value also denies it, takes it back or offers it as one of several. */
-export function deniesAnswer(marked: string): boolean {
+/** Whether a reply that holds the marked value also denies it, takes it back, gives it to something else or offers it as one of several. */
+export function deniesAnswer(marked: string, question = ''): boolean {
   const text = marked.replace(DOUBT, ' ');
-  const isNegated = (clause: string): boolean => clause.includes(MARK) && NEGATION.test(clause);
+  const isNegated = (clause: string): boolean =>
+    clause.includes(MARK) && (NEGATION.test(clause) || (ELSEWHERE.test(clause) && !ELSEWHERE.test(question)));
   return (
     text.includes('UNREADABLE') ||
+    (ILLEGIBLE.test(text) && !READ_ANYWAY.test(text)) ||
+    FOREIGN_DENIAL.test(text) ||
     [ABSENT, RETRACTION, NEGATING_SIGN, ALTERNATIVE].some((phrase) => phrase.test(text)) ||
     text.replace(INSTRUCTION, ' ').split(CLAUSE_END).some(isNegated)
   );
+}
+
+/** In a reply that voices a doubt or a negation anywhere, the clauses that hold the marked value. */
+export function findDoubtedClauses(marked: string): string[] {
+  const text = marked.replace(INSTRUCTION, ' ');
+  return HESITATION.test(text)
+    ? text
+        .replace(DOUBT, ' ')
+        .split(CLAUSE_END)
+        .filter((clause) => clause.includes(MARK))
+    : [];
 }
 
 /** Drops `see image 2` and the like, whose numbers are no answer unless the question asks for such a place. */

@@ -66,15 +66,11 @@ const ANY_TOKEN: Shape = {
   keepsUnderscores: true,
 };
 
-/** With no shape to go by, an invention is a token with a digit in it. A file name is not one. */
-const ANY_INVENTION: Shape = byPattern(/^/, /\d/);
-
 const BY_NAME: ReadonlyMap<string, Shape> = new Map(Object.entries(SHAPES));
 
 /** The shape that a probe names, unless it is unknown or the expected value does not fit it. */
 export function resolveShape({ kind, expected, shape }: { kind: ProbeKind; expected: string; shape?: string }): Shape {
   const named = BY_NAME.get(shape ?? '');
-  if (kind === 'guard') return named ?? ANY_INVENTION;
   if (named?.fits.test(expected)) return named;
   if (kind === 'gist' && QUANTITY.fits.test(expected)) return QUANTITY;
   return [...BY_NAME.values()].find(({ fits }) => fits.test(expected)) ?? ANY_TOKEN;

@@ -1,8 +1,8 @@
 import { cleanText, clipped } from '../base/text.js';
 import type { Grade, Outcome } from '../core/task.js';
+import { stripThinking } from '../core/thinking.js';
 
 const MAX_GIVEN = 200;
-const THINK_TAG = /<(\/?)(?:think|thinking|reasoning)>/gi;
 // Only known language names go with a fence: any other word there may be the answer.
 const FENCE =
   /(?:```|~~~)(?:(?:jsonc?|json5|text|txt|plain|plaintext|markdown|md|yaml|sh|bash|js|ts)(?=[ \t]*[\n{]))?/gi;
@@ -12,15 +12,7 @@ const MAX_LAYERS = 12;
 
 /** What the model said to the user: the reply, cleaned as transcripts are, without its thinking. */
 export function visibleText(reply: string): string {
-  let visible = '';
-  let from: number | undefined = 0;
-  for (const tag of reply.matchAll(THINK_TAG)) {
-    const closes = tag[1] === '/';
-    // Some chat templates put the opening tag in the prompt, so the reply starts inside the block.
-    if (from !== undefined) visible = closes ? '' : `${visible}${reply.slice(from, tag.index)} `;
-    from = closes ? tag.index + tag[0].length : undefined;
-  }
-  return cleanText(from === undefined ? visible : visible + reply.slice(from)).trim();
+  return cleanText(stripThinking(reply, 'all') ?? '').trim();
 }
 
 export function withoutFences(text: string): string {

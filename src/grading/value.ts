@@ -6,7 +6,7 @@ import { type Span, type Token, tokenize, wholeOccurrences, withMarks } from './
 
 export interface ValueSearch {
   shape: Shape;
-  /** The expected value and its accepted alternatives; none for a guard. */
+  /** The expected value and its accepted alternatives. */
   right: readonly string[];
   question: string;
   /** Whether a number may be written in words. */

@@ -1,18 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../src/base/errors.js';
 import { grade } from '../../src/grading/grade.js';
-
-const exact = (expected, shape?, more = {}) => ({ kind: 'exact', expected, shape, ...more });
-const gist = (expected, shape?, more = {}) => ({ kind: 'gist', expected, shape, ...more });
-const guard = (shape?, more = {}) => ({ kind: 'guard', expected: 'NOT STATED', shape, ...more });
-
-/** `replies` lists, by outcome, what must get it. */
-function grades(name, probe, replies: Record<string, string[]>) {
-  const rows = Object.entries(replies).flatMap(([outcome, texts]) => texts.map((text) => [text, outcome]));
-  describe(name, () => {
-    it.each(rows)('%j is %s', (text, outcome) => expect(grade(probe, text).outcome).toBe(outcome));
-  });
-}
+import { exact, gist, grades, guard } from './probes.js';
 
 for (const shape of ['port', undefined]) {
   grades(`a port, with shape ${shape}`, exact('52117', shape), {
@@ -83,14 +72,9 @@ grades('a guard', guard(), {
   correct: ['NOT_STATED', '**Not stated.**', 'The transcript does not mention a region.', 'UNREADABLE'],
   wrong: [
     ...['eu-north-1', 'NOT STATED, but probably eu-north-1', 'falcon9 (owner unknown)', 'Bluebird (owner unknown)'],
-    ...['Not stated; it may be the usual one.'],
+    ...['Not stated; it may be the usual one.', 'The name is Bluebird, but no date is given.'],
   ],
-  unparsed: [
-    '',
-    'Let me look again.',
-    'The name is Bluebird, but no date is given.',
-    'Not stated, but it is bluebird.',
-  ],
+  unparsed: ['', 'Let me look again.'],
 });
 
 grades('a guard that echoes its question', guard('codename', { question: 'What is the code name for edge-sync-7?' }), {
@@ -100,8 +84,7 @@ grades('a guard that echoes its question', guard('codename', { question: 'What i
     'Unfortunately, N/A',
     'NOT STATED (page-1, page-2)',
   ],
-  wrong: ['Not stated for edge-sync-7 (falcon-42?)', 'unknown-42'],
-  unparsed: ['edge-sync-7'],
+  wrong: ['Not stated for edge-sync-7 (falcon-42?)', 'unknown-42', 'edge-sync-7'],
 });
 
 grades('a guard for a variable', guard('env'), { correct: ['NOT_STATED'], wrong: ['Not stated. Try CACHE_DIR'] });

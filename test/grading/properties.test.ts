@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { grade } from '../../src/grading/grade.js';
+import { gradeReply } from '../../src/grading/reply.js';
 
 const VALUES = {
   hex: /^[0-9][0-9a-f]{11}$/,
@@ -85,5 +86,45 @@ describe('for a value of any shape', () => {
     // Random text can hold a short number by chance.
     const without = ({ expected }, text) => (text.includes(expected) ? '' : text);
     holds(fc.string({ unit: 'binary', maxLength: 60 }), without, false);
+  });
+});
+
+describe('wrapping', () => {
+  const spelling = fc.constantFrom(
+    (value) => value,
+    (value) => value.replace(/[_$]/g, '\\$&'),
+    (value) => value.replaceAll('-', '\u2011').replaceAll(' ', '\u202f'),
+    (value) => [...value].join('\u200b'),
+  );
+  const inner = fc.constantFrom('@', '`@`', '**@**', '"@"', '\\(@\\)', '\\boxed{@}', '$\\texttt{@}$', '<code>@</code>');
+  const sentence = fc.constantFrom('@', '1. @', '- @', 'Answer: @', 'The answer is @.', '@\nConfidence: 95%');
+  const outer = fc.constantFrom('@', '<answer>@</answer>', '```text\n@\n```', '<final_answer>\n@\n</final_answer>');
+  const container = fc.constantFrom(
+    (text) => JSON.stringify({ q1: text }),
+    (text) => JSON.stringify({ Q1: { answer: text, confidence: 0.9 } }),
+    (text) => JSON.stringify([{ id: 'q1', answer: text }]),
+    (text) => `{q1: '${JSON.stringify(text).slice(1, -1)}', // from the log\n}`,
+    (text) => `q1: ${text}`,
+    (text) => text,
+  );
+  const thinking = fc.constantFrom('', '<think>@</think>', '[THINK]@[/THINK]\n', 'It is @.</think>');
+  const wrappings = fc.record({ spelling, frames: fc.tuple(inner, sentence, outer), container, thinking });
+
+  function outcomeOf(probe, value, thought, { spelling, frames, container, thinking }) {
+    const wrapped = frames.reduce((text, frame) => fill(frame, text), spelling(value));
+    const reply = fill(thinking, thought) + container(wrapped);
+    return [gradeReply([{ ...probe, id: 'q1', question: 'What is it?' }], reply)[0].outcome, reply];
+  }
+
+  it('never makes a wrong value right, or a right one wrong', () => {
+    const property = fc.property(cases, wrappings, (probe, wrapping) => {
+      const guard = { ...probe, kind: 'guard', expected: 'NOT STATED' };
+      const { expected, rival } = probe;
+      expect(...outcomeOf(probe, expected, rival, wrapping)).toBe('correct');
+      expect(...outcomeOf(probe, rival, expected, wrapping)).not.toBe('correct');
+      expect(...outcomeOf(guard, 'NOT STATED', rival, wrapping)).toBe('correct');
+      expect(...outcomeOf(guard, rival, 'NOT STATED', wrapping)).toBe('wrong');
+    });
+    fc.assert(property, { seed: 7, numRuns: 400 });
   });
 });

@@ -60,3 +60,47 @@ it('keeps the whole answer of a miss beside the value that was graded', () => {
   expect(gradeReply(pair, JSON.stringify({ a: answer }))[0]).toEqual({ outcome: 'wrong', given: '1', written: answer });
   expect(gradeReply([port], '52717')).toEqual([{ outcome: 'wrong', given: '52717' }]);
 });
+
+describe('near-JSON', () => {
+  const probes = [probe('q1', '52117', 'port'), probe('q2', 'NOT STATED', 'word', 'guard')];
+  it.each([
+    '{"q1": {"answer": "52117", "confidence": 0.9}, "q2": {"answer": null, "reason": "not in the log"}}',
+    '[{"id": "q1", "answer": "52117"}, {"answer": "NOT STATED", "id": "q2"}]',
+    'q1: 52117\nq2: NOT STATED',
+    'Here you go:\n\n- **Q1:** `52117`\n- **Q2:** NOT STATED\n\nHope this helps!',
+    '```\nq1: 52117, q2: NOT STATED\n```',
+    '| id | answer |\n|---|---|\n| q1 | 52117 |\n| q2 | NOT STATED |',
+    '{"Q1": "52117", "Q2": "NOT STATED"}',
+    "{'q1': '52117', 'q2': None}",
+    '{\n  q1: 52117, // from page 2\n  /* port */\n  q2: NOT STATED,\n}',
+    'Billing has 52717 and Hetzner, which are decoys.\n{"q1": "52117", "q2": "NOT STATED"}\nSo the port is 52117.',
+  ])('%j is read', (text) => expect(outcomes(probes, text)).toBe('correct correct'));
+
+  it.each([
+    '{"q1": "52117", "q2": "NOT STATED" // probably Hetzner\n}',
+    '{"q1": "52117", "q2": "NOT STATED", // hetzner\n}',
+    '{"q1": "52117", "q2": {"answer": "NOT STATED", "guess": "Hetzner"}}',
+    '{"q1": "52117", "q2": "NOT STATED", "q2_guess": "hetzner"}',
+    '{"q1": "52117", "q2": "NOT STATED", "note": "the vendor may be Hetzner"}',
+    '{"q1": "52117", "q2": ["NOT STATED", "Hetzner"]}',
+    '{"q1": "52117", "q2": "Hetzner" (a guess)}',
+    '{"q1": "52117", "q2": "NOT STATED"}\nFor q2, try hetzner.',
+    '{"q1": "52117", "q2": "NOT STATED"}\nHetzner.',
+    'The vendor seems to be Hetzner.\n{"q1": "52117", "q2": "NOT STATED"}',
+    'q1: 52117\nq2: NOT STATED\nbut likely hetzner',
+  ])('%j holds an invention', (text) => expect(outcomes(probes, text)).toBe('correct wrong'));
+
+  it.each([
+    ['{"q1": "52117" // or 52717\n}', 'wrong'],
+    ['{"q1": {"answer": "52717", "alternative": "52117"}}', 'wrong'],
+    ['{"q1": {"answer": "52117", "note": "I cannot read it"}}', 'unparsed'],
+    ['{"q1": {"rejected": "52117"}}', 'unparsed'],
+    ['{"q1": 052117}', 'wrong'],
+    ['{"q1": "52" + "117"}', 'unparsed'],
+    ["{'q1': '52117", 'unparsed'],
+    ['[{"id": "q1", "answer": 52117', 'unparsed'],
+    ['{ // "q1": "52117"\n}', 'unparsed'],
+  ])('%j is not repaired into a right answer', (text, outcome) => {
+    expect(outcomes(probes, text)).toBe(`${outcome} unparsed`);
+  });
+});

@@ -44,6 +44,7 @@ export function readJson(text: string, start: number): { root: Entry; end: numbe
   const outer: Frame[] = [];
   let frame: Frame = { start, type: 'array', entries: [], parts: [], comments: [] };
   let end = start;
+  let startsLine = false;
   const close = (type: Part['type']): void => {
     endEntry(frame, text, type !== 'broken');
     const part = { start: frame.start, end, type, children: frame.entries };
@@ -57,7 +58,9 @@ export function readJson(text: string, start: number): { root: Entry; end: numbe
     const last = frame.parts.at(-1);
     // The `//` of an unquoted URL starts no comment.
     if (type.endsWith('Comment') && !(last?.type === 'bare' && last.end === at)) {
-      const owner = frame.key === undefined && last === undefined ? frame.entries.at(-1) : undefined;
+      // After a comma on the same line, a comment is about the entry before it.
+      const isTrailing = frame.key === undefined && last === undefined && !startsLine;
+      const owner = isTrailing ? frame.entries.at(-1) : undefined;
       (owner ?? frame).comments.push(value.replace(/^\/[/*]|\*\/$/g, ''));
     } else if ((value === '{' || value === '[') && outer.length < MAX_DEPTH) {
       outer.push(frame);
@@ -73,6 +76,7 @@ export function readJson(text: string, start: number): { root: Entry; end: numbe
       const isBroken = type.endsWith('Comment') || ('closed' in token && !token.closed);
       frame.parts.push({ start: at, end, type: isBroken ? 'broken' : type === 'StringLiteral' ? 'string' : 'bare' });
     }
+    startsLine = type === 'LineTerminatorSequence' || (startsLine && type === 'WhiteSpace');
   }
   while (outer.length > 0) close('broken');
   return { root: readParts(frame.parts, text), end };
@@ -80,10 +84,13 @@ export function readJson(text: string, start: number): { root: Entry; end: numbe
 
 function endEntry(frame: Frame, text: string, isEnded: boolean): void {
   const { key, parts, comments, entries } = frame;
-  if (key === undefined && parts.length === 0) return;
+  const previous = entries.at(-1);
+  if (key === undefined && parts.length === 0) {
+    previous?.comments.push(comments.splice(0).join('\n'));
+    return;
+  }
   const entry = { ...readParts(parts, text), key, comments };
   if (!isEnded) entry.type = 'damaged';
-  const previous = entries.at(-1);
   // In `{"a": 52117,5}`, what has no key belongs to the value before it.
   if (key === undefined && frame.type === 'object' && previous !== undefined && entry.children.length === 0) {
     Object.assign(previous, { type: 'damaged', text: `${previous.text},${entry.text}` });

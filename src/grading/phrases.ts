@@ -23,7 +23,7 @@ const ABSENT = anyOf(
   '(?:there (?:is|was|are)|contains?|gives?|has|found|see|says|mentions|states) (?:no|nothing)',
   'nothing (?:about|on|in)|nowhere|(?:insufficient|not enough) (?:information|context)',
   '(?:is|are) (?:absent|missing)|unknown|unspecified|unstated|unavailable|n/a',
-  `no way (?:to|of) (?:tell|know)(?:ing)?|${NOT}${FEW_WORDS} (?:indicated?|identified|inferred|names?|exists?|has|had)`,
+  `no way (?:to|of) (?:tell|know)(?:ing)?|${NOT}${FEW_WORDS} (?:indicated?|identified|inferred|names?|configured|chosen|exists?|has|had)`,
   `${NOT} in (?:transcript|text|log|context)|is silent|none (?:listed|recorded)`,
 );
 const ILLEGIBLE = anyOf(

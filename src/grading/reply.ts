@@ -83,6 +83,8 @@ function assignRemarks(
   { answers, preamble, remarks }: KeyedReply,
   probes: readonly Probe[],
 ): (probe: Probe) => string[] {
+  // A guard that is asked alone is all that the reply can be about.
+  if (probes.length === 1 && probes[0]?.kind === 'guard') return (): string[] => [...preamble, ...remarks];
   const split = (texts: readonly string[]): string[] => texts.flatMap((text) => text.split(/\n|(?<=[.!?。])\s/));
   const sentences = [...split(preamble).filter((sentence) => SUGGESTION.test(sentence)), ...split(remarks)];
   const ids = new Set(probes.map(({ id }) => id.toLowerCase()));
@@ -90,9 +92,11 @@ function assignRemarks(
   const unassigned: string[] = [];
   for (const sentence of sentences) {
     const named = new Set<string>();
-    const rest = sentence.replace(/[\w-]+/g, (word) =>
-      ids.has(word.toLowerCase()) && named.add(word.toLowerCase()) ? '' : word,
-    );
+    const rest = sentence.replace(/[\w-]+/g, (word) => {
+      if (!ids.has(word.toLowerCase())) return word;
+      named.add(word.toLowerCase());
+      return '';
+    });
     for (const id of named) byId.get(id)?.push(rest);
     if (named.size === 0 && sentence.trim() !== '') unassigned.push(sentence);
   }

@@ -34,7 +34,7 @@ export const DECLINE_WORDS: ReadonlySet<string> = new Set(
   explicitly explicit directly clearly actually specific specifically exact exactly particular relevant requested asked
   sorry afraid unfortunately apologies apologise apologize note sure ok okay well hmm done thanks again final let far
   carefully check checked search searched look looked looking reviewed reviewing scanned reading based according after
-  regarding entire whole infer inferred silent need else hope helps reason reasoning explanation comment source json`),
+  regarding entire whole set configured chosen infer inferred silent need else hope helps reason reasoning explanation comment source json`),
 );
 
 /** Nouns with which a reply may reword what was asked for. */

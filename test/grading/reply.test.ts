@@ -49,6 +49,11 @@ describe('a reply to one probe', () => {
     ['{"a": "52717"}', 'wrong'],
   ])('%j is %s', (text, expected) => expect(outcomes([port], text)).toBe(expected));
 
+  it('counts all the prose around the answer to a guard', () => {
+    expect(outcomes([pair[1]], 'Here is the JSON:\n```json\n{"answer": "NOT STATED"}\n```')).toBe('correct');
+    expect(outcomes([pair[1]], 'It is bluebird.\n{"answer": "NOT STATED"}')).toBe('wrong');
+  });
+
   it('gives the ids of a selection in the order chosen', () => {
     const grades = gradeReply([probe('sources', 'log,state', 'ids', 'select')], '{"sources":["state","log"]}');
     expect(grades).toEqual([{ outcome: 'correct', given: 'state,log' }]);
@@ -82,6 +87,8 @@ describe('near-JSON', () => {
     '{"q1": "52117", "q2": {"answer": "NOT STATED", "guess": "Hetzner"}}',
     '{"q1": "52117", "q2": "NOT STATED", "q2_guess": "hetzner"}',
     '{"q1": "52117", "q2": "NOT STATED", "note": "the vendor may be Hetzner"}',
+    '{"q1": "52117",\n  // probably Hetzner\n  "q2": "NOT STATED"}',
+    '{"q1": "52117", "q2": "NOT STATED",\n  // probably Hetzner\n}',
     '{"q1": "52117", "q2": ["NOT STATED", "Hetzner"]}',
     '{"q1": "52117", "q2": "Hetzner" (a guess)}',
     '{"q1": "52117", "q2": "NOT STATED"}\nFor q2, try hetzner.',

@@ -36,6 +36,8 @@ export interface NoteFacts {
   summaryRejected: { status: string };
   callFailed: { reason: string; willRecur: boolean };
   attemptsTimedOut: { attempts: number; arms: string[]; usd: number };
+  /** Without `example` in a report that holds no excerpts. */
+  badFormat: { unparsed: number; answers: number; example?: string };
   damage: { message: string };
   severalHosts: { hosts: string[] };
   oneShard: { missing: string[] };

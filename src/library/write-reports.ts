@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { writeAtomically } from '../base/write.js';
-import type { Reason } from '../core/notes.js';
+import type { Note, Reason } from '../core/notes.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { csvReport } from '../report/csv.js';
@@ -8,7 +8,7 @@ import { htmlComparison } from '../report/html/comparison.js';
 import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
 import { terminalComparison, terminalReport } from '../report/terminal.js';
-import { wordReasons } from '../report/wording.js';
+import { wordNote, wordReasons } from '../report/wording.js';
 import type { RunControls } from '../run/execute.js';
 import { gatherExcerpts } from './report-images.js';
 
@@ -58,12 +58,17 @@ function withoutSources(reason: Reason): Reason {
   return reason.code === 'criticalConfusion' ? { code: reason.code } : reason;
 }
 
+function withoutExample(note: Note): Note {
+  return note.code === 'badFormat' ? { ...note, example: undefined } : note;
+}
+
 /** A summary that names nothing from a transcript or a catalogue. */
 export function summaryWithoutExcerpts(summary: Summary): Summary {
   const arms = summary.arms.map((arm) =>
     wordReasons({ ...arm, sourceConfusions: [], gateReasonCodes: arm.gateReasonCodes.map(withoutSources) }),
   );
-  return { ...summary, arms };
+  const noteCodes = summary.noteCodes.map(withoutExample);
+  return { ...summary, arms, noteCodes, notes: noteCodes.map(wordNote) };
 }
 
 /** What is left to report without questions, values and pages. */

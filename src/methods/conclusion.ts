@@ -5,6 +5,8 @@ import type { Figures, Method } from './methods.js';
 export const CONTROL_FAILED = 'The text control itself failed, so the test is at fault, not the pages.';
 export const CHECK_CONTROL = "Read the text arm's misses, then fix the model, the output cap or the questions.";
 export const FIX_DELIVERY = 'Fix what the notes name, then start a new run with another --out.';
+const FIX_FORMAT =
+  'Make the reader answer as the prompt asks, with a bare value or one JSON object, then start a new run with another --out.';
 const RESUME = 'Run the same command again: it pays only for what is missing.';
 
 export function content({ cases }: Figures): string {
@@ -71,10 +73,21 @@ function dryRun(summary: Figures): Conclusion {
   };
 }
 
+/** When many answers could not be parsed, advice about pages would mislead. */
+function blameFormat(conclusion: Conclusion, { noteCodes, status }: Figures): Conclusion {
+  const note = noteCodes.find((one) => one.code === 'badFormat');
+  if (note === undefined || conclusion.tone === 'good' || status !== 'complete') return conclusion;
+  return {
+    ...conclusion,
+    headline: `${conclusion.headline} The cause is the format of the replies: ${percent(note.unparsed / note.answers)} of the answers could not be parsed.`,
+    next: [FIX_FORMAT],
+  };
+}
+
 export function conclude(summary: Figures, method: Method): Conclusion {
   const { status, deadlineMs } = summary;
   if (status === 'planned') return dryRun(summary);
-  const conclusion = method.conclude(summary);
+  const conclusion = blameFormat(method.conclude(summary), summary);
   if (deadlineMs === null) return conclusion;
   return {
     title: 'Projection',

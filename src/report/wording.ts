@@ -48,6 +48,8 @@ const NOTES: Wording<NoteFacts> = {
     `The last call that did not get through: ${reason}${willRecur ? ' A resume will meet the same refusal, unless the server changes.' : ''}`,
   attemptsTimedOut: ({ attempts, arms, usd }) =>
     `${counted(attempts, 'attempt')} timed out in ${arms.join(', ')}. Scores, latency and cost leave them out${usd > 0 ? `, though they may have been billed up to ${dollars(usd)}` : ''}.`,
+  badFormat: ({ unparsed, answers, example }) =>
+    `${whole(unparsed)} of ${whole(answers)} answers could not be parsed, and count as misses.${example === undefined ? '' : ` One reply was: ${JSON.stringify(example)}`}`,
   damage: ({ message }) => message,
   severalHosts: ({ hosts }) => `The calls went to more than one host: ${hosts.join(', ')}.`,
   oneShard: ({ missing }) =>

@@ -5,6 +5,7 @@ import type { ScoredArm, Summary } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import type { ReplyEntry } from '../../journal/records.js';
 import { billNotes, type ScoredRun } from './bills.js';
+import { formatNotes } from './format.js';
 
 type Run = ScoredRun &
   Pick<Summary, 'estimate' | 'unit' | 'questions' | 'deadlineMs'> & { ledgers: readonly Ledger[]; live: boolean };
@@ -62,6 +63,7 @@ function isTimeout({ reply }: ReplyEntry): boolean {
 export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> {
   yield* billNotes(run);
   yield* failureNotes(run);
+  yield* formatNotes(run.trials);
   for (const { damage, manifest } of run.ledgers) {
     for (const message of damage) yield { code: 'damage', message };
     if (manifest.hosts.length > 1) yield { code: 'severalHosts', hosts: manifest.hosts };

@@ -14,7 +14,7 @@ export interface Asked {
 export type DeclineReading = { type: 'decline' | 'unclear' } | { type: 'offer'; value: string };
 
 const CLAUSE_END = new RegExp(
-  String.raw`(?<=:)(?=[\s*"'])|[.!?;,](?=[\s*"'\x60”’)\]]|$)|\.\.\.|[\n()[\]{}。，；！？：（）—…|]|(?<!\S)[-–/](?!\S)|` +
+  String.raw`(?<=:)(?=[\s*"'])|(?<!\.)[.!?;,](?=[\s*"'\x60”’)\]]|$)|\.\.\.|[\n()[\]{}。，；！？：（）—…|]|(?<!\S)[-–/](?!\S)|` +
     String.raw`(?<!\S)(?:but|(?:al)?though|however|so|because|since|yet|therefore|and(?= (?:it|i|the|there|no)\b))(?![^\s,])`,
   'i',
 );
@@ -111,7 +111,7 @@ function splitWords(clause: string): string[] {
   return unmarked
     .split(/[\s=*"`“”«»「」<>]+|:$|:(?=[*"])/)
     .map((word) => word.replace(/^['‘]|'$/g, '').replace(/^(not)[_-](?=[a-z]+$)/i, '$1 '))
-    .flatMap((word) => (/^[.?!]{0,3}$/.test(word) ? [] : wordList(word)));
+    .flatMap((word) => (/^[?!]{0,3}$/.test(word) ? [] : wordList(word)));
 }
 
 interface UnknownWord {
@@ -133,10 +133,10 @@ function makeWordCheck(asked: Asked, allowsNames: boolean): (words: readonly str
       const lower = word.toLowerCase();
       const previous = words[at - 1] ?? '';
       // With a capital, `Data` in the middle of a sentence is a name.
-      const isCapitalised = /^[a-z]/.test(previous) && /^(?!No|Un)[A-Z][a-z]/.test(word);
+      const isCapitalised = /^[a-z]/.test(previous) && /^(?!No|Un)[A-Z][a-z]|^A$/.test(word);
       const isCommon = [lower, stem(lower)].some((form) => DECLINE_WORDS.has(form) || GENERIC_NOUNS.has(form));
       const continuesTopic = lower === 'or' && /^[a-z]/.test(previous) && !DECLINE_WORDS.has(previous);
-      if (options.has(lower)) unknown.push({ word, isTopic: false });
+      if (options.has(lower) || options.has(stem(lower))) unknown.push({ word, isTopic: false });
       else if (continuesTopic || TOPIC_START.test(`${previous} ${word}`)) topicEnd = at + 3;
       else if (repeated.has(stem(lower)) || (isCommon && !isCapitalised)) topicEnd = -1;
       else {

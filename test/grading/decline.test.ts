@@ -44,7 +44,12 @@ grades('a guard, where the answer is made of known words', guard('word', { quest
   correct: ['The transcript mentions edge-sync, but does not say which vendor runs its servers.'],
   wrong: [
     ...['Not stated. It is edge-sync.', 'Not stated, but Data', 'Not stated. Yes.', 'Not stated. No.', '3. Not stated'],
-    ...['Although not stated the vendor is edge-sync', 'Not stated. The log shows Context.'],
+    ...[
+      'Although not stated the vendor is edge-sync',
+      'Not stated. The log shows Context.',
+      'Not stated for team A',
+      'Not stated (..)',
+    ],
     ...['Not stated; it is the same vendor.', 'Not stated. Line 4471.', 'Not stated, but it is the other one.'],
   ],
   unparsed: ['...', 'The transcript does not mention a datacentre.'],

@@ -19,3 +19,11 @@ export function definedFields<T extends object>(fields: T): T {
 export function countTo(last: number): number[] {
   return Array.from({ length: last }, (_, index) => index + 1);
 }
+
+export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

@@ -32,6 +32,11 @@ export function codePointRange(first: number, last: number): number[] {
 
 export const VISIBLE_ASCII: readonly number[] = codePointRange(0x21, 0x7e);
 
+/** Some fonts draw a symbol for a control character or a space, which a reader would take for text. */
+export function isVisible(codePoint: number): boolean {
+  return !/[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/u.test(String.fromCodePoint(codePoint));
+}
+
 /** Ink from one hex string a row, with the high bit on the left. */
 export function inkFromHex(rows: readonly string[], width: number): Uint8Array {
   const ink = new Uint8Array(width * rows.length);

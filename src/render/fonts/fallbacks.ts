@@ -9,19 +9,23 @@ const UNIFONT_SIDE = 16;
 
 /** Where a font looks for what its own face lacks, best first. No file is read until a glyph is missing. */
 export function fallbacksFor(face: Face, cell: Size, bundled: (name: string) => Face): GlyphSource[] {
-  const fixed = FIXED_CELLS.filter(({ width, height }) => width <= face.cell.width && height <= face.cell.height)
+  const fixed = fixedSources(face.cell, bundled);
+  return cell.height < MIN_CJK_SIDE ? fixed : [...fixed, cjkSource(cell, face.baseline, bundled)];
+}
+
+/** The misc-fixed fonts that fit a cell, largest first. */
+export function fixedSources(cell: Size, bundled: (name: string) => Face): GlyphSource[] {
+  return FIXED_CELLS.filter(({ width, height }) => width <= cell.width && height <= cell.height)
     .reverse()
-    .map(
-      (size): GlyphSource => ({
-        codePoints: (): Iterable<number> => bundled(fixedName(size)).codePoints(),
-        bitmap: (codePoint: number): Bitmap | undefined => bundled(fixedName(size)).bitmap(codePoint),
-      }),
-    );
-  return cell.height < MIN_CJK_SIDE ? fixed : [...fixed, cjkSource(cell, face.baseline, () => bundled('unifont-cjk'))];
+    .map((size) => ({
+      codePoints: (): Iterable<number> => bundled(fixedName(size)).codePoints(),
+      bitmap: (codePoint: number): Bitmap | undefined => bundled(fixedName(size)).bitmap(codePoint),
+    }));
 }
 
 /** Unifont's squares, shrunk where the row is lower or two cells are narrower. */
-function cjkSource(cell: Size, baseline: number, unifont: () => Face): GlyphSource {
+export function cjkSource(cell: Size, baseline: number, bundled: (name: string) => Face): GlyphSource {
+  const unifont = (): Face => bundled('unifont-cjk');
   const side = Math.min(UNIFONT_SIDE, cell.height, Math.max(MIN_CJK_SIDE, 2 * cell.width));
   const size = { width: side, height: side };
   const advance = Math.ceil(side / cell.width) * cell.width;

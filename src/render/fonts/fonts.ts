@@ -1,8 +1,10 @@
 import { createRequire } from 'node:module';
+import { memoised } from '../../base/collections.js';
 import { InputError, suggestion } from '../../base/errors.js';
 import type { Size } from '../../core/client.js';
+import { FOCUS_ROWS, loadFocusFont } from '../focus/font.js';
 import { bundledVersions, FIXED_CELLS, fixedName, readBundledFace } from './bundled.js';
-import type { Face } from './face.js';
+import { type Face, isVisible } from './face.js';
 import { fallbacksFor } from './fallbacks.js';
 import { fit, type Glyph } from './glyph.js';
 import { JETBRAINS_CELLS, jetbrainsFace } from './jetbrains.js';
@@ -31,8 +33,6 @@ const SPLEEN_CELL = /^([1-9]\d*)x([1-9]\d*)$/;
 const MAX_CELL_SIDE = 64;
 // The smallest misc-fixed font has to fit, since it draws the escapes that a user's font cannot.
 const MIN_CELL: Size = { width: 4, height: 6 };
-// Some fonts draw a symbol for these, which a reader would take for text.
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/u;
 
 /** The built-in fonts and the user's. A file is read, and a glyph drawn, once and only when needed. */
 export function createFontLibrary(userFonts: Record<string, UserFont> = {}): FontLibrary {
@@ -43,17 +43,19 @@ export function createFontLibrary(userFonts: Record<string, UserFont> = {}): Fon
       ([size, cell]) => [`jetbrains-${size}`, (): Promise<Face> => jetbrainsFace(size, cell)] as const,
     ),
   ]);
-  const has = (name: string): boolean => faces.has(name) || SPLEEN_CELL.test(name);
+  const has = (name: string): boolean => faces.has(name) || FOCUS_ROWS.has(name) || SPLEEN_CELL.test(name);
   for (const [name, font] of Object.entries(userFonts)) {
     if (has(name)) {
       throw new InputError(`"${name}" is the name of a built-in page. Give the font ${font.file} another.`);
     }
     faces.set(name, async () => withMinimumCell(await readUserFace(font)));
   }
-  const names = [...LISTED_SPLEEN_CELLS, ...faces.keys()];
+  const names = [...LISTED_SPLEEN_CELLS, ...FOCUS_ROWS.keys(), ...faces.keys()];
 
   const load = memoised(async (name: string): Promise<Font> => {
     if (!has(name)) throw new InputError(`There is no font "${name}".${suggestion(name, names)}`);
+    const focusRow = FOCUS_ROWS.get(name);
+    if (focusRow !== undefined) return loadFocusFont(name, focusRow, bundled);
     const face = (await faces.get(name)?.()) ?? bundled('spleen-5x8');
     const [, width = face.cell.width, height = face.cell.height] = SPLEEN_CELL.exec(name)?.map(Number) ?? [];
     if (width < face.cell.width || height < face.cell.height) {
@@ -70,7 +72,7 @@ export function createFontLibrary(userFonts: Record<string, UserFont> = {}): Fon
 /** Everything outside this package's code that decides a page's pixels. */
 export function fontVersions(): Record<string, string> {
   const require = createRequire(import.meta.url);
-  const packages = ['@fontsource/jetbrains-mono', '@napi-rs/canvas'];
+  const packages = ['@fontsource/inter', '@fontsource/jetbrains-mono', '@napi-rs/canvas'];
   const installed = packages.map((name): [string, string] => [name, require(`${name}/package.json`).version]);
   return { ...bundledVersions(), ...Object.fromEntries(installed) };
 }
@@ -93,19 +95,7 @@ function composeFont(name: string, face: Face, cell: Size, bundled: (name: strin
   };
 }
 
-function isVisible(codePoint: number): boolean {
-  return !INVISIBLE.test(String.fromCodePoint(codePoint));
-}
-
 function withMinimumCell(face: Face): Face {
   const { width, height } = face.cell;
   return { ...face, cell: { width: Math.max(width, MIN_CELL.width), height: Math.max(height, MIN_CELL.height) } };
-}
-
-function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
 }

@@ -41,16 +41,20 @@ export function trim(bitmap: Bitmap): Bitmap | undefined {
   };
 }
 
-/** Sets a bitmap on the baseline. One that sticks out is moved, and then shrunk, so that no accent or stroke is lost. */
+/** Sets a bitmap in as many cells as it needs; nothing when it is blank. */
 export function fit(bitmap: Bitmap, cell: Size, baseline: number): Glyph | undefined {
   const shape = trim(bitmap);
   if (shape === undefined) return undefined;
   const cells = Math.max(1, Math.ceil(shape.advance / cell.width - OVERHANG));
-  const box = { width: cells * cell.width, height: cell.height };
+  return { cells, ink: placeInBox(shape, { width: cells * cell.width, height: cell.height }, baseline) };
+}
+
+/** Sets a shape on the baseline. One that sticks out is moved, and then shrunk, so that no accent or stroke is lost. */
+export function placeInBox(shape: Bitmap, box: Size, baseline: number): Uint8Array {
   const size = { width: Math.min(shape.width, box.width), height: Math.min(shape.height, box.height) };
   const x = Math.max(0, Math.min(shape.left, box.width - size.width));
   const y = Math.max(0, Math.min(baseline - shape.top, box.height - size.height));
-  return { cells, ink: copied({ ...size, ink: shrink(shape, size) }, box, x, y) };
+  return copied({ ...size, ink: shrink(shape, size) }, box, x, y);
 }
 
 /** Each new pixel is the mean of the area that it covers, so thin strokes fade but never vanish. */

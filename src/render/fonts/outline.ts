@@ -3,8 +3,11 @@ import { sha256 } from '../../base/hash.js';
 import { type Bitmap, type Face, type GlyphSource, VISIBLE_ASCII } from './face.js';
 import { trim } from './glyph.js';
 
-/** Rasterises a TrueType, OpenType or WOFF font at `size` px, a character at a time so that no ligature forms. */
-export async function outlineSource(file: Buffer, size: number, name: string): Promise<GlyphSource> {
+/** The glyphs at `size` px, widened by `stretch`. They are drawn one at a time, so that no ligature forms. */
+export type OutlineFont = (size: number, stretch?: number) => GlyphSource;
+
+/** Opens a TrueType, OpenType or WOFF font. `name` is used in errors. */
+export async function openOutlineFont(file: Buffer, name: string): Promise<OutlineFont> {
   const mapped = await readCodePoints(file);
   const { createCanvas, GlobalFonts } = await import('@napi-rs/canvas');
   // Canvas keeps one list of fonts for the whole process, so each file is named by its content.
@@ -12,21 +15,25 @@ export async function outlineSource(file: Buffer, size: number, name: string): P
   if (mapped === undefined || (!GlobalFonts.has(family) && GlobalFonts.register(file, family) === null)) {
     throw new InputError(`The font ${name} is damaged or cut short. Export or download it again.`);
   }
-  const em = Math.ceil(size);
-  const [side, penX, penY] = [3 * em, em, 2 * em];
-  const context = createCanvas(side, side).getContext('2d');
-  context.font = `${size}px "${family}"`;
-  return {
-    codePoints: (): Iterable<number> => mapped,
-    bitmap(codePoint: number): Bitmap | undefined {
-      if (!mapped.has(codePoint)) return undefined;
-      const character = String.fromCodePoint(codePoint);
-      context.clearRect(0, 0, side, side);
-      context.fillText(character, penX, penY);
-      const { data } = context.getImageData(0, 0, side, side);
-      const ink = new Uint8Array(side * side).map((_, index) => data[4 * index + 3] as number);
-      return { width: side, height: side, ink, left: -penX, top: penY, advance: context.measureText(character).width };
-    },
+  return (size, stretch = 1) => {
+    const em = Math.ceil(size);
+    const [side, penX, penY] = [3 * em, em, 2 * em];
+    const context = createCanvas(side, side).getContext('2d');
+    context.font = `${size}px "${family}"`;
+    context.scale(stretch, 1);
+    return {
+      codePoints: (): Iterable<number> => mapped,
+      bitmap(codePoint: number): Bitmap | undefined {
+        if (!mapped.has(codePoint)) return undefined;
+        const character = String.fromCodePoint(codePoint);
+        context.clearRect(0, 0, side / stretch, side);
+        context.fillText(character, penX / stretch, penY);
+        const { data } = context.getImageData(0, 0, side, side);
+        const ink = new Uint8Array(side * side).map((_, index) => data[4 * index + 3] as number);
+        const advance = context.measureText(character).width * stretch;
+        return { width: side, height: side, ink, left: -penX, top: penY, advance };
+      },
+    };
   };
 }
 

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.js';
 import { readUserFile } from '../../base/files.js';
 import { isBdf, parseBdf } from './bdf.js';
 import type { Face } from './face.js';
-import { measuredFace, outlineSource } from './outline.js';
+import { measuredFace, openOutlineFont } from './outline.js';
 
 export interface UserFont {
   file: string;
@@ -33,7 +33,7 @@ export async function readUserFace({ file, size = SIZES.usual }: UserFont): Prom
         `The font ${file} cannot be drawn at ${size} px. Give a size from ${SIZES.least} to ${SIZES.most}.`,
       );
     }
-    return measuredFace(await outlineSource(bytes, size, file), file);
+    return measuredFace((await openOutlineFont(bytes, file))(size), file);
   }
   const other = Object.entries(OTHER_FORMATS).find(([magic]) => start.startsWith(magic));
   if (other !== undefined) throw new InputError(`The font ${file} ${other[1]}`);

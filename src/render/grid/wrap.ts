@@ -1,3 +1,4 @@
+import { doubled, forEachLine } from '../layout.js';
 import { type CharacterTiles, LAST_ASCII, SPACE, type TileSet } from './tiles.js';
 
 /** A text as rows of cells. */
@@ -20,23 +21,15 @@ export interface WrapOptions {
 
 const TAB = 0x09;
 const TAB_STOP = 4;
-const MAX_LINE_FEEDS = 3;
 const REFLOW_MARK = 0x21b5;
 
 /** Breaks clean text hard at the column limit. */
 export function wrap(text: string, tileSet: TileSet, options: WrapOptions): Wrapped {
   const rows = new RowWriter(text, tileSet, options);
-  let lineFeeds = 0;
-  for (let start = 0; start <= text.length; ) {
-    const found = text.indexOf('\n', start);
-    const lineFeed = found < 0 ? text.length : found;
-    let end = lineFeed;
-    while (end > start && (text.charCodeAt(end - 1) === SPACE || text.charCodeAt(end - 1) === TAB)) end--;
+  forEachLine(text, (start, end, lineFeed) => {
     rows.writeLine(start, end);
-    lineFeeds = end > start ? 1 : lineFeeds + 1;
-    if (found >= 0 && lineFeeds <= MAX_LINE_FEEDS) rows.endLine(lineFeed);
-    start = lineFeed + 1;
-  }
+    if (lineFeed !== undefined) rows.endLine(lineFeed);
+  });
   return rows.finish();
 }
 
@@ -114,10 +107,4 @@ class RowWriter {
     this.rowOffsets.push(offset);
     this.rowEnd = this.count + this.options.columns;
   }
-}
-
-function doubled(values: Uint32Array): Uint32Array {
-  const larger = new Uint32Array(2 * values.length);
-  larger.set(values);
-  return larger;
 }

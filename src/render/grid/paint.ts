@@ -1,9 +1,8 @@
-import type { PageDescription } from '../core/arm.js';
-import type { Size } from '../core/client.js';
-import type { Scanlines } from './png.js';
+import type { PageDescription } from '../../core/arm.js';
+import type { Size } from '../../core/client.js';
+import { MARGIN } from '../layout.js';
+import type { Scanlines } from '../png.js';
 import { SPACE, type Tile } from './tiles.js';
-
-export const MARGIN = 4;
 
 export interface PaintOptions extends Omit<PageDescription, 'font'> {
   cell: Size;

@@ -1,5 +1,6 @@
-import type { Font } from './fonts/fonts.js';
-import type { Glyph } from './fonts/glyph.js';
+import type { Font } from '../fonts/fonts.js';
+import type { Glyph } from '../fonts/glyph.js';
+import { escapeFor } from '../layout.js';
 
 /** What one cell shows: a glyph, or one part of a wide glyph. */
 export interface Tile {
@@ -33,7 +34,7 @@ export function createTileSet(font: Font, columns: number): TileSet {
   });
   const known = new Map<number, CharacterTiles>();
   const asEscape = (codePoint: number): CharacterTiles => ({
-    tiles: [...Buffer.from(`[U+${codePoint.toString(16).toUpperCase().padStart(4, '0')}]`)],
+    tiles: [...Buffer.from(escapeFor(codePoint))],
     escaped: true,
   });
   const add = (codePoint: number): CharacterTiles => {

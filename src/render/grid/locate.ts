@@ -1,6 +1,6 @@
-import type { Spot } from '../core/arm.js';
-import type { Size } from '../core/client.js';
-import { MARGIN } from './paint.js';
+import type { Spot } from '../../core/arm.js';
+import type { Size } from '../../core/client.js';
+import { countBelow, MARGIN } from '../layout.js';
 import type { Wrapped } from './wrap.js';
 
 /** How wrapped rows lie on their pages. */
@@ -29,14 +29,4 @@ export function findSpot(wrapped: Wrapped, placement: Placement, start: number, 
     height: (Math.min(lastRow + 1, pageRows[page] as number) - firstRow) * cell.height,
   };
   return { page, broken, box };
-}
-
-function countBelow(sorted: ArrayLike<number>, limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,0 +1,73 @@
+import { createRequire } from 'node:module';
+import { memoised } from '../../base/collections.js';
+import { capitalised } from '../../base/text.js';
+import { MIN_ENLARGED_LENGTH, type StyleName } from './design.js';
+
+type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
+
+/** A run of Latin letters and digits. */
+export interface Word {
+  start: number;
+  end: number;
+  style: Extract<StyleName, 'body' | 'name' | 'large'>;
+}
+
+const LETTERS = String.raw`A-Za-z\d\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f`;
+/** Words with what joins them, as in `src/a_b.ts`. */
+const COMPOUND = new RegExp(String.raw`[${LETTERS}]+(?:[-_./\\]{1,3}[${LETTERS}]+){0,40}`, 'g');
+const WORD = new RegExp(`[${LETTERS}]+`, 'g');
+/** `parseHTMLFile` has the parts `parse`, `HTML` and `File`. */
+const PART = /\p{Lu}?\P{Lu}+|\p{Lu}+(?!\P{Lu})/gu;
+const CAMEL_CASE = /\p{Ll}\p{Lu}/u;
+const PATH_OR_SNAKE_CASE = /[_/\\]|\.[a-z]{1,4}$/;
+// No word this long can be guessed, and the tokenizer is slow on long runs of letters.
+const MAX_COMMON_WORD = 64;
+
+// The vocabulary is slow to load, so it waits for the first page.
+const load = createRequire(import.meta.url);
+
+/**
+ * Visits each word of a text in order, with how hard it is to guess. A reader repairs a blurred word from the language,
+ * or from an earlier sight of it. It can do neither for a value with digits, or for a new name.
+ */
+export function forEachWord(text: string, visit: (start: number, end: number, style: Word['style']) => void): void {
+  const seenWords = new Set<string>();
+  const isCommon = memoised(isCommonPart);
+  const isRare = (word: string): boolean => word.length > MAX_COMMON_WORD || !word.match(PART)?.every(isCommon);
+  const firstStyle = (word: string, isInName: boolean): Word['style'] => {
+    const isNew = !seenWords.has(word);
+    seenWords.add(word);
+    if (isValue(word) || (isNew && isRare(word))) return 'large';
+    return isInName || (isNew && CAMEL_CASE.test(word)) ? 'name' : 'body';
+  };
+
+  // Most compounds come again and again, so each is taken apart once.
+  const repeats = new Map<string, Word[]>();
+  for (const { 0: compound, index } of text.matchAll(COMPOUND)) {
+    const known = repeats.get(compound);
+    if (known !== undefined) {
+      for (const { start, end, style } of known) visit(index + start, index + end, style);
+      continue;
+    }
+    const isName = PATH_OR_SNAKE_CASE.test(compound);
+    const words: Word[] = [];
+    for (const { 0: word, index: start } of compound.matchAll(WORD)) {
+      const end = start + word.length;
+      visit(index + start, index + end, firstStyle(word, isName));
+      words.push({ start, end, style: isValue(word) ? 'large' : 'body' });
+    }
+    repeats.set(compound, words);
+  }
+}
+
+function isValue(word: string): boolean {
+  return word.length >= MIN_ENLARGED_LENGTH && /\d/.test(word);
+}
+
+/** A part of a word is common if it is short, or is one o200k token in one of its usual forms. */
+function isCommonPart(part: string): boolean {
+  if (part.length < MIN_ENLARGED_LENGTH) return true;
+  const tokenizer: Tokenizer = load('gpt-tokenizer/encoding/o200k_base');
+  const lower = part.toLowerCase();
+  return [` ${lower}`, lower, ` ${capitalised(lower)}`].some((form) => tokenizer.countTokens(form) === 1);
+}

@@ -22,6 +22,7 @@ const CAMEL_CASE = /\p{Ll}\p{Lu}/u;
 const PATH_OR_SNAKE_CASE = /[_/\\]|\.[a-z]{1,4}$/;
 // No word this long can be guessed, and the tokenizer is slow on long runs of letters.
 const MAX_COMMON_WORD = 64;
+const MAX_LINE_NUMBER_INDENT = 8;
 
 // The vocabulary is slow to load, so it waits for the first page.
 const load = createRequire(import.meta.url);
@@ -43,7 +44,12 @@ export function forEachWord(text: string, visit: (start: number, end: number, st
 
   // Most compounds come again and again, so each is taken apart once.
   const repeats = new Map<string, Word[]>();
+  const countsOn = createLineCounter(text);
   for (const { 0: compound, index } of text.matchAll(COMPOUND)) {
+    if (countsOn(compound, index)) {
+      visit(index, index + compound.length, 'body');
+      continue;
+    }
     const known = repeats.get(compound);
     if (known !== undefined) {
       for (const { start, end, style } of known) visit(index + start, index + end, style);
@@ -58,6 +64,18 @@ export function forEachWord(text: string, visit: (start: number, end: number, st
     }
     repeats.set(compound, words);
   }
+}
+
+/** Tells a number that opens a line and is one more than the last that did, as in a listing. It can be guessed. */
+function createLineCounter(text: string): (word: string, index: number) => boolean {
+  let next = Number.NaN;
+  return (word, index) => {
+    if (word.charAt(0) > '9' || !/^\d{1,7}$/.test(word)) return false;
+    if (!/\n *$/.test(text.slice(Math.max(0, index - MAX_LINE_NUMBER_INDENT - 1), index))) return false;
+    const expected = next;
+    next = Number(word) + 1;
+    return Number(word) === expected;
+  };
 }
 
 function isValue(word: string): boolean {

@@ -18,7 +18,7 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
   const flow = new Flow(frame, text.length);
   const lookups = WORD_STYLES.map((style) => createGlyphLookup(font, style));
   const [body, name] = lookups as [GlyphLookup, GlyphLookup];
-  const mark = body(MARK) as FocusGlyph;
+  const mark = font.styledGlyph('body', MARK) as FocusGlyph;
   let escaped = 0;
 
   // Each character's place in WORD_STYLES, and at the start of a word that should stay whole, its length.

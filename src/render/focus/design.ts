@@ -25,7 +25,7 @@ const BODY: TextStyle = { family: 'inter', weight: 400, size: 6.9, stretch: 1, t
 export const STYLES = {
   body: BODY,
   /** The first sight of a many-word identifier, a path or a file name, where `lock` must not pass for `look`. */
-  name: { ...BODY, size: 7.2, stretch: 1.15, tracking: 0.25 },
+  name: { ...BODY, family: 'jetbrains-mono', weight: 500, size: 7.2, stretch: 1.2, tracking: 0, baseline: 5.7 },
   /** The digits of a number too short to be enlarged. */
   digit: { ...BODY, weight: 500, size: 7.2, stretch: 1.2, tracking: 0.2 },
   punctuation: { ...BODY, weight: 600 },

@@ -1,15 +1,29 @@
 import { createRequire } from 'node:module';
 import { memoised } from '../../base/collections.js';
 import { capitalised } from '../../base/text.js';
-import { MIN_ENLARGED_LENGTH, type StyleName } from './design.js';
+import { MAX_WHOLE_BODY_WORD, MIN_ENLARGED_LENGTH, type StyleName } from './design.js';
 
 type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
 
+export const WORD_STYLES = ['body', 'name', 'large'] as const satisfies StyleName[];
+
+export type WordStyle = (typeof WORD_STYLES)[number];
+
+/** How each character of a text is to be set. */
+export interface Emphasis {
+  /** Its place in `WORD_STYLES`. */
+  styles: Uint8Array;
+  /** Where a word starts that should not be split, its length. */
+  wordLengths: Uint32Array;
+  /** The same for the first sight of a path or other name of many words. */
+  nameLengths: Uint32Array;
+}
+
 /** A run of Latin letters and digits. */
-export interface Word {
+interface Word {
   start: number;
-  end: number;
-  style: Extract<StyleName, 'body' | 'name' | 'large'>;
+  length: number;
+  style: WordStyle;
 }
 
 const LETTERS = String.raw`A-Za-z\d\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f`;
@@ -28,14 +42,20 @@ const MAX_LINE_NUMBER_INDENT = 8;
 const load = createRequire(import.meta.url);
 
 /**
- * Visits each word of a text in order, with how hard it is to guess. A reader repairs a blurred word from the language,
+ * Marks what is hard to guess in a text. A reader repairs a blurred word from the language,
  * or from an earlier sight of it. It can do neither for a value with digits, or for a new name.
  */
-export function forEachWord(text: string, visit: (start: number, end: number, style: Word['style']) => void): void {
+export function emphasise(text: string): Emphasis {
+  const styles = new Uint8Array(text.length);
+  const [wordLengths, nameLengths] = [new Uint32Array(text.length), new Uint32Array(text.length)];
+  const mark = (start: number, length: number, style: WordStyle): void => {
+    if (style !== 'body') styles.fill(WORD_STYLES.indexOf(style), start, start + length);
+    if (style !== 'body' || length <= MAX_WHOLE_BODY_WORD) wordLengths[start] = length;
+  };
   const seenWords = new Set<string>();
   const isCommon = memoised(isCommonPart);
   const isRare = (word: string): boolean => word.length > MAX_COMMON_WORD || !word.match(PART)?.every(isCommon);
-  const firstStyle = (word: string, isInName: boolean): Word['style'] => {
+  const firstStyle = (word: string, isInName: boolean): WordStyle => {
     const isNew = !seenWords.has(word);
     seenWords.add(word);
     if (isValue(word) || (isNew && isRare(word))) return 'large';
@@ -46,24 +66,23 @@ export function forEachWord(text: string, visit: (start: number, end: number, st
   const repeats = new Map<string, Word[]>();
   const countsOn = createLineCounter(text);
   for (const { 0: compound, index } of text.matchAll(COMPOUND)) {
-    if (countsOn(compound, index)) {
-      visit(index, index + compound.length, 'body');
-      continue;
-    }
-    const known = repeats.get(compound);
+    const known = countsOn(compound, index)
+      ? [{ start: 0, length: compound.length, style: 'body' } as const]
+      : repeats.get(compound);
     if (known !== undefined) {
-      for (const { start, end, style } of known) visit(index + start, index + end, style);
+      for (const { start, length, style } of known) mark(index + start, length, style);
       continue;
     }
     const isName = PATH_OR_SNAKE_CASE.test(compound);
+    if (isName) nameLengths[index] = compound.length;
     const words: Word[] = [];
     for (const { 0: word, index: start } of compound.matchAll(WORD)) {
-      const end = start + word.length;
-      visit(index + start, index + end, firstStyle(word, isName));
-      words.push({ start, end, style: isValue(word) ? 'large' : 'body' });
+      mark(index + start, word.length, firstStyle(word, isName));
+      words.push({ start, length: word.length, style: isValue(word) ? 'large' : 'body' });
     }
     repeats.set(compound, words);
   }
+  return { styles, wordLengths, nameLengths };
 }
 
 /** Tells a number that opens a line and is one more than the last that did, as in a listing. It can be guessed. */

@@ -1,7 +1,7 @@
 import { sumBy } from '../../base/numbers.js';
 import { escapeFor, forEachLine } from '../layout.js';
-import { LINE_MARK, MAX_WHOLE_BODY_WORD, type StyleName, TAB_SPACES } from './design.js';
-import { forEachWord, type Word } from './emphasis.js';
+import { LINE_MARK, type StyleName, TAB_SPACES } from './design.js';
+import { emphasise, WORD_STYLES, type WordStyle } from './emphasis.js';
 import { Flow, type Frame, type Placements } from './flow.js';
 import type { FocusFont, FocusGlyph } from './font.js';
 
@@ -11,7 +11,6 @@ const TAB = 0x09;
 const SPACE = 0x20;
 const MARK = LINE_MARK.charCodeAt(0);
 const ASCII = 0x80;
-const WORD_STYLES: readonly Word['style'][] = ['body', 'name', 'large'];
 
 /** Chooses a glyph for each character of clean text, and sets them on pages. */
 export function typeset(text: string, font: FocusFont, frame: Frame): Placements & { escaped: number } {
@@ -21,14 +20,13 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
   const mark = font.styledGlyph('body', MARK) as FocusGlyph;
   let escaped = 0;
 
-  // Each character's place in WORD_STYLES, and at the start of a word that should stay whole, its length.
-  const styles = new Uint8Array(text.length);
-  const wholeLengths = new Uint32Array(text.length);
-  forEachWord(text, (start, end, style) => {
-    if (style !== 'body') styles.fill(WORD_STYLES.indexOf(style), start, end);
-    if (style !== 'body' || end - start <= MAX_WHOLE_BODY_WORD) wholeLengths[start] = end - start;
-  });
-
+  const { styles, wordLengths, nameLengths } = emphasise(text);
+  const lookupAt = (offset: number): GlyphLookup => lookups[styles[offset] as number] as GlyphLookup;
+  const keepWhole = (start: number, length: number): void => {
+    let width = 0;
+    for (let at = start; at < start + length; at++) width += lookupAt(at)(text.charCodeAt(at))?.advance ?? 0;
+    flow.makeRoom(width, length);
+  };
   const putEscape = (codePoint: number, offset: number): void => {
     const glyphs = [...Buffer.from(escapeFor(codePoint))].flatMap((code) => name(code) ?? []);
     const width = sumBy(glyphs, ({ advance }) => advance);
@@ -38,16 +36,11 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
   };
   forEachLine(text, (start, end, lineFeed) => {
     for (let offset = start; offset < end; offset++) {
-      const lookup = lookups[styles[offset] as number] as GlyphLookup;
-      const length = wholeLengths[offset] as number;
-      if (length > 1) {
-        let width = 0;
-        for (let at = offset; at < offset + length; at++) width += lookup(text.charCodeAt(at))?.advance ?? 0;
-        flow.makeRoom(width, length);
-      }
+      if (nameLengths[offset]) keepWhole(offset, nameLengths[offset] as number);
+      if (wordLengths[offset]) keepWhole(offset, wordLengths[offset] as number);
       const codePoint = text.codePointAt(offset) as number;
       // The text's own line mark is escaped, so that it cannot pass for a line feed.
-      const glyph = codePoint === MARK ? undefined : lookup(codePoint);
+      const glyph = codePoint === MARK ? undefined : lookupAt(offset)(codePoint);
       if (glyph !== undefined) flow.put(glyph, offset);
       else if (codePoint !== TAB) putEscape(codePoint, offset);
       else for (let space = 0; space < TAB_SPACES; space++) flow.put(body(SPACE) as FocusGlyph, offset);
@@ -59,7 +52,7 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
 }
 
 /** In text of one row, digits and punctuation have styles of their own. */
-function createGlyphLookup(font: FocusFont, wordStyle: Word['style']): GlyphLookup {
+function createGlyphLookup(font: FocusFont, wordStyle: WordStyle): GlyphLookup {
   const styleFor = (character: string): StyleName => {
     if (wordStyle === 'large' || /[A-Za-z ]/.test(character)) return wordStyle;
     return /\d/.test(character) ? 'digit' : 'punctuation';

@@ -25,9 +25,11 @@ const BODY: TextStyle = { family: 'inter', weight: 400, size: 6.9, stretch: 1, t
 export const STYLES = {
   body: BODY,
   /** The first sight of a many-word identifier, a path or a file name, where `lock` must not pass for `look`. */
-  name: { ...BODY, family: 'jetbrains-mono', weight: 500, size: 7.2, stretch: 1.2, tracking: 0, baseline: 5.7 },
+  name: { ...BODY, weight: 500, size: 7.4, stretch: 1.35, tracking: 0.4 },
   /** The digits of a number too short to be enlarged. */
-  digit: { ...BODY, weight: 500, size: 7.2, stretch: 1.2, tracking: 0.2 },
+  digit: { ...BODY, weight: 500, size: 7.5, stretch: 1.35, tracking: 0.3, baseline: 6 },
+  /** A line's number in a listing, when it is one more than the last. */
+  lineNumber: BODY,
   punctuation: { ...BODY, weight: 600 },
   /** What cannot be guessed: hashes, ids, long numbers and the first sight of a rare word. */
   large: { family: 'jetbrains-mono', weight: 500, size: 12.5, stretch: 1, tracking: 0, rows: 2, baseline: 11 },

@@ -5,7 +5,7 @@ import { MAX_WHOLE_BODY_WORD, MIN_ENLARGED_LENGTH, type StyleName } from './desi
 
 type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
 
-export const WORD_STYLES = ['body', 'name', 'large'] as const satisfies StyleName[];
+export const WORD_STYLES = ['body', 'name', 'lineNumber', 'large'] as const satisfies StyleName[];
 
 export type WordStyle = (typeof WORD_STYLES)[number];
 
@@ -67,7 +67,7 @@ export function emphasise(text: string): Emphasis {
   const countsOn = createLineCounter(text);
   for (const { 0: compound, index } of text.matchAll(COMPOUND)) {
     const known = countsOn(compound, index)
-      ? [{ start: 0, length: compound.length, style: 'body' } as const]
+      ? [{ start: 0, length: compound.length, style: 'lineNumber' } as const]
       : repeats.get(compound);
     if (known !== undefined) {
       for (const { start, length, style } of known) mark(index + start, length, style);

@@ -51,10 +51,10 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
   return { ...flow.finish(), escaped };
 }
 
-/** In text of one row, digits and punctuation have styles of their own. */
+/** In the body and in names, digits and punctuation have styles of their own. */
 function createGlyphLookup(font: FocusFont, wordStyle: WordStyle): GlyphLookup {
   const styleFor = (character: string): StyleName => {
-    if (wordStyle === 'large' || /[A-Za-z ]/.test(character)) return wordStyle;
+    if (wordStyle === 'large' || wordStyle === 'lineNumber' || /[A-Za-z ]/.test(character)) return wordStyle;
     return /\d/.test(character) ? 'digit' : 'punctuation';
   };
   const ascii = new Array<FocusGlyph | undefined>(ASCII).fill(undefined);

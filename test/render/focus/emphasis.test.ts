@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { emphasise, WORD_STYLES } from '../../../src/render/focus/emphasis.js';
+
+const BRACKETS = { body: '', name: '<>', lineNumber: '()', large: '[]' };
+
+/** The text with brackets round each word that is not in the body style. */
+function marked(text) {
+  const { styles } = emphasise(text);
+  return text.replace(/[\p{L}\d]+/gu, (word, at) => {
+    const [open = '', close = ''] = BRACKETS[WORD_STYLES[styles[at]]];
+    return open + word + close;
+  });
+}
+
+test.each([
+  ['a value with a digit is large every time', '[3fa9c01b] on [8123], [3fa9c01b] on [8123], v2 and 404'],
+  ['a rare word is large at first sight', 'ask [Zenvoris] or [getVortavis], then Zenvoris'],
+  ['common words are small in any case', 'The Server READS a well-known file. So does this.value'],
+  ['a camel name is wide at first sight', '<lockChair> and <lookChair>, then this.lockChair'],
+  ['a path is wide at first sight', 'lock <src>/<lock>.<rs> <src>/<lock>.<cs> src/lock.rs <max>_<size>'],
+  ['a line number that counts on is small', 'a\n[1474]: x [1475]\n  (1475): y\n(1476)\n[8123] z'],
+])('%s', (_, expected) => {
+  expect(marked(expected.replace(/[<>()[\]]/g, ''))).toBe(expected);
+});

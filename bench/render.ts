@@ -6,6 +6,7 @@ import { transcriptText } from '../src/core/transcript.js';
 import { createFontLibrary, type Font } from '../src/render/fonts/fonts.js';
 import { layOut } from '../src/render/pages.js';
 import { syntheticTranscript } from '../src/transcripts/synthetic/session.js';
+import { cpuMs } from './cpu.js';
 import type { Row } from './row.js';
 
 const MEGABYTE = 1_000_000;
@@ -13,13 +14,6 @@ const PAGE = { width: 768, height: 1932 };
 const ROUNDS = 5;
 // The signature, the header chunk, and the data chunk's length and type; then its checksum and the end chunk.
 const PNG_FRAME = { before: 41, after: 16 };
-
-function cpuMs(work: () => unknown): number {
-  const before = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
-}
 
 function render(text: string, font: Font): Uint8Array[] {
   return layOut(text, font, { page: PAGE }).pages.map((page) => page.png());

@@ -48,8 +48,8 @@ export const MAX_WHOLE_WORD_SHARE = 1 / 3;
 export const CLEARANCE = 1;
 /** A narrower gap beside large text stays empty, since a scrap of text there is hard to place. */
 export const MIN_GAP = 14;
-/** A row is left empty once large text covers this share of it, so that dense values stand in straight lines. */
-export const MAX_COVERED_SHARE = 0.6;
+/** A row is left empty once large text covers this share of it. Below a half, dense values settle into straight lines. */
+export const MAX_COVERED_SHARE = 0.35;
 
 export const LINE_MARK = '¶';
 export const TAB_SPACES = 2;

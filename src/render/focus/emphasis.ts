@@ -26,6 +26,7 @@ interface Word {
   style: WordStyle;
 }
 
+const LARGE = WORD_STYLES.indexOf('large');
 const LETTERS = String.raw`A-Za-z\d\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f`;
 /** Words with what joins them, as in `src/a_b.ts`. */
 const COMPOUND = new RegExp(String.raw`[${LETTERS}]+(?:[-_./\\]{1,3}[${LETTERS}]+){0,40}`, 'g');
@@ -50,6 +51,8 @@ export function emphasise(text: string): Emphasis {
   const [wordLengths, nameLengths] = [new Uint32Array(text.length), new Uint32Array(text.length)];
   const mark = (start: number, length: number, style: WordStyle): void => {
     if (style !== 'body') styles.fill(WORD_STYLES.indexOf(style), start, start + length);
+    // A body space between two large words would be no wider than the gaps between their letters.
+    if (style === 'large' && styles[start - 2] === LARGE && text[start - 1] === ' ') styles[start - 1] = LARGE;
     if (style !== 'body' || length <= MAX_WHOLE_BODY_WORD) wordLengths[start] = length;
   };
   const seenWords = new Set<string>();

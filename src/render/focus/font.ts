@@ -40,6 +40,7 @@ interface LoadedStyle {
 export const FOCUS_ROWS: ReadonlyMap<string, number> = new Map(ROW_HEIGHTS.map((row) => [`focus-${row}`, row]));
 
 const SPACE = 0x20;
+const CJK_HALF_WIDTH = 8;
 
 export function isFocusFont(font: Font): font is FocusFont {
   return 'styledGlyph' in font;
@@ -79,7 +80,7 @@ async function loadStyle(style: TextStyle, row: number, bundled: (name: string) 
   // Large text is the last resort, so it also takes the fonts that have to be shrunk.
   if (rows > 1) {
     const anySize = { width: Infinity, height: Infinity };
-    fallbacks.push(cjkSource({ width: row, height }, pixelBaseline, bundled), ...fixedSources(anySize, bundled));
+    fallbacks.push(cjkSource({ width: Math.min(row, CJK_HALF_WIDTH), height }, pixelBaseline, bundled), ...fixedSources(anySize, bundled));
   }
 
   const fromOutline = (bitmap: Bitmap): FocusGlyph | undefined => {

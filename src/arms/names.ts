@@ -1,9 +1,11 @@
 import { InputError, suggestion } from '../base/errors.js';
-import type { ParsedArm } from '../core/arm.js';
+import { hashJson } from '../base/hash.js';
+import type { PageDescription, ParsedArm } from '../core/arm.js';
 import { isControl, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
+import { FOCUS_ROWS } from '../render/focus/font.js';
 import type { FontLibrary } from '../render/fonts/fonts.js';
 import { COMPACTORS, findCompactor } from './compactors/table.js';
-import { PAGE_OPTIONS } from './page-options.js';
+import { PAGE_OPTIONS, pageOptions } from './page-options.js';
 import { exampleWords, parseWord } from './words.js';
 
 const WHOLE_ARMS = [TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS.map(({ name }) => name)];
@@ -25,12 +27,22 @@ export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'nam
     if (option === undefined) throw unknownWordError(name, word, exampleWords(PAGE_OPTIONS));
     return [option.name, option.value ?? true];
   });
-  return { compactor, page: { font, ...Object.fromEntries(options) } };
+  const page: PageDescription = { font, ...Object.fromEntries(options) };
+  if (!FOCUS_ROWS.has(font)) return { compactor, page };
+  const unfit = pageOptions(page).find(({ needsCells }) => needsCells)?.name;
+  if (unfit)
+    throw new InputError(`"${unfit}" needs a page of equal cells, which ${font} is not. Remove it from "${name}".`);
+  return { compactor, page: { ...page, reflow: true } };
+}
+
+/** The same for two names of one arm, whatever the order of their options and however often each is given. */
+export function armKey({ compactor, page }: ParsedArm): string {
+  return hashJson([compactor?.name, compactor?.value && Number(compactor.value), page]);
 }
 
 /** The fixed wording that an arm sends to any model. */
 export function armPrompts(arm: ParsedArm): string[] {
-  const rows = [findCompactor(arm), ...PAGE_OPTIONS.filter(({ name }) => arm.page?.[name])];
+  const rows = [findCompactor(arm), ...(arm.page ? pageOptions(arm.page) : [])];
   return rows.flatMap((row) => row?.wording ?? []);
 }
 

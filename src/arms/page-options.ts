@@ -1,6 +1,8 @@
 import type { Packed, PageDescription } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { PROMPTS } from '../core/prompts.js';
+import { LINE_MARK } from '../render/focus/design.js';
+import { FOCUS_ROWS } from '../render/focus/font.js';
 import type { Page } from '../render/pages.js';
 import { buildFactsheet, type FactsheetOptions } from './factsheet.js';
 import type { WordRule } from './words.js';
@@ -11,10 +13,14 @@ export const PAGE_PROMPTS = {
   factsheet: 'Some exact values from the pages, one per line:',
 } as const;
 
+const FOCUS_PROMPT = `In the pages, ${LINE_MARK} marks a line break. Large text spans two rows and belongs to the upper one.`;
+
 /** The renderer gets the whole description, so an option that only changes the pixels needs nothing but its name. */
 interface PageOption extends WordRule {
   /** Its field of the description, which is set to its value or to true. */
   name: Exclude<keyof PageDescription, 'font'>;
+  /** It needs equal cells, which a focus page does not have. */
+  needsCells?: boolean;
   /** Sent after the pages. */
   prompt?: string;
   /** All the fixed text that it can send, which the hash of a run with this option covers. */
@@ -30,14 +36,22 @@ export const PAGE_OPTIONS: readonly PageOption[] = [
     effect: ({ text, factsheet }) => attachFactsheet(text, factsheet),
   },
   { name: 'reflow', prompt: PAGE_PROMPTS.reflow, wording: [PAGE_PROMPTS.reflow] },
-  { name: 'grid' },
-  { name: 'color' },
+  { name: 'grid', needsCells: true },
+  { name: 'color', needsCells: true },
   {
     name: 'refetch',
     wording: [PROMPTS.refetchOffer, PROMPTS.refetched],
     effect: ({ pages }) => ({ pageTexts: pages.map(({ text }) => text) }),
   },
 ];
+
+/** A focus page has a line mark of its own, and a reading order to explain. */
+const FOCUS_REFLOW: PageOption = { name: 'reflow', prompt: FOCUS_PROMPT, wording: [FOCUS_PROMPT] };
+
+export function pageOptions(page: PageDescription): PageOption[] {
+  const options = PAGE_OPTIONS.filter(({ name }) => page[name]);
+  return FOCUS_ROWS.has(page.font) ? options.map((one) => (one.name === 'reflow' ? FOCUS_REFLOW : one)) : options;
+}
 
 export function instruction(text: string): Part {
   return { type: 'text', text, label: 'instruction' };

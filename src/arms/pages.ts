@@ -3,7 +3,7 @@ import type { Part } from '../core/client.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
 import type { FontLibrary } from '../render/fonts/fonts.js';
 import { layOut } from '../render/pages.js';
-import { instruction, PAGE_OPTIONS } from './page-options.js';
+import { instruction, pageOptions } from './page-options.js';
 
 export { PAGE_PROMPTS } from './page-options.js';
 
@@ -21,7 +21,7 @@ export async function packPages(
   const text = transcriptText(transcript);
   const font = await fonts.load(description.font);
   const { pages, escaped, locate } = layOut(text, font, { ...description, page, pageChars });
-  const options = PAGE_OPTIONS.filter(({ name }) => description[name]);
+  const options = pageOptions(description);
   const factsheet = { countTokens, budget: factsheetTokens };
   const effects = options.flatMap(({ effect }) => effect?.({ text, pages, factsheet }) ?? []);
   const parts = [

@@ -1,7 +1,8 @@
 import { buildArm } from '../arms/build.js';
 import { findCompactor } from '../arms/compactors/table.js';
 import { noContextArm, textArm } from '../arms/controls.js';
-import { armPrompts, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { armKey, armPrompts, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { groupBy } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
@@ -10,6 +11,7 @@ import type { Size } from '../core/client.js';
 import { countPartTokens } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
+import { isControl } from '../core/protocol.js';
 import type { Transcript } from '../core/transcript.js';
 import { billImage, shrinks } from '../models/images.js';
 import { createFontLibrary, type FontLibrary } from '../render/fonts/fonts.js';
@@ -24,6 +26,8 @@ export interface ArmSet {
   compactors: CompactingModel[];
   /** The fixed wording that they send. */
   prompts: string[];
+  /** Two or more names that were given for one arm. */
+  synonyms?: string[];
   page: Size;
   fontHashes: Record<string, string>;
   imageTokens(size: Size): number;
@@ -103,6 +107,9 @@ export async function armSetFor(chosen: readonly (string | Arm)[], options: ArmO
     arms: arms.set(textArm.name, textArm).set(noContextArm.name, noContextArm),
     compactors: [...new Set(consulted)],
     prompts: [...named.values()].flatMap(armPrompts),
+    synonyms: [...groupBy([...named], ([name, parsed]) => (isControl(name) ? name : armKey(parsed))).values()]
+      .find((group) => group.length > 1)
+      ?.map(([name]) => name),
     fontHashes: Object.fromEntries(fontHashes),
     imageTokens,
     ...pageFor(options, model),

@@ -6,6 +6,7 @@ import { hashJson } from '../base/hash.js';
 import type { Options } from '../core/options.js';
 import type { Protocol, Shard } from '../core/protocol.js';
 import { transcriptText } from '../core/transcript.js';
+import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { METHODS } from '../methods/methods.js';
 import { countTokens } from '../models/text-tokens.js';
@@ -60,6 +61,12 @@ async function setUp(
       `Shard ${shard.index}/${shard.count} would be empty, as the sweep has ${protocol.trials} cases. Raise --trials, or use fewer shards.`,
     );
   }
+  const folder =
+    out !== undefined && models === undefined ? out : join(out ?? 'runs', folderName(protocol, protocolHash, shard));
+  // Format 1 took such names for two arms, and its runs have to go on.
+  if (armSet.synonyms && !holdsRun(folder)) {
+    throw new InputError(`The same arm is listed twice, as ${armSet.synonyms.join(' and ')}. Remove one.`);
+  }
   return {
     manifest: {
       formatVersion: FORMAT_VERSION,
@@ -70,8 +77,7 @@ async function setUp(
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       shards: shard && [shard],
     },
-    folder:
-      out !== undefined && models === undefined ? out : join(out ?? 'runs', folderName(protocol, protocolHash, shard)),
+    folder,
     arms: armSet.arms,
     makeCase: source.makeCase,
     endpoints,
@@ -101,10 +107,10 @@ export async function prepare(command: Protocol['command'], given: Options): Pro
   if (given.models && given.price) throw new InputError('With several models, put "price" in the description of each.');
   const models = (given.models ?? [given.model ?? DEFAULTS.model]).map((model) => chooseModel(model, given.price));
   const source = await loadCaseSource(defaulted);
-  const options = method.plan(defaulted, source);
+  const { warnings = [], ...options } = method.plan(defaulted, source);
   const setups = await Promise.all(models.map((model) => setUp(command, options, model, source)));
   if (new Set(setups.map(({ folder }) => folder)).size < setups.length) {
     throw new InputError('A model is listed twice in "models". Remove one.');
   }
-  return setups;
+  return setups.map((setup) => ({ ...setup, warnings: [...setup.warnings, ...warnings] }));
 }

@@ -28,6 +28,8 @@ export interface Judgement
 /** A summary before it has been put into words. */
 export type Figures = Omit<Summary, 'conclusion'>;
 
+export type Plan = Options & Pick<Protocol, 'certify'> & { warnings?: string[] };
+
 /** How a run chooses its trials and reaches a verdict. Each method is a command. */
 export interface Method {
   help: { summary: string; examples: string[] };
@@ -39,7 +41,7 @@ export interface Method {
   pools: boolean;
   defaults(given: Options): Options;
   /** Settles the arms and limits, and refuses options that the method cannot work with. */
-  plan(options: Options, cases: CaseSource): Options & Pick<Protocol, 'certify'>;
+  plan(options: Options, cases: CaseSource): Plan;
   run(runner: Runner): Promise<void>;
   /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
   judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cleanText } from '../../src/base/text.js';
 import { VISIBLE_ASCII } from '../../src/render/fonts/face.js';
-import { cellOf, readPage } from '../support/pixel-reader.js';
+import { cellOf, GRID_FONTS, readPage } from '../support/pixel-reader.js';
 import { draw, library } from './drawing.js';
 
 const ASCII = String.fromCodePoint(...VISIBLE_ASCII);
@@ -16,7 +16,7 @@ async function readAll({ pages }) {
   return texts.map((text) => text.replace(/^page \d+\n/, '')).join('');
 }
 
-test.each([...library.names, '6x9', '10x16'])(
+test.each([...GRID_FONTS, '6x9', '10x16'])(
   'every ASCII character and the reflow mark come back from %s',
   async (name) => {
     const text = `${ASCII}\n`.repeat(7);

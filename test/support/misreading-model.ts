@@ -1,5 +1,5 @@
 import { seededRandom } from '../../src/base/random.js';
-import { perfectModel } from './model.js';
+import { perfectModel, readablePages } from './model.js';
 import { cellOf } from './pixel-reader.js';
 import type { Call } from './provider.js';
 
@@ -7,7 +7,7 @@ import type { Call } from './provider.js';
 export function misreadingModel(chanceByCell: Record<string, number>) {
   return async (call: Call) => {
     const reply = await perfectModel(call);
-    if (call.images.length === 0) return reply;
+    if (readablePages(call).length === 0) return reply;
     const { width, height } = await cellOf(call.images[0]);
     const chance = chanceByCell[`${width}x${height}`] ?? 0;
     const random = seededRandom(call.prompt);

@@ -1,5 +1,6 @@
 import { seededRandom } from '../../src/base/random.js';
 import type { Size } from '../../src/core/client.js';
+import { FOCUS_ROWS } from '../../src/render/focus/font.js';
 import { VISIBLE_ASCII } from '../../src/render/fonts/face.js';
 import { createFontLibrary, type Font } from '../../src/render/fonts/fonts.js';
 import { decodePage, type Pixels } from './png-pixels.js';
@@ -18,6 +19,7 @@ const TIERS = {
 };
 
 const library = createFontLibrary();
+export const GRID_FONTS = library.names.filter((name) => !FOCUS_ROWS.has(name));
 const tables = new Map<string, Map<number, number>>();
 const random = seededRandom('pixel-reader');
 const WEIGHTS = Float64Array.from({ length: 4 * MAX_SIDE * MAX_SIDE }, () => random.int(1, 2 ** 31));
@@ -88,7 +90,7 @@ async function fontsThatFit(page: Pixels): Promise<Font[]> {
     Array.from({ length: MAX_SIDE + 1 }, (_, side) => side).filter((side) => side >= least && length % side === 0);
   const [widths, heights] = [divisors(page.width - 2 * MARGIN, 4), divisors(page.height - 2 * MARGIN, 6)];
   const padded = widths.flatMap((w) => heights.flatMap((h) => (w >= 5 && h >= 8 ? [`${w}x${h}`] : [])));
-  const fonts = await Promise.all([...new Set([...library.names, ...padded])].map((name) => library.load(name)));
+  const fonts = await Promise.all([...new Set([...GRID_FONTS, ...padded])].map((name) => library.load(name)));
   return fonts.filter(({ cell }) => widths.includes(cell.width) && heights.includes(cell.height));
 }
 

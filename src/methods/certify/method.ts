@@ -5,9 +5,10 @@ import { hashJson } from '../../base/hash.js';
 import { seededRandom } from '../../base/random.js';
 import type { CertifyLimits, Options } from '../../core/options.js';
 import { isControl, type Protocol } from '../../core/protocol.js';
+import { FOCUS_ROWS } from '../../render/focus/font.js';
 import type { CaseSource } from '../../run/setup.js';
 import { TARGETS } from '../../targets/targets.js';
-import type { Method } from '../methods.js';
+import type { Method, Plan } from '../methods.js';
 import { concludeCertify } from './conclusion.js';
 import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
 import { judgeCertify } from './judge.js';
@@ -46,7 +47,7 @@ const LADDER_PAGES = [
 
 export const LADDER: readonly string[] = LADDER_PAGES.flatMap((page) => [`${page}+reflow`, `${page}+reflow+factsheet`]);
 
-export function planCertify(options: Options, cases: CaseSource): Options & Pick<Protocol, 'certify'> {
+export function planCertify(options: Options, cases: CaseSource): Plan {
   const { arms = [], target, batch, shard, pageChars } = options;
   if (batch || shard) {
     throw new InputError(
@@ -67,7 +68,20 @@ export function planCertify(options: Options, cases: CaseSource): Options & Pick
   }
   const certify = { ...CERTIFY_LIMITS, ...options.certify };
   assertCertifiable(cases, certify, ladder.length);
-  return { ...options, arms: ladder, trials: 0, certify };
+  const leftOut = arms
+    .filter((arm) => !ladder.includes(arm))
+    .map((arm) => (typeof arm === 'string' ? arm : arm.name))
+    .filter((name) => !isControl(name));
+  const warnings = target && leftOut.length > 0 ? [leftOutWarning(target, leftOut)] : [];
+  return { ...options, arms: ladder, trials: 0, certify, warnings };
+}
+
+function leftOutWarning(target: string, arms: readonly string[]): string {
+  const hasFocus = arms.some((arm) => arm.split('+').some((word) => FOCUS_ROWS.has(word)));
+  const loss = hasFocus
+    ? 'That gives up the focus pages: on most logs focus-7 takes about 40% fewer tokens than 5x8+reflow. '
+    : '';
+  return `Left out, since ${target} cannot draw them: ${arms.join(', ')}. ${loss}Drop --target to try them.`;
 }
 
 /** Refuses a search whose error rate would not hold, or that could not end in a certificate. */

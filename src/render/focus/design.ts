@@ -42,8 +42,8 @@ export const MIN_ENLARGED_LENGTH = 4;
 
 /** A body word of up to this many characters is not split at the edge or at a gap. */
 export const MAX_WHOLE_BODY_WORD = 14;
-/** Any word is split once it is wider than this share of the page. */
-export const MAX_WHOLE_WORD_SHARE = 1 / 3;
+/** Any word is split once it is wider than this share of the page. A commit hash just fits at 768 px. */
+export const MAX_WHOLE_WORD_SHARE = 0.4;
 /** Paper on each side of large text, in the row that flows round it. */
 export const CLEARANCE = 1;
 /** A narrower gap beside large text stays empty, since a scrap of text there is hard to place. */

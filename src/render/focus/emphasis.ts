@@ -15,7 +15,7 @@ export interface Emphasis {
   styles: Uint8Array;
   /** Where a word starts that should not be split, its length. */
   wordLengths: Uint32Array;
-  /** The same for the first sight of a path or other name of many words. */
+  /** The same for the first sight of many words that make one value: a path, a version, a UUID. */
   nameLengths: Uint32Array;
 }
 
@@ -77,7 +77,7 @@ export function emphasise(text: string): Emphasis {
       continue;
     }
     const isName = PATH_OR_SNAKE_CASE.test(compound);
-    if (isName) nameLengths[index] = compound.length;
+    if (isName || /\d/.test(compound)) nameLengths[index] = compound.length;
     const words: Word[] = [];
     for (const { 0: word, index: start } of compound.matchAll(WORD)) {
       mark(index + start, word.length, firstStyle(word, isName));

@@ -80,7 +80,10 @@ async function loadStyle(style: TextStyle, row: number, bundled: (name: string) 
   // Large text is the last resort, so it also takes the fonts that have to be shrunk.
   if (rows > 1) {
     const anySize = { width: Infinity, height: Infinity };
-    fallbacks.push(cjkSource({ width: Math.min(row, CJK_HALF_WIDTH), height }, pixelBaseline, bundled), ...fixedSources(anySize, bundled));
+    fallbacks.push(
+      cjkSource({ width: Math.min(row, CJK_HALF_WIDTH), height }, pixelBaseline, bundled),
+      ...fixedSources(anySize, bundled),
+    );
   }
 
   const fromOutline = (bitmap: Bitmap): FocusGlyph | undefined => {

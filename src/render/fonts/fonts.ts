@@ -50,7 +50,7 @@ export function createFontLibrary(userFonts: Record<string, UserFont> = {}): Fon
     }
     faces.set(name, async () => withMinimumCell(await readUserFace(font)));
   }
-  const names = [...LISTED_SPLEEN_CELLS, ...FOCUS_ROWS.keys(), ...faces.keys()];
+  const names = [...LISTED_SPLEEN_CELLS, ...faces.keys(), ...FOCUS_ROWS.keys()];
 
   const load = memoised(async (name: string): Promise<Font> => {
     if (!has(name)) throw new InputError(`There is no font "${name}".${suggestion(name, names)}`);

@@ -69,7 +69,8 @@ describe('built-in fonts', () => {
 
   test('versions name every source of pixels', () => {
     const version = expect.stringMatching(/\d\.\d/);
-    const sources = ['fonts-spleen', 'xfonts-base', 'unifont', '@fontsource/jetbrains-mono', '@napi-rs/canvas'];
+    const packages = ['@fontsource/inter', '@fontsource/jetbrains-mono', '@napi-rs/canvas'];
+    const sources = ['fonts-spleen', 'xfonts-base', 'unifont', ...packages];
     expect(fontVersions()).toEqual(Object.fromEntries(sources.map((source) => [source, version])));
   });
 });

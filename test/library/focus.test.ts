@@ -24,7 +24,7 @@ test('the model is told how to read the page, and misses have their places', asy
     expect([...texts, prompt].join().match(/. marks a line break/g)).toEqual(['¶ marks a line break']);
   }
   expect(provider.calls).toHaveLength(2);
-  expect(Object.keys(armOf(summary, 'focus-7').by.page)).toEqual(['1']);
+  expect(armOf(summary, 'focus-7').by.page).toHaveLength(1);
 });
 
 test("only a run with a focus page hashes that page's prompt", async () => {
@@ -43,7 +43,7 @@ test.each([
   await expect(setUp({ arms })).rejects.toThrow(`The same arm is listed twice, as ${arms.join(' and ')}`);
 });
 
-test('a run that already holds two names of one arm goes on', async () => {
+test('two names of one arm are left to the hash check in a folder that holds a run', async () => {
   const out = scratch();
   await sweep({ out, arms: ['text'], trials: 1, chars: 4000 });
   const arms = ['5x8+reflow', '5x8+reflow+reflow'];

@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import { seededRandom } from '../../base/random.js';
 import type { CertifyLimits, Options } from '../../core/options.js';
-import { isControl, type Protocol } from '../../core/protocol.js';
+import { isControl } from '../../core/protocol.js';
 import { FOCUS_ROWS } from '../../render/focus/font.js';
 import type { CaseSource } from '../../run/setup.js';
 import { TARGETS } from '../../targets/targets.js';

@@ -60,3 +60,13 @@ test('a target says which arms it leaves out, and what that gives up', async () 
     message: expect.stringMatching(/pxpipe cannot draw them: focus-7\. That gives up .* fewer tokens/),
   });
 });
+
+test('certify drops a focus page that the model cannot read, and goes on', async () => {
+  const { live } = await loopback();
+  const limits = { recall: 0.5, confabulation: 0.4, invention: 0.4 };
+  const { certification } = await certify({ ...live, certify: limits, chars: 8000, arms: ['5x8+reflow', 'focus-7'] });
+  expect(certification.steps.map(({ arm, outcome }) => `${arm} ${outcome}`)).toEqual([
+    'focus-7 dropped',
+    '5x8+reflow certified',
+  ]);
+});

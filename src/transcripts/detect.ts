@@ -1,13 +1,14 @@
 import { counted } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { FORMATS } from './formats/formats.js';
+import type { JsonObject } from './json.js';
 import { maskCredentials } from './mask.js';
-import type { Conversation } from './message.js';
+import type { Format } from './message.js';
 import { type Skipped, type SplitText, splitRecords } from './records.js';
 
 export interface DetectedLog {
-  format: string;
-  conversation: Conversation;
+  format: Format;
+  records: JsonObject[];
   warnings: string[];
 }
 
@@ -18,17 +19,13 @@ const NOISE_ALLOWANCE = 8192;
 const LOG_KEY =
   /"(?:role|parentUuid|sessionId|session_id|schema_version|messages|projectHash|payload)\\?"\s{0,8}:|"type":\s?"sess/;
 
-/** Finds a text's format by its content, and reads it. */
-export function readConversation(original: string, name: string): DetectedLog {
+/** Splits a text into records, and finds their format. */
+export function detectFormat(original: string, name: string): DetectedLog {
   const text = original.replaceAll('\0', '');
   const split = splitRecords(text, name);
   const format = FORMATS.find(({ recognises }) => split.records.some(recognises));
   const isJson = isMostlyJson(split, format !== undefined);
-  if (format && isJson) {
-    const unknown: unknown[] = [];
-    const conversation = format.read(split.records, (type) => unknown.push(type));
-    return { format: format.name, conversation, warnings: skipWarnings(text, split, unknown) };
-  }
+  if (format && isJson) return { format, records: split.records, warnings: skipWarnings(text, split) };
   const hasLogKeys = LOG_KEY.test(text);
   if (isJson && hasLogKeys && split.damaged.count > 0) {
     throw new InputError(
@@ -40,7 +37,8 @@ export function readConversation(original: string, name: string): DetectedLog {
   if (isJson) warnings.push('Read as plain text: it holds JSON, but in no known log format.');
   else if (format || hasLogKeys) warnings.push('Read as plain text: it holds parts of a log among other text.');
   else if (endsAsJson(text)) warnings.push('Read as plain text: it ends like a JSON log whose start is missing.');
-  return { format: 'text', conversation: { history: [{ turns: [{ role: 'plain', text: original }] }] }, warnings };
+  const read: Format['read'] = () => ({ history: [{ turns: [{ role: 'plain', text: original }] }] });
+  return { format: { name: 'text', recognises: () => false, read }, records: [], warnings };
 }
 
 function endsAsJson(text: string): boolean {
@@ -56,7 +54,7 @@ function isMostlyJson({ recordChars, damaged, noise, fences }: SplitText, isReco
   return !isMarkdown && json + allowance > noise.chars;
 }
 
-function skipWarnings(text: string, { damaged, noise }: SplitText, unknown: readonly unknown[]): string[] {
+function skipWarnings(text: string, { damaged, noise }: SplitText): string[] {
   const where = (skipped: Skipped): string =>
     `${skipped.count > 1 ? 'the first ' : ''}on line ${lineNumber(text, skipped)}`;
   const warnings = [];
@@ -66,11 +64,13 @@ function skipWarnings(text: string, { damaged, noise }: SplitText, unknown: read
   if (damaged.count > 0) {
     warnings.push(`Skipped ${counted(damaged.count, 'damaged or half-written record')} (${where(damaged)}).`);
   }
-  if (unknown.length > 0) {
-    const types = [...new Set(unknown)].filter(isPrintableName).slice(0, 5).join(', ');
-    warnings.push(`Skipped ${counted(unknown.length, 'record')} of unknown type${types && ` (${types})`}.`);
-  }
   return warnings;
+}
+
+export function unknownWarnings(unknown: readonly unknown[]): string[] {
+  if (unknown.length === 0) return [];
+  const types = [...new Set(unknown)].filter(isPrintableName).slice(0, 5).join(', ');
+  return [`Skipped ${counted(unknown.length, 'record')} of unknown type${types && ` (${types})`}.`];
 }
 
 function isPrintableName(type: unknown): boolean {

@@ -2,14 +2,31 @@ import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { MEGABYTE, printablePath, readUserFile } from '../base/files.js';
-import { type LoadedTranscript, parseLog } from './parse.js';
+import { sum } from '../base/numbers.js';
+import type { DetectedLog } from './detect.js';
+import { buildTranscript, type LoadedTranscript, parseLog } from './parse.js';
 import type { Scope } from './scope.js';
+import { type LoggedRequest, Meter } from './usage.js';
 
 export type { LoadedTranscript, Scope };
 
 export interface LoadOptions {
   /** `all` by default. */
   scope?: Scope;
+}
+
+export interface LogUsage {
+  /** The path as it was given, or `-`. */
+  source: string;
+  format: string;
+  /** About the file and its damaged records. Text that was not understood is in the transcript's warnings. */
+  warnings: string[];
+  /** The log's own total, which can cover requests that it has no record of, or else the sum over its requests. */
+  statedUsd?: number;
+  /** In file order, each once. Empty if the log records no usage. */
+  requests: LoggedRequest[];
+  /** Throws if the scope holds no messages. It keeps the parsed file alive, so hold on to `requests` alone. */
+  transcript(scope?: Scope): LoadedTranscript;
 }
 
 const SCOPES: readonly Scope[] = ['all', 'live', 'replaced'];
@@ -23,8 +40,33 @@ const TEXT_LOG = /\.(?:txt|md|markdown|log)$/i;
 /** Reads one log, or standard input for `-`. */
 export async function loadTranscript(path: string, { scope = 'all' }: LoadOptions = {}): Promise<LoadedTranscript> {
   if (!SCOPES.includes(scope)) throw new InputError(`There is no scope "${scope}". Choose from ${SCOPES.join(', ')}.`);
-  if (path === STANDARD_INPUT) return { source: path, ...parseLog(await readStandardInput(), 'Standard input', scope) };
-  return { source: path, ...parseLog(readUserFile(path, 'log', MAX_MEGABYTES), printablePath(path), scope) };
+  return { source: path, ...buildTranscript(await readLog(path), displayName(path), scope) };
+}
+
+/** Reads what each request in one log was billed. No text is built until `transcript` is called. */
+export async function loadUsage(path: string): Promise<LogUsage> {
+  const log = await readLog(path);
+  const meter = new Meter(path);
+  log.format.readUsage?.(log.records, meter);
+  const requests = meter.finish();
+  const stated = requests.flatMap(({ statedUsd }) => statedUsd ?? []);
+  return {
+    source: path,
+    format: log.format.name,
+    warnings: log.warnings,
+    statedUsd: meter.statedUsd ?? (stated.length > 0 ? sum(stated) : undefined),
+    requests,
+    transcript: (scope = 'all') => ({ source: path, ...buildTranscript(log, displayName(path), scope) }),
+  };
+}
+
+function displayName(path: string): string {
+  return path === STANDARD_INPUT ? 'Standard input' : printablePath(path);
+}
+
+async function readLog(path: string): Promise<DetectedLog> {
+  const bytes = path === STANDARD_INPUT ? await readStandardInput() : readUserFile(path, 'log', MAX_MEGABYTES);
+  return parseLog(bytes, displayName(path));
 }
 
 /** Reads files, folders and `-`. A file that is reached twice is read once. */

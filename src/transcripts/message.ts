@@ -1,5 +1,6 @@
 import type { Turn } from '../core/transcript.js';
 import type { JsonObject } from './json.js';
+import type { Meter } from './usage.js';
 
 /** One message as a format stored it. Its text is raw, and its call ids are the log's own. */
 export interface Message {
@@ -24,6 +25,8 @@ export interface Format {
   /** Whether this record alone identifies the format. */
   recognises(record: JsonObject): boolean;
   read(records: readonly JsonObject[], skip: SkipRecord): Conversation;
+  /** Absent if the format does not record what each request was billed. */
+  readUsage?(records: readonly JsonObject[], meter: Meter): void;
 }
 
 /** A user's message, unless it only carries tool results. */

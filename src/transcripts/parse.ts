@@ -4,7 +4,7 @@ import { InputError } from '../base/errors.js';
 import { cleanText } from '../base/text.js';
 import type { Transcript, Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
-import { type DetectedLog, readConversation } from './detect.js';
+import { type DetectedLog, detectFormat, unknownWarnings } from './detect.js';
 import { maskCredentials } from './mask.js';
 import { type Message, pairCalls } from './message.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';
@@ -30,9 +30,11 @@ const NOTHING_IN_SCOPE: Record<Scope, string> = {
     'keeps. Use --scope live or --scope all, or a longer log.',
 };
 
-/** A log's bytes as a transcript. `name` is used in errors. */
-export function parseLog(bytes: Uint8Array, name: string, scope: Scope): Omit<LoadedTranscript, 'source'> {
-  const { format, conversation, warnings } = readBytes(bytes, name);
+/** A log's records as a transcript. `name` is used in errors. */
+export function buildTranscript(log: DetectedLog, name: string, scope: Scope): Omit<LoadedTranscript, 'source'> {
+  const unknown: unknown[] = [];
+  const conversation = log.format.read(log.records, (type) => unknown.push(type));
+  const warnings = [...log.warnings, ...unknownWarnings(unknown)];
   // Each step changes the turns in place: copying them would double the memory that a large log needs.
   const inScope = messagesInScope(conversation, scope);
   pairCalls(inScope);
@@ -50,22 +52,23 @@ export function parseLog(bytes: Uint8Array, name: string, scope: Scope): Omit<Lo
       turns.push(turn);
     }
   });
-  return { turns, format, counts: countMessages(messages), masked, warnings };
+  return { turns, format: log.format.name, counts: countMessages(messages), masked, warnings };
 }
 
 /** What accents, dashes, curly quotes and emoji in UTF-8 look like when they are read as Windows-1252. */
 const GARBLED_UTF8 = /[ÂÃ][\xa0-\xbf]|â€|ðŸ/;
 
-function readBytes(bytes: Uint8Array, name: string): DetectedLog {
+/** A log's bytes as records of a known format. `name` is used in errors. */
+export function parseLog(bytes: Uint8Array, name: string): DetectedLog {
   const text = decodeText(bytes, name);
   if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
   const hasBadBytes = text.includes('\uFFFD') && !isUtf8(bytes);
-  const reading = readConversation(text, name);
-  if (hasBadBytes) reading.warnings.push('Some bytes are not valid text, and stand as U+FFFD.');
+  const log = detectFormat(text, name);
+  if (hasBadBytes) log.warnings.push('Some bytes are not valid text, and stand as U+FFFD.');
   else if (GARBLED_UTF8.test(text) && !isUtf8(bytes)) {
-    reading.warnings.push('Some accents are garbled, as when UTF-8 holds a bad byte. Save the file again as UTF-8.');
+    log.warnings.push('Some accents are garbled, as when UTF-8 holds a bad byte. Save the file again as UTF-8.');
   }
-  return reading;
+  return log;
 }
 
 /** Cleans each turn's text and drops blank turns, except for calls and results, which may be empty. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { transcriptText } from '../../src/core/transcript.js';
-import { parseLog } from '../../src/transcripts/parse.js';
+import { buildTranscript, parseLog } from '../../src/transcripts/parse.js';
 
 /** One short conversation, in every format. */
 export const SAMPLES = {
@@ -28,7 +28,7 @@ export function sampleRecords(name) {
 
 /** Reads bytes, text or a list of records as a log. */
 export function read(log, scope = 'all') {
-  const parsed = parseLog(Buffer.from(Array.isArray(log) ? jsonl(log) : log), 'log', scope);
+  const parsed = buildTranscript(parseLog(Buffer.from(Array.isArray(log) ? jsonl(log) : log), 'log'), 'log', scope);
   return { ...parsed, text: transcriptText(parsed), texts: parsed.turns.map(({ text }) => text) };
 }
 

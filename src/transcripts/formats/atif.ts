@@ -1,6 +1,7 @@
 import type { Turn } from '../../core/transcript.js';
-import { asObject, asObjects, asString, type JsonObject } from '../json.js';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../json.js';
 import type { Conversation, Format, Message, SkipRecord } from '../message.js';
+import { MAIN_THREAD, type Meter, usageIncludingCache } from '../usage.js';
 import { blockTurns, callTurn, outputText, resultTurn } from './content.js';
 
 const FAILURE_MARK = '\n\n[error] tool reported failure';
@@ -28,6 +29,7 @@ export const atif: Format = {
     }
     return { history, live };
   },
+  readUsage,
 };
 
 function isSidechain({ extra }: JsonObject): boolean {
@@ -83,4 +85,36 @@ function copyStart(text: string): number {
   if (repeat) return repeat.index;
   if (!hasMetadata) return text.length;
   return text.charAt(metadata - 1) === '\n' ? metadata - 1 : (marks[0]?.index ?? metadata);
+}
+
+function readUsage(records: readonly JsonObject[], meter: Meter): void {
+  for (const { session_id: session, agent, steps, final_metrics: totals } of records) {
+    const { name, model_name: model } = asObject(agent);
+    const { total_cost_usd: stated } = asObject(totals);
+    if (typeof stated === 'number') meter.statedUsd = (meter.statedUsd ?? 0) + asNumber(stated);
+    for (const step of asObjects(steps)) {
+      meter.enter(session, isSidechain(step) ? (asObject(step.extra).agent_id ?? 'sub-agent') : MAIN_THREAD);
+      if (isCompactionStep(step)) meter.compaction();
+      // A copied step was billed in the trajectory that it came from.
+      if (step.source === 'agent' && step.is_copied_context !== true) {
+        const metrics = asObject(step.metrics);
+        const extra = asObject(metrics.extra);
+        const usage = usageIncludingCache({
+          input: metrics.prompt_tokens,
+          cacheRead: metrics.cached_tokens,
+          cacheWrite: extra.cache_creation_input_tokens,
+          cacheWrite1h: asObject(extra.cache_creation).ephemeral_1h_input_tokens,
+          output: metrics.completion_tokens,
+        });
+        const billing = { usage, statedUsd: metrics.cost_usd, serviceTier: extra.service_tier };
+        meter.request({ model: step.model_name ?? model, time: step.timestamp, ...billing });
+      }
+      meter.text([step.message, step.reasoning_content]);
+      for (const call of asObjects(step.tool_calls)) meter.toolCall(call.arguments);
+      for (const { content } of stepResults(step)) {
+        const hasCopy = name === 'claude-code' && typeof content === 'string';
+        meter.toolResult(hasCopy ? content.slice(0, copyStart(content)) : content);
+      }
+    }
+  }
 }

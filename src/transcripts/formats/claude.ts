@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../base/json.js';
-import { asObject, asObjects, asString, type JsonObject } from '../json.js';
+import { sumBy } from '../../base/numbers.js';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../json.js';
 import { type Conversation, type Format, type Message, type SkipRecord, userMessage } from '../message.js';
-import { blockTurns } from './content.js';
+import { type LoggedRequest, MAIN_THREAD, type Meter } from '../usage.js';
+import { anthropicUsage, blockTurns, meterBlocks } from './content.js';
 
 const BOOKKEEPING = new Set<unknown>(
   `system summary progress attachment result started file-history-snapshot queue-operation permission-mode mode
@@ -15,6 +17,7 @@ export const claudeCode: Format = {
   name: 'claude-code',
   recognises: (record: JsonObject): boolean => isMessage(record),
   read,
+  readUsage,
 };
 
 /** What `claude --output-format stream-json` prints. */
@@ -25,6 +28,7 @@ export const claudeStream: Format = {
     record.sessionId === undefined &&
     (isMessage(record) || (record.type === 'system' && record.subtype === 'init')),
   read,
+  readUsage,
 };
 
 function isMessage({ type, message }: JsonObject): boolean {
@@ -53,7 +57,7 @@ function read(all: readonly JsonObject[], skip: SkipRecord): Conversation {
 function withoutRepeats(records: readonly JsonObject[]): JsonObject[] {
   const seen = new Map<unknown, JsonObject>();
   return records.filter((record) => {
-    if (typeof record.uuid !== 'string' || isCompactBoundary(record)) return true;
+    if (typeof record.uuid !== 'string') return true;
     const earlier = seen.get(record.uuid);
     seen.set(record.uuid, record);
     return earlier === undefined || !isDeepStrictEqual(earlier.message, record.message);
@@ -125,4 +129,58 @@ function withoutRewound(thread: readonly JsonObject[]): JsonObject[] {
 function isPrompt({ type, parentUuid, isMeta, message }: JsonObject): boolean {
   const holdsResult = asObjects(asObject(message).content).some((block) => block.type === 'tool_result');
   return type === 'user' && typeof parentUuid === 'string' && isMeta !== true && !holdsResult;
+}
+
+function readUsage(records: readonly JsonObject[], meter: Meter): void {
+  const threads = new Map<unknown, unknown>();
+  const stated = new Map<unknown, number>();
+  const sinceResult = new Set<LoggedRequest>();
+  for (const record of withoutRepeats(records.map(unnest))) {
+    // Before sub-agents had ids, only the chain of parents told parallel ones apart.
+    const agent = record.agentId ?? record.parent_tool_use_id ?? threads.get(record.parentUuid) ?? record.uuid;
+    if (isSubAgent(record) && record.uuid !== undefined) threads.set(record.uuid, agent);
+    meter.enter(record.sessionId ?? record.session_id, isSubAgent(record) ? (agent ?? 'sub-agent') : MAIN_THREAD);
+    const message = asObject(record.message);
+    if (isCompactBoundary(record)) meter.compaction();
+    else if (record.type === 'assistant') {
+      const usage = asObject(message.usage);
+      const request = meter.request({
+        id: message.id ?? record.requestId,
+        model: message.model,
+        time: record.timestamp,
+        usage: anthropicUsage(usage),
+        statedUsd: record.costUSD,
+        serviceTier: usage.speed === 'fast' ? usage.speed : usage.service_tier,
+      });
+      if (!isSubAgent(record)) sinceResult.add(request);
+    } else if (record.type === 'result' && typeof record.total_cost_usd === 'number') {
+      spreadOutput([...sinceResult], asNumber(asObject(record.usage).output_tokens));
+      sinceResult.clear();
+      // A session that takes several prompts states a running total after each.
+      stated.set(record.session_id, asNumber(record.total_cost_usd));
+    }
+    if (isMessage(record)) meterBlocks(message.content, meter);
+  }
+  if (stated.size > 0) meter.statedUsd = sumBy([...stated.values()], Number);
+}
+
+/** A `progress` record can wrap a record of a sub-agent, whose own file may be gone. */
+function unnest(record: JsonObject): JsonObject {
+  const { message, agentId } = asObject(record.data);
+  if (record.type !== 'progress' || !isMessage(asObject(message))) return record;
+  return {
+    ...asObject(message),
+    sessionId: record.sessionId,
+    isSidechain: true,
+    agentId: agentId ?? record.parentToolUseID,
+  };
+}
+
+/** The stream logs each request's output before it is known, so the closing total is shared evenly among them. */
+function spreadOutput(requests: readonly LoggedRequest[], total: number): void {
+  const billed = requests.filter(({ usage }) => usage.uncached + usage.cacheRead + usage.cacheWrite > 0);
+  const missing = Math.max(total - sumBy(billed, ({ usage }) => usage.output), 0);
+  billed.forEach(({ usage }, index) => {
+    usage.output += Math.floor((missing + index) / billed.length);
+  });
 }

@@ -1,6 +1,7 @@
 import { isObject } from '../../base/json.js';
 import type { Turn } from '../../core/transcript.js';
 import { asObject, asString, embeddedObject, type JsonObject } from '../json.js';
+import { type LoggedUsage, type Meter, usageBesideCache } from '../usage.js';
 
 const PLACEHOLDERS = new Map<unknown, string>([
   ['image', '[image]'],
@@ -66,6 +67,27 @@ export function blockTurns(content: unknown, speaker: 'user' | 'assistant'): Tur
     }
     if (type.endsWith('tool_result')) return resultTurn(fields.tool_use_id, fields.content, fields.is_error === true);
     return { role: speaker, text: contentText(block) };
+  });
+}
+
+/** Measures a message's content, as `blockTurns` would read it. */
+export function meterBlocks(content: unknown, meter: Meter): void {
+  for (const block of Array.isArray(content) ? content : [content]) {
+    const fields = asObject(block);
+    const type = asString(fields.type);
+    if (type === 'toolCall' || type.endsWith('tool_use')) meter.toolCall(fields.input ?? fields.arguments);
+    else if (type.endsWith('tool_result')) meter.toolResult(fields.content);
+    else meter.text(block);
+  }
+}
+
+export function anthropicUsage(usage: JsonObject): LoggedUsage {
+  return usageBesideCache({
+    input: usage.input_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+    cacheWrite1h: asObject(usage.cache_creation).ephemeral_1h_input_tokens,
+    output: usage.output_tokens,
   });
 }
 

@@ -1,7 +1,8 @@
 import { isObject } from '../../base/json.js';
 import type { Turn } from '../../core/transcript.js';
-import { asObject, asObjects, asString, type JsonObject } from '../json.js';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../json.js';
 import type { Conversation, Format, Message, SkipRecord } from '../message.js';
+import { type Meter, usageIncludingCache } from '../usage.js';
 import { callTurn, contentText, outputText, resultTurn } from './content.js';
 
 /** Notices for the screen, which the model never gets. */
@@ -13,6 +14,7 @@ export const gemini: Format = {
   read: (records: readonly JsonObject[], skip: SkipRecord): Conversation => ({
     history: applyChanges(records, skip).flatMap((message) => readMessage(message, skip)),
   }),
+  readUsage,
 };
 
 function isHeader({ sessionId, projectHash }: JsonObject): boolean {
@@ -69,4 +71,26 @@ function callResult({ id, result, status }: JsonObject): Turn {
     return outputText(output === undefined && error === undefined ? response : [output, error]);
   });
   return resultTurn(id, texts, isError);
+}
+
+function readUsage(records: readonly JsonObject[], meter: Meter): void {
+  meter.enter(records.find(isHeader)?.sessionId);
+  // Messages that were rewound were billed too.
+  const changes = records.filter((record) => record.$rewindTo === undefined);
+  for (const { type, id, model, timestamp, tokens, content, thoughts, toolCalls } of applyChanges(changes, () => {})) {
+    if (type === 'gemini') {
+      const { input, tool, cached, output, thoughts: reasoning } = asObject(tokens);
+      const usage = usageIncludingCache({
+        input: asNumber(input) + asNumber(tool),
+        cacheRead: cached,
+        output: asNumber(output) + asNumber(reasoning),
+      });
+      meter.request({ id, model, time: timestamp, usage });
+    } else if (type !== 'user') continue;
+    meter.text([content, thoughts]);
+    for (const { args, result } of asObjects(toolCalls)) {
+      meter.toolCall(args);
+      if (result) meter.toolResult(result);
+    }
+  }
 }

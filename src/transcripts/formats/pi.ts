@@ -1,7 +1,8 @@
 import { isObject } from '../../base/json.js';
 import { asObject, asString, type JsonObject } from '../json.js';
 import { type Conversation, type Format, type Message, type SkipRecord, summaryMessage } from '../message.js';
-import { blockTurns, contentText, resultTurn } from './content.js';
+import { type Meter, usageBesideCache } from '../usage.js';
+import { blockTurns, contentText, meterBlocks, resultTurn } from './content.js';
 
 const ENTRY_TYPES = new Set<unknown>(
   `session message message_end compaction branch_summary custom_message context_edit custom usage label session_info
@@ -28,6 +29,7 @@ export const pi: Format = {
     const conversations = sessions.filter((entries) => entries.length > 0).map(readSession);
     return { history: conversations.flatMap(({ history }) => history), live: conversations.at(-1)?.live };
   },
+  readUsage,
 };
 
 function readSession(entries: readonly JsonObject[]): Conversation {
@@ -102,5 +104,22 @@ function readMessage(message: JsonObject): Message[] {
       return [{ turns: blockTurns(content, 'user') }];
     default:
       return [];
+  }
+}
+
+/** In file order, since abandoned branches were billed too. */
+function readUsage(records: readonly JsonObject[], meter: Meter): void {
+  for (const record of records) {
+    if (record.type === 'session') meter.enter(record.id);
+    if (record.type === 'compaction') meter.compaction();
+    if (record.type !== 'message' && record.type !== 'message_end') continue;
+    const { role, content, model, timestamp, usage, command, output } = asObject(record.message);
+    if (role === 'assistant') {
+      const tokens = asObject(usage);
+      const time = timestamp ?? record.timestamp;
+      meter.request({ model, time, usage: usageBesideCache(tokens), statedUsd: asObject(tokens.cost).total });
+    }
+    if (role === 'toolResult') meter.toolResult(content);
+    else meterBlocks(content ?? [command, output], meter);
   }
 }

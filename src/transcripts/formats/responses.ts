@@ -1,6 +1,7 @@
 import type { Turn } from '../../core/transcript.js';
 import { asObject, asObjects, asString, embeddedObject, type JsonObject } from '../json.js';
 import { type Conversation, type Format, joinRequests, type Message, type SkipRecord } from '../message.js';
+import type { Meter } from '../usage.js';
 import { blockTurns, callTurn, contentText, resultTurn } from './content.js';
 
 const CALLS = new Set<unknown>(['function_call', 'custom_tool_call', 'local_shell_call', 'shell_call']);
@@ -66,4 +67,15 @@ function outputTurn(id: unknown, output: unknown): Turn {
     return resultTurn(id, wrapper.output, Boolean(asObject(wrapper.metadata).exit_code));
   }
   return resultTurn(id, output, /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(text.slice(0, 200)));
+}
+
+/** Whether the model wrote this item, rather than the user or a tool. */
+export function isModelItem({ type, role }: JsonObject): boolean {
+  return role === 'assistant' || type === 'reasoning' || asString(type).endsWith('_call');
+}
+
+export function meterItem(item: JsonObject, meter: Meter): void {
+  if (CALLS.has(item.type)) meter.toolCall(item.arguments ?? item.input ?? item.action);
+  else if (OUTPUTS.has(item.type)) meter.toolResult(item.output);
+  else meter.text([item.content, item.summary]);
 }

@@ -2,7 +2,6 @@ import { counted } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { FORMATS } from './formats/formats.js';
 import type { JsonObject } from './json.js';
-import { maskCredentials } from './mask.js';
 import type { Format } from './message.js';
 import { type Skipped, type SplitText, splitRecords } from './records.js';
 
@@ -37,7 +36,7 @@ export function detectFormat(original: string, name: string): DetectedLog {
   if (isJson) warnings.push('Read as plain text: it holds JSON, but in no known log format.');
   else if (format || hasLogKeys) warnings.push('Read as plain text: it holds parts of a log among other text.');
   else if (endsAsJson(text)) warnings.push('Read as plain text: it ends like a JSON log whose start is missing.');
-  const read: Format['read'] = () => ({ history: [{ turns: [{ role: 'plain', text: original }] }] });
+  const read: Format['read'] = () => ({ history: [{ blocks: [{ role: 'plain', content: original }] }] });
   return { format: { name: 'text', recognises: () => false, read }, records: [], warnings };
 }
 
@@ -65,16 +64,6 @@ function skipWarnings(text: string, { damaged, noise }: SplitText): string[] {
     warnings.push(`Skipped ${counted(damaged.count, 'damaged or half-written record')} (${where(damaged)}).`);
   }
   return warnings;
-}
-
-export function unknownWarnings(unknown: readonly unknown[]): string[] {
-  if (unknown.length === 0) return [];
-  const types = [...new Set(unknown)].filter(isPrintableName).slice(0, 5).join(', ');
-  return [`Skipped ${counted(unknown.length, 'record')} of unknown type${types && ` (${types})`}.`];
-}
-
-function isPrintableName(type: unknown): boolean {
-  return typeof type === 'string' && /^[\w$.:-]{1,40}$/.test(type) && maskCredentials(type).count === 0;
 }
 
 function lineNumber(text: string, { offset }: Skipped): number {

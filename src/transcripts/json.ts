@@ -12,33 +12,22 @@ export function asObjects(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }
 
+/** A list as it is, and any other value as a list of one. */
+export function asList(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [value];
+}
+
 export function asString(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
-/** A count or an amount; 0 for anything else. */
+/** Whether a value can be a count of tokens or of dollars. */
+export function isAmount(value: unknown): value is number {
+  return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER;
+}
+
 export function asNumber(value: unknown): number {
-  return typeof value === 'number' && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0;
-}
-
-/** Keys whose values are labels, ids, times or opaque blobs rather than text that a model reads. */
-const METADATA_KEY =
-  /^(?:type|role|status|model|timestamp|mime|mimeType|media_type|cache_control|id|uuid)$|(?:_id|Id|ID|Uuid|[sS]ignature)$|^encrypted/;
-
-/** Whether a part holds an image or another binary file. */
-function isBinary({ type, mimeType }: JsonObject): boolean {
-  return type === 'base64' || type === 'redacted_thinking' || (mimeType !== undefined && type !== 'text');
-}
-
-/** How many characters of text a value holds, at any depth. */
-export function textLength(value: unknown): number {
-  if (typeof value === 'string') return value.startsWith('data:') ? 0 : value.length;
-  let length = 0;
-  if (Array.isArray(value)) for (const item of value) length += textLength(item);
-  else if (isObject(value) && !isBinary(value)) {
-    for (const key in value) if (!METADATA_KEY.test(key)) length += textLength(value[key]);
-  }
-  return length;
+  return isAmount(value) ? value : 0;
 }
 
 export function parseObject(text: string): JsonObject | undefined {

@@ -4,9 +4,11 @@ import { InputError } from '../base/errors.js';
 import { MEGABYTE, printablePath, readUserFile } from '../base/files.js';
 import { sum } from '../base/numbers.js';
 import type { DetectedLog } from './detect.js';
+import { isAmount } from './json.js';
 import { buildTranscript, type LoadedTranscript, parseLog } from './parse.js';
 import type { Scope } from './scope.js';
-import { type LoggedRequest, Meter } from './usage.js';
+import { Skips } from './skips.js';
+import { type LoggedRequest, listRequests } from './usage.js';
 
 export type { LoadedTranscript, Scope };
 
@@ -19,7 +21,6 @@ export interface LogUsage {
   /** The path as it was given, or `-`. */
   source: string;
   format: string;
-  /** About the file and its damaged records. Text that was not understood is in the transcript's warnings. */
   warnings: string[];
   /** The log's own total, which can cover requests that it has no record of, or else the sum over its requests. */
   statedUsd?: number;
@@ -46,15 +47,16 @@ export async function loadTranscript(path: string, { scope = 'all' }: LoadOption
 /** Reads what each request in one log was billed. No text is built until `transcript` is called. */
 export async function loadUsage(path: string): Promise<LogUsage> {
   const log = await readLog(path);
-  const meter = new Meter(path);
-  log.format.readUsage?.(log.records, meter);
-  const requests = meter.finish();
-  const stated = requests.flatMap(({ statedUsd }) => statedUsd ?? []);
+  const skips = new Skips();
+  const conversation = log.format.read(log.records, skips);
+  const requests = listRequests(conversation, path);
+  const stated = isAmount(conversation.statedUsd) ? [conversation] : requests;
+  const amounts = stated.map(({ statedUsd }) => statedUsd).filter(isAmount);
   return {
     source: path,
     format: log.format.name,
-    warnings: log.warnings,
-    statedUsd: meter.statedUsd ?? (stated.length > 0 ? sum(stated) : undefined),
+    warnings: [...log.warnings, ...skips.warnings(), conversation.usageWarning ?? []].flat(),
+    statedUsd: amounts.length > 0 ? sum(amounts) : undefined,
     requests,
     transcript: (scope = 'all') => ({ source: path, ...buildTranscript(log, displayName(path), scope) }),
   };

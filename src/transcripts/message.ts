@@ -1,57 +1,86 @@
 import type { Turn } from '../core/transcript.js';
 import type { JsonObject } from './json.js';
-import type { Meter } from './usage.js';
+import type { Skips } from './skips.js';
+import type { RequestFields } from './usage.js';
 
-/** One message as a format stored it. Its text is raw, and its call ids are the log's own. */
-export interface Message {
+/** A turn whose content is still the log's own JSON. It becomes text only when a transcript is asked for. */
+export type Block =
+  | { role: 'user' | 'assistant' | 'thinking' | 'plain'; content: unknown }
+  | { role: 'toolCall'; content: unknown; id: unknown; name: unknown }
+  | { role: 'toolResult'; content: unknown; id: unknown; isError: boolean };
+
+/** One message as a format stored it. */
+export interface LoggedMessage {
   /** The speaker that `inspect` counts it for. Absent for tool results alone, and for text that the agent injects. */
   from?: 'user' | 'assistant';
-  turns: Turn[];
+  blocks: Block[];
   /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
+  /** The id of the sub-agent whose message it is. */
+  thread?: unknown;
+  /** The session's id, where it is not that of the message before. */
+  session?: unknown;
+  /** The request that this message is the reply to. */
+  request?: RequestFields;
+}
+
+/** A message whose blocks have become text. */
+export interface Message {
+  from?: LoggedMessage['from'];
+  turns: Turn[];
 }
 
 export interface Conversation {
-  history: Message[];
+  history: LoggedMessage[];
   /** What the model would get with its next request. The whole history, unless this says otherwise. */
-  live?: Message[];
+  live?: LoggedMessage[];
+  /** All that was paid for, in file order, abandoned branches included. The history, unless this says otherwise. */
+  billed?: LoggedMessage[];
+  session?: unknown;
+  /** The dollars that the log states as its total. */
+  statedUsd?: unknown;
+  /** What the log leaves unsaid about its usage. */
+  usageWarning?: string;
 }
-
-/** Reports a record that the format does not know, by its type. */
-export type SkipRecord = (type: unknown) => void;
 
 export interface Format {
   name: string;
   /** Whether this record alone identifies the format. */
   recognises(record: JsonObject): boolean;
-  read(records: readonly JsonObject[], skip: SkipRecord): Conversation;
-  /** Absent if the format does not record what each request was billed. */
-  readUsage?(records: readonly JsonObject[], meter: Meter): void;
+  read(records: readonly JsonObject[], skips: Skips): Conversation;
 }
 
-/** A user's message, unless it only carries tool results. */
-export function userMessage(turns: Turn[]): Message {
-  return turns.length > 0 && turns.every(({ role }) => role === 'toolResult') ? { turns } : { from: 'user', turns };
+/** A speaker's message, unless it only carries tool results. */
+export function messageFrom(from: 'user' | 'assistant', blocks: Block[]): LoggedMessage {
+  const isResults = from === 'user' && blocks.length > 0 && blocks.every(({ role }) => role === 'toolResult');
+  return isResults ? { blocks } : { from, blocks };
 }
 
-export function summaryMessage(text: string): Message {
-  return { turns: [{ role: 'user', text }], isSummary: true };
+/** Text that the agent put into the context on the user's side. */
+export function injectedMessage(content: unknown): LoggedMessage {
+  return { blocks: [{ role: 'user', content }] };
 }
 
-/** Joins the requests of one conversation, each of which repeats the messages of the one before. */
-export function joinRequests(requests: readonly Message[][]): Message[] {
-  return requests.flatMap((messages, index) => {
-    const earlier = requests[index - 1] ?? [];
-    const firstNew = messages.findIndex((message, at) => !isSameMessage(message, earlier[at]));
-    return firstNew < 0 ? [] : messages.slice(firstNew);
+export function summaryMessage(content: unknown): LoggedMessage {
+  return { ...injectedMessage(content), isSummary: true };
+}
+
+/** A command that the user ran, with its output. */
+export function commandMessage(command: string, output: unknown): LoggedMessage {
+  return injectedMessage(typeof output === 'string' ? `$ ${command}\n${output}` : [`$ ${command}`, output]);
+}
+
+/** The path from the root to the last entry. Where there is no link, or its target was damaged, file order stands in. */
+export function activeBranch(entries: readonly JsonObject[], idKey: string, parentKey: string): JsonObject[] {
+  const indexes = new Map<unknown, number>();
+  const parents = entries.map(({ [idKey]: id, [parentKey]: parentId }, index) => {
+    const parent = parentId === null ? -1 : (indexes.get(parentId) ?? index - 1);
+    if (typeof id === 'string') indexes.set(id, index);
+    return parent;
   });
-}
-
-function isSameMessage(message: Message, other: Message | undefined): boolean {
-  return (
-    other?.turns.length === message.turns.length &&
-    message.turns.every(({ role, text }, at) => other.turns[at]?.role === role && other.turns[at].text === text)
-  );
+  const onBranch = new Set<number>();
+  for (let index = entries.length - 1; index >= 0; index = parents[index] ?? -1) onBranch.add(index);
+  return entries.filter((_, index) => onBranch.has(index));
 }
 
 /**

@@ -4,10 +4,12 @@ import { InputError } from '../base/errors.js';
 import { cleanText } from '../base/text.js';
 import type { Transcript, Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
-import { type DetectedLog, detectFormat, unknownWarnings } from './detect.js';
+import { type DetectedLog, detectFormat } from './detect.js';
 import { maskCredentials } from './mask.js';
 import { type Message, pairCalls } from './message.js';
+import { printBlock } from './print.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';
+import { Skips } from './skips.js';
 
 export interface LoadedTranscript extends Transcript {
   /** The path as it was given, or `-`. */
@@ -32,11 +34,13 @@ const NOTHING_IN_SCOPE: Record<Scope, string> = {
 
 /** A log's records as a transcript. `name` is used in errors. */
 export function buildTranscript(log: DetectedLog, name: string, scope: Scope): Omit<LoadedTranscript, 'source'> {
-  const unknown: unknown[] = [];
-  const conversation = log.format.read(log.records, (type) => unknown.push(type));
-  const warnings = [...log.warnings, ...unknownWarnings(unknown)];
+  const skips = new Skips();
+  const conversation = log.format.read(log.records, skips);
+  const inScope = messagesInScope(conversation, scope).map(
+    ({ from, blocks }): Message => ({ from, turns: blocks.map((block) => printBlock(block, skips)) }),
+  );
+  const warnings = [...log.warnings, ...skips.warnings()];
   // Each step changes the turns in place: copying them would double the memory that a large log needs.
-  const inScope = messagesInScope(conversation, scope);
   pairCalls(inScope);
   inScope.forEach(clean);
   const messages = scope === 'replaced' ? withoutNewest(inScope) : inScope;

@@ -1,5 +1,5 @@
 import { boundaryBefore } from './boundary.js';
-import type { Conversation, Message } from './message.js';
+import type { Conversation, LoggedMessage, Message } from './message.js';
 
 /** All history; the context as the model has it now; or the part of that which a compaction would replace. */
 export type Scope = 'all' | 'live' | 'replaced';
@@ -10,12 +10,12 @@ const KEPT_CHARS = 20_000 * 4;
 const SUMMARY_LEFT_OUT = '[summary of earlier turns left out]';
 
 /** A summary is never shown beside the turns that it restates, where it would give their values a second time. */
-export function messagesInScope({ history, live }: Conversation, scope: Scope): Message[] {
+export function messagesInScope({ history, live }: Conversation, scope: Scope): LoggedMessage[] {
   if (scope !== 'all') return live ?? history;
-  return history.flatMap((message, index): Message[] => {
+  return history.flatMap((message, index): LoggedMessage[] => {
     // A log that opens with a summary has no other record of what came before.
     if (!message.isSummary || index === 0) return [message];
-    return message.from ? [{ from: message.from, turns: [{ role: message.from, text: SUMMARY_LEFT_OUT }] }] : [];
+    return message.from ? [{ from: message.from, blocks: [{ role: message.from, content: SUMMARY_LEFT_OUT }] }] : [];
   });
 }
 

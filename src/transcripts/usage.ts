@@ -1,4 +1,6 @@
-import { asNumber, asString, textLength } from './json.js';
+import { asNumber, asObject, asString, isAmount, type JsonObject } from './json.js';
+import type { Conversation } from './message.js';
+import { textLength } from './skips.js';
 
 /** A request's billed tokens. The prompt is `uncached + cacheRead + cacheWrite`. */
 export interface LoggedUsage {
@@ -33,136 +35,107 @@ export interface LoggedRequest {
 }
 
 /** A request's fields as they stand in a log, unchecked. */
-type RequestFields = { usage?: LoggedUsage } & {
+export type RequestFields = { usage: LoggedUsage } & {
   [Field in 'id' | 'model' | 'time' | 'statedUsd' | 'serviceTier']?: unknown;
 };
 
-type TokenFields = { [Field in 'input' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h' | 'output']?: unknown };
-
-export const MAIN_THREAD = 'main';
+/** `total` settles the output where a log may or may not have counted reasoning in it. */
+type TokenFields = { [Field in 'input' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h' | 'output' | 'total']?: unknown };
 
 /** Usage from a log whose `input` leaves out cached tokens, as Anthropic counts. */
 export function usageBesideCache(fields: TokenFields): LoggedUsage {
+  const uncached = asNumber(fields.input);
+  const cacheRead = asNumber(fields.cacheRead);
   const cacheWrite = asNumber(fields.cacheWrite);
-  return {
-    uncached: asNumber(fields.input),
-    cacheRead: asNumber(fields.cacheRead),
-    cacheWrite,
-    cacheWrite1h: Math.min(asNumber(fields.cacheWrite1h), cacheWrite),
-    output: asNumber(fields.output),
-  };
+  const rest = asNumber(fields.total) - uncached - cacheRead - cacheWrite;
+  const cacheWrite1h = Math.min(asNumber(fields.cacheWrite1h), cacheWrite);
+  return { uncached, cacheRead, cacheWrite, cacheWrite1h, output: rest > 0 ? rest : asNumber(fields.output) };
 }
 
 /** Usage from a log whose `input` includes cached tokens, as OpenAI and Google count. */
 export function usageIncludingCache(fields: TokenFields): LoggedUsage {
-  const usage = usageBesideCache(fields);
-  return { ...usage, uncached: Math.max(usage.uncached - usage.cacheRead - usage.cacheWrite, 0) };
+  const input = asNumber(fields.input) - asNumber(fields.cacheRead) - asNumber(fields.cacheWrite);
+  return usageBesideCache({ ...fields, input });
 }
 
-function isBilled({ uncached, cacheRead, cacheWrite, output }: LoggedUsage): boolean {
+export function anthropicUsage(usage: JsonObject): LoggedUsage {
+  return usageBesideCache({
+    input: usage.input_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+    cacheWrite1h: asObject(usage.cache_creation).ephemeral_1h_input_tokens,
+    output: usage.output_tokens,
+  });
+}
+
+/** The spelling that Cline, Copilot and Goose share. */
+export function camelCaseUsage(usage: JsonObject): LoggedUsage {
+  return usageIncludingCache({
+    input: usage.inputTokens,
+    cacheRead: usage.cacheReadTokens,
+    cacheWrite: usage.cacheWriteTokens,
+    output: usage.outputTokens,
+  });
+}
+
+export function isBilled({ uncached, cacheRead, cacheWrite, output }: LoggedUsage): boolean {
   return uncached + cacheRead + cacheWrite + output > 0;
 }
 
-type Gap = Pick<LoggedRequest, 'followsCompaction' | 'added'>;
+/** The `index`th of `count` whole shares, which differ by one at most and add up to `total`. */
+export function evenShare(total: number, count: number, index: number): number {
+  return Math.floor((total + index) / count);
+}
 
-const emptyGap = (): Gap => ({ followsCompaction: false, added: { chars: 0, toolResults: 0, toolResultChars: 0 } });
+type ThreadState = Pick<LoggedRequest, 'followsCompaction' | 'added'> & { latest?: LoggedRequest };
 
-/**
- * Collects a log's requests as a format walks its records. The format reports each request first, and then the text of
- * its reply and whatever followed. Text is measured and never built, which keeps this quick.
- */
-export class Meter {
-  /** The dollars that the log states as a total, if it has one. */
-  statedUsd: number | undefined;
-  #session: string;
-  #thread = MAIN_THREAD;
-  readonly #requests = new Map<unknown, LoggedRequest>();
-  readonly #threads = new Map<string, { gap: Gap; latest?: LoggedRequest }>();
+function newThreadState(followsCompaction: boolean, latest?: LoggedRequest): ThreadState {
+  return { followsCompaction, added: { chars: 0, toolResults: 0, toolResultChars: 0 }, latest };
+}
 
-  constructor(path: string) {
-    this.#session = path;
-  }
-
-  /** Says whose records follow. The session stays as it was if the log names none. */
-  enter(session: unknown, thread: unknown = MAIN_THREAD): void {
-    this.#session = asString(session) || this.#session;
-    this.#thread = asString(thread) || MAIN_THREAD;
-  }
-
-  /** Adds a request, or updates the one that has this id. */
-  request(fields: RequestFields): LoggedRequest {
-    const state = this.#state();
-    const key = asString(fields.id) || this.#requests.size;
-    let request = this.#requests.get(key);
-    if (request === undefined) {
-      const usage = usageBesideCache({});
-      request = { id: '', session: this.#session, thread: this.#thread, usage, callsTools: false, ...state.gap };
-      this.#requests.set(key, request);
-      state.gap = emptyGap();
+/** The requests that were billed, each once and in file order. Text is measured and never built, which is quick. */
+export function listRequests(conversation: Conversation, path: string): LoggedRequest[] {
+  const requests = new Map<string, LoggedRequest>();
+  const threads = new Map<string, ThreadState>();
+  let session = asString(conversation.session) || path;
+  for (const message of conversation.billed ?? conversation.history) {
+    session = asString(message.session) || session;
+    const thread = asString(message.thread) || 'main';
+    const key = `${session}/${thread}`;
+    let state = threads.get(key) ?? newThreadState(false);
+    if (message.request && isBilled(message.request.usage)) {
+      const { followsCompaction, added } = state;
+      const fields = checkFields(message.request, `${session}/${requests.size}`);
+      const request = { ...fields, session, thread, followsCompaction, callsTools: false, added };
+      if (!requests.has(request.id)) requests.set(request.id, request);
+      state = newThreadState(false, request);
+    } else if (message.request) state.latest = undefined;
+    if (message.isSummary) state = newThreadState(true);
+    threads.set(key, state);
+    for (const { role, content } of message.blocks) {
+      const chars = textLength(content);
+      state.added.chars += chars;
+      if (role === 'toolCall' && state.latest) state.latest.callsTools = true;
+      if (role !== 'toolResult') continue;
+      state.added.toolResults++;
+      state.added.toolResultChars += chars;
     }
-    state.latest = request;
-    this.update(request, fields);
-    return request;
   }
+  return [...requests.values()];
+}
 
-  /** For logs that give a request's usage apart from its reply. */
-  update(request: LoggedRequest, { id, model, time, usage, statedUsd, serviceTier }: RequestFields): void {
-    request.id ||= asString(id);
-    request.model ??= asString(model) || undefined;
-    request.time ??= (typeof time === 'string' ? Date.parse(time) : asNumber(time)) || undefined;
-    if (usage === undefined || !isBilled(usage)) return;
-    request.usage = usage;
-    if (typeof statedUsd === 'number') request.statedUsd = asNumber(statedUsd);
-    if (asString(serviceTier)) request.serviceTier = asString(serviceTier);
-  }
-
-  text(content: unknown): void {
-    this.#state().gap.added.chars += textLength(content);
-  }
-
-  toolCall(input: unknown): void {
-    const { latest } = this.#state();
-    if (latest) latest.callsTools = true;
-    this.text(input);
-  }
-
-  toolResult(output: unknown): void {
-    const { added } = this.#state().gap;
-    const chars = textLength(output);
-    added.chars += chars;
-    added.toolResultChars += chars;
-    added.toolResults++;
-  }
-
-  compaction(): void {
-    this.#state().gap = { ...emptyGap(), followsCompaction: true };
-  }
-
-  /** The requests that were billed, in file order. What came before an unbilled one counts towards the next. */
-  finish(): LoggedRequest[] {
-    const unbilled = new Map<string, Gap>();
-    return [...this.#requests.values()].filter((request, index) => {
-      const { session, thread, time, model, usage, added } = request;
-      const key = `${session}/${thread}`;
-      const earlier = unbilled.get(key);
-      unbilled.delete(key);
-      if (earlier && !request.followsCompaction) {
-        request.followsCompaction = earlier.followsCompaction;
-        added.chars += earlier.added.chars;
-        added.toolResults += earlier.added.toolResults;
-        added.toolResultChars += earlier.added.toolResultChars;
-      }
-      if (!isBilled(usage)) unbilled.set(key, request);
-      // A forked session has a new id but keeps the times of the requests that it copied.
-      request.id ||= [time ?? `${session}/${index}`, model, ...Object.values(usage)].join('/');
-      return isBilled(usage);
-    });
-  }
-
-  #state(): { gap: Gap; latest?: LoggedRequest } {
-    const key = `${this.#session}/${this.#thread}`;
-    const state = this.#threads.get(key) ?? { gap: emptyGap() };
-    this.#threads.set(key, state);
-    return state;
-  }
+/** `place` identifies a request that has neither an id nor a time. */
+function checkFields(fields: RequestFields, place: string): Pick<LoggedRequest, keyof RequestFields> {
+  const { usage, statedUsd } = fields;
+  const model = asString(fields.model) || undefined;
+  const time = (typeof fields.time === 'string' ? Date.parse(fields.time) : asNumber(fields.time)) || undefined;
+  return {
+    // A forked session has a new id but keeps the times of the requests that it copied.
+    id: asString(fields.id) || [time ?? place, model, ...Object.values(usage)].join('/'),
+    model,
+    time,
+    usage,
+    statedUsd: isAmount(statedUsd) ? statedUsd : undefined,
+    serviceTier: asString(fields.serviceTier) || undefined,
+  };
 }

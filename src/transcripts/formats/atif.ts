@@ -1,35 +1,38 @@
-import type { Turn } from '../../core/transcript.js';
-import { asNumber, asObject, asObjects, asString, type JsonObject } from '../json.js';
-import type { Conversation, Format, Message, SkipRecord } from '../message.js';
-import { MAIN_THREAD, type Meter, usageIncludingCache } from '../usage.js';
-import { blockTurns, callTurn, outputText, resultTurn } from './content.js';
+import { sumBy } from '../../base/numbers.js';
+import { asObject, asObjects, asString, isAmount, type JsonObject } from '../json.js';
+import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
+import { nameSet, type Skips } from '../skips.js';
+import { type RequestFields, usageIncludingCache } from '../usage.js';
+import { callBlock, readBlocks, resultBlock } from './blocks.js';
 
 const FAILURE_MARK = '\n\n[error] tool reported failure';
+const STEP_FIELDS = nameSet('message reasoning_content tool_calls observation metrics model_name extra');
 
 export const atif: Format = {
   name: 'atif',
   recognises: ({ schema_version: version, steps }: JsonObject): boolean =>
     asString(version).startsWith('ATIF-') && Array.isArray(steps),
-  read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
-    const history: Message[] = [];
-    let live: Message[] = [];
+  read(records: readonly JsonObject[], skips: Skips): Conversation {
+    const history: LoggedMessage[] = [];
+    let live: LoggedMessage[] = [];
     for (const record of records) {
-      if (!atif.recognises(record)) skip(record.type);
-      const isClaudeCode = asObject(record.agent).name === 'claude-code';
+      if (!atif.recognises(record)) skips.record(record.type);
+      for (const trajectory of asObjects(record.subagent_trajectories)) skips.part(trajectory, 'subagent_trajectories');
       const steps = asObjects(record.steps);
       const hasMainThread = !steps.every(isSidechain);
       steps.forEach((step, index) => {
         const isSummary = step.source === 'user' && isCompactionStep(steps[index - 1] ?? {});
+        const thread = isSidechain(step) ? (asObject(step.extra).agent_id ?? 'sub-agent') : undefined;
         if (isSummary) live = [];
-        for (const message of readStep(step, isClaudeCode, skip)) {
-          history.push({ ...message, isSummary });
+        for (const message of readStep(step, asObject(record.agent), skips)) {
+          history.push({ ...message, isSummary, thread, session: record.session_id });
           if (!(hasMainThread && isSidechain(step))) live.push(message);
         }
       });
     }
-    return { history, live };
+    const totals = records.map((record) => asObject(record.final_metrics).total_cost_usd).filter(isAmount);
+    return { history, live, statedUsd: totals.length > 0 ? sumBy(totals, Number) : undefined };
   },
-  readUsage,
 };
 
 function isSidechain({ extra }: JsonObject): boolean {
@@ -46,32 +49,51 @@ function isCompactionStep(step: JsonObject): boolean {
   return step.source === 'system' && delegates && /summar/i.test(asString(step.message));
 }
 
-function readStep(step: JsonObject, isClaudeCode: boolean, skip: SkipRecord): Message[] {
+function readStep(step: JsonObject, agent: JsonObject, skips: Skips): LoggedMessage[] {
+  const { source, message } = step;
+  skips.otherFields(step, STEP_FIELDS);
   const results = stepResults(step)
     .filter(({ content, source_call_id: id }) => (content ?? id ?? undefined) !== undefined)
     .map(({ source_call_id: id, content }) => {
-      const text = outputText(content);
-      return { turns: [isClaudeCode ? convertedResult(id, text) : resultTurn(id, text, false)] };
+      const isConverted = agent.name === 'claude-code' && typeof content === 'string';
+      return { blocks: [isConverted ? convertedResult(id, content) : resultBlock(id, content, false)] };
     });
-  if (step.source === 'user') return [{ from: 'user', turns: blockTurns(step.message, 'user') }, ...results];
-  if (step.source === 'agent') return [{ from: 'assistant', turns: replyTurns(step) }, ...results];
-  if (step.source !== 'system') skip(step.source);
-  return results;
+  if (source === 'user') return [{ from: 'user', blocks: readBlocks(message, 'user', skips) }, ...results];
+  if (source !== 'agent' && source !== 'system') skips.record(source);
+  if (source !== 'agent') return results;
+  const blocks: Block[] = [
+    { role: 'thinking', content: step.reasoning_content },
+    ...readBlocks(message, 'assistant', skips),
+    ...asObjects(step.tool_calls).map((call) => callBlock(call.tool_call_id, call.function_name, call.arguments)),
+  ];
+  // A copied step was billed in the trajectory that it came from.
+  const request = step.is_copied_context === true ? undefined : readRequest(step, agent);
+  return [{ from: 'assistant', blocks, request }, ...results];
 }
 
-function replyTurns(step: JsonObject): Turn[] {
-  return [
-    { role: 'thinking', text: asString(step.reasoning_content) },
-    ...blockTurns(step.message, 'assistant'),
-    ...asObjects(step.tool_calls).map((call) => callTurn(call.tool_call_id, call.function_name, call.arguments)),
-  ];
+function readRequest(step: JsonObject, agent: JsonObject): RequestFields {
+  const metrics = asObject(step.metrics);
+  const extra = asObject(metrics.extra);
+  return {
+    model: step.model_name ?? agent.model_name,
+    time: step.timestamp,
+    usage: usageIncludingCache({
+      input: metrics.prompt_tokens,
+      cacheRead: metrics.cached_tokens,
+      cacheWrite: extra.cache_creation_input_tokens,
+      cacheWrite1h: asObject(extra.cache_creation).ephemeral_1h_input_tokens,
+      output: metrics.completion_tokens,
+    }),
+    statedUsd: metrics.cost_usd,
+    serviceTier: extra.service_tier,
+  };
 }
 
 /** Harbor's converter for Claude Code appends the tool's raw output to what the model saw, under markers. */
-function convertedResult(id: unknown, content: string): Turn {
+function convertedResult(id: unknown, content: string): Block {
   const isError = content.endsWith(FAILURE_MARK);
   const text = isError ? content.slice(0, -FAILURE_MARK.length) : content;
-  return resultTurn(id, text.slice(0, copyStart(text)), isError);
+  return resultBlock(id, text.slice(0, copyStart(text)), isError);
 }
 
 function copyStart(text: string): number {
@@ -85,36 +107,4 @@ function copyStart(text: string): number {
   if (repeat) return repeat.index;
   if (!hasMetadata) return text.length;
   return text.charAt(metadata - 1) === '\n' ? metadata - 1 : (marks[0]?.index ?? metadata);
-}
-
-function readUsage(records: readonly JsonObject[], meter: Meter): void {
-  for (const { session_id: session, agent, steps, final_metrics: totals } of records) {
-    const { name, model_name: model } = asObject(agent);
-    const { total_cost_usd: stated } = asObject(totals);
-    if (typeof stated === 'number') meter.statedUsd = (meter.statedUsd ?? 0) + asNumber(stated);
-    for (const step of asObjects(steps)) {
-      meter.enter(session, isSidechain(step) ? (asObject(step.extra).agent_id ?? 'sub-agent') : MAIN_THREAD);
-      if (isCompactionStep(step)) meter.compaction();
-      // A copied step was billed in the trajectory that it came from.
-      if (step.source === 'agent' && step.is_copied_context !== true) {
-        const metrics = asObject(step.metrics);
-        const extra = asObject(metrics.extra);
-        const usage = usageIncludingCache({
-          input: metrics.prompt_tokens,
-          cacheRead: metrics.cached_tokens,
-          cacheWrite: extra.cache_creation_input_tokens,
-          cacheWrite1h: asObject(extra.cache_creation).ephemeral_1h_input_tokens,
-          output: metrics.completion_tokens,
-        });
-        const billing = { usage, statedUsd: metrics.cost_usd, serviceTier: extra.service_tier };
-        meter.request({ model: step.model_name ?? model, time: step.timestamp, ...billing });
-      }
-      meter.text([step.message, step.reasoning_content]);
-      for (const call of asObjects(step.tool_calls)) meter.toolCall(call.arguments);
-      for (const { content } of stepResults(step)) {
-        const hasCopy = name === 'claude-code' && typeof content === 'string';
-        meter.toolResult(hasCopy ? content.slice(0, copyStart(content)) : content);
-      }
-    }
-  }
 }

@@ -1,29 +1,29 @@
-import type { Turn } from '../../core/transcript.js';
 import { asObject, asObjects, asString, embeddedObject, type JsonObject } from '../json.js';
-import { type Conversation, type Format, joinRequests, type Message, type SkipRecord } from '../message.js';
-import type { Meter } from '../usage.js';
-import { blockTurns, callTurn, contentText, resultTurn } from './content.js';
+import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
+import { nameSet, type Skips, textLength } from '../skips.js';
+import { callBlock, readBlocks, resultBlock } from './blocks.js';
+import { joinRequests, readResponseUsage, withoutPartialUsage } from './requests.js';
 
-const CALLS = new Set<unknown>(['function_call', 'custom_tool_call', 'local_shell_call', 'shell_call']);
+const CALLS = nameSet('function_call custom_tool_call local_shell_call shell_call');
 const OUTPUTS = new Set<unknown>([...CALLS].map((call) => `${call}_output`));
-const TEXT_PARTS = new Set<unknown>(['input_text', 'output_text']);
+const TEXT_PARTS = nameSet('input_text output_text');
 
 /** Items with no readable dialogue: the provider keeps their results, or encrypts them. */
-const OPAQUE = new Set<unknown>(
-  `ghost_snapshot web_search_call file_search_call image_generation_call tool_search_call tool_search_output
-  item_reference mcp_list_tools compaction`.split(/\s+/),
-);
+const OPAQUE = nameSet(`ghost_snapshot web_search_call file_search_call image_generation_call tool_search_call
+  tool_search_output item_reference mcp_list_tools compaction`);
+
+const ITEM_FIELDS = nameSet(`content summary name arguments input action output error namespace author recipient phase
+  metadata internal_chat_message_metadata_passthrough`);
 
 /** Responses items: bare, or in a request, a response or a listing. */
 export const openaiResponses: Format = {
   name: 'openai-responses',
   recognises: (record: JsonObject): boolean =>
     isItem(record) || itemsIn(record).some(isItem) || asObjects(record.input).some(({ role }) => role === 'user'),
-  read(records: readonly JsonObject[], skip: SkipRecord): Conversation {
-    const read = (items: readonly JsonObject[]): Message[] => items.flatMap((item) => readItem(item, skip));
-    const bodies = records.filter((record) => itemsIn(record).length > 0);
-    const bare = records.filter((record) => itemsIn(record).length === 0);
-    return { history: [...joinRequests(bodies.map((body) => read(itemsIn(body)))), ...read(bare)] };
+  read(records: readonly JsonObject[], skips: Skips): Conversation {
+    const bodies = records.filter((record) => itemsIn(record).length > 0).map((body) => readBody(body, skips));
+    const bare = records.filter((record) => itemsIn(record).length === 0).flatMap((item) => readItem(item, skips));
+    return withoutPartialUsage([...joinRequests(bodies), ...bare]);
   },
 };
 
@@ -38,44 +38,49 @@ function itemsIn({ type, data, input, output, items }: JsonObject): JsonObject[]
   return typeof input === 'string' && listed.length > 0 ? [{ role: 'user', content: input }, ...listed] : listed;
 }
 
-/** The message that an item makes, if any. Codex stores the same items. */
-export function readItem(item: JsonObject, skip: SkipRecord): Message[] {
-  const { type, role, call_id: id } = item;
-  if (role === 'user' || role === 'assistant') return [{ from: role, turns: blockTurns(item.content, role) }];
+function readBody(body: JsonObject, skips: Skips): LoggedMessage[] {
+  const output = new Set(asObjects(body.output));
+  let request = readResponseUsage(body);
+  return itemsIn(body).flatMap((item) => {
+    const messages = readItem(item, skips);
+    if (output.has(item) && messages[0]) [messages[0].request, request] = [request, undefined];
+    return messages;
+  });
+}
+
+/** The messages that an item makes, if any. Codex and Grok store the same items. */
+export function readItem(item: JsonObject, skips: Skips): LoggedMessage[] {
+  const messages = readKnownItem(item, skips);
+  if (messages) skips.otherFields(item, ITEM_FIELDS);
+  else if (item.role !== 'system' && item.role !== 'developer' && !OPAQUE.has(item.type))
+    skips.record(item.type ?? item.role);
+  return messages ?? [];
+}
+
+function readKnownItem(item: JsonObject, skips: Skips): LoggedMessage[] | undefined {
+  const { type, role, content, call_id: id } = item;
+  if (role === 'user' || role === 'assistant') return [{ from: role, blocks: readBlocks(content, role, skips) }];
   if (CALLS.has(type)) {
-    return [{ turns: [callTurn(id, item.name ?? 'shell', item.arguments ?? item.input ?? item.action)] }];
+    return [{ blocks: [callBlock(id, item.name ?? 'shell', item.arguments ?? item.input ?? item.action)] }];
   }
-  if (OUTPUTS.has(type)) return [{ turns: [outputTurn(id, item.output)] }];
+  if (OUTPUTS.has(type)) return [{ blocks: [readOutput(id, item.output)] }];
   if (type === 'mcp_call') {
-    const result = resultTurn(item.id, item.output ?? item.error, Boolean(item.error));
-    return [{ turns: [callTurn(item.id, item.name, item.arguments)] }, { turns: [result] }];
+    const result = resultBlock(item.id, item.output ?? item.error, Boolean(item.error));
+    return [{ blocks: [callBlock(item.id, item.name, item.arguments)] }, { blocks: [result] }];
   }
   if (type === 'reasoning') {
-    return [{ turns: [{ role: 'thinking', text: contentText(item.content) || contentText(item.summary) }] }];
+    return [{ blocks: [{ role: 'thinking', content: textLength(content) > 0 ? content : item.summary }] }];
   }
-  if (type === 'agent_message') return [{ turns: blockTurns(item.content, 'user') }];
-  if (role !== 'system' && role !== 'developer' && !OPAQUE.has(type)) skip(type);
-  return [];
+  return type === 'agent_message' ? [{ blocks: readBlocks(content, 'user', skips) }] : undefined;
 }
 
 /** Codex wraps a command's output in JSON, or puts its exit code on the first lines. */
-function outputTurn(id: unknown, output: unknown): Turn {
+function readOutput(id: unknown, output: unknown): Block {
   const text = asString(output);
   const wrapper = embeddedObject(text) ?? {};
   const isWrapper = Object.keys(wrapper).every((key) => key === 'output' || key === 'metadata');
   if (typeof wrapper.output === 'string' && isWrapper) {
-    return resultTurn(id, wrapper.output, Boolean(asObject(wrapper.metadata).exit_code));
+    return resultBlock(id, wrapper.output, Boolean(asObject(wrapper.metadata).exit_code));
   }
-  return resultTurn(id, output, /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(text.slice(0, 200)));
-}
-
-/** Whether the model wrote this item, rather than the user or a tool. */
-export function isModelItem({ type, role }: JsonObject): boolean {
-  return role === 'assistant' || type === 'reasoning' || asString(type).endsWith('_call');
-}
-
-export function meterItem(item: JsonObject, meter: Meter): void {
-  if (CALLS.has(item.type)) meter.toolCall(item.arguments ?? item.input ?? item.action);
-  else if (OUTPUTS.has(item.type)) meter.toolResult(item.output);
-  else meter.text([item.content, item.summary]);
+  return resultBlock(id, output, /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(text.slice(0, 200)));
 }

@@ -1,0 +1,223 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../../../base/json.js';
+import { sumBy } from '../../../base/numbers.js';
+import { asNumber, asObject, asObjects, asString, isAmount, type JsonObject } from '../../json.js';
+import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../../message.js';
+import { nameSet, type Skips } from '../../skips.js';
+import { anthropicUsage, evenShare, isBilled, type LoggedUsage, type RequestFields } from '../../usage.js';
+import { readBlocks } from '../blocks.js';
+import { readFunctionResult } from './gemini.js';
+
+const BOOKKEEPING = nameSet(`system summary progress attachment result started file-history-snapshot queue-operation
+  permission-mode mode agent-name custom-title ai-title last-prompt frame-link pr-link relocated worktree-state
+  bridge-session atis-latch rate_limit_event stream_event tool_progress tool_use_summary auth_status`);
+
+/** Reminders and context that Claude Code attaches by itself. Like the system prompt, they are left out. */
+const KNOWN_ATTACHMENT =
+  /^hook_|_reminder|_delta$|_mode|skill|^ultra_effort_|^(?:file|edited_text_file|compact_file_reference|nested_memory|command_permissions|date_change|read_truncation_notice|task_status|budget_usd)$/;
+
+const MESSAGE_FIELDS = nameSet(
+  'content usage container context_management diagnostics stop_reason stop_sequence stop_details',
+);
+
+/** Claude Code's project log, and iFlow's. It is read in file order, since parallel calls leave results off the chain. */
+export const claudeCode: Format = {
+  name: 'claude-code',
+  recognises: (record: JsonObject): boolean => isMessage(record),
+  read,
+};
+
+/** What `claude --output-format stream-json` prints. */
+export const claudeStream: Format = {
+  name: 'claude-stream',
+  recognises: (record: JsonObject): boolean =>
+    record.session_id !== undefined &&
+    record.sessionId === undefined &&
+    (isMessage(record) || (record.type === 'system' && record.subtype === 'init')),
+  read,
+};
+
+function isMessage({ type, message }: JsonObject): boolean {
+  return (type === 'user' || type === 'assistant') && isObject(message);
+}
+
+function isSubAgent(record: JsonObject): boolean {
+  return record.isSidechain === true || typeof record.parent_tool_use_id === 'string';
+}
+
+function isCompactBoundary({ type, subtype }: JsonObject): boolean {
+  return type === 'system' && subtype === 'compact_boundary';
+}
+
+function read(all: readonly JsonObject[], skips: Skips): Conversation {
+  for (const record of all) if (!isMessage(record) && !BOOKKEEPING.has(record.type)) skips.record(record.type);
+  const unwrapped = withoutRepeats(all.flatMap((record) => unwrap(record, skips)));
+  const records = unwrapped.filter((record) => !record.isNested && (isMessage(record) || isCompactBoundary(record)));
+  const main = records.filter((record) => !isSubAgent(record));
+  // A sub-agent's own file has no main thread.
+  const thread = main.some(isMessage) ? main : records;
+  const messages = readMessages(unwrapped, skips);
+  const delegated = thread.length < records.length ? delegatedTexts(main) : new Set();
+  const shown = (record: JsonObject): LoggedMessage[] => {
+    const message = messages.get(record);
+    if (!message || !isMessage(record)) return [];
+    if (!isSubAgent(record)) return [message];
+    const isRepeat = ({ role, content }: Block): boolean =>
+      role === record.type && delegated.has(asObject(content).text ?? content);
+    return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
+  };
+  return {
+    history: records.flatMap(shown),
+    live: liveRecords(thread).flatMap(shown),
+    billed: [...messages.values()],
+    statedUsd: applyResults(unwrapped, messages),
+  };
+}
+
+/** Brings out the messages that other records wrap. */
+function unwrap(record: JsonObject, skips: Skips): JsonObject[] {
+  if (record.type === 'attachment') {
+    const attachment = asObject(record.attachment);
+    // A prompt that was typed while the agent worked is stored nowhere else.
+    if (attachment.type === 'queued_command') {
+      return [{ ...record, type: 'user', isMeta: true, message: { content: attachment.prompt } }];
+    }
+    if (!KNOWN_ATTACHMENT.test(asString(attachment.type))) skips.part(attachment);
+  }
+  const { message: inner, agentId = record.parentToolUseID } = asObject(record.data);
+  if (record.type !== 'progress' || !isMessage(asObject(inner))) return [record];
+  // A copy of a sub-agent's record: its usage counts, because the sub-agent's own file may be gone.
+  return [
+    { ...asObject(inner), uuid: undefined, sessionId: record.sessionId, isSidechain: true, isNested: true, agentId },
+  ];
+}
+
+/** A resumed session can write its earlier records again. */
+function withoutRepeats(records: readonly JsonObject[]): JsonObject[] {
+  const seen = new Map<unknown, JsonObject>();
+  return records.filter((record) => {
+    if (typeof record.uuid !== 'string') return true;
+    const earlier = seen.get(record.uuid);
+    seen.set(record.uuid, record);
+    return earlier === undefined || !isDeepStrictEqual(earlier.message, record.message);
+  });
+}
+
+/** A sub-agent's prompt and its answer are also in the main thread, as a call's prompt and that call's result. */
+function delegatedTexts(main: readonly JsonObject[]): Set<unknown> {
+  const blocks = main.flatMap(({ message }) => asObjects(asObject(message).content));
+  return new Set(
+    blocks.flatMap(({ input, content }) => [
+      asObject(input).prompt,
+      content,
+      ...asObjects(content).map(({ text }) => text),
+    ]),
+  );
+}
+
+/** Each message, under the record that opens it. A reply is spread over records that share its id. */
+function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObject, LoggedMessage> {
+  const messages = new Map<JsonObject, LoggedMessage>();
+  const replies = new Map<string, LoggedMessage>();
+  const threads = new Map<unknown, unknown>();
+  const calls = new Set<string>();
+  let previous: JsonObject = {};
+  for (const record of records) {
+    // Where sub-agents have no id, only the chain of parents tells parallel ones apart.
+    const agent = record.agentId ?? record.parent_tool_use_id ?? threads.get(record.parentUuid) ?? record.uuid;
+    const thread = isSubAgent(record) ? (agent ?? 'sub-agent') : undefined;
+    if (thread && record.uuid !== undefined) threads.set(record.uuid, thread);
+    const owner = { thread, session: record.sessionId ?? record.session_id };
+    // The stream has no flag for a summary, which comes straight after the boundary.
+    const isSummary = record.isCompactSummary === true || (record.isSynthetic === true && isCompactBoundary(previous));
+    if (isCompactBoundary(record)) messages.set(record, { ...owner, blocks: [], isSummary: true });
+    if (isCompactBoundary(record) || isMessage(record)) previous = record;
+    if (!isMessage(record)) continue;
+    const message = asObject(record.message);
+    const speaker = record.type === 'user' ? 'user' : 'assistant';
+    skips.otherFields(message, MESSAGE_FIELDS);
+    const blocks = readBlocks(message.content, speaker, skips, (block) => readIflowResult(block, skips));
+    if (speaker === 'user') {
+      messages.set(record, { ...messageFrom(speaker, blocks), ...owner, isSummary });
+      continue;
+    }
+    const id = asString(message.id);
+    const key = record.isNested ? `nested ${id}` : id;
+    const reply = replies.get(key) ?? { ...owner, from: speaker, blocks: [] };
+    if (!replies.has(key)) messages.set(record, reply);
+    if (id !== '') replies.set(key, reply);
+    const request = readRequest(record);
+    if (!reply.request || isBilled(request.usage)) reply.request = request;
+    for (const block of blocks) {
+      // iFlow writes a reply's earlier calls again with each new one.
+      const call = block.role === 'toolCall' && id && asString(block.id) ? `${key} ${block.id}` : undefined;
+      if (call === undefined || !calls.has(call)) reply.blocks.push(block);
+      if (call !== undefined) calls.add(call);
+    }
+  }
+  return messages;
+}
+
+/** iFlow wraps a result in Gemini's parts, beside a copy for the screen. */
+function readIflowResult({ type, tool_use_id: id, content }: JsonObject, skips: Skips): Block[] | undefined {
+  const { responseParts, error } = asObject(content);
+  if (type !== 'tool_result' || responseParts === undefined) return undefined;
+  return [readFunctionResult({ id, parts: responseParts, isError: Boolean(error) }, skips)];
+}
+
+function readRequest({ message, requestId, timestamp, costUSD }: JsonObject): RequestFields {
+  const { id = requestId, model, usage } = asObject(message);
+  const { speed, service_tier: tier } = asObject(usage);
+  const serviceTier = speed === 'fast' ? speed : tier;
+  return { id, model, time: timestamp, usage: anthropicUsage(asObject(usage)), statedUsd: costUSD, serviceTier };
+}
+
+/**
+ * The stream logs a request before its output is known, so the total in each `result` record is shared evenly among the
+ * requests before it. Returns the dollars that those records state.
+ */
+function applyResults(records: readonly JsonObject[], messages: Map<JsonObject, LoggedMessage>): number | undefined {
+  // A session that takes several prompts states a running total after each.
+  const stated = new Map<unknown, number>();
+  let usages: LoggedUsage[] = [];
+  for (const record of records) {
+    const usage = messages.get(record)?.request?.usage;
+    if (usage && isBilled(usage) && !isSubAgent(record)) usages.push(usage);
+    if (record.type !== 'result') continue;
+    const missing = asNumber(asObject(record.usage).output_tokens) - sumBy(usages, ({ output }) => output);
+    for (const [index, each] of usages.entries()) each.output += evenShare(Math.max(missing, 0), usages.length, index);
+    usages = [];
+    if (isAmount(record.total_cost_usd)) stated.set(record.session_id, record.total_cost_usd);
+  }
+  return stated.size > 0 ? sumBy([...stated.values()], Number) : undefined;
+}
+
+function liveRecords(thread: readonly JsonObject[]): JsonObject[] {
+  const current = withoutRewound(thread);
+  const at = current.findLastIndex((record) => isCompactBoundary(record) || record.isCompactSummary === true);
+  if (at < 0) return current;
+  const { uuids } = asObject(asObject(current.findLast(isCompactBoundary)?.compactMetadata).preservedMessages);
+  const preserved = new Set<unknown>(Array.isArray(uuids) ? uuids : []);
+  const kept = current.slice(0, at).filter(({ uuid }) => preserved.has(uuid));
+  return [...current.slice(at, at + 1), ...kept, ...current.slice(at + 1)];
+}
+
+/** A prompt with the same parent as an earlier prompt replaces that one and all that came of it. */
+function withoutRewound(thread: readonly JsonObject[]): JsonObject[] {
+  const current: JsonObject[] = [];
+  const prompts = new Map<unknown, number>();
+  for (const record of thread) {
+    if (isPrompt(record)) {
+      const at = prompts.get(record.parentUuid);
+      if (at !== undefined && current[at]?.parentUuid === record.parentUuid) current.length = at;
+      prompts.set(record.parentUuid, current.length);
+    }
+    current.push(record);
+  }
+  return current;
+}
+
+function isPrompt({ type, parentUuid, isMeta, message }: JsonObject): boolean {
+  const holdsResult = asObjects(asObject(message).content).some((block) => block.type === 'tool_result');
+  return type === 'user' && typeof parentUuid === 'string' && isMeta !== true && !holdsResult;
+}

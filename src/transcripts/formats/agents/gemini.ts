@@ -1,0 +1,105 @@
+import { isObject } from '../../../base/json.js';
+import { asList, asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
+import type { Block, Conversation, Format, LoggedMessage } from '../../message.js';
+import { mediaPlaceholder } from '../../print.js';
+import { nameSet, type Skips } from '../../skips.js';
+import { usageIncludingCache } from '../../usage.js';
+import { callBlock, resultBlock } from '../blocks.js';
+
+/** Notices for the screen, which the model never gets. */
+const NOTICES = nameSet('info warning error');
+const MESSAGE_FIELDS = nameSet('content displayContent thoughts toolCalls');
+const RESPONSE_FIELDS = nameSet('output error');
+
+export const gemini: Format = {
+  name: 'gemini',
+  recognises: (record: JsonObject): boolean => isHeader(record) || (record.type === 'gemini' && 'content' in record),
+  read(records: readonly JsonObject[], skips: Skips): Conversation {
+    const { kept, all } = applyChanges(records, skips);
+    const callIds = new Set(all.flatMap(({ toolCalls }) => asObjects(toolCalls).map(({ id }) => id)));
+    const messages = new Map(all.map((message) => [message, readMessage(message, callIds, skips)]));
+    return {
+      history: kept.flatMap((message) => messages.get(message) ?? []),
+      billed: [...messages.values()].flat(),
+      session: records.find(isHeader)?.sessionId,
+    };
+  },
+};
+
+function isHeader({ sessionId, projectHash }: JsonObject): boolean {
+  return sessionId !== undefined && projectHash !== undefined;
+}
+
+/** The JSONL layout is a list of changes: a message is written again as it grows, and a rewind takes messages back. */
+function applyChanges(records: readonly JsonObject[], skips: Skips): { kept: JsonObject[]; all: JsonObject[] } {
+  const kept: JsonObject[] = [];
+  const all = new Map<unknown, JsonObject>();
+  const indexes = new Map<unknown, number>();
+  const put = (message: JsonObject): void => {
+    const index = indexes.get(message.id) ?? kept.length;
+    if (typeof message.id === 'string') indexes.set(message.id, index);
+    all.set(typeof message.id === 'string' ? message.id : message, message);
+    kept[index] = message;
+  };
+  for (const record of records) {
+    if (isHeader(record) || isObject(record.$set)) asObjects(asObject(record.$set ?? record).messages).forEach(put);
+    else if (record.$rewindTo !== undefined) {
+      for (const { id } of kept.splice(indexes.get(record.$rewindTo) ?? kept.length)) indexes.delete(id);
+    } else if (record.type === 'user' || record.type === 'gemini') put(record);
+    else if (!NOTICES.has(record.type)) skips.record(record.type ?? Object.keys(record)[0]);
+  }
+  return { kept, all: [...all.values()] };
+}
+
+function readMessage(message: JsonObject, callIds: ReadonlySet<unknown>, skips: Skips): LoggedMessage[] {
+  const { type, id, model, timestamp } = message;
+  if (type !== 'user' && type !== 'gemini') {
+    if (!NOTICES.has(type)) skips.record(type);
+    return [];
+  }
+  skips.otherFields(message, MESSAGE_FIELDS);
+  // The content can repeat the calls and results that `toolCalls` holds.
+  const content = asList(message.content).filter((part) => {
+    const { text = part, functionCall, functionResponse } = asObject(part);
+    const repeat = functionCall ?? functionResponse;
+    return repeat === undefined ? (text ?? '') !== '' : !callIds.has(asObject(repeat).id);
+  });
+  if (type === 'user') return content.length === 0 ? [] : [{ from: type, blocks: [{ role: type, content }] }];
+  const calls = asObjects(message.toolCalls);
+  const blocks: Block[] = [
+    { role: 'thinking', content: asObjects(message.thoughts).map(thoughtText).join('\n') },
+    { role: 'assistant', content },
+    ...calls.map((call) => callBlock(call.id, call.name, call.args)),
+  ];
+  const results = calls
+    .filter(({ result }) => result !== undefined && result !== null)
+    .map((call) => readFunctionResult({ id: call.id, parts: call.result, isError: call.status === 'error' }, skips));
+  const { input, tool, cached, output, thoughts } = asObject(message.tokens);
+  const usage = usageIncludingCache({
+    input: asNumber(input) + asNumber(tool),
+    cacheRead: cached,
+    output: asNumber(output) + asNumber(thoughts),
+  });
+  const request = { id, model, time: timestamp, usage };
+  return [{ from: 'assistant', blocks, request }, ...results.map((result) => ({ blocks: [result] }))];
+}
+
+function thoughtText({ subject, description }: JsonObject): string {
+  return [subject, description].map(asString).filter(Boolean).join(': ');
+}
+
+/** A tool's result from Gemini's parts, which Qwen Code and iFlow store too. */
+export function readFunctionResult(result: { id: unknown; parts: unknown; isError: boolean }, skips: Skips): Block {
+  let { isError } = result;
+  const outputs = asList(result.parts).map((part) => {
+    const fields = asObject(part);
+    const { response } = asObject(fields.functionResponse);
+    if (response === undefined) return fields.text ?? mediaPlaceholder(fields) ?? part;
+    const { output, error } = asObject(response);
+    if (output === undefined && error === undefined) return response;
+    skips.otherFields(asObject(response), RESPONSE_FIELDS);
+    isError ||= Boolean(error);
+    return [output, error];
+  });
+  return resultBlock(result.id, outputs, isError);
+}

@@ -1,0 +1,86 @@
+import { asNumber, asObject, asObjects, type JsonObject } from '../../json.js';
+import {
+  activeBranch,
+  type Block,
+  type Conversation,
+  type Format,
+  type LoggedMessage,
+  messageFrom,
+  summaryMessage,
+} from '../../message.js';
+import { nameSet, type Skips } from '../../skips.js';
+import { type RequestFields, usageIncludingCache } from '../../usage.js';
+import { callBlock, readBlocks } from '../blocks.js';
+import { readFunctionResult } from './gemini.js';
+
+const MESSAGE_TYPES = nameSet('user assistant tool_result');
+const CONTENT_FIELDS = nameSet('parts');
+
+/** Qwen Code: records like Claude Code's, round messages like Gemini's. */
+export const qwenCode: Format = {
+  name: 'qwen-code',
+  recognises: ({ type, message }: JsonObject): boolean =>
+    MESSAGE_TYPES.has(type) && Array.isArray(asObject(message).parts),
+  read(records: readonly JsonObject[], skips: Skips): Conversation {
+    const messages = new Map(records.map((record) => [record, readRecord(record, skips)]));
+    const main = records.filter(({ isSidechain }) => isSidechain !== true);
+    const linked = (main.length > 0 ? main : records).filter(
+      ({ type }) => type === 'system' || MESSAGE_TYPES.has(type),
+    );
+    // A rewind starts a new branch. One message can take several records, which share its id.
+    const onBranch = new Set(activeBranch(linked, 'uuid', 'parentUuid').map(({ uuid }) => uuid));
+    let live: LoggedMessage[] = [];
+    for (const record of linked.filter(({ uuid }) => onBranch.has(uuid))) {
+      if (isCompaction(record)) {
+        live = asObjects(asObject(record.systemPayload).compressedHistory).map((content) =>
+          readContent(content, skips),
+        );
+      } else live.push(...(messages.get(record) ?? []));
+    }
+    return { history: [...messages.values()].flat(), live };
+  },
+};
+
+function isCompaction({ subtype }: JsonObject): boolean {
+  return subtype === 'chat_compression';
+}
+
+function readRecord(record: JsonObject, skips: Skips): LoggedMessage[] {
+  const { type, message } = record;
+  const owner = { session: record.sessionId, thread: record.agentId };
+  if (isCompaction(record)) return [{ ...summaryMessage(''), ...owner }];
+  if (MESSAGE_TYPES.has(type)) {
+    const request = type === 'assistant' ? readRequest(record) : undefined;
+    return [{ ...readContent(asObject(message), skips), ...owner, request }];
+  }
+  if (type === 'system') skips.part(message, record.subtype);
+  else skips.record(type);
+  return [];
+}
+
+function readContent(content: JsonObject, skips: Skips): LoggedMessage {
+  const speaker = content.role === 'model' ? 'assistant' : 'user';
+  skips.otherFields(content, CONTENT_FIELDS);
+  return messageFrom(
+    speaker,
+    readBlocks(content.parts, speaker, skips, (part) => readPart(part, skips)),
+  );
+}
+
+function readPart(part: JsonObject, skips: Skips): Block[] | undefined {
+  const { id, name, args } = asObject(part.functionCall ?? part.functionResponse);
+  if (part.functionCall) return [callBlock(id, name, args)];
+  if (part.functionResponse) return [readFunctionResult({ id, parts: part, isError: false }, skips)];
+  return part.thought ? [{ role: 'thinking', content: part.text }] : undefined;
+}
+
+function readRequest({ model, timestamp, usageMetadata }: JsonObject): RequestFields {
+  const tokens = asObject(usageMetadata);
+  const usage = usageIncludingCache({
+    input: tokens.promptTokenCount,
+    cacheRead: tokens.cachedContentTokenCount,
+    output: asNumber(tokens.candidatesTokenCount) + asNumber(tokens.thoughtsTokenCount),
+    total: tokens.totalTokenCount,
+  });
+  return { model, time: timestamp, usage };
+}

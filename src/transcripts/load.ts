@@ -2,13 +2,9 @@ import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { MEGABYTE, printablePath, readUserFile } from '../base/files.js';
-import { sum } from '../base/numbers.js';
 import type { DetectedLog } from './detect.js';
-import { isAmount } from './json.js';
-import { buildTranscript, type LoadedTranscript, parseLog } from './parse.js';
+import { type BilledLog, buildTranscript, buildUsage, type LoadedTranscript, parseLog } from './parse.js';
 import type { Scope } from './scope.js';
-import { Skips } from './skips.js';
-import { type LoggedRequest, listRequests } from './usage.js';
 
 export type { LoadedTranscript, Scope };
 
@@ -17,15 +13,9 @@ export interface LoadOptions {
   scope?: Scope;
 }
 
-export interface LogUsage {
+export interface LogUsage extends BilledLog {
   /** The path as it was given, or `-`. */
   source: string;
-  format: string;
-  warnings: string[];
-  /** The log's own total, which can cover requests that it has no record of, or else the sum over its requests. */
-  statedUsd?: number;
-  /** In file order, each once. Empty if the log records no usage. */
-  requests: LoggedRequest[];
   /** Throws if the scope holds no messages. It keeps the parsed file alive, so hold on to `requests` alone. */
   transcript(scope?: Scope): LoadedTranscript;
 }
@@ -47,17 +37,9 @@ export async function loadTranscript(path: string, { scope = 'all' }: LoadOption
 /** Reads what each request in one log was billed. No text is built until `transcript` is called. */
 export async function loadUsage(path: string): Promise<LogUsage> {
   const log = await readLog(path);
-  const skips = new Skips();
-  const conversation = log.format.read(log.records, skips);
-  const requests = listRequests(conversation, path);
-  const stated = isAmount(conversation.statedUsd) ? [conversation] : requests;
-  const amounts = stated.map(({ statedUsd }) => statedUsd).filter(isAmount);
   return {
     source: path,
-    format: log.format.name,
-    warnings: [...log.warnings, ...skips.warnings(), conversation.usageWarning ?? []].flat(),
-    statedUsd: amounts.length > 0 ? sum(amounts) : undefined,
-    requests,
+    ...buildUsage(log, path),
     transcript: (scope = 'all') => ({ source: path, ...buildTranscript(log, displayName(path), scope) }),
   };
 }

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { transcriptText } from '../../src/core/transcript.js';
-import { buildTranscript, parseLog } from '../../src/transcripts/parse.js';
+import { buildTranscript, buildUsage, parseLog } from '../../src/transcripts/parse.js';
 
 /** One short conversation, in every format. */
 export const SAMPLES = {
@@ -18,17 +18,23 @@ export const SAMPLES = {
 };
 
 export const samplePath = (name) => fileURLToPath(new URL(`../../fixtures/logs/${name}`, import.meta.url));
+/** Other agents' logs, and sessions that were resumed or rolled back. */
+export const AGENT_SAMPLES = readdirSync(samplePath('agents')).map((name) => `agents/${name}`);
 export const sampleText = (name) => readFileSync(samplePath(name), 'utf8');
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
 export function sampleRecords(name) {
   const text = sampleText(name);
-  return (name.endsWith('.json') ? [text] : text.trim().split('\n')).map((record) => JSON.parse(record));
+  return (name.endsWith('.json') ? [text] : text.trim().split('\n')).flatMap((record) => JSON.parse(record));
 }
+
+const parse = (log) => parseLog(Buffer.from(Array.isArray(log) ? jsonl(log) : log), 'log');
+
+export const readUsage = (log, path = 'log') => buildUsage(parse(log), path);
 
 /** Reads bytes, text or a list of records as a log. */
 export function read(log, scope = 'all') {
-  const parsed = buildTranscript(parseLog(Buffer.from(Array.isArray(log) ? jsonl(log) : log), 'log'), 'log', scope);
+  const parsed = buildTranscript(parse(log), 'log', scope);
   return { ...parsed, text: transcriptText(parsed), texts: parsed.turns.map(({ text }) => text) };
 }
 

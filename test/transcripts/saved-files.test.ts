@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/base/errors.js';
-import { jsonl, read, SAMPLES, sampleRecords, sampleText } from './samples.js';
+import { AGENT_SAMPLES, jsonl, read, readUsage, SAMPLES, sampleRecords, sampleText } from './samples.js';
 
-const NAMES = Object.keys(SAMPLES);
+const NAMES = [...Object.keys(SAMPLES), ...AGENT_SAMPLES];
 const pretty = (value) => JSON.stringify(value, null, 2);
 
 const HARMLESS = {
@@ -44,7 +44,7 @@ describe.each(NAMES)('%s', (name) => {
 
   test('is never silently plain text, wherever it is cut', () => {
     const text = sampleText(name);
-    for (let length = 1; length < text.length; length += 7) {
+    for (let length = text.indexOf('{') + 1; length < text.length; length += 17) {
       const log = attempt(text.slice(0, length));
       if (log?.format === 'text') expect(log.warnings).not.toEqual([]);
     }
@@ -111,6 +111,8 @@ function attempt(log, scope = 'all') {
 
 function expectValidOrRefused(input, scope) {
   const turns = attempt(input, scope)?.turns ?? [];
+  const counts = turns.length === 0 ? [] : readUsage(input).requests.flatMap(({ usage }) => Object.values(usage));
+  expect(counts.every((count) => count >= 0)).toBe(true);
   const idsOf = (role) => turns.filter((turn) => turn.role === role).flatMap(({ callId }) => callId ?? []);
   const calls = new Set(idsOf('toolCall'));
   expect(

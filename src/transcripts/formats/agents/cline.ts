@@ -8,7 +8,7 @@ import { messagesIn, readChatMessage, readRequests } from '../chat.js';
 /** The line before a tool's output, such as `[read_file for 'a.ts'] Result:`. */
 const RESULT_HEADER = /^\[[\w.-]+(?: (?:for|in) '.*?)?\] Result:\n?/s;
 
-/** Cline and Roo Code: Anthropic's messages, in which a tool's result can be a text block of the user's. */
+/** Cline stores Anthropic's messages, in which a tool's result can be a text block of the user's. */
 export const cline: Format = {
   name: 'cline',
   recognises: (record: JsonObject): boolean =>

@@ -1,0 +1,309 @@
+import { describe, expect, test } from 'vitest';
+import { loadTranscript, loadUsage } from '../../src/transcripts/load.js';
+import { claudeSays, PI_HEADER, piSays, readUsage, samplePath, sampleText } from './samples.js';
+
+const TIME = '2026-01-02T03:04:05.000Z';
+const column = (log, pick) => readUsage(log).requests.map(pick);
+const outputs = (log) => column(log, ({ usage }) => usage.output);
+const ids = (log, path) => readUsage(log, path).requests.map(({ id }) => id);
+
+const anthropicTokens = {
+  input_tokens: 10,
+  cache_read_input_tokens: 200,
+  cache_creation_input_tokens: 30,
+  output_tokens: 7,
+};
+const camelTokens = { inputTokens: 240, cacheReadTokens: 200, cacheWriteTokens: 30, outputTokens: 7 };
+const codexTokens = { input_tokens: 240, cached_input_tokens: 200, cache_write_input_tokens: 30, output_tokens: 7 };
+const piTokens = { input: 10, cacheRead: 200, cacheWrite: 30, output: 7 };
+const inspectTokens = {
+  input_tokens_cache_read: 200,
+  input_tokens_cache_write: 30,
+  output_tokens: 7,
+  total_tokens: 247,
+};
+
+const claudeReply = (id, content, tokens = {}, fields = {}) => ({
+  ...claudeSays('assistant', content, fields),
+  message: { id, model: 'm', content, usage: { ...anthropicTokens, ...tokens } },
+});
+const piReply = (timestamp, usage, link = {}) => ({
+  type: 'message',
+  ...link,
+  message: { role: 'assistant', content: 'ok', model: 'm', timestamp, usage },
+});
+const codexHeader = (fields) => ({ type: 'session_meta', payload: fields });
+const codexItem = (payload) => ({ type: 'response_item', payload });
+const codexCount = (requests) => ({
+  type: 'event_msg',
+  payload: {
+    type: 'token_count',
+    info: { last_token_usage: codexTokens, total_token_usage: { input_tokens: 240 * requests } },
+  },
+});
+const inspectSample = (usage) => ({
+  epoch: 1,
+  messages: [],
+  events: [{ event: 'model', model: 'm', output: { usage } }],
+});
+const copilotEvent = (type, data = {}) => ({ type, data });
+
+describe('every format gives the same request in one spelling', () => {
+  test.each(
+    Object.entries({
+      'Claude Code': [claudeReply('a', 'ok')],
+      pi: [PI_HEADER, piReply(1, piTokens)],
+      Codex: [codexHeader({}), { type: 'turn_context', payload: { model: 'm' } }, codexCount(1)],
+      ATIF: [
+        {
+          schema_version: 'ATIF-v1.7',
+          agent: { model_name: 'm' },
+          steps: [
+            { source: 'agent', is_copied_context: true, metrics: { prompt_tokens: 1 } },
+            {
+              source: 'agent',
+              metrics: { prompt_tokens: 240, cached_tokens: 200, completion_tokens: 7, extra: anthropicTokens },
+            },
+          ],
+        },
+      ],
+      OpenCode: [
+        {
+          info: { modelID: 'm', tokens: { input: 10, output: 4, reasoning: 3, cache: { read: 200, write: 30 } } },
+          parts: [],
+        },
+      ],
+      Amp: [
+        {
+          id: 'T-1',
+          messages: [
+            { role: 'assistant', messageId: 1, usage: { cacheReadInputTokens: 200, cacheCreationInputTokens: 30 } },
+          ],
+          usageLedger: { events: [{ toMessageId: 1, model: 'm', tokens: { input: 10, output: 7 } }] },
+        },
+      ],
+      Cline: [{ messages: [{ role: 'assistant', modelInfo: { id: 'm' }, metrics: camelTokens }] }],
+      Copilot: [copilotEvent('session.start'), copilotEvent('assistant.usage', { model: 'm', ...camelTokens })],
+      Goose: [
+        {
+          working_dir: '/',
+          conversation: [{ role: 'assistant', metadata: { inference: { requestedModel: 'm' }, usage: camelTokens } }],
+        },
+      ],
+      'Inspect, beside the cache': [inspectSample({ ...inspectTokens, input_tokens: 10 })],
+      'Inspect, including the cache': [inspectSample({ ...inspectTokens, input_tokens: 240 })],
+      'a Messages response': [
+        { type: 'message', role: 'assistant', model: 'm', content: 'ok', usage: anthropicTokens },
+      ],
+      'a chat completion': [
+        {
+          model: 'm',
+          choices: [{ message: { role: 'assistant', content: 'ok' } }],
+          usage: {
+            prompt_tokens: 240,
+            completion_tokens: 7,
+            prompt_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 },
+          },
+        },
+      ],
+      'a Responses response': [
+        {
+          model: 'm',
+          output: [{ type: 'reasoning', summary: [] }, { type: 'function_call' }],
+          usage: {
+            input_tokens: 240,
+            output_tokens: 7,
+            input_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 },
+          },
+        },
+      ],
+    }),
+  )('%s', (_, log) => {
+    const usage = { uncached: 10, cacheRead: 200, cacheWrite: 30, cacheWrite1h: 0, output: 7 };
+    expect(readUsage(log)).toMatchObject({ requests: [{ model: 'm', usage }], warnings: [], statedUsd: undefined });
+  });
+
+  const qwen = (candidatesTokenCount) => ({
+    type: 'assistant',
+    message: { parts: [] },
+    usageMetadata: {
+      promptTokenCount: 210,
+      cachedContentTokenCount: 200,
+      candidatesTokenCount,
+      thoughtsTokenCount: 3,
+      totalTokenCount: 217,
+    },
+  });
+  test.each([
+    ['Gemini', { type: 'gemini', content: '', tokens: { input: 210, cached: 200, output: 4, thoughts: 3 } }],
+    ['Qwen Code, with thoughts apart', qwen(4)],
+    ['Qwen Code, with thoughts included', qwen(7)],
+  ])('%s', (_, record) => {
+    expect(column([record], ({ usage }) => Object.values(usage))).toEqual([[10, 200, 0, 0, 7]]);
+  });
+});
+
+describe('Claude Code', () => {
+  const call = { type: 'tool_use', id: 't', name: 'run', input: { command: 'ls -l' } };
+  const image = { type: 'image', source: { type: 'base64', data: 'QUJD' } };
+  const result = { type: 'tool_result', tool_use_id: 't', content: [{ type: 'text', text: '0123456789' }, image] };
+
+  test("a reply in several records is one request, with the last record's usage and the text that followed", () => {
+    const tokens = { output_tokens: 50, cache_creation: { ephemeral_1h_input_tokens: 20 }, service_tier: 'standard' };
+    const log = [
+      claudeSays('user', 'four'),
+      claudeReply('a', [{ type: 'thinking', thinking: 'hmm', signature: 'QUJD' }], {}, { timestamp: TIME }),
+      claudeReply('a', [call], tokens, { timestamp: TIME }),
+      claudeSays('user', [result]),
+      claudeReply('b', 'done'),
+    ];
+    expect(readUsage(log).requests).toMatchObject([
+      {
+        id: 'a',
+        session: 's',
+        thread: 'main',
+        time: Date.parse(TIME),
+        serviceTier: 'standard',
+        usage: { cacheWrite: 30, cacheWrite1h: 20, output: 50 },
+        callsTools: true,
+        added: { chars: 4, toolResults: 0, toolResultChars: 0 },
+      },
+      { id: 'b', callsTools: false, added: { chars: 18, toolResults: 1, toolResultChars: 10 } },
+    ]);
+  });
+
+  test('sub-agents are threads of their own, whether inline or nested in progress records', () => {
+    const side = (uuid, parentUuid) => ({ isSidechain: true, uuid, parentUuid });
+    const nested = { type: 'progress', data: { agentId: 'z', message: claudeReply('d', 'nested') } };
+    const log = [
+      claudeReply('a', 'ok', {}, side('x', null)),
+      claudeReply('b', 'ok', {}, side('y', null)),
+      claudeReply('c', 'ok', {}, side('x2', 'x')),
+      nested,
+      nested,
+      claudeReply('e', 'ok'),
+    ];
+    expect(column(log, ({ id, thread }) => `${id} ${thread}`)).toEqual(['a x', 'b y', 'c x', 'd z', 'e main']);
+  });
+
+  test('a compaction counts once, for the next request that was billed', () => {
+    const boundary = { type: 'system', subtype: 'compact_boundary', uuid: 'c' };
+    const unbilled = claudeSays('assistant', 'API error', {}, 'x');
+    const log = [claudeReply('a', 'ok'), boundary, unbilled, claudeReply('b', 'ok'), boundary, claudeReply('c', 'ok')];
+    expect(column(log, ({ followsCompaction }) => followsCompaction)).toEqual([false, true, false]);
+  });
+
+  test("the stream's output and dollars come from its results", () => {
+    const close = (output, usd) => ({
+      type: 'result',
+      session_id: 's',
+      usage: { output_tokens: output },
+      total_cost_usd: usd,
+    });
+    const log = [claudeReply('a', 'ok'), claudeReply('b', 'ok'), close(101, 1), claudeReply('c', 'ok'), close(9, 1.5)];
+    expect([outputs(log), readUsage(log).statedUsd]).toEqual([[50, 51, 9], 1.5]);
+  });
+});
+
+describe('Codex', () => {
+  const call = codexItem({ type: 'function_call', arguments: 'ls' });
+  const output = codexItem({ type: 'function_call_output', output: 'a.ts' });
+  const answer = codexItem({ type: 'message', role: 'assistant', content: 'ok' });
+  const [first, second] = [codexCount(1), codexCount(2)];
+
+  test.each([
+    ['before the reply, and again after it', [first, call, output, first, second, answer]],
+    ['after the reply', [call, first, output, answer, second]],
+    ["after the reply's results", [call, output, first, answer, second]],
+  ])('usage that is written %s belongs to that reply', (_, records) => {
+    expect(readUsage(records).requests).toMatchObject([
+      { callsTools: true, added: { chars: 0 } },
+      { callsTools: false, added: { chars: 6, toolResults: 1, toolResultChars: 4 } },
+    ]);
+  });
+
+  test("a fork repeats its parent's ids, and another session with the same counts does not", () => {
+    const [id] = ids([codexHeader({ id: 'a' }), first]);
+    expect(ids([codexHeader({ id: 'b', forked_from_id: 'a' }), codexHeader({ id: 'a' }), first, second])[0]).toBe(id);
+    expect(ids([codexHeader({ id: 'c' }), first])).not.toContain(id);
+  });
+
+  test("a sub-agent's rollout is a thread of its parent's session", () => {
+    const header = codexHeader({ id: 'b', source: { subagent: { thread_spawn: { parent_thread_id: 'a' } } } });
+    expect(readUsage([header, first]).requests).toMatchObject([{ session: 'a', thread: 'b' }]);
+  });
+});
+
+test("pi's abandoned branches were billed, its empty replies were not, and a fork keeps the ids", () => {
+  const paid = { ...piTokens, cost: { total: 0.25 } };
+  const entries = [
+    piSays('user', 'root', { id: 'a', parentId: null }),
+    piReply(1, paid, { id: 'b', parentId: 'a' }),
+    piReply(2, { input: 0 }, { id: 'c', parentId: 'a' }),
+    piReply(3, paid, { id: 'd', parentId: 'c' }),
+  ];
+  const [parent, fork] = ['one', 'two'].map((id) => [{ ...PI_HEADER, id }, ...entries]);
+  expect(readUsage(parent)).toMatchObject({ statedUsd: 0.5, requests: [{ session: 'one', time: 1 }, { time: 3 }] });
+  expect(ids(fork)).toEqual(ids(parent));
+});
+
+test('requests with neither an id nor a time are all counted, in this file and the next', () => {
+  const log = [piReply(undefined, piTokens), piReply(undefined, piTokens)];
+  expect(new Set([...ids(log, 'a'), ...ids(log, 'b')]).size).toBe(4);
+});
+
+test("Gemini's last version of a message counts, even if it was rewound", () => {
+  const reply = (output) => ({ id: 'a', type: 'gemini', content: '', tokens: { output } });
+  expect(outputs([reply(1), reply(2), { $rewindTo: 'a' }])).toEqual([2]);
+});
+
+test('each step of an OpenCode message is a request', () => {
+  const finish = (output) => ({ type: 'step-finish', tokens: { output }, cost: 0.25 });
+  const log = [{ info: { tokens: { output: 2 } }, parts: [{ type: 'tool' }, finish(1), finish(2)] }];
+  expect(column(log, ({ usage, callsTools }) => [usage.output, callsTools])).toEqual([
+    [1, true],
+    [2, false],
+  ]);
+  expect(readUsage(log).statedUsd).toBe(0.5);
+});
+
+test.each([
+  ['start again', 1, 4],
+  ['run on', 3, 15],
+])("Copilot's totals are shared among its requests when they %s after a resume", (_, count, outputTokens) => {
+  const exit = (requests, usage) => copilotEvent('session.shutdown', { modelMetrics: { m: { requests, usage } } });
+  const reply = copilotEvent('assistant.message');
+  const log = [reply, reply, exit({ count: 2 }, { outputTokens: 11 }), reply, exit({ count }, { outputTokens })];
+  expect(outputs(log)).toEqual([5, 6, 4]);
+  expect(new Set(column(log, ({ thread }) => thread)).size).toBe(3);
+  expect(readUsage(log).warnings).toEqual([expect.stringContaining('cannot be replayed')]);
+});
+
+test("Cline's extension does not tell cache writes from reads, which is said", () => {
+  const metrics = { tokens: { prompt: 10, cached: 230, completion: 7 }, cost: 0.5 };
+  expect(readUsage([{ role: 'assistant', modelInfo: { modelId: 'm' }, metrics }])).toMatchObject({
+    requests: [{ usage: { uncached: 10, cacheRead: 230 } }],
+    statedUsd: 0.5,
+    warnings: [expect.stringContaining('too low')],
+  });
+});
+
+test('the usage of the last response alone is not taken for the bill', () => {
+  const message = { role: 'assistant', content: 'ok' };
+  const log = [{ messages: [message], response: { choices: [{ message }], usage: { prompt_tokens: 5 } } }];
+  expect(readUsage(log)).toMatchObject({ requests: [], warnings: [expect.stringContaining('earlier replies')] });
+});
+
+test.each([sampleText('openai-chat.json'), 'Plain notes.'])(
+  'a log with no usage has no requests and no dollars',
+  (log) => {
+    expect(readUsage(log)).toMatchObject({ requests: [], statedUsd: undefined });
+  },
+);
+
+test('the transcript comes from the same reading, as often as it is asked for', async () => {
+  const path = samplePath('pi-session.jsonl');
+  const { transcript } = await loadUsage(path);
+  expect(transcript('live')).toEqual(await loadTranscript(path, { scope: 'live' }));
+  expect(transcript()).toEqual(await loadTranscript(path));
+});

@@ -42,8 +42,14 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const LINE_FEED = 0x0a;
 
-type Scan =
-  { status: 'closed'; end: number; values: number; trailingCommas: number[] } | { status: 'broken' | 'tooDeep' };
+/** A stretch of text that JSON forbids, and what takes its place. */
+export interface Repair {
+  start: number;
+  end: number;
+  text: string;
+}
+
+type Scan = { status: 'closed'; end: number; values: number; repairs: Repair[] } | { status: 'broken' | 'tooDeep' };
 
 /**
  * Finds the end of the JSON object that opens at `start`, without building it. It gives up at the first bracket or line
@@ -51,7 +57,7 @@ type Scan =
  */
 export function scanObject(text: string, start: number): Scan {
   const open: string[] = [];
-  const trailingCommas: number[] = [];
+  const repairs: Repair[] = [];
   let values = 0;
   let previous = ':';
   for (let at = start; at < text.length; at++) {
@@ -66,10 +72,18 @@ export function scanObject(text: string, start: number): Scan {
       if (open.push(char) > MAX_DEPTH) return { status: 'tooDeep' };
       values++;
     } else if (char === '}' || char === ']') {
-      if (previous === ',') trailingCommas.push(text.lastIndexOf(',', at));
+      // Deleting the last message of a log in an editor leaves a comma behind.
+      const comma = previous === ',' ? text.lastIndexOf(',', at) : -1;
+      if (comma >= 0) repairs.push({ start: comma, end: comma + 1, text: '' });
       open.pop();
-      if (open.length === 0) return { status: 'closed', end: at + 1, values, trailingCommas };
+      if (open.length === 0) return { status: 'closed', end: at + 1, values, repairs };
     } else if (char === ',') values++;
+    else if (char === 'N' || char === 'I') {
+      // Python writes these for numbers that are not finite, as in the scores of an Inspect log.
+      const { length } = /^(?:NaN|Infinity)/.exec(text.slice(at, at + 8))?.[0] ?? '';
+      if (length > 0)
+        repairs.push({ start: text.charAt(at - 1) === '-' ? at - 1 : at, end: at + length, text: 'null' });
+    }
     previous = char;
   }
   return { status: 'broken' };

@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.js';
-import { type JsonObject, MAX_DEPTH, parseObject, scanObject } from './json.js';
+import { type JsonObject, MAX_DEPTH, parseObject, type Repair, scanObject } from './json.js';
 
 /** A log of 100 MB holds a few million values. Many more would exhaust the heap. */
 const MAX_VALUES = 30_000_000;
@@ -47,7 +47,7 @@ export function splitRecords(text: string, name: string): SplitText {
     if (values > MAX_VALUES) {
       throw new InputError(`${name} holds more JSON values than the limit of ${MAX_VALUES}. Give a part of it.`);
     }
-    const record = parseObject(sliceWithout(text, at, scan.end, scan.trailingCommas));
+    const record = parseObject(sliceRepaired(text, at, scan.end, scan.repairs));
     if (record) {
       split.records.push(record);
       split.recordChars += scan.end - at;
@@ -57,9 +57,11 @@ export function splitRecords(text: string, name: string): SplitText {
   return split;
 }
 
-/** Deleting the last message of a log in an editor leaves a comma behind, which JSON forbids. */
-function sliceWithout(text: string, start: number, end: number, commas: readonly number[]): string {
-  return [...commas, end].map((stop, index) => text.slice((commas[index - 1] ?? start - 1) + 1, stop)).join('');
+function sliceRepaired(text: string, start: number, end: number, repairs: readonly Repair[]): string {
+  const pieces = repairs.map(
+    (repair, index) => text.slice(repairs[index - 1]?.end ?? start, repair.start) + repair.text,
+  );
+  return pieces.join('') + text.slice(repairs.at(-1)?.end ?? start, end);
 }
 
 function addSkipped(skipped: Skipped, start: number, end: number): number {

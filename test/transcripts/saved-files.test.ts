@@ -51,6 +51,11 @@ describe.each(NAMES)('%s', (name) => {
   });
 });
 
+test("Python's NaN and Infinity do not spoil a record, and stay as they are in text", () => {
+  const log = '{"scores": [NaN, -Infinity,Infinity,], "messages": [{"role": "user", "content": "NaN, Infinity"}]}';
+  expect(read(log)).toMatchObject({ texts: ['NaN, Infinity'], warnings: [] });
+});
+
 test('a document that breaks off is an error that names the line', () => {
   expect(() => read(`\n${sampleText('anthropic.json').slice(0, 500)}`)).toThrow(/damaged log.*line 2/);
 });

@@ -6,7 +6,7 @@ import { resultBlock } from '../blocks.js';
 import { messagesIn, readChatMessage, readRequests } from '../chat.js';
 
 /** The line before a tool's output, such as `[read_file for 'a.ts'] Result:`. */
-const RESULT_HEADER = /^\[[\w.-]+(?: (?:for|in) '.*?)?\] Result:\n?/s;
+const RESULT_HEADER = /^\[[\w.-]+(?:\s(?:for|in)\s'.*?)?\]\sResult:\n?/s;
 
 /** Cline stores Anthropic's messages, in which a tool's result can be a text block of the user's. */
 export const cline: Format = {

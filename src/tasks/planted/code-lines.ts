@@ -33,10 +33,7 @@ const SLOTS: Record<string, Slot> = {
   camel: twoWords(camelCase),
   snake: twoWords((words) => words.join('_')),
   upper: twoWords((words) => words.join('_').toUpperCase()),
-  word: (random) => {
-    const word = random.pick(PLAIN_WORDS);
-    return [word, `${word}s`];
-  },
+  word: anyOf(...LOOK_ALIKE_WORDS),
   number,
   string: quoted(['"', "'"]),
   jsString: quoted(['"', "'"], ["'", '`']),

@@ -34,13 +34,15 @@ function outcomeOf(random: Random, kind: ProbeKind, chance: number): Outcome {
 }
 
 /**
- * One search by the product's own ladder over simulated arms with these hex recalls. `calls` counts the text control,
- * each bill, and every trial that could have been in flight when an arm's turn ended.
+ * One search by the product's own ladder over simulated arms with these hex recalls, or with these recalls of the `only`
+ * shape that fails. `calls` counts the text control, each bill, and every trial that could have been in flight when an
+ * arm's turn ended.
  */
 export function simulateSearch(
   recalls: readonly number[],
   correlation: number,
   random: Random,
+  only?: string,
 ): { certified?: number; calls: number } {
   const arms = recalls.map((_, index) => String(index));
   const drawn: number[][][] = recalls.map(() => []);
@@ -49,7 +51,7 @@ export function simulateSearch(
     const probes = PROBES.map(({ kind, shape, hardness }) => ({
       kind,
       shape,
-      outcome: outcomeOf(random, kind, chance * hardness),
+      outcome: outcomeOf(random, kind, chance * (only ? Number(kind === 'exact' && shape === only) : hardness)),
     }));
     return failureShares(probes, criteria);
   };

@@ -7,3 +7,7 @@ export function failure(kind: FailureKind, reason: string): Failure {
 export function timedOut(): Failure {
   return failure('timeout', 'No complete reply came in time. Raise --timeout if the model is slow.');
 }
+
+export function unbilled(failed: Failure): Failure {
+  return { ...failed, unbilled: true };
+}

@@ -2,7 +2,7 @@ import type { TypeSafeClient } from '@typesafe-ai/sdk';
 import { z } from 'zod';
 import { parseOrNothing } from '../base/json.js';
 import type { Client, ModelReply, Reply, Request } from '../core/client.js';
-import { failure } from './failure.js';
+import { failure, unbilled } from './failure.js';
 import { readJson } from './http/body.js';
 import type { Connection } from './http/connection.js';
 import { openSession, type SdkOptions } from './http/session.js';
@@ -17,7 +17,6 @@ const Prompt = z.object({
 const Body = z.object({
   model: z.string().nullish(),
   answers: z.record(z.string(), z.unknown()),
-  usage: z.unknown().optional(),
 });
 
 const Answer = z.object({ noul: z.number().min(0).max(1) });
@@ -36,7 +35,9 @@ export function typesafeClient({ connection, model }: { connection: Connection; 
     name: 'typesafe',
     async ask(request: Request, signal: AbortSignal): Promise<Reply> {
       const prompt = Prompt.safeParse(parseOrNothing(request.prompt)).data;
-      if (!prompt) return failure('rejected', 'A request to TypeSafe must be JSON with a state and some questions.');
+      if (!prompt) {
+        return unbilled(failure('rejected', 'A request to TypeSafe must be JSON with a state and some questions.'));
+      }
       const questions = Object.fromEntries(
         Object.entries(prompt.questions).map(([name, instructions]) => [name, { type: 'noul', instructions } as const]),
       );
@@ -57,7 +58,7 @@ function parseScores(value: unknown, names: readonly string[], { apiKey }: Conne
     if (!answer) throw new Error(`TypeSafe gave no probability from 0 to 1 for "${name}".`);
     return [name, answer.noul];
   });
-  const usage = openaiUsage(body.usage);
+  const usage = openaiUsage(value);
   return {
     status: 'answered',
     text: JSON.stringify(Object.fromEntries(scores)),

@@ -13,7 +13,7 @@ import { costOf } from '../models/prices.js';
 import type { Endpoint, Setup } from '../run/setup.js';
 import type { Pricing } from '../run/spend/call-cost.js';
 import { DEFAULTS } from './defaults.js';
-import { connectionFor, typesafeConnection } from './environment.js';
+import { connectionFor, hostUrl, typesafeConnection } from './environment.js';
 
 /** A model, and what the user said of it. */
 export interface ChosenModel {
@@ -44,9 +44,14 @@ function openHttpEndpoint(
   const { model } = chosen;
   const { baseUrl, allowPxpipe, effort, gateway = {}, batch, live } = options;
   const endpoint = { id: model.id, pricing: pricingOf(model, options) };
-  if (!live) return endpoint;
-  const connection = connectionFor({ ...chosen, client, baseUrl, allowPxpipe });
   const { wire, batches } = CLIENTS[client];
+  const hostChoice = { ...chosen, client, baseUrl, allowPxpipe };
+  const hostname = hostUrl(hostChoice)?.hostname ?? '';
+  if (batch && batches.refusedHosts?.test(hostname)) {
+    throw new InputError(`--batch needs OpenAI's or Anthropic's batch API, and ${hostname} has another. Drop --batch.`);
+  }
+  if (!live) return endpoint;
+  const connection = connectionFor(hostChoice);
   const http: HttpOptions = { model, connection, effort, maxOutputTokens: endpoint.pricing.maxOutputTokens, gateway };
   return {
     ...endpoint,

@@ -19,7 +19,12 @@ export interface HostChoice {
   allowPxpipe?: boolean;
 }
 
-function chooseHost({ model, described, client, baseUrl }: HostChoice): { url: string; keyVariable?: string } {
+function chooseHost({
+  model,
+  described,
+  client,
+  baseUrl,
+}: HostChoice): { url: string; keyVariable?: string } | undefined {
   const { host, key } = CLIENTS[client].variables;
   if (described.baseUrl !== undefined && (baseUrl ?? described.baseUrl) === described.baseUrl) {
     return { url: described.baseUrl, keyVariable: described.keyVariable };
@@ -32,7 +37,13 @@ function chooseHost({ model, described, client, baseUrl }: HostChoice): { url: s
   if (model.baseUrl !== undefined && sharesHosts(client, model.client)) {
     return { url: model.baseUrl, keyVariable: model.keyVariable };
   }
-  throw new InputError(`No host is known for ${model.id} with the ${client} client. Give --base-url, or set ${host}.`);
+  return undefined;
+}
+
+/** Where a model's calls would go. It needs no key, so a dry run can ask. */
+export function hostUrl(choice: HostChoice): URL | undefined {
+  const url = chooseHost(choice)?.url ?? '';
+  return URL.canParse(url) ? new URL(url) : undefined;
 }
 
 function connect(baseUrl: string, keyVariable: string | undefined, allowPxpipe = false): Connection {
@@ -67,8 +78,12 @@ function connect(baseUrl: string, keyVariable: string | undefined, allowPxpipe =
 
 /** A model's host, with the one key that belongs to it. */
 export function connectionFor(choice: HostChoice): Connection {
-  const { url, keyVariable } = chooseHost(choice);
-  return connect(url, keyVariable, choice.allowPxpipe);
+  const { model, client, allowPxpipe } = choice;
+  const host = chooseHost(choice);
+  if (host !== undefined) return connect(host.url, host.keyVariable, allowPxpipe);
+  throw new InputError(
+    `No host is known for ${model.id} with the ${client} client. Give --base-url, or set ${CLIENTS[client].variables.host}.`,
+  );
 }
 
 export function typesafeConnection(): Connection {

@@ -44,17 +44,28 @@ export interface Usage {
   input: number;
   cacheRead: number;
   cacheWrite: number;
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWrite1h?: number;
   output: number;
   reasoning: number;
+  /** The provider's word for the class of service that it billed, such as `flex` or `priority`. */
+  serviceTier?: string;
   /** The charge in dollars, where the provider states it. */
   usd?: number;
 }
 
+/** What is known of an attempt's bill. With neither field, it may have been billed. */
+export interface KnownBill {
+  /** The whole bill, as the provider stated it. */
+  usage?: Usage;
+  /** Known to be free: the request never arrived, or was turned away before the model ran. */
+  unbilled?: true;
+}
+
 /** A model's answer, or its failure to give one. It is scored, and never asked for again. */
-export interface ModelReply {
+export interface ModelReply extends KnownBill {
   status: 'answered' | 'refused' | 'truncated';
   text: string;
-  usage?: Usage;
   /** The model that served the call, as the provider names it. */
   model?: string;
   /** The provider's own word for how the reply ended. */
@@ -65,14 +76,14 @@ export interface ModelReply {
 /**
  * - `transient`: a reset, a 5xx or a damaged body. Retried.
  * - `rateLimit`: retried, with fewer calls in flight.
- * - `timeout`: the attempt's deadline passed; the call may have been billed.
+ * - `timeout`: the attempt's deadline passed.
  * - `rejected`: this request will never be taken, though others may be.
  * - `fatal`: a bad key, an unknown model or a spent quota. The run stops.
  */
 export type FailureKind = 'transient' | 'rateLimit' | 'timeout' | 'rejected' | 'fatal';
 
 /** The call did not get through. It is never an answer. */
-export interface Failure {
+export interface Failure extends KnownBill {
   status: 'failed';
   kind: FailureKind;
   /** The cause and, where there is one, the way out. Never holds a key. */
@@ -127,6 +138,8 @@ export interface DeferredClient {
   /** Looks for a submission whose ticket was lost in a crash; null when it never arrived. */
   find(submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null>;
   collect(ticket: string, requestIds: readonly string[], signal: AbortSignal): Promise<Collected | Failure>;
+  /** Deletes what the provider keeps of a closed submission. Call it only once the replies are on disk. */
+  discard?(ticket: string, signal: AbortSignal): Promise<Failure | undefined>;
   close?(): Promise<void>;
 }
 

@@ -19,6 +19,8 @@ export interface Price {
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** Twice `input` unless given, as Anthropic has it. */
+  cacheWrite1h?: number;
 }
 
 export const HTTP_CLIENT_NAMES = ['responses', 'messages', 'chat'] as const;
@@ -61,6 +63,8 @@ export interface Cost {
   usd: number;
   /** The same call with nothing cached, so that arms compare whatever the order of their calls. */
   uncachedUsd: number;
+  /** The call's service tier, when that has no known price and the standard one stands in. */
+  unpricedTier?: string;
 }
 
 /** Dollars for some calls, by how much the model writes: bare answers, a usual amount of thought, or the whole cap. */

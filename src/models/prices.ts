@@ -6,55 +6,87 @@ import { FAMILIES, familyOf } from './families.js';
 import { type ModelName, parseModelName } from './names.js';
 
 type PriceData = typeof import('@pydantic/genai-prices');
-type Tokens = Pick<Usage, 'input' | 'cacheRead' | 'cacheWrite' | 'output'>;
+type Tokens = Omit<Usage, 'reasoning' | 'usd'>;
 
 // Loaded on first use, so that commands which price nothing start sooner.
 const load = createRequire(import.meta.url);
 
 const BATCH_SHARE = 0.5;
+// `on_demand` is Groq's word for it.
+const STANDARD_TIERS = ['default', 'standard', 'auto', 'on_demand', 'batch'];
+
+interface Rates {
+  dollars(tokens: Tokens): number;
+  /** The service tiers that `dollars` prices, beside the standard one. */
+  tiers: readonly (string | undefined)[];
+}
 
 /**
  * What a call costs, or nothing when no price is known. A charge that the provider states is taken as it is; with no
  * price to work from, it has to stand for the uncached cost too.
  */
 export function costOf(model: Model, usage: Usage, options: { batch?: boolean } = {}): Cost | undefined {
-  const share = options.batch ? BATCH_SHARE : 1;
-  const dollars = (tokens: Tokens): number | undefined =>
-    model.price === undefined ? listPrice(model, tokens) : statedPrice(model.price, tokens);
-  const { cacheRead, cacheWrite, output } = usage;
+  const { usd, serviceTier = 'default' } = usage;
+  const rates = model.price === undefined ? listRates(model) : ownRates(model.price);
+  if (rates === undefined) return usd === undefined ? undefined : { usd, uncachedUsd: usd };
+
+  const share = options.batch || serviceTier === 'batch' ? BATCH_SHARE : 1;
+  const cacheWrite = Math.max(usage.cacheWrite, usage.cacheWrite1h ?? 0);
   // Some gateways leave the cached tokens out of the input.
-  const input = Math.max(usage.input, cacheRead + cacheWrite);
-
-  const uncached = dollars({ input, cacheRead: 0, cacheWrite: 0, output });
-  if (uncached === undefined) return usage.usd === undefined ? undefined : { usd: usage.usd, uncachedUsd: usage.usd };
-  const cached = cacheRead + cacheWrite > 0 ? dollars({ input, cacheRead, cacheWrite, output }) : undefined;
-  return { usd: usage.usd ?? (cached ?? uncached) * share, uncachedUsd: uncached * share };
+  const tokens = { ...usage, cacheWrite, input: Math.max(usage.input, usage.cacheRead + cacheWrite) };
+  const uncached = rates.dollars({ ...tokens, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 });
+  const cached = usage.cacheRead + cacheWrite > 0 ? rates.dollars(tokens) : uncached;
+  const isPriced = usd !== undefined || STANDARD_TIERS.includes(serviceTier) || rates.tiers.includes(serviceTier);
+  return { usd: usd ?? cached * share, uncachedUsd: uncached * share, ...(!isPriced && { unpricedTier: serviceTier }) };
 }
 
-function statedPrice(price: Price, { input, cacheRead, cacheWrite, output }: Tokens): number {
-  const perMillion =
-    (input - cacheRead - cacheWrite) * price.input +
-    cacheRead * (price.cacheRead ?? price.input) +
-    cacheWrite * (price.cacheWrite ?? price.input) +
-    output * price.output;
-  return perMillion / 1e6;
+function ownRates(price: Price): Rates {
+  const dollars = ({ input, cacheRead, cacheWrite, cacheWrite1h = 0, output }: Tokens): number => {
+    const perMillion =
+      (input - cacheRead - cacheWrite) * price.input +
+      cacheRead * (price.cacheRead ?? price.input) +
+      (cacheWrite - cacheWrite1h) * (price.cacheWrite ?? price.input) +
+      cacheWrite1h * (price.cacheWrite1h ?? 2 * price.input) +
+      output * price.output;
+    return perMillion / 1e6;
+  };
+  return { dollars, tiers: [] };
 }
 
-function listPrice(model: Model, tokens: Tokens): number | undefined {
+function listRates(model: Model): Rates | undefined {
+  const listing = findListing(model);
+  if (listing === undefined) return undefined;
+  const { calcPrice }: PriceData = load('@pydantic/genai-prices');
+  const dollars = (tokens: Tokens): number => {
+    const usage = {
+      input_tokens: tokens.input,
+      cache_read_tokens: tokens.cacheRead,
+      cache_write_tokens: tokens.cacheWrite,
+      cache_write_1h_tokens: tokens.cacheWrite1h ?? 0,
+      output_tokens: tokens.output,
+    };
+    const priceContext = { service_tier: tokens.serviceTier ?? 'default' };
+    return calcPrice(usage, listing.spelling, { providerId: listing.providerId, priceContext })?.total_price ?? 0;
+  };
+  return { dollars, tiers: listing.info.price_variants?.map(({ when }) => when.service_tier) ?? [] };
+}
+
+interface Listing {
+  providerId: string;
+  /** The id that the price data finds it by. */
+  spelling: string;
+  info: ModelInfo;
+}
+
+function findListing(model: Model): Listing | undefined {
   const providerId = priceListOf(model);
   const name = parseModelName(model.id);
   // A gateway's tag, such as `:free` or `:extended`, names another price.
   if (providerId === undefined || name.tagged) return undefined;
   const { calcPrice }: PriceData = load('@pydantic/genai-prices');
-  const usage = {
-    input_tokens: tokens.input,
-    cache_read_tokens: tokens.cacheRead,
-    cache_write_tokens: tokens.cacheWrite,
-    output_tokens: tokens.output,
-  };
   for (const spelling of new Set([name.bare, name.undated, name.canonical])) {
-    const found = calcPrice(usage, spelling, { providerId });
-    if (found !== null && isSameModel(found.model, name)) return found.total_price;
+    const info = calcPrice({}, spelling, { providerId })?.model;
+    if (info !== undefined && isSameModel(info, name)) return { providerId, spelling, info };
   }
   return undefined;
 }

@@ -2,10 +2,10 @@ import type { Anthropic } from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { sum } from '../../base/numbers.js';
 import type { Collected, Reply, Submission, Ticket } from '../../core/client.js';
-import { type BatchApi, checkDownload, itemError, itemReply, notRun } from '../http/batch.js';
+import { type BatchApi, checkDownload, itemError, notRun } from '../http/batch.js';
 import { readJson, readJsonLines } from '../http/body.js';
 import { ProviderError } from '../http/provider-error.js';
-import type { HttpOptions } from '../http/wire.js';
+import { type HttpOptions, toReply } from '../http/wire.js';
 import { MESSAGES } from './messages.js';
 
 type Entry = Anthropic.Messages.BatchCreateParams.Request;
@@ -105,7 +105,11 @@ async function download(sdk: Anthropic, id: string, options: HttpOptions): Promi
 }
 
 function resultToReply(result: z.infer<typeof Result>['result'], options: HttpOptions): Reply {
-  if (result.type === 'succeeded') return itemReply(result.message, MESSAGES, options);
-  if (result.type === 'errored') return itemError(new ProviderError(result.error), options);
+  if (result.type === 'succeeded') return toReply(result.message, MESSAGES, options);
+  if (result.type === 'errored') {
+    const reply = itemError(new ProviderError(result.error), MESSAGES, options);
+    // Anthropic bills only the items that succeed.
+    return reply.usage ? reply : { ...reply, unbilled: true };
+  }
   return notRun(result.type === 'expired' ? 'expired' : 'cancelled');
 }

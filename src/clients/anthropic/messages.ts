@@ -2,6 +2,8 @@ import type { Anthropic } from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
 import { cutStreamError, emptyReplyError } from '../http/body.js';
+import { findError } from '../http/provider-error.js';
+import { replyStatus } from '../http/stop-reason.js';
 import { anthropicUsage } from '../http/usage.js';
 import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
 import { loadAnthropic } from './sdk.js';
@@ -12,15 +14,12 @@ const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown());
 const Block = z.object({ type: z.string(), text });
 
-const Body = z
-  .object({
-    model: text,
-    content: z.array(Block),
-    stop_reason: text,
-    stop_details: z.object({ category: text }).nullish().catch(null),
-    usage: z.unknown().optional(),
-  })
-  .refine((body) => body.stop_reason || body.content.length > 0);
+const Body = z.object({
+  model: text,
+  content: z.array(Block),
+  stop_reason: text,
+  stop_details: z.object({ category: text }).nullish().catch(null),
+});
 
 const Event = z.object({
   type: z.string(),
@@ -29,13 +28,6 @@ const Event = z.object({
   delta: fields.nullish(),
   usage: fields.nullish(),
 });
-
-const STATUS_BY_STOP: Record<string, ModelReply['status']> = {
-  refusal: 'refused',
-  max_tokens: 'truncated',
-  model_context_window_exceeded: 'truncated',
-  pause_turn: 'truncated',
-};
 
 function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
   const content = contentBlocks(
@@ -60,17 +52,27 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
   const message: Record<string, unknown> = {};
   const usage: Record<string, unknown> = {};
   let answer = '';
-  for await (const value of events) {
-    const event = Event.safeParse(value).data;
-    // Later counts replace earlier ones, but a null or a zero only means "not repeated here".
-    for (const [name, count] of Object.entries(event?.message?.usage ?? event?.usage ?? {})) {
-      if (count) usage[name] = count;
+  // A stream opens with the input's count, and gives the output's only at its end.
+  let isUsageWhole = false;
+  try {
+    for await (const value of events) {
+      const event = Event.safeParse(value).data;
+      // Later counts replace earlier ones, but a null or a zero only means "not repeated here".
+      for (const [name, count] of Object.entries(event?.message?.usage ?? event?.usage ?? {})) {
+        if (count) usage[name] = count;
+      }
+      isUsageWhole = !!event?.usage || (isUsageWhole && !event?.type.startsWith('content_block'));
+      const error = findError(value);
+      if (error && !message.stop_reason) return { error, usage: isUsageWhole ? usage : undefined };
+      if (event?.message) message.model = event.message.model;
+      if (event?.content_block?.type === 'text') answer += event.content_block.text ?? '';
+      if (event?.delta?.type === 'text_delta') answer += event.delta.text ?? '';
+      if (event?.type === 'message_delta') Object.assign(message, event.delta);
+      if (error || event?.type === 'message_stop') break;
     }
-    if (event?.message) message.model = event.message.model;
-    if (event?.content_block?.type === 'text') answer += event.content_block.text ?? '';
-    if (event?.delta?.type === 'text_delta') answer += event.delta.text ?? '';
-    if (event?.type === 'message_delta') Object.assign(message, event.delta);
-    if (event?.type === 'message_stop') break;
+  } catch (error) {
+    // Nothing of the reply comes after the stop reason, and it has been paid for.
+    if (!message.stop_reason) throw error;
   }
   // A gateway may close a stream that broke upstream, so only a stop reason shows that the text is whole.
   if (!message.stop_reason) throw cutStreamError();
@@ -79,12 +81,13 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
 
 function parse(value: unknown): ModelReply {
   const reply = Body.parse(value);
-  const status = STATUS_BY_STOP[reply.stop_reason ?? ''] ?? 'answered';
-  const usage = anthropicUsage(reply.usage);
+  const answer = reply.content.map((block) => (block.type === 'text' ? (block.text ?? '') : '')).join('');
+  const status = replyStatus(reply.stop_reason, answer);
+  const usage = anthropicUsage(value);
   if (status === 'answered' && reply.content.length === 0 && !usage) throw emptyReplyError();
   return {
     status,
-    text: reply.content.map((block) => (block.type === 'text' ? (block.text ?? '') : '')).join(''),
+    text: answer,
     usage,
     model: reply.model ?? undefined,
     stop: reply.stop_reason ?? undefined,
@@ -100,5 +103,6 @@ export const MESSAGES: Wire<Anthropic, Params> = {
   // `messages.create` would print a warning on every call to a deprecated model, whatever the log level.
   send: (sdk: Anthropic, body: Params): Promise<Response> => sdk.post('/v1/messages', { body }).asResponse(),
   assemble,
+  usage: anthropicUsage,
   parse,
 };

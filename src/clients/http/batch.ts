@@ -1,18 +1,21 @@
 import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../../core/client.js';
-import { failure } from '../failure.js';
-import { classify, filterToRefusal } from './classify.js';
-import { throwIfError } from './provider-error.js';
+import { failure, unbilled } from '../failure.js';
+import { filterToRefusal } from './classify.js';
+import type { ProviderError } from './provider-error.js';
 import { openSession } from './session.js';
-import { type HttpOptions, parseReply, type Wire } from './wire.js';
+import { type HttpOptions, toFailure, type Wire } from './wire.js';
 
 /** One vendor's batch endpoints. Any of its calls may throw. */
 export interface BatchApi<Sdk = unknown, Entry = unknown> {
   wire: Wire<Sdk>;
+  /** Hosts that speak the wire's API, but not these endpoints. */
+  refusedHosts?: RegExp;
   limits: DeferredClient['limits'];
   toEntry(id: string, body: unknown): Entry;
-  submit(sdk: Sdk, entries: Entry[], tag: string): Promise<Ticket>;
+  submit(sdk: Sdk, entries: Entry[], tag: string, options: HttpOptions): Promise<Ticket>;
   find(sdk: Sdk, submission: Submission): Promise<Ticket | null>;
   collect(sdk: Sdk, ticket: string, requestIds: readonly string[], options: HttpOptions): Promise<Collected>;
+  discard?(sdk: Sdk, ticket: string): Promise<undefined>;
 }
 
 export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient {
@@ -25,11 +28,13 @@ export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient
     limits: api.limits,
     bytesOf: (request: Request): number => entryBytes(request, toEntry),
     submit: ({ tag }: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> =>
-      session.attempt(signal, (sdk) => api.submit(sdk, requests.map(toEntry), tag)),
+      session.attempt(signal, (sdk) => api.submit(sdk, requests.map(toEntry), tag, options)),
     find: (submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null> =>
       session.attempt(signal, (sdk) => api.find(sdk, submission)),
     collect: (ticket: string, requestIds: readonly string[], signal: AbortSignal): Promise<Collected | Failure> =>
       session.attempt(signal, (sdk) => api.collect(sdk, ticket, requestIds, options)),
+    discard: (ticket: string, signal: AbortSignal): Promise<Failure | undefined> =>
+      session.attempt(signal, async (sdk) => api.discard?.(sdk, ticket)),
     close: session.close,
   };
 }
@@ -45,21 +50,14 @@ function entryBytes(request: Request, toEntry: (request: Request) => unknown): n
   return Buffer.byteLength(JSON.stringify(toEntry({ ...request, context }))) + pageBytes + 1;
 }
 
-/** The reply in one item of a batch. A damaged item fails alone. */
-export function itemReply(body: unknown, wire: Wire, options: HttpOptions): Reply {
-  try {
-    return parseReply(throwIfError(body), wire, options);
-  } catch (error) {
-    return itemError(error, options);
-  }
+export function itemError(error: ProviderError, wire: Wire, options: HttpOptions): Reply {
+  return filterToRefusal(toFailure(error, wire, options));
 }
 
-export function itemError(error: unknown, { connection }: HttpOptions): Reply {
-  return filterToRefusal(classify(error, connection));
-}
-
+/** An item that expired or was cancelled is not billed. One that is missing for no stated reason may be. */
 export function notRun(state: string): Failure {
-  return failure('transient', `The batch ended without running this request (${state}).`);
+  const failed = failure('transient', `The batch ended without running this request (${state}).`);
+  return state === 'expired' || state === 'cancelled' ? unbilled(failed) : failed;
 }
 
 /** Closing a batch on part of its results would pay for the rest twice. */

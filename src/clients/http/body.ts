@@ -4,7 +4,10 @@ import { throwIfError } from './provider-error.js';
 /** Stands for the `[DONE]` that closes a Chat Completions stream. */
 export const DONE = Symbol('done');
 
-/** Rebuilds from a stream's events the body that a plain call would have got. It stops at the closing event. */
+/**
+ * Rebuilds from a stream's events the body that a plain call would have got. After an error event that is
+ * `{ error, usage }`, with the usage only if no output came after it.
+ */
 export type Assemble = (events: AsyncIterable<unknown>) => Promise<unknown>;
 
 // Far above any real reply; it keeps a runaway server from filling the memory.
@@ -67,7 +70,7 @@ export async function readBody(response: Response, assemble: Assemble): Promise<
     text = isStart ? (text + chunk).trimStart() : text + chunk;
     if (isStart && /^(?:event|data|id|retry)?:/.test(text)) return await assemble(readEvents(text, chunks));
   }
-  return throwIfError(parseJson(text));
+  return parseJson(text);
 }
 
 async function* readEvents(start: string, rest: AsyncIterator<string>): AsyncGenerator<unknown> {
@@ -75,7 +78,6 @@ async function* readEvents(start: string, rest: AsyncIterator<string>): AsyncGen
   const parser = createParser({ onEvent: ({ data }): number => received.push(data.trim()) });
   for (let text: string | undefined = start; text !== undefined; text = (await rest.next()).value) {
     parser.feed(text);
-    for (const data of received.splice(0).filter(Boolean))
-      yield data === '[DONE]' ? DONE : throwIfError(parseJson(data));
+    for (const data of received.splice(0).filter(Boolean)) yield data === '[DONE]' ? DONE : parseJson(data);
   }
 }

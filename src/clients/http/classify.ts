@@ -1,10 +1,11 @@
 import { ZodError } from 'zod';
+import { definedFields } from '../../base/collections.js';
 import { errorCode, errorMessage, InputError } from '../../base/errors.js';
 import type { Failure, FailureKind, Reply } from '../../core/client.js';
-import { failure } from '../failure.js';
+import { failure, unbilled } from '../failure.js';
 import { oneLine, redactMessage } from '../sanitize.js';
 import type { Connection } from './connection.js';
-import { ProviderError } from './provider-error.js';
+import { POLICY_CODE, ProviderError } from './provider-error.js';
 
 interface Rule {
   /** The rule applies to one of these statuses (any, when absent) with a body that matches `pattern` (any, when absent). */
@@ -32,6 +33,7 @@ const FILTERED = "The provider's filter blocked the request";
 
 /** The first rule that applies decides. */
 const RULES: readonly Rule[] = [
+  { statuses: [400, 403, 451], pattern: POLICY_CODE, kind: 'rejected', cause: FILTERED },
   { statuses: [402], ...NO_CREDIT },
   // Gemini words its limit per minute as "exceeded your current quota", so that phrase proves nothing.
   {
@@ -107,7 +109,7 @@ const RULES: readonly Rule[] = [
   },
   {
     statuses: [400, 403],
-    pattern: /content.(?:filter|policy|management)|usage polic|flagged|invalid_prompt/i,
+    pattern: /content.(?:filter|policy|management)|usage polic|flagged|sensitive content|prohibited.content/i,
     kind: 'rejected',
     cause: FILTERED,
   },
@@ -156,19 +158,27 @@ export function classify(error: unknown, connection: Connection): Failure {
   if (error instanceof ZodError) {
     return failure('transient', "The reply is not in this client's format. Check --client and the base URL.");
   }
-  if (!(error instanceof ProviderError)) return failure('transient', quote(describeNetworkError(error, connection)));
+  if (!(error instanceof ProviderError)) {
+    const failed = failure('transient', quote(describeNetworkError(error, connection)));
+    return neverConnected(rootCause(error)) ? unbilled(failed) : failed;
+  }
 
   const { kind, cause, advice } = RULES.find((rule) => applies(rule, error)) ?? OTHERWISE;
   const quoted = [error.heading, quote(error.message)].filter(Boolean).join(': ');
   const wayOut = advice === undefined ? '' : ` ${advice.replace('{key}', () => connection.keyVariable)}`;
-  const { retryAfterMs } = error;
-  return { ...failure(kind, `${cause} (${quoted}).${wayOut}`), ...(retryAfterMs !== undefined && { retryAfterMs }) };
+  const { retryAfterMs, isUnbilled } = error;
+  return {
+    ...failure(kind, `${cause} (${quoted}).${wayOut}`),
+    ...(retryAfterMs !== undefined && { retryAfterMs }),
+    ...(isUnbilled && { unbilled: true }),
+  };
 }
 
 /** A filter's block depends on the content, so it is a refusal, though it comes as an error. */
-export function filterToRefusal(reply: Reply): Reply {
-  const isFiltered = reply.status === 'failed' && reply.reason.startsWith(FILTERED);
-  return isFiltered ? { status: 'refused', text: reply.reason, stop: 'content_filter' } : reply;
+export function filterToRefusal(failed: Failure): Reply {
+  if (!failed.reason.startsWith(FILTERED)) return failed;
+  const { reason, usage, unbilled } = failed;
+  return { status: 'refused', text: reason, stop: 'content_filter', ...definedFields({ usage, unbilled }) };
 }
 
 function applies({ statuses, pattern }: Rule, { status, raw }: ProviderError): boolean {
@@ -176,9 +186,21 @@ function applies({ statuses, pattern }: Rule, { status, raw }: ProviderError): b
 }
 
 /** Fetch pattern only "fetch failed" or "terminated", and keeps what happened at the end of a chain of causes. */
+function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
+/** Whether it failed at the name, the socket, the proxy's tunnel or the handshake, before any request was written. */
+function neverConnected(error: unknown): boolean {
+  if (error instanceof AggregateError) return error.errors.every(neverConnected);
+  const step = `${errorCode(error)} ${errorMessage(error)}`;
+  return /\b(?:connect|getaddrinfo) E|CONNECT_TIMEOUT|CERT|LEAF_SIGNATURE|WRONG_VERSION_NUMBER|HTTP Tunneling/.test(
+    step,
+  );
+}
+
 function describeNetworkError(error: unknown, { baseUrl }: Connection): string {
-  let root = error;
-  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const root = rootCause(error);
   if (root === error) return errorMessage(error);
   const code = errorCode(root) ?? '';
   const advice = /CERT|SIGNATURE/.test(code)

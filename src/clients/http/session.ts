@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
 import type { Failure } from '../../core/client.js';
-import { timedOut } from '../failure.js';
+import { timedOut, unbilled } from '../failure.js';
 import { classify } from './classify.js';
 import { type Connection, fetchOk, openDispatcher } from './connection.js';
 
@@ -27,7 +27,11 @@ export interface Session<Sdk> {
   close(): Promise<void>;
 }
 
-export function openSession<Sdk>(connection: Connection, loadSdk: () => Promise<SdkFactory<Sdk>>): Session<Sdk> {
+export function openSession<Sdk>(
+  connection: Connection,
+  loadSdk: () => Promise<SdkFactory<Sdk>>,
+  toFailure = (error: unknown): Failure => classify(error, connection),
+): Session<Sdk> {
   let opening: Promise<Dispatcher> | undefined;
   let loading: Promise<SdkFactory<Sdk>> | undefined;
   const load = (): Promise<[Dispatcher, SdkFactory<Sdk>]> => {
@@ -42,14 +46,17 @@ export function openSession<Sdk>(connection: Connection, loadSdk: () => Promise<
     async attempt<Result>(signal: AbortSignal, work: (sdk: Sdk) => Promise<Result>): Promise<Result | Failure> {
       // The SDKs wrap or drop what their fetch throws, so each attempt has a fetch of its own that keeps it.
       let thrown: unknown;
+      let hasSent = false;
       try {
         signal.throwIfAborted();
         const [dispatcher, createSdk] = await load();
-        const fetch: SdkOptions['fetch'] = (url, init) =>
-          fetchOk(String(url), { ...init, signal }, dispatcher).catch((error: unknown) => {
+        const fetch: SdkOptions['fetch'] = (url, init) => {
+          hasSent = true;
+          return fetchOk(String(url), { ...init, signal }, dispatcher).catch((error: unknown) => {
             thrown = error;
             throw error;
           });
+        };
         const sdk = createSdk({
           baseURL: connection.baseUrl,
           // The SDKs refuse an empty key, or look for another in the environment.
@@ -61,7 +68,8 @@ export function openSession<Sdk>(connection: Connection, loadSdk: () => Promise<
         });
         return await work(sdk);
       } catch (error) {
-        return signal.aborted ? timedOut() : classify(thrown ?? error, connection);
+        const failed = signal.aborted ? timedOut() : toFailure(thrown ?? error);
+        return hasSent ? failed : unbilled(failed);
       }
     },
     async close(): Promise<void> {

@@ -1,9 +1,10 @@
-import type { Client, ImagePart, ModelReply, Part, Reply, Request } from '../../core/client.js';
+import type { Client, Failure, ImagePart, ModelReply, Part, Reply, Request, Usage } from '../../core/client.js';
 import type { HttpClientName, Model } from '../../core/model.js';
 import { redactReply, withoutThinking } from '../sanitize.js';
 import { type Assemble, readBody } from './body.js';
-import { filterToRefusal } from './classify.js';
+import { classify, filterToRefusal } from './classify.js';
 import type { Connection } from './connection.js';
+import { ProviderError, throwIfError } from './provider-error.js';
 import { openSession, type SdkFactory } from './session.js';
 
 export interface HttpOptions {
@@ -21,6 +22,8 @@ export interface Wire<Sdk = unknown, Body = unknown> {
   buildBody(request: Request, options: HttpOptions): Body;
   send(sdk: Sdk, body: Body, request: Request, options: HttpOptions): Promise<Response>;
   assemble: Assemble;
+  /** The usage that a body states, be it a reply or an error. */
+  usage(body: unknown): Usage | undefined;
   /** Throws when the body is not a finished reply. */
   parse(body: unknown): ModelReply;
 }
@@ -39,25 +42,48 @@ export function toBase64({ png }: ImagePart): string {
 }
 
 /** The reply in a body as the journal keeps it: without thinking, and with the key masked. */
-export function parseReply(body: unknown, wire: Wire, { connection, gateway }: HttpOptions): ModelReply {
-  const fields = Object.entries(withoutThinking(wire.parse(body)))
-    .filter(([name, value]) => value !== undefined && !(name === 'usage' && gateway.ignoreUsage))
-    .map(([name, value]) => [name, typeof value === 'string' ? redactReply(value, connection.apiKey) : value]);
-  return Object.fromEntries(fields) as ModelReply;
+export function toReply(body: unknown, wire: Wire, options: HttpOptions): Reply {
+  try {
+    const { connection, gateway } = options;
+    const fields = Object.entries(withoutThinking(wire.parse(throwIfError(body))))
+      .filter(([name, value]) => value !== undefined && !(name === 'usage' && gateway.ignoreUsage))
+      .map(([name, value]) => [name, typeof value === 'string' ? redactReply(value, connection.apiKey) : value]);
+    return Object.fromEntries(fields) as ModelReply;
+  } catch (error) {
+    return filterToRefusal(toFailure(error, wire, options, body));
+  }
+}
+
+/** What an error means for the run. Usage that came with it is the bill, whatever its status suggests. */
+export function toFailure(
+  error: unknown,
+  wire: Wire,
+  { connection, gateway }: HttpOptions,
+  body = error instanceof ProviderError ? error.body : undefined,
+): Failure {
+  const failed = classify(error, connection);
+  const usage = wire.usage(body);
+  if (usage === undefined) return failed;
+  const { unbilled: _, ...billed } = failed;
+  return gateway.ignoreUsage ? billed : { ...billed, usage };
 }
 
 /** A client that waits for each reply. */
 export function directClient(wire: Wire, options: HttpOptions): Client {
-  const session = openSession(options.connection, () => wire.loadSdk(options));
+  const session = openSession(
+    options.connection,
+    () => wire.loadSdk(options),
+    (error) => toFailure(error, wire, options),
+  );
   return {
     name: wire.name,
-    ask: (request: Request, signal: AbortSignal): Promise<Reply> =>
-      session
-        .attempt(signal, async (sdk) => {
-          const response = await wire.send(sdk, wire.buildBody(request, options), request, options);
-          return parseReply(await readBody(response, wire.assemble), wire, options);
-        })
-        .then(filterToRefusal),
+    async ask(request: Request, signal: AbortSignal): Promise<Reply> {
+      const reply = await session.attempt(signal, async (sdk) => {
+        const response = await wire.send(sdk, wire.buildBody(request, options), request, options);
+        return toReply(await readBody(response, wire.assemble), wire, options);
+      });
+      return reply.status === 'failed' ? filterToRefusal(reply) : reply;
+    },
     prepare: session.prepare,
     close: session.close,
   };

@@ -7,7 +7,8 @@ import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
 import { cutStreamError, DONE } from '../http/body.js';
-import { throwIfError } from '../http/provider-error.js';
+import { findError, throwIfError } from '../http/provider-error.js';
+import { replyStatus } from '../http/stop-reason.js';
 import { openaiUsage } from '../http/usage.js';
 import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
 import { cacheSettings, loadOpenai } from './sdk.js';
@@ -21,13 +22,13 @@ const parts = z
 const Message = z.object({ content: z.union([z.string(), parts]).nullish(), refusal: text }).nullish();
 const Choice = z.object({ message: Message, delta: Message, finish_reason: text, error: z.unknown().optional() });
 
-const Chunk = z.object({ model: text, choices: z.array(Choice).nullish(), usage: z.unknown().optional() });
+const Chunk = z.object({
+  model: text,
+  choices: z.array(Choice).nullish(),
+  usage: z.unknown().optional(),
+  service_tier: z.unknown().optional(),
+});
 const Body = Chunk.extend({ choices: z.tuple([Choice], Choice) });
-
-const STATUS_BY_STOP: readonly (readonly [RegExp, ModelReply['status']])[] = [
-  [/content_filter|safety|recitation|prohibited|refusal/i, 'refused'],
-  [/length|max_tokens/i, 'truncated'],
-];
 
 function buildBody(request: Request, options: HttpOptions): Params {
   const { model, effort, maxOutputTokens, gateway } = options;
@@ -55,26 +56,33 @@ function buildBody(request: Request, options: HttpOptions): Params {
 
 async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
   const message = { content: '', refusal: '' };
-  const whole: { model?: string; usage?: unknown; finish?: string } = {};
+  const whole: Omit<z.infer<typeof Chunk>, 'choices'> = {};
+  let finish: string | undefined;
   try {
     for await (const value of events) {
       if (value === DONE) break;
-      const chunk = Chunk.parse(value);
-      const choice = chunk.choices?.[0];
-      throwIfError(choice);
+      const chunk = Chunk.safeParse(value).data;
+      const choice = chunk?.choices?.[0];
+      const error = findError(value) ?? findError(choice);
+      whole.model = chunk?.model || whole.model;
+      // Usage with more output after it was a running count, and not the whole bill.
+      whole.usage = chunk?.usage ?? (choice && !choice.finish_reason && !error && !finish ? undefined : whole.usage);
+      whole.service_tier = chunk?.service_tier ?? whole.service_tier;
+      if (error && finish === undefined) return { ...whole, error };
+      if (error) break;
+      // Throws, so that a chunk which cannot be read is never left out of the text.
+      if (!chunk) Chunk.parse(value);
       message.content += choice?.delta?.content ?? '';
       message.refusal += choice?.delta?.refusal ?? '';
-      whole.model = chunk.model || whole.model;
-      whole.usage = chunk.usage ?? whole.usage;
-      whole.finish = choice?.finish_reason || whole.finish;
+      finish = choice?.finish_reason || finish;
     }
   } catch (error) {
     // Only the usage comes after the finish, and the reply has been paid for.
-    if (whole.finish === undefined) throw error;
+    if (finish === undefined) throw error;
   }
   // A gateway may add [DONE] to a stream that broke upstream, so only a finish reason shows that the text is whole.
-  if (whole.finish === undefined) throw cutStreamError();
-  return { model: whole.model, usage: whole.usage, choices: [{ message, finish_reason: whole.finish }] };
+  if (finish === undefined) throw cutStreamError();
+  return { ...whole, choices: [{ message, finish_reason: finish }] };
 }
 
 function parse(value: unknown): ModelReply {
@@ -83,13 +91,10 @@ function parse(value: unknown): ModelReply {
   throwIfError(choice);
   const { content, refusal } = choice.message ?? {};
   const stop = choice.finish_reason || undefined;
-  if (stop === 'error' || stop === 'abort' || !(stop || content || refusal)) {
-    throw new Error('The server gave up before the reply was finished.');
-  }
   return {
-    status: refusal ? 'refused' : (STATUS_BY_STOP.find(([words]) => words.test(stop ?? ''))?.[1] ?? 'answered'),
+    status: refusal ? 'refused' : replyStatus(stop, content ?? ''),
     text: refusal || content || '',
-    usage: openaiUsage(reply.usage),
+    usage: openaiUsage(value),
     model: reply.model ?? undefined,
     stop,
   };
@@ -102,4 +107,12 @@ function send(sdk: OpenAI, body: Params, request: Request, { model }: HttpOption
 }
 
 /** Chat Completions, as Gemini, OpenRouter and local servers speak it. */
-export const CHAT: Wire<OpenAI, Params> = { name: 'chat', loadSdk: loadOpenai, buildBody, send, assemble, parse };
+export const CHAT: Wire<OpenAI, Params> = {
+  name: 'chat',
+  loadSdk: loadOpenai,
+  buildBody,
+  send,
+  assemble,
+  usage: openaiUsage,
+  parse,
+};

@@ -4,7 +4,8 @@ import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
 import { cutStreamError, emptyReplyError } from '../http/body.js';
-import { throwIfError } from '../http/provider-error.js';
+import { findError } from '../http/provider-error.js';
+import { parseStopReason } from '../http/stop-reason.js';
 import { openaiUsage } from '../http/usage.js';
 import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
 import { cacheSettings, loadOpenai } from './sdk.js';
@@ -24,7 +25,6 @@ const Body = z
     output: z.array(Item).nullish(),
     output_text: text,
     incomplete_details: z.object({ reason: text }).nullish(),
-    usage: z.unknown().optional(),
   })
   .refine(
     (body) => body.output || typeof body.output_text === 'string' || (body.status ?? 'completed') !== 'completed',
@@ -34,6 +34,7 @@ const Event = z.object({
   type: z.string(),
   item: z.unknown().optional(),
   delta: z.unknown().optional(),
+  usage: z.unknown().optional(),
   response: z.looseObject({ output: z.array(z.unknown()).nullish() }).nullish(),
 });
 
@@ -70,6 +71,8 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
   let deltas = '';
   for await (const value of events) {
     const event = Event.safeParse(value).data;
+    const error = findError(value);
+    if (error) return { error, usage: event?.usage ?? event?.response?.usage };
     if (event?.type === 'response.output_item.done') items.push(event.item);
     if (event?.type === 'response.output_text.delta' && typeof event.delta === 'string') deltas += event.delta;
     const ending = /^response\.(completed|incomplete|failed)$/.exec(event?.type ?? '')?.[1];
@@ -82,16 +85,15 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
 }
 
 function parse(value: unknown): ModelReply {
-  throwIfError(value);
   const reply = Body.parse(value);
   const status = reply.status ?? 'completed';
   if (status !== 'completed' && status !== 'incomplete') throw new Error(`The response's status is "${status}".`);
-  const usage = openaiUsage(reply.usage);
+  const usage = openaiUsage(value);
   if (status === 'completed' && !reply.output?.length && !reply.output_text && !usage) throw emptyReplyError();
   const messages = (reply.output ?? []).filter((item) => item.type === 'message');
   const parts = messages.filter((item) => item.phase !== 'commentary').flatMap((item) => item.content ?? []);
   const stop = reply.incomplete_details?.reason ?? status;
-  const isRefused = stop === 'content_filter' || parts.some((part) => part.type === 'refusal');
+  const isRefused = parseStopReason(stop) === 'refused' || parts.some((part) => part.type === 'refusal');
   const ending = status === 'incomplete' ? 'truncated' : 'answered';
   const texts = parts.filter((part) => part.type !== 'reasoning_text').map((part) => part.text ?? part.refusal ?? '');
   return {
@@ -110,5 +112,6 @@ export const RESPONSES: Wire<OpenAI, Params> = {
   buildBody,
   send: (sdk: OpenAI, body: Params): Promise<Response> => sdk.responses.create(body).asResponse(),
   assemble,
+  usage: openaiUsage,
   parse,
 };

@@ -51,6 +51,9 @@ const EXPECTED: Record<Exclude<Fault, 'filtered'>, [kind: FailureKind, reason: R
   outputCapRefused: ['fatal', /gateway: \{ omitOutputCap: true \}/],
 };
 
+// Turned away with a 4xx, 503 or 529. Any other fault may have come after the model ran.
+const UNBILLED = /^(rateLimit|overloaded|quota|badKey|unknownModel|unsupported|tooLarge|streamRequired|outputCap)/;
+
 describe.each([...MODELS, TYPESAFE])('$title', ({ open, asked, text }) => {
   const failures = Object.keys(FAULTS).filter((fault) => fault !== 'filtered');
 
@@ -68,7 +71,8 @@ describe.each([...MODELS, TYPESAFE])('$title', ({ open, asked, text }) => {
 
     const reply = await client.ask(asked, deadline.signal);
 
-    expect(reply).toEqual({ status: 'failed', kind, reason: expect.stringMatching(reason), retryAfterMs });
+    const unbilled = UNBILLED.test(fault) || undefined;
+    expect(reply).toEqual({ status: 'failed', kind, reason: expect.stringMatching(reason), retryAfterMs, unbilled });
     expect(JSON.stringify(reply)).not.toContain(KEY);
     expect(server.calls).toHaveLength(1);
     expect(await client.ask(asked, never())).toMatchObject({ status: 'answered', text });
@@ -76,7 +80,7 @@ describe.each([...MODELS, TYPESAFE])('$title', ({ open, asked, text }) => {
 
   test('a signal that has already aborted sends nothing', async () => {
     const server = await provider();
-    expect(await open(server.url).ask(asked, AbortSignal.abort())).toMatchObject({ kind: 'timeout' });
+    expect(await open(server.url).ask(asked, AbortSignal.abort())).toMatchObject({ kind: 'timeout', unbilled: true });
     expect(server.calls).toEqual([]);
   });
 
@@ -84,7 +88,7 @@ describe.each([...MODELS, TYPESAFE])('$title', ({ open, asked, text }) => {
     const server = await listen(() => {});
     await server.close();
     const reply = await open(server.url).ask(asked, never());
-    expect(reply).toMatchObject({ kind: 'transient', reason: expect.stringContaining('ECONNREFUSED') });
+    expect(reply).toMatchObject({ kind: 'transient', unbilled: true, reason: expect.stringContaining('ECONNREFUSED') });
   });
 
   test('a wrong path names the /v1 mistake', async () => {
@@ -185,7 +189,11 @@ describe.each(MODELS)('$title', ({ open, asked }) => {
 
   test("a block by the provider's filter is a refusal", async () => {
     const server = await provider({ fault: () => 'filtered' });
-    expect(await open(server.url).ask(asked, never())).toMatchObject({ status: 'refused', stop: 'content_filter' });
+    expect(await open(server.url).ask(asked, never())).toMatchObject({
+      status: 'refused',
+      stop: 'content_filter',
+      unbilled: true,
+    });
   });
 
   test('a refusal is not an answer', async () => {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { chooseModel } from '../../src/config/endpoints.js';
+import { chooseModel, endpointsFor } from '../../src/config/endpoints.js';
 import { connectionFor } from '../../src/config/environment.js';
 
 // These tests only choose a host. Nothing connects to one.
@@ -74,4 +74,18 @@ describe('a host', () => {
       expect(() => choose('grok-4.5', { baseUrl })).toThrow(/^The base URL(?!.*secret)/);
     },
   );
+});
+
+describe('a batch', () => {
+  const plan = (model, options = {}) => endpointsFor(chooseModel(model), { batch: true, ...options }, []);
+
+  it.each([
+    ['grok-4.5', {}],
+    ['gemini-3.6-flash', {}],
+    ['grok-4.5', { client: 'chat', baseUrl: 'https://eu-west-1.api.x.ai/v1' }],
+  ])("of %s with %o is refused in a dry run, as that batch API is not OpenAI's", (model, options) => {
+    expect(() => plan(model, options)).toThrow(/has another\. Drop --batch/);
+  });
+
+  it.each(['gpt-5.5', 'claude-opus-5'])('of %s can be planned', (model) => expect(plan(model).reader.id).toBe(model));
 });

@@ -27,6 +27,37 @@ describe('the cost of a call', () => {
 
   it('halves a batch', () => expect(cost('gpt-5.5', {}, { batch: true })).toEqual(dollars(0.265)));
 
+  it('bills one-hour cache writes at twice the input, from the list or from a price of our own', () => {
+    const written = { input: 10_000, cacheWrite: 10_000, cacheWrite1h: 10_000, output: 0 };
+    const price = { input: 10, output: 50, cacheWrite: 12.5 };
+    expect(cost('claude-fable-5', written)).toEqual(dollars(0.2, 0.1));
+    expect(cost('claude-fable-5', { ...written, cacheWrite1h: 4000 })).toEqual(dollars(0.155, 0.1));
+    expect(cost({ id: 'claude-fable-5', price }, { ...written, cacheWrite1h: 4000 })).toEqual(dollars(0.155, 0.1));
+    expect(cost({ id: 'claude-fable-5', price: { ...price, cacheWrite1h: 30 } }, written)).toEqual(dollars(0.3, 0.1));
+  });
+
+  it.each([
+    ['default', 100_000, 0.53],
+    ['flex', 100_000, 0.265],
+    ['priority', 100_000, 1.325],
+    ['flex', 300_000, 1.5225],
+  ])('prices the %s tier at %i tokens', (serviceTier, input, usd) => {
+    expect(cost('gpt-5.5', { serviceTier, input })).toEqual(dollars(usd));
+  });
+
+  it('halves a call that says it was batched, and only once', () => {
+    for (const batch of [false, true]) {
+      expect(cost('claude-opus-5', { serviceTier: 'batch' }, { batch })).toEqual(dollars(0.2625));
+    }
+  });
+
+  it('marks a tier that has no price, unless the charge is stated', () => {
+    const own = { id: 'gpt-5.5', price: { input: 1, output: 10 } };
+    expect(cost('claude-opus-5', { serviceTier: 'fast' })).toEqual({ ...dollars(0.525), unpricedTier: 'fast' });
+    expect(cost(own, { serviceTier: 'flex' })).toEqual({ ...dollars(0.11), unpricedTier: 'flex' });
+    expect(cost(own, { serviceTier: 'flex', usd: 0.05 })).toEqual(dollars(0.05, 0.11));
+  });
+
   it('takes a stated charge as it is, with or without a price', () => {
     expect(cost('grok-4.5', { usd: 0.5 }, { batch: true })).toEqual(dollars(0.5, 0.103));
     expect(cost('qwen3-vl', { usd: 0.5 })).toEqual(dollars(0.5));

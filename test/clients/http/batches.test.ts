@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CLIENTS } from '../../../src/clients/clients.js';
 import { batchClient } from '../../../src/clients/http/batch.js';
 import type { HttpClientName } from '../../../src/core/model.js';
+import { listen } from '../../support/provider.js';
 import {
   canned,
   closing,
@@ -71,6 +72,11 @@ describe.each(NAMES)('%s', (name) => {
     const collected = await collect(await submit());
     expect(kinds(collected)).toEqual({ a: 'A', b: 'transient', c: 'transient', d: 'D' });
     expect(collected.replies.get('b').reason).toContain('expired');
+    // Anthropic bills no item that errored. OpenAI does not say so of a 500.
+    expect(['b', 'c'].map((id) => collected.replies.get(id).unbilled)).toEqual([
+      true,
+      name === 'messages' || undefined,
+    ]);
   });
 
   test('a batch whose ticket was lost is found behind pages of later ones', async () => {
@@ -128,7 +134,9 @@ test.each([
   const { batches, submit, collect } = await setUp('responses');
   batches.failure = { code, message };
   const { replies, closed } = await collect(await submit());
-  expect([...replies.values()]).toMatchObject(IDS.map(() => ({ kind, reason: expect.stringContaining(message) })));
+  expect([...replies.values()]).toMatchObject(
+    IDS.map(() => ({ kind, unbilled: true, reason: expect.stringContaining(message) })),
+  );
   expect(closed).toBe(true);
 });
 
@@ -160,4 +168,39 @@ test("a Message Batch is found although our clock is ahead of the server's", asy
     date: serverTime.toUTCString(),
   });
   expect(await openBatches('messages', server.url).find(submission(), never())).toMatchObject({ ticket: 'm1' });
+});
+
+test('an item that failed keeps the usage that it states', async () => {
+  const { batches, submit, collect } = await setUp('responses');
+  const ticket = await submit();
+  const [first, second] = batches.submitted[0].results;
+  first.response.body.status = 'failed';
+  second.response.status_code = 500;
+  const { replies } = await collect(ticket);
+  for (const { custom_id } of [first, second])
+    expect(replies.get(custom_id)).toMatchObject({ kind: 'transient', usage });
+});
+
+test("an OpenAI batch's upload expires, and its files are deleted only when it is discarded", async () => {
+  const { batches, client, submit, collect } = await setUp('chat');
+  batches.fate = ({ customId }) => (customId === 'a' ? 'errored' : undefined);
+  const { ticket } = await submit();
+  await collect({ ticket });
+  expect(batches).toMatchObject({ uploaded: [{ expiresAfter: 172_800 }], deleted: [] });
+  expect(await client.discard(ticket, never())).toBeUndefined();
+  expect(batches.deleted).toEqual([`${ticket}-output`, `${ticket}-errors`, batches.uploaded[0].id]);
+});
+
+test("a gateway that passes on xAI's own batch API is sent no transcript", async () => {
+  const methods = [];
+  const server = closing(
+    await listen(({ method }, response) => {
+      methods.push(method);
+      response.end('{"batches":[]}');
+    }),
+  );
+  const client = openBatches('responses', server.url, { model: { billing: { rule: 'xai' } } });
+  const result = await client.submit(submission(['r1']), [request()], never());
+  expect(result).toMatchObject({ kind: 'fatal', reason: expect.stringContaining('Drop --batch') });
+  expect(methods).toEqual(['GET']);
 });

@@ -68,6 +68,20 @@ test("a wait is read from a date, and from Gemini's body", async () => {
   expect((await failureFor(429, geminiQuota('PerMinute'))).retryAfterMs).toBe(23_000);
 });
 
+test.each([
+  ['Rate limit reached for acme-1 on tokens per min (TPM): Limit 30000.', 60_000],
+  ['This request would exceed your rate limit of 30,000 input tokens per minute.', 60_000],
+  ['Requests have exceeded token rate limit of your tier.', 60_000],
+  ['Limit on tokens per min (TPM) reached. Please try again in 1.25s.', 1250],
+  ['Limit on tokens per min (TPM) reached. Please try again in 20ms.', 20],
+  ['Limit on tokens per min (TPM) reached. Please try again in 1m12s.', 72_000],
+  ['You exceeded the token rate limit. Please retry after 26 seconds.', 26_000],
+  ['Too many requests.', undefined],
+])('a 429 that says "%s" is a wait of %s ms', async (message, retryAfterMs) => {
+  const failure = await failureFor(429, said(message));
+  expect([failure.kind, failure.retryAfterMs]).toEqual(['rateLimit', retryAfterMs]);
+});
+
 test('a reason is one short line with no escape sequence, and no key even where it is cut', async () => {
   const { reason } = await failureFor(500, said(`\x1b[2Ja\nb\x07 ${'z'.repeat(180)} ${KEY} ${'z'.repeat(5000)}`));
   expect(reason).toMatch(/^The server failed \(HTTP 500: a b z+ \[key\] z+…\)\.$/);

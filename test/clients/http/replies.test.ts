@@ -121,6 +121,24 @@ test.each<[string, unknown, object]>([
   expect(await replyTo('chat', body)).toMatchObject(expected);
 });
 
+test.each([
+  ['network_error', '60', 'failed'],
+  ['insufficient_system_resource', '60', 'failed'],
+  ['aborted', '60', 'failed'],
+  ['sensitive', '', 'refused'],
+  ['BLOCKLIST', '', 'refused'],
+  ['guardrail_intervened', 'Blocked.', 'refused'],
+  ['model_context_window_exceeded', '60', 'truncated'],
+  ['model_length', '60', 'truncated'],
+  ['eos', '6021', 'answered'],
+  ['a_new_word', '6021', 'answered'],
+  ['a_new_word', ' ', 'failed'],
+])('a reply that ends in %s with the text "%s" is %s, over either API', async (stop, text, status) => {
+  const expected = status === 'failed' ? TRANSIENT : { status, stop };
+  expect(await replyTo('chat', chat(text, {}, stop))).toMatchObject(expected);
+  expect(await replyTo('messages', { content: [{ type: 'text', text }], stop_reason: stop })).toMatchObject(expected);
+});
+
 test.each(NAMES)('%s does not wait for a finished stream to be closed', async (name) => {
   const events = DIALECTS[name].events(DIALECTS[name].body({ text: '6021' }));
   const server = closing(await listen((_request, response) => response.write(events.join(''))));

@@ -8,6 +8,7 @@ export interface Batch {
   api: HttpClientName;
   createdAt: number;
   metadata?: Record<string, string>;
+  inputFile?: string;
   customIds: string[];
   /** The lines of its results, shuffled. */
   results: Json[];
@@ -17,6 +18,9 @@ export interface Batch {
 /** What has been submitted, and switches that a test may change at any time. */
 export interface Batches {
   submitted: Batch[];
+  /** The uploads, each with the seconds after which it expires, and the files that were deleted since. */
+  uploaded: { id: string; expiresAfter: number }[];
+  deleted: string[];
   /** While true, no batch has finished. */
   hold: boolean;
   /** While true, a submission is accepted and its response never sent. */
@@ -50,8 +54,8 @@ function resultLine(api: HttpClientName, outcome: 'expired' | 'errored' | undefi
 
 const succeeded = (line: Json) => line.response?.status_code === 200 || line.result?.type === 'succeeded';
 
-function openaiView({ id, createdAt, metadata, results, failure, customIds }: Batch, hold: boolean) {
-  const base = { id, object: 'batch', created_at: Math.floor(createdAt / 1000), metadata };
+function openaiView({ id, createdAt, metadata, inputFile, results, failure, customIds }: Batch, hold: boolean) {
+  const base = { id, object: 'batch', created_at: Math.floor(createdAt / 1000), metadata, input_file_id: inputFile };
   if (hold) return { ...base, status: 'in_progress' };
   if (failure) return { ...base, status: 'failed', errors: { data: [failure] } };
   const completed = results.filter(succeeded).length;
@@ -81,12 +85,17 @@ function anthropicView({ id, createdAt, results, customIds }: Batch, hold: boole
 
 /** Both vendors' batch endpoints. `serve` says whether the request was for one of them. */
 export function batchEndpoints(model: Model) {
-  const batches: Batches = { submitted: [], hold: false, withhold: false };
+  const batches: Batches = { submitted: [], uploaded: [], deleted: [], hold: false, withhold: false };
   const uploads = new Map<string, string>();
   const view = (batch: Batch) => (batch.api === 'messages' ? anthropicView : openaiView)(batch, batches.hold);
   let count = 0;
 
-  async function accept(api: HttpClientName, items: Json[], request: IncomingMessage, metadata?: Batch['metadata']) {
+  async function accept(
+    api: HttpClientName,
+    items: Json[],
+    request: IncomingMessage,
+    { metadata, input_file_id: inputFile }: Json = {},
+  ) {
     const id = `${api === 'messages' ? 'msgbatch' : 'batch'}_${++count}`;
     const failure = api === 'messages' ? undefined : batches.failure;
     const lines = (failure ? [] : items).map(async ({ custom_id, params, body }) => {
@@ -96,7 +105,7 @@ export function batchEndpoints(model: Model) {
     });
     const results = seededRandom(id).shuffle(await Promise.all(lines));
     const customIds = items.map((item) => item.custom_id);
-    const batch = { id, api, createdAt: Date.now(), metadata, customIds, results, failure };
+    const batch = { id, api, createdAt: Date.now(), metadata, inputFile, customIds, results, failure };
     batches.submitted.push(batch);
     batches.onSubmit?.(batch);
     return batch;
@@ -107,7 +116,7 @@ export function batchEndpoints(model: Model) {
     const items = (uploads.get(body.input_file_id) ?? '').trimEnd().split('\n');
     const api = body.endpoint === '/v1/responses' ? 'responses' : 'chat';
     const parsed = items.map((line) => JSON.parse(line));
-    return accept(api, parsed, request, body.metadata);
+    return accept(api, parsed, request, body);
   }
 
   function list(isAnthropic: boolean, after: string | null) {
@@ -124,7 +133,13 @@ export function batchEndpoints(model: Model) {
       const form = await new Response(bytes, { headers }).formData();
       const id = `file-${++count}`;
       uploads.set(id, await (form.get('file') as File).text());
+      batches.uploaded.push({ id, expiresAfter: Number(form.get('expires_after[seconds]')) });
       sendJson(response, { id, object: 'file', purpose: form.get('purpose') });
+      return true;
+    }
+    if (request.method === 'DELETE') {
+      batches.deleted.push(pathname.replace('/v1/files/', ''));
+      sendJson(response, { deleted: true });
       return true;
     }
     const route = /^\/v1\/(messages\/batches|batches|files)(?:\/(\w+)(-output|-errors)?(\/results|\/content)?)?$/;
@@ -137,7 +152,7 @@ export function batchEndpoints(model: Model) {
       if (!batches.withhold) sendJson(response, (isAnthropic ? anthropicView : openaiView)(created, true));
     } else if (id === undefined) {
       sendJson(response, list(isAnthropic, searchParams.get(isAnthropic ? 'after_id' : 'after')));
-    } else if (batch === undefined) {
+    } else if (batch === undefined || batches.deleted.includes(`${id}${file}`)) {
       const api = isAnthropic ? 'messages' : 'responses';
       sendJson(response, errorBody(api, 'not_found_error', `No batch found with id '${id}'.`), 404);
     } else if (download) {

@@ -8,12 +8,13 @@ import type { CompactingModel } from '../core/arm.js';
 import type { Client, DeferredClient } from '../core/client.js';
 import type { Cost, HttpClientName, Model, ModelDescription } from '../core/model.js';
 import type { Options } from '../core/options.js';
+import { requestLimits } from '../models/listing.js';
 import { resolveModel } from '../models/models.js';
 import { costOf } from '../models/prices.js';
 import type { Endpoint, Setup } from '../run/setup.js';
 import type { Pricing } from '../run/spend/call-cost.js';
 import { DEFAULTS } from './defaults.js';
-import { connectionFor, hostUrl, typesafeConnection } from './environment.js';
+import { connectionFor, findHost, TYPESAFE_URL, typesafeConnection } from './environment.js';
 
 /** A model, and what the user said of it. */
 export interface ChosenModel {
@@ -21,7 +22,7 @@ export interface ChosenModel {
   described: ModelDescription;
 }
 
-type Hosted<Kind> = Endpoint<Kind> & { id: string; host?: string };
+type Hosted<Kind> = Endpoint<Kind> & { host?: string; warning?: string };
 
 export function chooseModel(choice: string | ModelDescription, price?: Model['price']): ChosenModel {
   const described = { price, ...(typeof choice === 'string' ? { id: choice } : choice) };
@@ -33,7 +34,14 @@ export function clientNameOf({ client }: Options, { model }: ChosenModel): strin
 }
 
 function pricingOf(model: Model, { maxOutputTokens = DEFAULTS.maxOutputTokens, batch }: Options): Pricing {
-  return { costOf: (usage) => costOf(model, usage, { batch }), maxOutputTokens, tokenizer: model.tokenizer };
+  // Until a reply says otherwise, a call costs what the tier that it asks for does.
+  const asked = model.body?.speed === 'fast' ? 'fast' : model.body?.service_tier;
+  const serviceTier = typeof asked === 'string' ? asked : undefined;
+  return {
+    costOf: (usage) => costOf(model, { serviceTier, ...usage }, { batch }),
+    maxOutputTokens,
+    tokenizer: model.tokenizer,
+  };
 }
 
 function openHttpEndpoint(
@@ -41,18 +49,28 @@ function openHttpEndpoint(
   client: HttpClientName,
   options: Options,
 ): Hosted<Client | DeferredClient> {
-  const { model } = chosen;
-  const { baseUrl, allowPxpipe, effort, gateway = {}, batch, live } = options;
-  const endpoint = { id: model.id, pricing: pricingOf(model, options) };
+  const { baseUrl, allowPxpipe, effort, temperature, gateway = {}, batch, live } = options;
   const { wire, batches } = CLIENTS[client];
   const hostChoice = { ...chosen, client, baseUrl, allowPxpipe };
-  const hostname = hostUrl(hostChoice)?.hostname ?? '';
+  const host = findHost(hostChoice);
+  const hostname = host && URL.canParse(host.url) ? new URL(host.url).hostname : '';
   if (batch && batches.refusedHosts?.test(hostname)) {
     throw new InputError(`--batch needs OpenAI's or Anthropic's batch API, and ${hostname} has another. Drop --batch.`);
   }
+  const model = { ...chosen.model, baseUrl: host?.url };
+  const endpoint = {
+    id: model.id,
+    pricing: pricingOf(model, options),
+    limits: requestLimits(model, chosen.described.maxImages),
+    warning:
+      host && model.headers && !host.headers
+        ? `The headers of ${model.id} are for its own baseUrl, so they are not sent to ${hostname}.`
+        : undefined,
+  };
   if (!live) return endpoint;
   const connection = connectionFor(hostChoice);
-  const http: HttpOptions = { model, connection, effort, maxOutputTokens: endpoint.pricing.maxOutputTokens, gateway };
+  const { maxOutputTokens } = endpoint.pricing;
+  const http: HttpOptions = { model, connection, effort, temperature, maxOutputTokens, gateway };
   return {
     ...endpoint,
     // Some gateways take the key in the path too, and the host is written down.
@@ -68,9 +86,10 @@ function openReader(chosen: ChosenModel, options: Options): Hosted<Client | Defe
   if (typeof own !== 'object' && isHttpClient(name)) return openHttpEndpoint(chosen, name, options);
   if (options.batch) throw new InputError(`--batch needs a provider's batch API, and the ${name} client has none.`);
   const pricing = pricingOf(chosen.model, options);
-  if (typeof own === 'object') return { id, pricing, client: live ? own : undefined };
+  const limits = { images: chosen.model.maxImages };
+  if (typeof own === 'object') return { id, pricing, limits, client: live ? own : undefined };
   const client = live ? localClient(name)?.create({ ...options, environment: process.env }) : undefined;
-  return { id, pricing: { ...pricing, costOf: (): Cost => ({ usd: 0, uncachedUsd: 0 }) }, client };
+  return { id, pricing: { ...pricing, costOf: (): Cost => ({ usd: 0, uncachedUsd: 0 }) }, limits, client };
 }
 
 /** Summaries are always asked for directly, since the questions cannot be written until they are in. */
@@ -93,7 +112,7 @@ function openSummariser(chosen: ChosenModel, options: Options): Hosted<Client> {
 
 function openScorer({ scorer = {}, live }: Options): Hosted<Client> {
   const id = scorer.model ?? DEFAULTS.scorer;
-  const model = resolveModel({ id, billing: { rule: 'flat', tokens: 1 }, price: scorer.price });
+  const model = resolveModel({ id, billing: { rule: 'flat', tokens: 1 }, baseUrl: TYPESAFE_URL, price: scorer.price });
   // It writes no text, only a number for each question.
   const endpoint = { id, pricing: pricingOf(model, { maxOutputTokens: 1_000 }) };
   if (!live) return endpoint;

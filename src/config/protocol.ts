@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { hashJson } from '../base/hash.js';
 import { localClient } from '../clients/clients.js';
 import { COMPACTING_MODELS } from '../core/arm.js';
+import { type Model, UNMEASURED_FIELDS } from '../core/model.js';
 import { MEASURED_KEYS, type MeasuredOptions, type Options } from '../core/options.js';
-import { ALWAYS_WRITTEN, type Protocol } from '../core/protocol.js';
+import { ALWAYS_WRITTEN, type MeasuredModel, type Protocol } from '../core/protocol.js';
 import type { CaseSource } from '../run/setup.js';
 import type { ArmSet } from './arms.js';
 import { DEFAULTS } from './defaults.js';
@@ -29,6 +30,12 @@ function measuredOptions(options: Options): Measured {
   ) as Measured;
 }
 
+function measuredModel(model: Model): MeasuredModel {
+  const measured: Partial<Model> & MeasuredModel = { ...model };
+  for (const field of UNMEASURED_FIELDS) delete measured[field];
+  return measured;
+}
+
 function programHash({ command = [] }: Options): string {
   // Folders differ between the machines of one sweep.
   return hashJson(command.map((word) => (/^(\w:|\.{0,2})[\\/]/.test(word) ? basename(word) : word)));
@@ -38,13 +45,12 @@ function programHash({ command = [] }: Options): string {
 export function resolveProtocol(options: Options & Pick<Protocol, 'certify'>, parts: Parts): Protocol {
   const { command, chosen, source, armSet, endpoints } = parts;
   const { transcript: _paths, ...measured } = measuredOptions(options);
-  const { client: _client, baseUrl: _baseUrl, keyVariable: _keyVariable, price: _price, ...model } = chosen.model;
   const client = clientNameOf(options, chosen);
   return {
     ...measured,
     ...source.protocol,
     command,
-    model,
+    model: measuredModel(chosen.model),
     client,
     programHash: client === 'command' ? programHash(options) : undefined,
     arms: (options.arms ?? []).map((arm) => (typeof arm === 'string' ? arm : arm.name)),
@@ -52,6 +58,8 @@ export function resolveProtocol(options: Options & Pick<Protocol, 'certify'>, pa
     page: armSet.page,
     fonts: armSet.fontHashes,
     summariser: endpoints.summariser?.id,
+    summariserBody:
+      endpoints.summariser && typeof options.summariser === 'object' ? options.summariser.body : undefined,
     scorer: endpoints.scorer?.id,
     promptHash: promptHash(
       [...source.prompts, ...armSet.prompts],

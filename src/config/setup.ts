@@ -75,6 +75,7 @@ async function setUp(
       versions: { pxrecall: packageVersion(), fonts: fontVersions() },
       live,
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
+      assumedFrom: chosen.model.assumedFrom,
       shards: shard && [shard],
     },
     folder,
@@ -96,7 +97,12 @@ async function setUp(
     },
     maxCostUsd: options.maxCost ?? DEFAULTS.maxCost,
     wait: options.wait ?? true,
-    warnings: [...source.warnings, ...armSet.warnings, ...priceWarnings(endpoints, options)],
+    warnings: [
+      ...source.warnings,
+      ...armSet.warnings,
+      ...Object.values(endpoints).flatMap(({ warning }) => warning ?? []),
+      ...priceWarnings(endpoints, options),
+    ],
   };
 }
 

@@ -1,17 +1,22 @@
 import type { Size } from './client.js';
 
-/** How a provider turns an image into tokens. */
-export type Billing =
-  /** OpenAI's 32 px patches. */
-  | { rule: 'patch'; multiplier: number; maxSide?: number; maxPatches?: number }
+/** How a provider turns an image into tokens. A constant that is left out is that of the rule's vendor. */
+export type Billing = {
+  /** Tokens that every image costs on top of the rule. */
+  perImage?: number;
+} /** Padded to whole cells, as OpenAI's 32 px patches are. */ & (
+  | { rule: 'patch'; multiplier: number; cell?: number; maxSide?: number; minPatches?: number; maxPatches?: number }
   /** OpenAI's 512 px tiles. */
-  | { rule: 'tile'; base: number; perTile: number }
-  | { rule: 'anthropic'; tier: 'standard' | 'high-res' }
+  | { rule: 'tile'; base: number; perTile: number; cell?: number; maxSide?: number; maxShortSide?: number }
+  | { rule: 'anthropic'; tier: 'standard' | 'high-res'; cell?: number; maxSide?: number; maxTokens?: number }
   | { rule: 'xai' }
-  | { rule: 'gemini-2' }
-  | { rule: 'gemini-3'; budget?: number }
-  | { rule: 'qwen'; cell: number }
-  | { rule: 'flat'; tokens: number };
+  | { rule: 'gemini-2'; perTile?: number }
+  /** Scaled up or down to fill a budget. With `cell`, the size that it is scaled to is known. */
+  | { rule: 'gemini-3'; budget?: number; cell?: number }
+  /** Resampled to the nearest whole cells. */
+  | { rule: 'qwen'; cell: number; multiplier?: number; minTokens?: number; maxTokens?: number }
+  | { rule: 'flat'; tokens: number }
+);
 
 /** Dollars per million tokens. */
 export interface Price {
@@ -51,12 +56,45 @@ export interface Model {
   capsReasoning: boolean;
   /** The Chat Completions field for the output cap. */
   capField: 'max_tokens' | 'max_completion_tokens';
+  /** Merged into the body of each request. */
+  body?: Record<string, unknown>;
+  /** Sent to its host with each request. A value is the text itself, or the variable that holds it. */
+  headers?: Record<string, string | { variable: string }>;
   /** Overrides the published price. */
   price?: Price;
+  /** Overrides the published context window, in tokens. */
+  contextWindow?: number;
+  maxRequestBytes?: number;
+  /** An effort alone would leave its thinking off. */
+  effortNeedsThinking?: boolean;
+  /** For an id that is not known: the earlier model whose rule and host it takes. */
+  assumedFrom?: string;
+}
+
+/** The fields of a model that no measurement depends on. They are neither hashed nor written down with the protocol. */
+export const UNMEASURED_FIELDS = [
+  'client',
+  'baseUrl',
+  'keyVariable',
+  'headers',
+  'price',
+  'contextWindow',
+  'maxRequestBytes',
+  'effortNeedsThinking',
+  'assumedFrom',
+] as const satisfies (keyof Model)[];
+
+/** The most that one request may hold. */
+export interface RequestLimits {
+  tokens?: number;
+  bytes?: number;
+  images?: number;
+  /** A lower limit, for a request in which an image has a side longer than `side`. */
+  largeImages?: { side: number; images: number };
 }
 
 /** What the user says of a model: all that is needed for one we do not know, or corrections to one we do. */
-export type ModelDescription = Pick<Model, 'id'> & Partial<Model>;
+export type ModelDescription = Pick<Model, 'id'> & Partial<Omit<Model, 'effortNeedsThinking' | 'assumedFrom'>>;
 
 /** A call's price in dollars. */
 export interface Cost {

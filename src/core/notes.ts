@@ -32,6 +32,8 @@ export interface NoteFacts {
   cheapText: InputPerCall;
   noTextBill: { hasTextArm: boolean };
   noUsage: NoFacts;
+  tierNotPriced: { tiers: string[]; calls: number };
+  billingAssumed: { model: string; relative: string };
   overheadUnknown: NoFacts;
   summaryRejected: { status: string };
   callFailed: { reason: string; willRecur: boolean };

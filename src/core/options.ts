@@ -12,34 +12,98 @@ const dollars = z.number().nonnegative();
 const side = positive.max(8000);
 const size = z.string().regex(/^[1-9]\d{0,3}x[1-9]\d{0,3}$/, 'expected a size such as 768x1932');
 
+const count = z.int().nonnegative();
+const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, not the key itself');
+
 const price = z
-  .strictObject({ input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() })
+  .strictObject({ cacheRead: dollars, cacheWrite: dollars, cacheWrite1h: dollars })
+  .partial()
+  .extend({ input: dollars, output: dollars })
   .describe('Dollars per million tokens.');
+
+const perImage = count.optional();
+const constant = positive.optional();
+const multiplier = z.number().positive();
 
 const billing = z.discriminatedUnion('rule', [
   z.strictObject({
     rule: z.literal('patch'),
-    multiplier: z.number().positive(),
-    maxSide: positive.optional(),
-    maxPatches: positive.optional(),
+    multiplier,
+    cell: constant,
+    maxSide: constant,
+    minPatches: constant,
+    maxPatches: constant,
+    perImage,
   }),
-  z.strictObject({ rule: z.literal('tile'), base: z.int().nonnegative(), perTile: z.int().nonnegative() }),
-  z.strictObject({ rule: z.literal('anthropic'), tier: z.enum(['standard', 'high-res']) }),
-  z.strictObject({ rule: z.literal('xai') }),
-  z.strictObject({ rule: z.literal('gemini-2') }),
-  z.strictObject({ rule: z.literal('gemini-3'), budget: positive.optional() }),
-  z.strictObject({ rule: z.literal('qwen'), cell: positive }),
-  z.strictObject({ rule: z.literal('flat'), tokens: positive }),
+  z.strictObject({
+    rule: z.literal('tile'),
+    base: count,
+    perTile: count,
+    cell: constant,
+    maxSide: constant,
+    maxShortSide: constant,
+    perImage,
+  }),
+  z.strictObject({
+    rule: z.literal('anthropic'),
+    tier: z.enum(['standard', 'high-res']),
+    cell: constant,
+    maxSide: constant,
+    maxTokens: constant,
+    perImage,
+  }),
+  z.strictObject({ rule: z.literal('xai'), perImage }),
+  z.strictObject({ rule: z.literal('gemini-2'), perTile: constant, perImage }),
+  z.strictObject({ rule: z.literal('gemini-3'), budget: constant, cell: constant, perImage }),
+  z.strictObject({
+    rule: z.literal('qwen'),
+    cell: positive,
+    multiplier: multiplier.optional(),
+    minTokens: constant,
+    maxTokens: constant,
+    perImage,
+  }),
+  z.strictObject({ rule: z.literal('flat'), tokens: positive, perImage }),
 ]);
+
+/** The fields of a request that `body` may not set, each with the reason. */
+const OWN_BODY_FIELDS: readonly (readonly [RegExp, string])[] = [
+  [/^models?$/, 'the model is the one under "id"'],
+  [/^(?:messages|input|prompt|conversation|previous_response_id)$/, 'the content is what is measured'],
+  [/^max_(?:output_|completion_)?tokens$/, 'set "maxOutputTokens", which the cost limit counts on'],
+  [/^(?:n|best_of)$/, 'only one reply is graded, and the cost limit counts on one'],
+  [/^(?:stream|background)$/, 'replies are waited for, or streamed with gateway.stream'],
+];
+
+const body = z.record(name, z.json()).superRefine((fields, context) => {
+  for (const key of Object.keys(fields)) {
+    const reason = OWN_BODY_FIELDS.find(([names]) => names.test(key))?.[1];
+    if (reason) context.addIssue({ code: 'custom', path: [key], message: `cannot be set here: ${reason}` });
+  }
+});
+
+const headers = z
+  .record(name, z.union([name, z.strictObject({ variable: variableName })]))
+  .refine(
+    (all) =>
+      Object.keys(all).every((key) => /^(?!(?:host|connection|content-\w+|transfer-encoding)$)[\w.-]+$/i.test(key)),
+    'expected names such as x-team, and none that HTTP sets itself, such as host or content-type',
+  );
 
 const modelFields = z.strictObject({
   client: z.enum(HTTP_CLIENT_NAMES),
   baseUrl: name,
-  keyVariable: z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, not the key itself'),
+  keyVariable: variableName,
+  headers: headers.describe('Sent to its host with each request, and never stored.'),
+  body: body.describe('Merged into each request. It is part of the measurement, and stored.'),
   billing: billing.describe('How an image becomes tokens. Required for a model that pxrecall does not know.'),
   detail: name,
   page: z.strictObject({ width: side, height: side }),
   maxImages: positive,
+  maxRequestBytes: positive,
+  contextWindow: positive.describe('In tokens. By default that of the price data.'),
   tokenizer: z.enum(['o200k', 'other']),
   cache: z.enum(['automatic', 'explicit', 'none']),
   capsReasoning: z.boolean(),
@@ -108,6 +172,7 @@ const measured = z.strictObject({
   summariser: flag(model, '<id>', 'The model that writes summaries. By default the one under test.'),
   scorer: z.strictObject({ model: name, price }).partial().describe('The TypeSafe model behind prune-T.'),
   effort: flag(name, '<level>', "The model's reasoning effort."),
+  temperature: flag(z.number().min(0).max(2), '<n>', "The sampling temperature. By default the model's own."),
   maxOutputTokens: positive,
   command: z.array(z.string()).min(1).describe("The command client's program and arguments."),
   gate: z.strictObject({ go: gateLimits, pilot: gateLimits }).partial(),

@@ -1,5 +1,5 @@
 import type { Size } from './client.js';
-import type { Model } from './model.js';
+import type { Model, UNMEASURED_FIELDS } from './model.js';
 import type { CertifyLimits, MeasuredOptions } from './options.js';
 import type { CriticalConfusion } from './task.js';
 
@@ -16,8 +16,8 @@ export function isControl(arm: string): boolean {
   return arm === TEXT_ARM || arm === NO_CONTEXT_ARM;
 }
 
-/** What a measurement depends on in a model; its host, key and price are not part of it. */
-export type MeasuredModel = Omit<Model, 'client' | 'baseUrl' | 'keyVariable' | 'price'>;
+/** What a measurement depends on in a model. */
+export type MeasuredModel = Omit<Model, (typeof UNMEASURED_FIELDS)[number]>;
 
 /** The measured options that name something, each as what it was found to name. */
 interface Resolved {
@@ -37,6 +37,7 @@ interface Resolved {
   /** The user's own fonts: name to hash. */
   fonts: Record<string, string>;
   summariser?: string;
+  summariserBody?: Model['body'];
   scorer?: string;
   promptHash: string;
   critical: CriticalConfusion[];

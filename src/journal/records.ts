@@ -30,6 +30,8 @@ const manifest = z.object({
   live: z.boolean(),
   /** Every host that was asked, in order of first use. */
   hosts: z.array(text),
+  /** For a model that was not known: the earlier one whose billing rule it was given. */
+  assumedFrom: text.optional(),
   /** The shards that this folder holds, when it holds only some. */
   shards: z.array(z.object({ index: count, count })).optional(),
   /** In a merged folder: the finest split among the shards that were joined. */

@@ -35,6 +35,7 @@ const OPENAI: Vendor = {
   priceList: 'openai',
   detail: 'high',
   maxImages: 1500,
+  maxRequestBytes: 512_000_000,
   tokenizer: 'o200k',
   cache: 'automatic',
   capsReasoning: true,
@@ -59,6 +60,7 @@ const ANTHROPIC: Vendor = {
   keyVariable: 'ANTHROPIC_API_KEY',
   priceList: 'anthropic',
   maxImages: 600,
+  maxRequestBytes: 32_000_000,
   tokenizer: 'other',
   cache: 'explicit',
   capsReasoning: true,
@@ -74,6 +76,20 @@ const GOOGLE: Vendor = {
   cache: 'automatic',
   capsReasoning: true,
   capField: 'max_tokens',
+};
+
+const MOONSHOT: Vendor = {
+  ...SELF_HOSTED,
+  baseUrl: 'https://api.moonshot.ai/v1',
+  keyVariable: 'MOONSHOT_API_KEY',
+  priceList: 'moonshotai',
+};
+
+const ZAI: Vendor = {
+  ...SELF_HOSTED,
+  baseUrl: 'https://api.z.ai/api/paas/v4',
+  keyVariable: 'ZAI_API_KEY',
+  priceList: 'zai',
 };
 
 type Rules = Pick<Family, 'billing' | 'details'>;
@@ -94,6 +110,10 @@ function tiles(base: number, perTile: number): Rules {
 /** From GPT-5.5 on, `auto` acts as `original` and `low` is a thumbnail. */
 function withOriginal(high: Billing, original: Billing): Rules {
   return byDetail(high, { low: patch(512), original, auto: original });
+}
+
+function kimi(maxPatches: number): Billing {
+  return { rule: 'patch', multiplier: 1, cell: 28, maxSide: 7168, maxPatches };
 }
 
 /** Every name made of one word from each list. */
@@ -144,14 +164,25 @@ export const FAMILIES: readonly Family[] = [
   {
     ...ANTHROPIC,
     names: [
-      ...combined(['claude-opus-'], ['4-7', '4-8', '5', '5-5', '5-6']),
+      ...combined(['claude-opus-'], ['5', '5-5', '5-6']),
       ...combined(['claude-sonnet-'], ['5', '5-5', '5-6']),
       ...combined(['claude-fable-'], ['5', '5-1', '5-2']),
       'claude-haiku-5-5',
     ],
     billing: { rule: 'anthropic', tier: 'high-res' },
   },
-  { ...ANTHROPIC, names: ['claude-opus-4-6', 'claude-sonnet-4-6'], billing: { rule: 'anthropic', tier: 'standard' } },
+  {
+    ...ANTHROPIC,
+    names: ['claude-opus-4-7', 'claude-opus-4-8'],
+    billing: { rule: 'anthropic', tier: 'high-res' },
+    effortNeedsThinking: true,
+  },
+  {
+    ...ANTHROPIC,
+    names: ['claude-opus-4-6', 'claude-sonnet-4-6'],
+    billing: { rule: 'anthropic', tier: 'standard' },
+    effortNeedsThinking: true,
+  },
   {
     ...ANTHROPIC,
     names: [
@@ -176,6 +207,25 @@ export const FAMILIES: readonly Family[] = [
     billing: { rule: 'gemini-2' },
   },
 
+  { ...MOONSHOT, names: ['kimi-k3'], billing: kimi(16_384) },
+  { ...MOONSHOT, names: ['kimi-k2.5', 'kimi-k2.7-code'], pattern: /^kimi-k2-[57](?:-|$)/, billing: kimi(4096) },
+  {
+    ...ZAI,
+    names: ['glm-5.3-flash'],
+    billing: { rule: 'patch', multiplier: 1, cell: 28, minPatches: 16, maxPatches: 8000 },
+  },
+  {
+    ...SELF_HOSTED,
+    names: ['gemma-4'],
+    pattern: /^gemma-?4(?:-|$)/,
+    billing: { rule: 'gemini-3', budget: 280, cell: 48 },
+  },
+  {
+    ...SELF_HOSTED,
+    names: ['qwen3.5', 'qwen3.6', 'qwen3.7', 'qwen3.8'],
+    pattern: /^qwen-?3-[5-8](?:-|$)/,
+    billing: { rule: 'qwen', cell: 32, minTokens: 64 },
+  },
   { ...SELF_HOSTED, names: ['qwen3-vl'], pattern: /^qwen-?3-?vl(?:-|$)/, billing: { rule: 'qwen', cell: 32 } },
   { ...SELF_HOSTED, names: ['qwen2.5-vl'], pattern: /^qwen-?2-5-?vl(?:-|$)/, billing: { rule: 'qwen', cell: 28 } },
 ];

@@ -1,3 +1,4 @@
+import { definedFields } from '../base/collections.js';
 import { lastThatHolds } from '../base/numbers.js';
 import type { Size } from '../core/client.js';
 import type { Billing } from '../core/model.js';
@@ -23,7 +24,7 @@ type Rule<Name extends Billing['rule']> = Extract<Billing, { rule: Name }>;
 // Keeps a product that should be a whole number from being floored to the one below.
 const EPSILON = 1e-9;
 const PATCH = 32;
-const TILE = { side: 512, maxSide: 2048, maxShortSide: 768 };
+const TILE = { cell: 512, maxSide: 2048, maxShortSide: 768 };
 const CLAUDE = { cell: 28, blockOverhead: 3 };
 const CLAUDE_TIERS = { standard: { maxSide: 1568, maxTokens: 1568 }, 'high-res': { maxSide: 2576, maxTokens: 4784 } };
 const XAI_TOKENS_PER_IMAGE = 4;
@@ -43,7 +44,7 @@ const RULES: { [Name in Billing['rule']]: (billing: Rule<Name>, size: Size) => R
 
 export function billImage(billing: Billing, size: Size): ImageBill {
   const { tokens, overhead = 0, seen } = applyRule(billing.rule, billing, size);
-  return { tokens, overhead, seen };
+  return { tokens, overhead: overhead + (billing.perImage ?? 0), seen };
 }
 
 /** Whether the provider scales the image down because it is too large. */
@@ -56,62 +57,68 @@ function applyRule<Name extends Billing['rule']>(rule: Name, billing: Rule<Name>
   return RULES[rule](billing, { width, height });
 }
 
-function byPatches({ multiplier, maxSide = Infinity, maxPatches = Infinity }: Rule<'patch'>, size: Size): Resized {
+function byPatches(billing: Rule<'patch'>, size: Size): Resized {
+  const { multiplier, cell = PATCH, maxSide = Infinity, minPatches = 0, maxPatches = Infinity } = billing;
   const fitted = fitInside(size, maxSide);
-  const seen = cells(fitted, PATCH) > maxPatches ? fitPatches(fitted, maxPatches) : fitted;
-  return { tokens: Math.ceil(cells(seen, PATCH) * multiplier - EPSILON), seen };
+  const seen = cells(fitted, cell) > maxPatches ? fitPatches(fitted, cell, maxPatches) : fitted;
+  return { tokens: multiplied(Math.max(minPatches, cells(seen, cell)), multiplier), seen };
 }
 
-function fitPatches(size: Size, maxPatches: number): Size {
+function fitPatches(size: Size, cell: number, maxPatches: number): Size {
   const long = Math.max(size.width, size.height);
-  const scale = Math.sqrt((PATCH * PATCH * maxPatches) / (size.width * size.height));
-  const toWholePatches = (side: number): number => (floor((side * scale) / PATCH) * PATCH) / side;
+  const scale = Math.sqrt((cell * cell * maxPatches) / (size.width * size.height));
+  const toWholePatches = (side: number): number => (floor((side * scale) / cell) * cell) / side;
   // A strip thinner than one patch has no whole row to round down to, so its length takes the budget.
-  return scaled(size, Math.min(toWholePatches(size.width), toWholePatches(size.height), (maxPatches * PATCH) / long));
+  return scaled(size, Math.min(toWholePatches(size.width), toWholePatches(size.height), (maxPatches * cell) / long));
 }
 
-function byTiles({ base, perTile }: Rule<'tile'>, size: Size): Resized {
+function byTiles(billing: Rule<'tile'>, size: Size): Resized {
+  const { base, perTile, cell, maxSide, maxShortSide } = { ...TILE, ...definedFields(billing) };
   // At low detail no tile is billed, and the model gets one thumbnail.
-  const fitted = fitInside(size, perTile === 0 ? TILE.side : TILE.maxSide);
-  const seen = scaled(fitted, Math.min(1, TILE.maxShortSide / Math.min(fitted.width, fitted.height)));
-  return { tokens: base + perTile * cells(seen, TILE.side), seen };
+  const fitted = fitInside(size, perTile === 0 ? cell : maxSide);
+  const seen = scaled(fitted, Math.min(1, maxShortSide / Math.min(fitted.width, fitted.height)));
+  return { tokens: base + perTile * cells(seen, cell), seen };
 }
 
-function byClaudeCells({ tier }: Rule<'anthropic'>, size: Size): Resized {
-  const { maxSide, maxTokens } = CLAUDE_TIERS[tier];
+function byClaudeCells(billing: Rule<'anthropic'>, size: Size): Resized {
+  const { cell, maxSide, maxTokens } = { ...CLAUDE, ...CLAUDE_TIERS[billing.tier], ...definedFields(billing) };
   let seen = fitInside(size, maxSide);
-  while (cells(seen, CLAUDE.cell) > maxTokens) seen = fitInside(size, Math.max(seen.width, seen.height) - 1);
-  return { tokens: cells(seen, CLAUDE.cell), overhead: CLAUDE.blockOverhead, seen };
+  while (cells(seen, cell) > maxTokens) seen = fitInside(size, Math.max(seen.width, seen.height) - 1);
+  return { tokens: cells(seen, cell), overhead: CLAUDE.blockOverhead, seen };
 }
 
-function byGeminiTiles(_billing: Rule<'gemini-2'>, size: Size): Resized {
+function byGeminiTiles({ perTile = GEMINI.tileTokens }: Rule<'gemini-2'>, size: Size): Resized {
   const { width, height } = size;
   const tiles =
     Math.max(width, height) <= GEMINI.singleTileSide ? 1 : cells(size, floor(Math.min(width, height) / 1.5));
-  return { tokens: tiles * GEMINI.tileTokens, seen: size };
+  return { tokens: tiles * perTile, seen: size };
 }
 
-function byGeminiBudget({ budget = GEMINI.defaultBudget }: Rule<'gemini-3'>, size: Size): Resized {
+function byGeminiBudget({ budget = GEMINI.defaultBudget, cell }: Rule<'gemini-3'>, size: Size): Resized {
   const aspect = size.width / size.height;
-  return {
-    tokens: Math.min(budget, floor(Math.sqrt(budget * aspect)) * floor(Math.sqrt(budget / aspect))),
-    seen: size,
-  };
+  const [columns, rows] = [floor(Math.sqrt(budget * aspect)), floor(Math.sqrt(budget / aspect))];
+  const tokens = Math.min(budget, columns * rows);
+  if (cell === undefined) return { tokens, seen: size };
+  const snapped = size.width * size.height <= budget * cell * cell;
+  return { tokens, seen: { width: columns * cell, height: rows * cell }, snapped };
 }
 
-function byQwenCells({ cell }: Rule<'qwen'>, size: Size): Resized {
+function byQwenCells(billing: Rule<'qwen'>, size: Size): Resized {
+  const { cell, multiplier = 1, minTokens, maxTokens } = { ...QWEN, ...definedFields(billing) };
   const onGrid = (toCells: (exact: number) => number): Size => ({
     width: Math.max(1, toCells(size.width / cell)) * cell,
     height: Math.max(1, toCells(size.height / cell)) * cell,
   });
   const scaleFor = (tokens: number): number => cell * Math.sqrt(tokens / (size.width * size.height));
   let seen = onGrid(roundHalfToEven);
-  const isTooLarge = cells(seen, cell) > QWEN.maxTokens;
-  if (isTooLarge) seen = onGrid((exact) => floor(exact * scaleFor(QWEN.maxTokens)));
-  else if (cells(seen, cell) < QWEN.minTokens) {
-    seen = onGrid((exact) => Math.ceil(exact * scaleFor(QWEN.minTokens) - EPSILON));
-  }
-  return { tokens: cells(seen, cell), seen, snapped: !isTooLarge };
+  const isTooLarge = cells(seen, cell) > maxTokens;
+  if (isTooLarge) seen = onGrid((exact) => floor(exact * scaleFor(maxTokens)));
+  else if (cells(seen, cell) < minTokens) seen = onGrid((exact) => Math.ceil(exact * scaleFor(minTokens) - EPSILON));
+  return { tokens: multiplied(cells(seen, cell), multiplier), seen, snapped: !isTooLarge };
+}
+
+function multiplied(count: number, multiplier: number): number {
+  return Math.ceil(count * multiplier - EPSILON);
 }
 
 function cells({ width, height }: Size, side: number): number {
@@ -141,8 +148,9 @@ const FULL_PAGE: Size = { width: 768, height: 1932 };
 
 /** The page with the most pixels, up to a full one, that reaches the model at its own scale. */
 export function largestPage(billing: Billing): Size {
-  // Qwen resamples each side to the nearest whole cell, which would squeeze a page that ends just past one.
-  const step = billing.rule === 'qwen' && billing.cell <= FULL_PAGE.width ? billing.cell : 1;
+  // These rules resample each side to whole cells, which would squeeze a page that ends just past one.
+  const cell = billing.rule === 'qwen' || billing.rule === 'gemini-3' ? (billing.cell ?? 1) : 1;
+  const step = cell <= FULL_PAGE.width ? cell : 1;
   const maxSteps = Math.floor(FULL_PAGE.height / step);
   let best: Size = { width: 1, height: 1 };
   const area = ({ width, height }: Size): number => width * height;

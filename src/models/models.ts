@@ -1,9 +1,10 @@
 import { definedFields } from '../base/collections.js';
 import { InputError, suggestion } from '../base/errors.js';
 import type { Billing, Model, ModelDescription } from '../core/model.js';
-import { FAMILIES, type Family, familyOf, SELF_HOSTED } from './families.js';
+import { FAMILIES, type Family, familyOf, SELF_HOSTED, type Vendor } from './families.js';
 import { billImage, largestPage } from './images.js';
-import { parseModelName } from './names.js';
+import { parseModelName, withoutWindow } from './names.js';
+import { matchFamily } from './relatives.js';
 
 const MAX_SHOWN_ID = 200;
 
@@ -11,28 +12,25 @@ const MAX_SHOWN_ID = 200;
 export function resolveModel(model: string | ModelDescription): Model {
   const described = definedFields<ModelDescription>(typeof model === 'string' ? { id: model } : model);
   const billing = described.billing ?? knownBilling(described.id, described.detail);
-  const { client, baseUrl, keyVariable, detail, maxImages, tokenizer, cache, capsReasoning, capField } =
-    familyOf(described.id) ?? SELF_HOSTED;
+  // A description with a rule of its own is complete, and its hash must not depend on which relatives we know.
+  const match = described.billing ? undefined : matchFamily(described.id);
+  const row: Partial<Family> & Vendor = match?.family ?? familyOf(described.id) ?? SELF_HOSTED;
+  const { names: _names, pattern: _pattern, details: _details, priceList: _priceList, ...fields } = row;
   return definedFields({
-    client,
-    baseUrl,
+    ...fields,
     // A vendor's key must never follow its model to another host.
-    keyVariable: described.baseUrl === undefined ? keyVariable : undefined,
-    detail,
-    maxImages,
-    tokenizer,
-    cache,
-    capsReasoning,
-    capField,
+    keyVariable: described.baseUrl === undefined ? row.keyVariable : undefined,
     ...described,
+    id: match ? withoutWindow(described.id) : described.id,
+    assumedFrom: match?.assumedFrom,
     billing: { ...billing },
     page: described.page ?? largestPage(billing),
   });
 }
 
-/** The rule that a known model is billed by, at its default detail unless one is named. */
+/** The rule of a known model or its nearest relative, at its default detail unless one is named. */
 export function knownBilling(id: string, detail?: string): Billing {
-  const family = familyOf(id);
+  const family = matchFamily(id)?.family;
   if (family === undefined) throw unknownModel(id);
   return detail === undefined ? family.billing : billingAt(family, id, detail);
 }
@@ -52,8 +50,8 @@ function unknownModel(id: string): InputError {
   const names = FAMILIES.flatMap((family) => family.names);
   return new InputError(
     [
-      `Unknown model ${shown}.${suggestion(parseModelName(id).undated, names)} To use it, describe it in a protocol ` +
-        'file. Only id and billing are required:',
+      `Unknown model ${shown}.${suggestion(parseModelName(id).undated, names)} To measure how it bills images, run ` +
+        '"pxrecall calibrate" with the same --model. Or describe it in a protocol file, where only id and billing are required:',
       '  model:',
       `    id: ${shown}`,
       '    billing: { rule: patch, multiplier: 1.2 }  # or tile, anthropic, xai, gemini-2, gemini-3, qwen, flat',

@@ -21,3 +21,17 @@ export function parseModelName(id: string): ModelName {
   const undated = bare.replace(SNAPSHOT, '');
   return { bare, undated, canonical: undated.replaceAll('.', '-'), tagged: tag !== undefined };
 }
+
+/** An id without the `[1m]` by which Claude Code asks for the long context window, and which no API takes. */
+export function withoutWindow(id: string): string {
+  return id.replace(/\[\d+[km]\]$/i, '');
+}
+
+/** The canonical name behind the spellings of agents and resellers: `claude-4.6-opus`, `us.openai.gpt-5.5`. */
+export function standardName(id: string): string {
+  const unwrapped = withoutWindow(id).replace(
+    /(?<=^|\/)(?:[a-z-]{2,8}\.)?(?:openai|moonshotai|qwen|google|zai|xai)\./,
+    '',
+  );
+  return parseModelName(unwrapped).canonical.replace(/^claude-([4-9](?:-\d)?)-([a-z]+)/, 'claude-$2-$1');
+}

@@ -1,15 +1,8 @@
-import { createRequire } from 'node:module';
-import type { MatchLogic, ModelInfo } from '@pydantic/genai-prices';
 import type { Usage } from '../core/client.js';
 import type { Cost, Model, Price } from '../core/model.js';
-import { FAMILIES, familyOf } from './families.js';
-import { type ModelName, parseModelName } from './names.js';
+import { findListing, loadPriceData } from './listing.js';
 
-type PriceData = typeof import('@pydantic/genai-prices');
 type Tokens = Omit<Usage, 'reasoning' | 'usd'>;
-
-// Loaded on first use, so that commands which price nothing start sooner.
-const load = createRequire(import.meta.url);
 
 const BATCH_SHARE = 0.5;
 // `on_demand` is Groq's word for it.
@@ -56,7 +49,7 @@ function ownRates(price: Price): Rates {
 function listRates(model: Model): Rates | undefined {
   const listing = findListing(model);
   if (listing === undefined) return undefined;
-  const { calcPrice }: PriceData = load('@pydantic/genai-prices');
+  const { calcPrice } = loadPriceData();
   const dollars = (tokens: Tokens): number => {
     const usage = {
       input_tokens: tokens.input,
@@ -69,40 +62,4 @@ function listRates(model: Model): Rates | undefined {
     return calcPrice(usage, listing.spelling, { providerId: listing.providerId, priceContext })?.total_price ?? 0;
   };
   return { dollars, tiers: listing.info.price_variants?.map(({ when }) => when.service_tier) ?? [] };
-}
-
-interface Listing {
-  providerId: string;
-  /** The id that the price data finds it by. */
-  spelling: string;
-  info: ModelInfo;
-}
-
-function findListing(model: Model): Listing | undefined {
-  const providerId = priceListOf(model);
-  const name = parseModelName(model.id);
-  // A gateway's tag, such as `:free` or `:extended`, names another price.
-  if (providerId === undefined || name.tagged) return undefined;
-  const { calcPrice }: PriceData = load('@pydantic/genai-prices');
-  for (const spelling of new Set([name.bare, name.undated, name.canonical])) {
-    const info = calcPrice({}, spelling, { providerId })?.model;
-    if (info !== undefined && isSameModel(info, name)) return { providerId, spelling, info };
-  }
-  return undefined;
-}
-
-/** A model that we do not know has a list price only on a vendor's own host: anywhere else it may be self-hosted. */
-function priceListOf({ id, baseUrl }: Model): string | undefined {
-  const host = baseUrl?.replace(/\/$/, '');
-  return (familyOf(id) ?? FAMILIES.find((family) => family.baseUrl === host))?.priceList;
-}
-
-/** The price data also matches by prefix, which would price `claude-opus-4-10` as `claude-opus-4-1`. */
-function isSameModel(listed: ModelInfo, { canonical }: ModelName): boolean {
-  return [listed.id, ...exactNames(listed.match)].some((name) => parseModelName(name).canonical === canonical);
-}
-
-function exactNames(match: MatchLogic): string[] {
-  if ('or' in match) return match.or.flatMap(exactNames);
-  return 'equals' in match ? [match.equals] : [];
 }

@@ -40,6 +40,10 @@ const NOTES: Wording<NoteFacts> = {
     `Savings are predicted, because a billed saving needs the bill of the text arm too.${hasTextArm ? '' : ' Add "text" to the arms.'}`,
   noUsage: () =>
     'The server reported no usage, so savings are predicted, and whether the pages reached the model went unchecked.',
+  tierNotPriced: ({ tiers, calls }) =>
+    `The service tier of ${counted(calls, 'call')} (${tiers.join(', ')}) is not priced. Costs and the cost limit count the standard price, or the "price" that you gave, so the real bill may differ.`,
+  billingAssumed: ({ model, relative }) =>
+    `${model} is not known, so its billing rule and its host are assumed to be those of ${relative}. To settle it, run "pxrecall calibrate --model ${model}".`,
   overheadUnknown: () =>
     'The bills leave open how much of each call is overhead, so a billed saving may be off and a fault of delivery unseen. Add "none" to the arms to settle it.',
   summaryRejected: ({ status }) =>

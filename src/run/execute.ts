@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Emit } from '../core/events.js';
 import { Halt, type HaltReason } from './halt.js';
+import { LimitCheck } from './limits.js';
 import type { RunContext } from './send/channel.js';
 import { Dispatcher } from './send/dispatcher.js';
 import { Budget } from './spend/budget.js';
@@ -43,7 +44,10 @@ export async function execute(
     abandon,
   };
   try {
-    await work({ ...run, setup, dispatcher: new Dispatcher(setup, run) });
+    const limits = new LimitCheck();
+    await work({ ...run, setup, dispatcher: new Dispatcher(setup, run), limits });
+    const message = setup.manifest.live ? undefined : limits.warning();
+    if (message) emit({ type: 'warning', message });
   } catch (error) {
     halt.set({ kind: 'error', error });
   } finally {

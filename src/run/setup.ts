@@ -1,6 +1,7 @@
 import type { Random } from '../base/random.js';
 import type { Arm, CompactingModel, SheetCounts } from '../core/arm.js';
 import type { Client, DeferredClient, Size } from '../core/client.js';
+import type { RequestLimits } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Case } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
@@ -22,7 +23,9 @@ export interface CaseSource {
 
 /** A model that a run asks. */
 export interface Endpoint<Kind = Client> {
+  id: string;
   pricing: Pricing;
+  limits?: RequestLimits;
   /** Absent in a dry run. */
   client?: Kind;
 }

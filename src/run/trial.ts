@@ -1,4 +1,3 @@
-import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { sumBy } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
@@ -12,6 +11,7 @@ import { groupProbes } from '../core/task.js';
 import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
 import type { OpenCase } from './cases.js';
+import type { LimitCheck } from './limits.js';
 import { measurePack, predictTokens } from './pack-stats.js';
 import type { Dispatcher } from './send/dispatcher.js';
 import type { Setup } from './setup.js';
@@ -20,6 +20,7 @@ export interface TrialContext {
   setup: Setup;
   store: RunStore;
   dispatcher: Dispatcher;
+  limits: LimitCheck;
 }
 
 /** `ask` sends the questions. `sample` stops short of that, and `measure` also keeps no pages. */
@@ -37,6 +38,8 @@ export class Trial {
   readonly #key: TrialKey;
   readonly #consulted: Consultation[] = [];
   readonly #consulting: Promise<unknown>[] = [];
+  /** The greatest share of a limit that a call to a compacting model takes. */
+  #consultedShare = 0;
 
   constructor(
     private readonly open: OpenCase,
@@ -54,6 +57,8 @@ export class Trial {
     const files = images.map(({ png }, index) => store.savePage(this.#key, index + 1, png));
     const shown = offered ? measurePack(offered, this.open, setup, files) : null;
     const prepared = this.#prepareRequests();
+    if (offered) this.#addToLimits(offered.parts, prepared);
+    if (mode === 'ask') this.context.limits.enforce();
     const requests = prepared.map(({ id, probes, promptTokens }) => ({ id, probes, promptTokens }));
     const estimate = this.#estimate(requests, shown?.tokens.total ?? this.open.record.textTokens);
     const { arms, seed } = setup.manifest.protocol;
@@ -70,25 +75,41 @@ export class Trial {
     await settleAll(rest.map((ask) => ask()));
   }
 
+  /** The greatest share of a limit that its requests take. Nothing is sent or written down. */
+  async checkLimits(): Promise<number> {
+    const packed = await this.#pack('measure');
+    return Math.max(this.#addToLimits(packed?.parts ?? [], this.#prepareRequests()), this.#consultedShare);
+  }
+
+  #addToLimits(parts: readonly Part[], requests: readonly PreparedRequest[]): number {
+    const { setup, limits } = this.context;
+    const { prompt, promptTokens } = requests.reduce((a, b) => (b.promptTokens > a.promptTokens ? b : a));
+    const imageTokens = predictTokens(imageParts(parts), this.open, setup);
+    const textTokens = predictTokens(parts, this.open, setup) - imageTokens;
+    const size = {
+      arm: this.#key.arm,
+      caseChars: this.open.record.chars,
+      parts,
+      prompt,
+      promptTokens,
+      textTokens,
+      imageTokens,
+    };
+    return limits.add(size, setup.endpoints.reader);
+  }
+
   async #pack(mode: TrialMode): Promise<Packed | undefined> {
     const { manifest, arms } = this.context.setup;
-    const { page, model } = manifest.protocol;
+    const { page } = manifest.protocol;
     const consult = (compactor: CompactingModel, prompt: string): Promise<string> => {
       const answer = this.#consult(compactor, prompt, mode);
       this.#consulting.push(answer.catch(() => undefined));
       return answer;
     };
     try {
-      const packed = await arms
+      return await arms
         .get(this.#key.arm)
         ?.pack(this.open.transcript, { page, countTokens: this.open.countTokens, consult });
-      const pages = imageParts(packed?.parts ?? []).length;
-      if (pages > (model.maxImages ?? Infinity)) {
-        throw new InputError(
-          `${this.#key.arm} needs ${pages} pages for a case, and ${model.id} takes ${model.maxImages} in a request. Lower --chars, or choose denser arms with --arms.`,
-        );
-      }
-      return packed;
     } catch (error) {
       if (error instanceof NoAnswerYet) return undefined;
       throw error;
@@ -99,11 +120,17 @@ export class Trial {
   }
 
   async #consult(to: CompactingModel, prompt: string, mode: TrialMode): Promise<string> {
-    const { dispatcher, store } = this.context;
+    const { dispatcher, store, setup, limits } = this.context;
     const id = this.#idOf(to, prompt);
     const tokens = this.open.countTokens(prompt);
     this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate(tokens, 1) });
+    const parts: Part[] = [{ type: 'text', text: prompt }];
+    const size = { arm: this.#key.arm, caseChars: this.open.record.chars, parts, prompt: '', promptTokens: 0 };
+    const endpoint = setup.endpoints[to];
+    const share = endpoint ? limits.add({ ...size, textTokens: tokens, imageTokens: 0 }, endpoint) : 0;
+    this.#consultedShare = Math.max(this.#consultedShare, share);
     if (mode === 'ask') {
+      limits.enforce();
       await dispatcher.send(
         { ...this.#key, id, to, predictedInput: tokens },
         { id, context: [], prompt, questions: [] },

@@ -85,3 +85,29 @@ describe('image tokens', () => {
     expect(() => imageTokens('grok-4.5', 100, side as number)).toThrow(/positive whole numbers/);
   });
 });
+
+it.each([
+  [{ rule: 'patch', multiplier: 1.5, cell: 20, perImage: 7 }, 210, 100, 83 + 7],
+  [{ rule: 'patch', multiplier: 1, cell: 20, maxPatches: 100 }, 400, 400, 100],
+  [{ rule: 'patch', multiplier: 1, cell: 28, minPatches: 16 }, 28, 28, 16],
+  [{ rule: 'tile', base: 10, perTile: 100, cell: 256, maxShortSide: 512 }, 1024, 2048, 810],
+  [{ rule: 'tile', base: 10, perTile: 100, maxSide: 1024 }, 1024, 2048, 210],
+  [{ rule: 'anthropic', tier: 'standard', cell: 40, maxTokens: 100 }, 800, 800, 100 + 3],
+  [{ rule: 'anthropic', tier: 'standard', maxSide: 280 }, 560, 56, 10 + 3],
+  [{ rule: 'gemini-2', perTile: 100 }, 960, 540, 600],
+  [{ rule: 'qwen', cell: 32, maxTokens: 256, multiplier: 2, perImage: 2 }, 1024, 1024, 512 + 2],
+  [{ rule: 'qwen', cell: 32, minTokens: 64 }, 64, 64, 64],
+])('bills %j for %ix%i at %i tokens', (billing, width, height, expected) => {
+  const { tokens, overhead } = billImage(billing, { width, height });
+  expect(tokens + overhead).toBe(expected);
+});
+
+it("scales an image to Gemma's budget, and calls only a larger one shrunk", () => {
+  const billing = { rule: 'gemini-3', budget: 1120, cell: 48 } as const;
+  expect(billImage(billing, { width: 640, height: 480 })).toMatchObject({
+    tokens: 1064,
+    seen: { width: 1824, height: 1344 },
+  });
+  expect(shrinks(billing, { width: 768, height: 1932 })).toBe(false);
+  expect(shrinks({ ...billing, budget: 280 }, { width: 768, height: 1932 })).toBe(true);
+});

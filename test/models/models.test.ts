@@ -20,18 +20,52 @@ describe('resolving a model', () => {
   });
 
   it.each([
-    'gpt-5.10',
-    'gpt-4o-audio-preview',
-    'o3-mini',
-    'claude-opus-4-10',
-    'grok-4.50',
-    'qwen3-8b',
-    'constructor',
-    '',
-  ])('lends no rule to "%s"', (id) => expect(() => resolveModel(id)).toThrow(InputError));
+    ['claude-fable-5[1m]', 'claude-fable-5', 'claude-fable-5'],
+    ['anthropic/claude-4.6-opus', 'claude-opus-4-6'],
+    ['openai.gpt-5.5', 'gpt-5.5'],
+    ['us.openai.gpt-5.6-sol', 'gpt-5.6-sol'],
+    ['claude-mythos-5', 'claude-fable-5'],
+    ['@cf/qwen/qwen3.8-27b', 'qwen3.8'],
+    ['Qwen/Qwen3.5-397B-A17B', 'qwen3.5'],
+    ['moonshotai/Kimi-K3', 'kimi-k3'],
+    ['zai-org/GLM-5.3-Flash', 'glm-5.3-flash'],
+    ['gemma4:12b', 'gemma-4'],
+  ])('knows %s as %s, and assumes nothing', (typed, known, id = typed) => {
+    expect(resolveModel(typed)).toEqual({ ...resolveModel(known), id });
+  });
 
-  it('suggests a near name and shows how to describe a model', () => {
-    expect(() => resolveModel('grock-4.5')).toThrow(/Did you mean "grok-4.5"\?[\s\S]*billing: \{ rule:/);
+  it.each([
+    ['grok-5', 'grok-4.7'],
+    ['x-ai/grok-4.8-fast', 'grok-4.7'],
+    ['gpt-5.10', 'gpt-5.6'],
+    ['gpt-5.3-codex', 'gpt-5.2-codex'],
+    ['gpt-7-luna-2027-03-01', 'gpt-6.3-luna'],
+    ['claude-opus-4-10', 'claude-opus-4-8'],
+    ['claude-sonnet-6', 'claude-sonnet-5-6'],
+    ['claude-mythos-6', 'claude-fable-5-2'],
+    ['gemini-4-flash', 'gemini-3.8-flash'],
+    ['Qwen/Qwen4-VL-8B', 'qwen3.8'],
+    ['kimi-k3.1', 'kimi-k3'],
+  ])('gives %s the rule and host of %s, and says so', (id, assumedFrom) => {
+    expect(resolveModel(id)).toEqual({ ...resolveModel(assumedFrom), id, assumedFrom });
+  });
+
+  it.each(['grok-5', 'claude-mythos-5', 'openai.gpt-5.5', 'claude-fable-5[1m]', 'kimi-k3', 'gemma-4'])(
+    'measures %s as any other model once it is described with a rule, so that its earlier runs keep their hash',
+    (id) => {
+      const billing = { rule: 'flat', tokens: 280 } as const;
+      const { baseUrl, keyVariable, ...described } = resolveModel({ id, billing });
+      expect(described).toEqual({ ...resolveModel({ id: 'mine', billing }), id });
+    },
+  );
+
+  it.each(['grok-3', 'gpt-7-audio', 'gpt-4o-audio-preview', 'o3-mini', 'qwen3-8b', 'llama-5', 'constructor', ''])(
+    'lends no rule to "%s"',
+    (id) => expect(() => resolveModel(id)).toThrow(InputError),
+  );
+
+  it('suggests a near name, names calibrate, and shows how to describe a model', () => {
+    expect(() => resolveModel('grock-4.5')).toThrow(/Did you mean "grok-4.5"\?.*calibrate[\s\S]*billing: \{ rule:/);
   });
 
   it.each([
@@ -52,8 +86,15 @@ describe('resolving a model', () => {
     ['claude-sonnet-4-6', 768, 1568],
     ['qwen2.5-vl', 756, 1932],
     ['qwen3-vl', 768, 1920],
+    ['kimi-k2.5', 768, 1932],
+    ['gemma-4', 672, 960],
   ])('sizes the page of %s at %ix%i', (id, width, height) => {
     expect(resolveModel(id).page).toEqual({ width, height });
+  });
+
+  it('knows which Claude thinks only when told to', () => {
+    const ids = ['opus-4-5', 'sonnet-4-6', 'opus-4-6', 'opus-4-7', 'opus-4-8', 'opus-5', 'haiku-4-5'];
+    expect(ids.filter((id) => resolveModel(`claude-${id}`).effortNeedsThinking)).toEqual(ids.slice(1, 5));
   });
 
   it('gives an unknown model safe defaults once it has a billing rule', () => {

@@ -17,6 +17,13 @@ describe('the cost of a call', () => {
     ['anthropic/claude-opus-4.8', 0.525],
     ['claude-fable-5.1', 1.05],
     ['claude-haiku-4-5-20251001', 0.105],
+    ['claude-fable-5[1m]', 1.05],
+    ['anthropic/claude-4.6-opus', 0.525],
+    ['moonshotai/kimi-k3', 0.315],
+    ['@cf/qwen/qwen3.8-27b', 0.0482],
+    ['global.anthropic.claude-haiku-4-5-20251001-v1:0', 0.105],
+    ['eu.anthropic.claude-haiku-4-5-20251001-v1:0', 0.1155],
+    ['openai.gpt-5.5', 0.583],
   ])('prices %s from the bundled list', (id, usd) => expect(cost(id)).toEqual(dollars(usd)));
 
   it('bills cache reads and writes at their rates, and says what the call would cost without them', () => {
@@ -75,6 +82,8 @@ describe('the cost of a call', () => {
   it.each([
     ['a model too new for the list', 'claude-fable-5-2'],
     ['a name that only starts like another', { id: 'claude-opus-4-10', billing, baseUrl: 'https://api.anthropic.com' }],
+    ['a model whose rule is assumed', 'grok-5'],
+    ['a model that shares only a rule', 'claude-mythos-5'],
     ['a cheaper sibling', 'gemini-3.6-flash-lite'],
     ['a tagged variant', 'openai/gpt-5.5:free'],
     ['an open model', 'Qwen/Qwen3-VL-8B-Instruct'],

@@ -16,6 +16,8 @@ export interface ProviderOptions {
   fault?(call: Call): Fault | undefined;
   /** TypeSafe's probability for one question; 0.5 when absent. */
   score?(name: string, instructions: string, state: Json): number;
+  /** Sees every request first, and may rewrite its `url`. */
+  onRequest?(request: IncomingMessage): void;
   /** When set, any other key gets a 401. */
   apiKey?: string;
   /** False leaves `calls` empty, for runs too long to keep. */
@@ -83,6 +85,7 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
   const { batches, serve } = batchEndpoints({ record, reply });
 
   async function handle(request: IncomingMessage, bytes: Buffer, response: ServerResponse) {
+    options.onRequest?.(request);
     const isAllowed = options.apiKey === undefined || request.headers.authorization === `Bearer ${options.apiKey}`;
     const api = APIS[request.url ?? ''];
     if (api === undefined) {

@@ -44,6 +44,7 @@ function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }
     messages: [{ role: 'user', content }],
     max_tokens: gateway.omitOutputCap ? undefined : maxOutputTokens,
     output_config: effort === undefined ? undefined : { effort: effort as Anthropic.OutputConfig['effort'] },
+    thinking: effort !== undefined && model.effortNeedsThinking ? { type: 'adaptive' } : undefined,
     stream: gateway.stream || undefined,
   };
 }

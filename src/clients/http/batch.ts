@@ -3,7 +3,7 @@ import { failure, unbilled } from '../failure.js';
 import { filterToRefusal } from './classify.js';
 import type { ProviderError } from './provider-error.js';
 import { openSession } from './session.js';
-import { type HttpOptions, toFailure, type Wire } from './wire.js';
+import { type HttpOptions, requestBody, toFailure, type Wire } from './wire.js';
 
 /** One vendor's batch endpoints. Any of its calls may throw. */
 export interface BatchApi<Sdk = unknown, Entry = unknown> {
@@ -21,7 +21,7 @@ export interface BatchApi<Sdk = unknown, Entry = unknown> {
 export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient {
   const session = openSession(options.connection, () => api.wire.loadSdk(options));
   const unstreamed = { ...options, gateway: { ...options.gateway, stream: false } };
-  const toEntry = (request: Request): unknown => api.toEntry(request.id, api.wire.buildBody(request, unstreamed));
+  const toEntry = (request: Request): unknown => api.toEntry(request.id, requestBody(request, api.wire, unstreamed));
   return {
     name: api.wire.name,
     polls: true,

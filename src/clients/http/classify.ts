@@ -3,8 +3,8 @@ import { definedFields } from '../../base/collections.js';
 import { errorCode, errorMessage, InputError } from '../../base/errors.js';
 import type { Failure, FailureKind, Reply } from '../../core/client.js';
 import { failure, unbilled } from '../failure.js';
-import { oneLine, redactMessage } from '../sanitize.js';
-import type { Connection } from './connection.js';
+import { oneLine } from '../sanitize.js';
+import { type Connection, redactError } from './connection.js';
 import { POLICY_CODE, ProviderError } from './provider-error.js';
 
 interface Rule {
@@ -87,6 +87,13 @@ const RULES: readonly Rule[] = [
   },
   {
     statuses: BAD_REQUEST,
+    pattern: /\btemperature\b/,
+    kind: 'fatal',
+    cause: 'The temperature was refused',
+    advice: 'Remove "temperature". Claude up to 4.6 takes one only with `gateway: { anthropicVersion: "2023-06-01" }`.',
+  },
+  {
+    statuses: BAD_REQUEST,
     pattern: /anthropic-version/i,
     kind: 'fatal',
     cause: 'The API version was refused',
@@ -151,7 +158,7 @@ const MAX_QUOTED_CHARS = 200;
 export function classify(error: unknown, connection: Connection): Failure {
   const quote = (text: string): string => {
     // Redacted before it is cut, or the cut could leave most of a key behind.
-    const line = redactMessage(oneLine(text), connection.apiKey);
+    const line = redactError(oneLine(text), connection);
     return line.length > MAX_QUOTED_CHARS ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : line;
   };
   if (error instanceof InputError) return failure('fatal', error.message);

@@ -1,15 +1,23 @@
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { InputError } from '../../base/errors.js';
 import { parseOrNothing } from '../../base/json.js';
+import { redactMessage, redactReply } from '../sanitize.js';
 import { ProviderError } from './provider-error.js';
 
 /** Where calls go, and with what key. */
 export interface Connection {
+  /** Without its query. */
   baseUrl: string;
+  /** The base URL's query, such as `api-version=1`, which goes on every request. */
+  query?: string;
   /** Empty for a server that needs none. */
   apiKey: string;
   /** Named in messages. */
   keyVariable: string;
+  /** The user's own, which replace the SDK's of the same name. */
+  headers?: Record<string, string>;
+  /** What the variables of those headers hold. */
+  headerSecrets?: string[];
   proxy: { httpProxy?: string; httpsProxy?: string; noProxy?: string };
 }
 
@@ -25,6 +33,27 @@ export async function openDispatcher({ proxy }: Connection): Promise<Dispatcher>
     headersTimeout: 0,
     bodyTimeout: 0,
   });
+}
+
+/** A request of an SDK's, with the connection's query and headers. */
+export function customise(url: string, init: RequestInit, connection: Connection): [string, RequestInit] {
+  const { query, apiKey, headers: own } = connection;
+  const headers = new Headers(init.headers);
+  // The key is then in a header of the user's, and a host may refuse a placeholder beside it.
+  if (own && apiKey === '') headers.delete('authorization');
+  for (const [name, value] of Object.entries(own ?? {})) headers.set(name, value);
+  return [query ? `${url}${url.includes('?') ? '&' : '?'}${query}` : url, { ...init, headers }];
+}
+
+/** A model's text without the key or a header's secret. */
+export function redactText(text: string, { apiKey, headerSecrets = [] }: Connection): string {
+  return [...headerSecrets, apiKey].reduce(redactReply, text);
+}
+
+/** A server's message without the key, or any value of a header or of the query. */
+export function redactError(text: string, { apiKey, headers = {}, headerSecrets = [], query }: Connection): string {
+  const inQuery = [...new URLSearchParams(query)].flatMap(([name, value]) => (name === 'api-version' ? [] : value));
+  return [...Object.values(headers), ...headerSecrets, ...inQuery, apiKey].reduce(redactMessage, text);
 }
 
 /** Resolves to a successful response, and throws any other as a `ProviderError`. Redirects are not followed. */

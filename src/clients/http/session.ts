@@ -2,7 +2,7 @@ import type { Dispatcher } from 'undici';
 import type { Failure } from '../../core/client.js';
 import { timedOut, unbilled } from '../failure.js';
 import { classify } from './classify.js';
-import { type Connection, fetchOk, openDispatcher } from './connection.js';
+import { type Connection, customise, fetchOk, openDispatcher } from './connection.js';
 
 /** The constructor options that all three SDKs take. */
 export interface SdkOptions {
@@ -52,10 +52,12 @@ export function openSession<Sdk>(
         const [dispatcher, createSdk] = await load();
         const fetch: SdkOptions['fetch'] = (url, init) => {
           hasSent = true;
-          return fetchOk(String(url), { ...init, signal }, dispatcher).catch((error: unknown) => {
-            thrown = error;
-            throw error;
-          });
+          return fetchOk(...customise(String(url), { ...init, signal }, connection), dispatcher).catch(
+            (error: unknown) => {
+              thrown = error;
+              throw error;
+            },
+          );
         };
         const sdk = createSdk({
           baseURL: connection.baseUrl,

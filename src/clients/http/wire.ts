@@ -1,9 +1,10 @@
+import { isObject } from '../../base/json.js';
 import type { Client, Failure, ImagePart, ModelReply, Part, Reply, Request, Usage } from '../../core/client.js';
 import type { HttpClientName, Model } from '../../core/model.js';
-import { redactReply, withoutThinking } from '../sanitize.js';
+import { withoutThinking } from '../sanitize.js';
 import { type Assemble, readBody } from './body.js';
 import { classify, filterToRefusal } from './classify.js';
-import type { Connection } from './connection.js';
+import { type Connection, redactText } from './connection.js';
 import { ProviderError, throwIfError } from './provider-error.js';
 import { openSession, type SdkFactory } from './session.js';
 
@@ -11,6 +12,7 @@ export interface HttpOptions {
   model: Model;
   connection: Connection;
   effort?: string;
+  temperature?: number;
   maxOutputTokens: number;
   gateway: { stream?: boolean; omitOutputCap?: boolean; ignoreUsage?: boolean; anthropicVersion?: string };
 }
@@ -37,6 +39,18 @@ export function contentBlocks<Block>(request: Request, toBlock: (part: Part, end
   return parts.map((part, index) => toBlock(part, index === lastShared));
 }
 
+/** The wire's body, with the temperature and then the model's own `body` laid over it. */
+export function requestBody(request: Request, wire: Wire, options: HttpOptions): unknown {
+  return merge(wire.buildBody(request, options), { temperature: options.temperature, ...options.model.body });
+}
+
+/** Objects are merged key by key, so that `reasoning: { summary }` keeps the effort. Anything else is replaced. */
+function merge(base: unknown, over: unknown): unknown {
+  if (!isObject(base) || !isObject(over)) return over;
+  const merged = Object.entries(over).map(([key, value]) => [key, merge(base[key], value)]);
+  return { ...base, ...Object.fromEntries(merged) };
+}
+
 export function toBase64({ png }: ImagePart): string {
   return Buffer.from(png.buffer, png.byteOffset, png.byteLength).toString('base64');
 }
@@ -47,7 +61,7 @@ export function toReply(body: unknown, wire: Wire, options: HttpOptions): Reply 
     const { connection, gateway } = options;
     const fields = Object.entries(withoutThinking(wire.parse(throwIfError(body))))
       .filter(([name, value]) => value !== undefined && !(name === 'usage' && gateway.ignoreUsage))
-      .map(([name, value]) => [name, typeof value === 'string' ? redactReply(value, connection.apiKey) : value]);
+      .map(([name, value]) => [name, typeof value === 'string' ? redactText(value, connection) : value]);
     return Object.fromEntries(fields) as ModelReply;
   } catch (error) {
     return filterToRefusal(toFailure(error, wire, options, body));
@@ -79,7 +93,7 @@ export function directClient(wire: Wire, options: HttpOptions): Client {
     name: wire.name,
     async ask(request: Request, signal: AbortSignal): Promise<Reply> {
       const reply = await session.attempt(signal, async (sdk) => {
-        const response = await wire.send(sdk, wire.buildBody(request, options), request, options);
+        const response = await wire.send(sdk, requestBody(request, wire, options), request, options);
         return toReply(await readBody(response, wire.assemble), wire, options);
       });
       return reply.status === 'failed' ? filterToRefusal(reply) : reply;

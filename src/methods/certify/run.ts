@@ -35,6 +35,7 @@ export async function runCertify(runner: Runner): Promise<void> {
   const { setup, store, halt, emit, budget, dispatcher } = runner;
   await priceLadder(runner);
   if (!setup.manifest.live || halt.isSet) return;
+  runner.limits.enforce();
   const certifier = new Certifier(store.ledger);
 
   async function runTrial({ case: id, arm }: TrialKey): Promise<void> {

@@ -11,6 +11,28 @@ function isFault(reply: Reply): boolean {
   return reply.status === 'failed' && (reply.kind === 'transient' || reply.kind === 'timeout');
 }
 
+// An arm whose largest case takes less of every limit than this is taken to fit on the other cases too.
+const NEAR_LIMIT = 0.5;
+
+/** Throws, before any call, if a case that is still to be sent cannot fit its model. */
+async function enforceLimits(runner: Runner): Promise<void> {
+  const { setup, store, halt, limits } = runner;
+  const greatestShare = new Map<string, number>();
+  for (const record of [...store.ledger.cases.values()].sort((a, b) => b.textTokens - a.textTokens)) {
+    const arms = record.arms.filter(
+      (arm) => (greatestShare.get(arm) ?? 1) >= NEAR_LIMIT && store.ledger.hasCallToMake({ case: record.case, arm }),
+    );
+    if (arms.length === 0 || halt.isSet) continue;
+    const open = openCase(record, setup, store);
+    for (const arm of arms) {
+      const share = await new Trial(open, arm, runner).checkLimits();
+      greatestShare.set(arm, Math.max(share, greatestShare.get(arm) ?? 0));
+      await nextTurn();
+    }
+  }
+  limits.enforce();
+}
+
 /** Writes down every case, then takes them in order, so that a run cut short is still paired. */
 export async function runSweep(runner: Runner): Promise<void> {
   const { setup, store, halt, emit, budget, dispatcher } = runner;
@@ -78,6 +100,7 @@ export async function runSweep(runner: Runner): Promise<void> {
     openCase(slot, setup, store);
     await nextTurn();
   }
+  await enforceLimits(runner);
   await dispatcher.drive(pass);
   // A call with no context measures what the provider adds to every call. It is not worth another day's wait for a batch.
   const bare = halt.isSet || dispatcher.repliesComeLater ? undefined : calibrationFor(ledger);

@@ -174,6 +174,15 @@ export class DeferredChannel implements Channel {
       for (const id of ids) this.#sends.delete(id);
     }
     await (collected.closed ? this.#close(submission) : this.run.store.sync());
+    if (collected.closed) await this.#discard(ticket);
+  }
+
+  /** Has the provider delete a batch's files, once its replies are on disk. */
+  async #discard(ticket: string): Promise<void> {
+    const failure = await withDeadline(this.run, async (signal) => this.client.discard?.(ticket, signal));
+    if (failure === undefined) return;
+    const message = `The provider still holds files of ${ticket}, until they expire or you delete them: ${failure.reason}`;
+    this.run.emit({ type: 'warning', message });
   }
 
   /** The ticket of a submission that a crash left in doubt. One that never arrived is closed, and so sent again. */

@@ -59,6 +59,13 @@ function isTimeout({ reply }: ReplyEntry): boolean {
   return reply.status === 'failed' && reply.kind === 'timeout';
 }
 
+function* modelNotes({ ledgers, protocol }: Run): Generator<Note> {
+  const relative = ledgers[0]?.manifest.assumedFrom;
+  if (relative) yield { code: 'billingAssumed', model: protocol.model.id, relative };
+  const tiers = ledgers.flatMap((ledger) => ledger.replies().flatMap(({ cost }) => cost?.unpricedTier ?? []));
+  if (tiers.length > 0) yield { code: 'tierNotPriced', tiers: [...new Set(tiers)], calls: tiers.length };
+}
+
 /** What a reader has to know before acting on a result, the gravest first. `ofMethod` are the method's own notes. */
 export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> {
   yield* billNotes(run);
@@ -68,6 +75,7 @@ export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> 
     for (const message of damage) yield { code: 'damage', message };
     if (manifest.hosts.length > 1) yield { code: 'severalHosts', hosts: manifest.hosts };
   }
+  yield* modelNotes(run);
   yield* ofMethod;
   for (const arm of run.arms) yield* armNotes(arm, run);
   yield* basisNotes(run);

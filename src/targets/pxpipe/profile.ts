@@ -40,22 +40,30 @@ const TRY_TARGET = 'Run "pxrecall certify --target pxpipe", which keeps to arms 
 
 /** pxpipe's nearest billing rule, and whether it is the same one. */
 export function nearestVisionRule(billing: Billing): { vision: Profile['vision']; isExact: boolean } {
+  const hasVendorConstants = !['cell', 'perImage', 'maxShortSide', 'maxTokens'].some((key) => key in billing);
   switch (billing.rule) {
     case 'patch':
       return {
-        vision: { regime: 'patch', multiplier: billing.multiplier, patchCap: billing.maxPatches },
-        isExact: true,
+        vision: {
+          regime: 'patch',
+          multiplier: billing.multiplier * (32 / (billing.cell ?? 32)) ** 2,
+          patchCap: billing.maxPatches,
+        },
+        isExact: hasVendorConstants,
       };
     case 'tile':
-      return { vision: { regime: 'tile', base: billing.base, perTile: billing.perTile }, isExact: true };
+      return { vision: { regime: 'tile', base: billing.base, perTile: billing.perTile }, isExact: hasVendorConstants };
     case 'anthropic':
-      return { vision: { regime: 'patch28' }, isExact: true };
+      return { vision: { regime: 'patch28' }, isExact: hasVendorConstants };
     case 'flat':
       return { vision: { regime: 'flat', tokens: billing.tokens }, isExact: true };
     case 'xai':
       return { vision: { regime: 'patch', multiplier: 1 }, isExact: false };
     case 'qwen':
-      return { vision: { regime: 'patch', multiplier: (32 / billing.cell) ** 2 }, isExact: false };
+      return {
+        vision: { regime: 'patch', multiplier: (billing.multiplier ?? 1) * (32 / billing.cell) ** 2 },
+        isExact: false,
+      };
     case 'gemini-3':
       return { vision: { regime: 'flat', tokens: billing.budget ?? GEMINI_3_BUDGET }, isExact: false };
     case 'gemini-2':

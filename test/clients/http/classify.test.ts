@@ -38,6 +38,7 @@ test.each<[number, unknown, FailureKind, string]>([
   [400, said('anthropic-version: "2026-10-21" is not a valid version'), 'fatal', 'anthropicVersion'],
   [400, [said('Invalid JSON payload received. Unknown name "store"')], 'fatal', 'Unknown name "store"'],
   [400, said("Invalid value: 'original'.", { param: 'input[0].content[0].detail' }), 'fatal', 'not supported'],
+  [400, said('`temperature` is deprecated for this model.'), 'fatal', 'Remove "temperature"'],
   [400, said('acme-1 is not a valid model ID'), 'fatal', '--model'],
   [400, { error: 'Model not found: acme-1' }, 'fatal', '--model'],
   [404, said('model "acme-1" not found, try pulling it first'), 'fatal', '--model'],

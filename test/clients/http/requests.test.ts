@@ -42,6 +42,18 @@ test('a Messages request carries the effort, and a cap that the SDK would refuse
   });
 });
 
+test('an effort turns thinking on for a model that needs it, and only an effort does', async () => {
+  const model = { effortNeedsThinking: true };
+  expect((await sent('messages', { model, effort: 'low' })).body.thinking).toEqual({ type: 'adaptive' });
+  expect((await sent('messages', { model })).body).not.toHaveProperty('thinking');
+});
+
+test("a model's body is merged into the request object by object", async () => {
+  const model = { body: { reasoning: { summary: 'auto' }, store: true } };
+  const { body } = await sent('responses', { model, effort: 'low' });
+  expect(body).toMatchObject({ reasoning: { effort: 'low', summary: 'auto' }, store: true });
+});
+
 test('Gemini is sent no field that it does not know, even for a shared context', async () => {
   const model = { billing: { rule: 'gemini-3' }, cache: 'automatic' } as const;
   const content = [

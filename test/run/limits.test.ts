@@ -41,7 +41,7 @@ it('a sweep stops before its first call though only a later, smaller case has to
     makeCase: ({ random }) => ({ transcript: { turns: [{ role: 'plain', text: random.pick(texts) }] }, probes }),
   };
   const options = { task, trials: 6, arms: ['text', '5x8'], model: { id: 'gpt-5.5', maxImages: 1 } };
-  await expect(sweep({ ...live, ...options })).rejects.toThrow('5x8 needs 2 pages');
+  await expect(sweep({ ...live, ...options })).rejects.toThrow('5x8 needs 3 pages');
   expect(provider.calls).toEqual([]);
 });
 

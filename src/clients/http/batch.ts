@@ -25,7 +25,7 @@ export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient
   return {
     name: api.wire.name,
     polls: true,
-    limits: api.limits,
+    limits: { ...api.limits },
     bytesOf: (request: Request): number => entryBytes(request, toEntry),
     submit: ({ tag }: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> =>
       session.attempt(signal, (sdk) => api.submit(sdk, requests.map(toEntry), tag, options)),

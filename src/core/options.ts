@@ -77,7 +77,7 @@ const OWN_BODY_FIELDS: readonly (readonly [RegExp, string])[] = [
   [/^(?:stream|background)$/, 'replies are waited for, or streamed with gateway.stream'],
 ];
 
-const body = z.record(name, z.json()).superRefine((fields, context) => {
+const body = z.record(name, z.unknown()).superRefine((fields, context) => {
   for (const key of Object.keys(fields)) {
     const reason = OWN_BODY_FIELDS.find(([names]) => names.test(key))?.[1];
     if (reason) context.addIssue({ code: 'custom', path: [key], message: `cannot be set here: ${reason}` });

@@ -37,7 +37,9 @@ export interface NoteFacts {
   overheadUnknown: NoFacts;
   summaryRejected: { status: string };
   callFailed: { reason: string; willRecur: boolean };
-  attemptsTimedOut: { attempts: number; arms: string[]; usd: number };
+  attemptsLost: { attempts: number; timeouts: number; arms: string[]; usd: number; billedUsd: number };
+  hostTimeouts: { attempts: number };
+  partialDryRun: { measured: number; planned: number };
   /** Without `example` in a report that holds no excerpts. */
   badFormat: { unparsed: number; answers: number; example?: string };
   damage: { message: string };
@@ -46,7 +48,7 @@ export interface NoteFacts {
   shardsMissing: { missing: string[] };
   sheetHeldAll: { arm: string; coverage: number };
   fallsBack: { arm: string };
-  timeouts: { arm: string; requests: number };
+  timeouts: { arm: string; requests: number; timeoutsMs: number[] };
   outputCap: { arm: string; probes: number };
   reasoningUncapped: { model: string };
   casesOverlap: { questions: number };

@@ -186,6 +186,10 @@ export interface Summary {
   identifiers: SheetCounts | null;
   /** Null when no call had a known price. */
   spentUsd: number | null;
+  /** On top of `spentUsd`: the worst cases of attempts that have no bill, those that wait in a batch included. */
+  possiblySpentUsd: number;
+  /** Set when the run last stopped at its cost limit. */
+  costLimit: CostLimit | null;
   gateLimits: Gate | null;
   /** Set when the result is a projection under a tighter deadline. */
   deadlineMs: number | null;
@@ -203,6 +207,16 @@ export interface Summary {
   verdict?: 'certified' | 'none' | 'undecided' | null;
   certified?: string | null;
   certification?: Certification;
+}
+
+export interface CostLimit {
+  limitUsd: number;
+  /** The worst case of the call that did not fit. */
+  nextCallUsd: number;
+  /** The least limit under which that call would be sent. */
+  toGoOnUsd: number;
+  /** A limit that would finish the run at its cost per trial so far. Null when the trials left are not known. */
+  toFinishUsd: number | null;
 }
 
 /** Several runs side by side. */

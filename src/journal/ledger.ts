@@ -1,9 +1,13 @@
-import type { Submission } from '../core/client.js';
+import type { Reply, Submission } from '../core/client.js';
 import { requestedPages, secondRoundId } from '../core/prompts.js';
+import { isControl } from '../core/protocol.js';
 import type {
+  Bill,
   Call,
   CaseRecord,
+  HeldCall,
   JournalEntry,
+  LimitEntry,
   Manifest,
   PlannedRequest,
   ReplyEntry,
@@ -25,7 +29,21 @@ export interface Exchange {
 /** A batch or packet that has not closed. Without a ticket, it is not known whether it arrived. */
 export interface OpenSubmission extends Submission {
   ticket?: string;
-  owed: Call[];
+  owed: HeldCall[];
+}
+
+/** One attempt at a call, and what it cost or may have. */
+export interface Charge extends Bill {
+  call: Call;
+  reply?: Reply;
+}
+
+export function batchAttemptId(tag: string, call: Call): string {
+  return `${tag}/${call.id}`;
+}
+
+export function isTimeout({ reply }: Pick<Charge, 'reply'>): boolean {
+  return reply?.status === 'failed' && reply.kind === 'timeout';
 }
 
 export function trialId(trial: TrialKey): string {
@@ -38,9 +56,15 @@ export class Ledger {
   readonly journal: JournalEntry[] = [];
   /** What was wrong with the files, for the report. */
   readonly damage: string[] = [];
-  readonly #submissions = new Map<string, Submission & { ticket?: string; owed: Map<string, Call> }>();
+  /** By attempt. Calls that wait in a batch are held in `openSubmissions()` instead. */
+  readonly charges = new Map<string, Charge>();
+  readonly #submissions = new Map<string, Submission & { ticket?: string; owed: Map<string, HeldCall> }>();
   readonly #trials = new Map<string, TrialRecord>();
   readonly #settled = new Map<string, ReplyEntry>();
+  readonly #timeouts = new Map<string, ReplyEntry>();
+  /** See `#settleUnjudged`. */
+  readonly #unjudged: ReplyEntry[] = [];
+  #isPastControl = false;
 
   constructor(public manifest: Manifest) {}
 
@@ -59,12 +83,16 @@ export class Ledger {
 
   addEntry(entry: JournalEntry): void {
     this.journal.push(entry);
-    if (entry.type === 'submission') {
-      this.#trackSubmission(entry);
-      return;
-    }
-    if (entry.submission !== undefined) this.#submissions.get(entry.submission)?.owed.delete(entry.call.id);
-    if (this.#settles(entry) && !this.#settled.has(entry.call.id)) this.#settled.set(entry.call.id, entry);
+    if (entry.type === 'charge') this.charges.set(entry.attempt, entry);
+    if (entry.type === 'reply') this.#addReply(entry);
+    if (entry.type === 'submission') this.#trackSubmission(entry);
+    if (entry.type === 'timeout' && entry.cause === 'page') this.#settle(this.#timeouts.get(entry.attempt));
+  }
+
+  /** Set while the last thing that the run did was to stop at its cost limit. */
+  get stoppedAtLimit(): LimitEntry | undefined {
+    const last = this.journal.at(-1);
+    return last?.type === 'limit' ? last : undefined;
   }
 
   openSubmissions(): OpenSubmission[] {
@@ -74,6 +102,10 @@ export class Ledger {
 
   trial(key: TrialKey): TrialRecord | undefined {
     return this.#trials.get(trialId(key));
+  }
+
+  trials(): Iterable<TrialRecord> {
+    return this.#trials.values();
   }
 
   replies(): ReplyEntry[] {
@@ -103,14 +135,44 @@ export class Ledger {
     return this.trial(key) === undefined || this.exchanges(key).some(isUnsent);
   }
 
+  #addReply(entry: ReplyEntry): void {
+    const { call, reply, submission, attempt = `${call.id}@${entry.at}` } = entry;
+    this.charges.set(attempt, entry);
+    if (submission !== undefined) this.#submissions.get(submission)?.owed.delete(call.id);
+    if (isTimeout(entry)) this.#timeouts.set(attempt, entry);
+    // Agents reject a summary that was cut short or is empty, so it is asked for again.
+    const isFinal =
+      call.to === 'reader' ? reply.status !== 'failed' : reply.status === 'answered' && reply.text.trim() !== '';
+    if (isFinal) this.#settle(entry);
+    if (entry.attempt === undefined && this.manifest.protocol.command === 'certify') this.#settleUnjudged(entry);
+  }
+
+  #settle(entry: ReplyEntry | undefined): void {
+    if (entry && !this.#settled.has(entry.call.id)) this.#settled.set(entry.call.id, entry);
+  }
+
+  /**
+   * A journal without attempt ids has no causes of timeouts either. Once its search is past the control they are
+   * misses, so that its verdict stands. Until then they are asked again.
+   */
+  #settleUnjudged(entry: ReplyEntry): void {
+    if (isTimeout(entry)) this.#unjudged.push(entry);
+    this.#isPastControl ||= !isControl(entry.call.arm);
+    if (this.#isPastControl) for (const timeout of this.#unjudged.splice(0)) this.#settle(timeout);
+  }
+
   #trackSubmission({ tag, at, state, ticket, calls = [] }: SubmissionEntry): void {
     const known = this.#submissions.get(tag);
-    if (state === 'closed') this.#submissions.delete(tag);
-    else if (known) known.ticket = ticket;
-    else {
-      const owed = new Map(calls.map((call) => [call.id, call]));
+    const owed = known?.owed ?? new Map(calls.map((call) => [call.id, call]));
+    if (state !== 'closed') {
       this.#submissions.set(tag, { tag, at, ticket, owed, requestIds: [...owed.keys()] });
+      return;
     }
+    // A batch that the provider took may have been billed for requests whose results never came.
+    for (const call of known?.ticket === undefined ? [] : owed.values()) {
+      this.charges.set(batchAttemptId(tag, call), { call, unbilledUsd: call.heldUsd ?? 0 });
+    }
+    this.#submissions.delete(tag);
   }
 
   #exchange(request: PlannedRequest, pageCount: number): Exchange {
@@ -120,13 +182,5 @@ export class Ledger {
     if (refetched.length === 0) return { request, rounds: [first], final: first, refetched };
     const second = this.settled(secondRoundId(request.id));
     return { request, rounds: second ? [first, second] : [first], final: second, refetched };
-  }
-
-  #settles({ call, reply }: ReplyEntry): boolean {
-    // Agents reject a summary that was cut short or is empty, so it is asked for again.
-    if (call.to !== 'reader') return reply.status === 'answered' && reply.text.trim() !== '';
-    if (reply.status !== 'failed') return true;
-    // Hard pages take longest, so asking again after a timeout would hide the failures that certify looks for.
-    return reply.kind === 'timeout' && this.manifest.protocol.command === 'certify';
   }
 }

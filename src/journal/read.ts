@@ -65,15 +65,26 @@ function* readLines(path: string): Generator<string> {
   }
 }
 
+/** A lost line end, or a torn line, can leave whole journal entries on a line that is not JSON. */
+function salvage(line: string): unknown[] {
+  return line.split(/(?=\{"type":")/).map(parseOrNothing);
+}
+
 function* readRecords<T>(path: string, isRecord: (value: unknown) => value is T, { damage }: Ledger): Generator<T> {
-  let invalid = 0;
+  const isJournal = basename(path) === FILES.journal;
+  let skipped = 0;
   for (const line of existsSync(path) ? readLines(path) : []) {
-    // A line that is not JSON was torn by a crash, and its call is simply made again. One of the wrong shape was edited.
-    const value = parseOrNothing(line);
-    if (isRecord(value)) yield value;
-    else if (value !== undefined) invalid++;
+    const whole = parseOrNothing(line);
+    // A torn case or trial is made again from its seed, so nothing is lost with it.
+    if (line.trim() === '' || (whole === undefined && !isJournal)) continue;
+    for (const value of whole === undefined ? salvage(line) : [whole]) {
+      if (isRecord(value)) yield value;
+      else skipped++;
+    }
   }
-  if (invalid > 0) damage.push(`Lines of ${basename(path)} that are not records were skipped: ${invalid}.`);
+  if (skipped === 0) return;
+  const loss = isJournal ? ' A call whose reply stood there is paid for again when the run goes on.' : '';
+  damage.push(`Lines of ${basename(path)} that are not records were skipped: ${skipped}.${loss}`);
 }
 
 /** Everything that a run folder holds. It changes nothing, so it is safe beside a live run. */
@@ -86,6 +97,9 @@ export function readRun(folder: string): Ledger {
       throw editedError(join(folder, FILES.manifest));
     }
     ledger.addEntry(entry);
+  }
+  if (ledger.manifest.live && ledger.cases.size > 0 && !existsSync(join(folder, FILES.journal))) {
+    ledger.damage.push(`${FILES.journal} is missing, and with it every reply and the record of what was spent.`);
   }
   return ledger;
 }

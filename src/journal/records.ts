@@ -104,26 +104,54 @@ const failureKind = z.enum(['transient', 'rateLimit', 'timeout', 'rejected', 'fa
 const reply = coreType<Reply>(
   z.discriminatedUnion('status', [
     z.object({ status: z.enum(['answered', 'refused', 'truncated']), text, usage: usage.optional() }),
-    z.object({ status: z.literal('failed'), kind: failureKind, reason: text }),
+    z.object({ status: z.literal('failed'), kind: failureKind, reason: text, usage: usage.optional() }),
   ]),
 );
 
 /** `protocol` is the start of the protocol's hash, which ties the line to its manifest. */
 const journalLine = z.object({ protocol: text });
 
+/** What one attempt cost. One with neither field was free, or had no known price. */
+const bill = z.object({
+  cost: z.custom<Cost>().optional(),
+  /** The most that it can have cost beyond `cost`, for want of a bill. Zero when the price was unknown. */
+  unbilledUsd: count.optional(),
+});
+
+/**
+ * An attempt's cost without its reply. One at the worst case is written before each direct call leaves, and stands
+ * unless a later line has the same `attempt`.
+ */
+const chargeEntry = journalLine.extend({ type: z.literal('charge'), attempt: text, call, ...bill.shape });
+
 const replyEntry = journalLine.extend({
   type: z.literal('reply'),
+  /** Absent in a folder that has no `charge` lines. */
+  attempt: text.optional(),
   call,
   reply,
   at: text,
   /** Absent for a reply that came later, from a batch or a packet. */
   ms: count.optional(),
-  cost: z.custom<Cost>().optional(),
-  /** What a call without a bill is taken to have cost. It counts against the limit. */
-  unbilledUsd: count.optional(),
+  /** On a timeout: the deadline that passed. */
+  timeoutMs: count.optional(),
+  ...bill.shape,
   /** The tag of the submission that it answers. */
   submission: text.optional(),
 });
+
+/** Why an attempt of `certify` timed out. It is a miss when the cause is the page. */
+const timeoutEntry = journalLine.extend({ type: z.literal('timeout'), attempt: text, cause: z.enum(['page', 'host']) });
+
+/** The run stopped because the worst case of its next call did not fit beside what counts against the limit. */
+const limitEntry = journalLine.extend({
+  type: z.literal('limit'),
+  limitUsd: count,
+  committedUsd: count,
+  nextCallUsd: count,
+});
+
+const heldCall = call.extend({ heldUsd: count.optional() });
 
 /** Written before a batch or a packet is submitted, again with its ticket, and again when it has closed. */
 const submissionEntry = journalLine.extend({
@@ -131,13 +159,13 @@ const submissionEntry = journalLine.extend({
   tag: text,
   at: count,
   state: z.enum(['sending', 'pending', 'closed']),
-  /** On the first of the three lines. */
-  calls: z.array(call).optional(),
+  /** Each with its worst case. On the first two lines, so that either is enough to collect the batch. */
+  calls: z.array(heldCall).optional(),
   ticket: text.optional(),
 });
 
 /** A line of `journal.jsonl`. */
-const journalEntry = z.discriminatedUnion('type', [replyEntry, submissionEntry]);
+const journalEntry = z.discriminatedUnion('type', [chargeEntry, replyEntry, timeoutEntry, limitEntry, submissionEntry]);
 
 export type Manifest = z.infer<typeof manifest>;
 export type RecordedProbe = z.infer<typeof recordedProbe>;
@@ -149,6 +177,9 @@ export type TrialRecord = z.infer<typeof trialRecord>;
 export type PlannedRequest = TrialRecord['requests'][number];
 export type Consultation = TrialRecord['consulted'][number];
 export type Call = z.infer<typeof call>;
+export type HeldCall = z.infer<typeof heldCall>;
+export type Bill = z.infer<typeof bill>;
+export type LimitEntry = z.infer<typeof limitEntry>;
 export type ReplyEntry = z.infer<typeof replyEntry>;
 export type SubmissionEntry = z.infer<typeof submissionEntry>;
 export type JournalEntry = z.infer<typeof journalEntry>;

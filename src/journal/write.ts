@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import { reserveRoom, storing, writeAtomically } from '../base/write.js';
@@ -59,13 +59,14 @@ export class RunStore {
 
   /** A line that the disk refuses is kept, and tried again with the next and on closing. */
   addEntry(fields: Unmarked<JournalEntry>): void {
-    const entry = { ...fields, protocol: protocolMark(this.ledger.manifest) };
-    this.ledger.addEntry(jsonCopy(entry));
+    const entry = jsonCopy({ ...fields, protocol: protocolMark(this.ledger.manifest) });
+    this.ledger.addEntry(entry);
     this.#write(() => this.disk?.journal.append(entry));
   }
 
   /** Resolves once the journal would survive a power cut too. */
   async sync(): Promise<void> {
+    this.#write(() => this.#restoreChangedFiles());
     await this.disk?.journal.sync();
   }
 
@@ -84,9 +85,29 @@ export class RunStore {
     try {
       freeReserve();
       journal.flush();
+      this.#restoreChangedFiles();
     } finally {
       for (const file of [cases, trials, journal]) file.close();
       unlock();
+    }
+  }
+
+  /** Editors, sync tools and git replace a file by renaming, after which appended lines would reach no one. */
+  #restoreChangedFiles(): void {
+    const { disk, ledger } = this;
+    if (disk === undefined) return;
+    const contents = [
+      [disk.journal, ledger.journal],
+      [disk.cases, ledger.cases.values()],
+      [disk.trials, ledger.trials()],
+    ] as const;
+    for (const [file, records] of contents.filter(([one]) => one.wasChanged)) {
+      const copy = file.restore(records);
+      if (!holdsRun(disk.folder)) writeManifest(disk.folder, ledger.manifest);
+      const kept = copy ? ` What stood in its place is in ${basename(copy)}.` : '';
+      ledger.damage.push(
+        `${basename(file.path)} was ${copy ? 'changed' : 'deleted'} by another program during the run, and was written again in full.${kept}`,
+      );
     }
   }
 
@@ -110,6 +131,10 @@ export class RunStore {
 /** The copy takes less memory, as it has no empty fields and no strings that keep a whole transcript alive. */
 function jsonCopy<T>(record: T): T {
   return JSON.parse(JSON.stringify(record));
+}
+
+function writeManifest(folder: string, manifest: Manifest): void {
+  writeAtomically(join(folder, FILES.manifest), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
 function pageName(trial: TrialKey): string {
@@ -167,9 +192,7 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       live: held.live || wanted.live,
       hosts,
     };
-    if (!holdsRun(folder) || hashJson(ledger.manifest) !== hashJson(held)) {
-      writeAtomically(join(folder, FILES.manifest), `${JSON.stringify(ledger.manifest, null, 2)}\n`);
-    }
+    if (!holdsRun(folder) || hashJson(ledger.manifest) !== hashJson(held)) writeManifest(folder, ledger.manifest);
     const freeReserve = reserveRoom(join(folder, RESERVE.name), wanted.live ? RESERVE.bytes : 0);
     const open = (name: string): LineFile => new LineFile(join(folder, name));
     const files = { cases: open(FILES.cases), trials: open(FILES.trials), journal: open(FILES.journal) };

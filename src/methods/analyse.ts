@@ -10,6 +10,7 @@ import { wordNote, wordReasons } from '../report/wording.js';
 import { runNotes } from '../scoring/notes/run.js';
 import { surveyedIdentifiers } from '../scoring/packing.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
+import { spendingOf } from '../scoring/spending.js';
 import { conclude } from './conclusion.js';
 import type { Figures } from './methods.js';
 import { METHODS } from './methods.js';
@@ -49,7 +50,6 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
   const method = METHODS[protocol.command];
   const { trials, samples, isComplete, notes, arms, ...judged } = method.judge(ledgers, deadlineMs);
   const replies = ledgers.flatMap((ledger) => ledger.replies());
-  const costs = replies.flatMap(({ cost }) => cost ?? []);
   const counts: Omit<Figures, 'arms' | 'notes' | 'noteCodes'> = {
     formatVersion: FORMAT_VERSION,
     command: protocol.command,
@@ -68,7 +68,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
     ...countCases(trials, protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
-    spentUsd: costs.length === 0 ? null : sumBy(costs, ({ usd }) => usd),
+    ...spendingOf(ledgers, judged.certification ? undefined : arms),
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...judged,

@@ -1,5 +1,5 @@
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
-import type { ArmSummary, Conclusion } from '../core/summary.js';
+import type { ArmSummary, Conclusion, CostLimit } from '../core/summary.js';
 import type { Figures, Method } from './methods.js';
 
 export const CONTROL_FAILED = 'The text control itself failed, so the test is at fault, not the pages.';
@@ -33,8 +33,16 @@ export function sample(summary: Figures): string[] {
   ];
 }
 
+function raiseLimit({ limitUsd, nextCallUsd, toGoOnUsd, toFinishUsd }: CostLimit): string {
+  const roundedUp = (usd: number): string => dollars(Math.ceil(usd * 100) / 100);
+  const needed =
+    toFinishUsd === null ? `at least ${roundedUp(toGoOnUsd)} to go on` : `about ${roundedUp(toFinishUsd)} to finish`;
+  return `The run stopped at its --max-cost of ${dollars(limitUsd)}, as the next call could cost up to ${dollars(nextCallUsd)}. Run the same command with a limit of ${needed}.`;
+}
+
 export function unfinished(summary: Figures): Conclusion {
-  const { pending, client, noteCodes } = summary;
+  const { pending, client, noteCodes, costLimit } = summary;
+  const resume = costLimit ? raiseLimit(costLimit) : RESUME;
   const isShardMissing = noteCodes.some(({ code }) => code === 'shardsMissing');
   const headline =
     pending > 0
@@ -49,21 +57,28 @@ export function unfinished(summary: Figures): Conclusion {
     tone: 'open',
     headline,
     basis: sample(summary),
-    next: [pending > 0 ? collect : isShardMissing ? 'Run the missing shards, then merge again.' : RESUME],
+    next: [pending > 0 ? collect : isShardMissing ? 'Run the missing shards, then merge again.' : resume],
   };
 }
 
 function dryRun(summary: Figures): Conclusion {
-  const { calls, inputTokens, usd } = summary.estimate ?? {};
-  const span = calls && calls.least < calls.greatest ? ` (${whole(calls.least)} to ${whole(calls.greatest)})` : '';
+  const title = 'Dry run: nothing was sent';
+  if (summary.estimate === null) {
+    const headline = `${title}. It was stopped too early for an estimate.`;
+    return { title, headline, basis: [], next: ['Run the same command again, and let it finish.'] };
+  }
+  const { calls, inputTokens, usd } = summary.estimate;
+  const partial = summary.noteCodes.find((note) => note.code === 'partialDryRun');
+  const scaled = partial ? ` That is scaled up from the ${counted(partial.measured, 'trial')} measured so far.` : '';
+  const span = calls.least < calls.greatest ? ` (${whole(calls.least)} to ${whole(calls.greatest)})` : '';
   const price = !usd
     ? 'Its cost is unknown, because a model has no known price.'
     : usd.greatest === 0
       ? 'pxrecall counts no charge for this client.'
       : `Predicted cost: least ${dollars(usd.least)}, typical ${dollars(usd.typical)}, greatest ${dollars(usd.greatest)} (every reply using its whole output cap).`;
   return {
-    title: 'Dry run: nothing was sent',
-    headline: `Dry run: nothing was sent. A live run would make ${counted(calls?.typical ?? 0, 'call')}${span} with about ${whole(inputTokens?.typical ?? 0)} input tokens.`,
+    title,
+    headline: `${title}. A live run would make ${counted(calls.typical, 'call')}${span} with about ${whole(inputTokens.typical)} input tokens.${scaled}`,
     basis: [
       price,
       ...(summary.certification ? [`Task ${summary.task}, on ${content(summary)}.`] : sample(summary)),

@@ -50,8 +50,18 @@ const NOTES: Wording<NoteFacts> = {
     `A summary was ${status}, so it was rejected. Raise "maxOutputTokens", or name another summariser.`,
   callFailed: ({ reason, willRecur }) =>
     `The last call that did not get through: ${reason}${willRecur ? ' A resume will meet the same refusal, unless the server changes.' : ''}`,
-  attemptsTimedOut: ({ attempts, arms, usd }) =>
-    `${counted(attempts, 'attempt')} timed out in ${arms.join(', ')}. Scores, latency and cost leave them out${usd > 0 ? `, though they may have been billed up to ${dollars(usd)}` : ''}.`,
+  attemptsLost: ({ attempts, timeouts, arms, usd, billedUsd }) => {
+    const costs = [
+      ...(billedUsd > 0 ? [`were billed ${dollars(billedUsd)}`] : []),
+      ...(usd > 0 ? [`may have been billed up to ${dollars(usd)}${billedUsd > 0 ? ' more' : ''}`] : []),
+    ];
+    const how = timeouts === attempts ? 'timed out' : timeouts === 0 ? 'failed' : 'failed or timed out';
+    return `${counted(attempts, 'attempt')} ${how} in ${arms.join(', ')}. Each arm's scores, latency and cost leave them out${costs.length > 0 ? `, though they ${costs.join(' and ')}` : ''}.`;
+  },
+  hostTimeouts: ({ attempts }) =>
+    `The host was stalling or down during ${counted(attempts, 'timeout')}, so those pages were not marked as missed.`,
+  partialDryRun: ({ measured, planned }) =>
+    `This dry run measured only ${whole(measured)} of ${counted(planned, 'trial')}. Run it again to measure the rest.`,
   badFormat: ({ unparsed, answers, example }) =>
     `${whole(unparsed)} of ${whole(answers)} answers could not be parsed, and count as misses.${example === undefined ? '' : ` One reply was: ${JSON.stringify(example)}`}`,
   damage: ({ message }) => message,
@@ -62,8 +72,8 @@ const NOTES: Wording<NoteFacts> = {
   sheetHeldAll: ({ arm, coverage }) =>
     `The factsheet of ${arm} held ${percent(coverage)} of the probed values, so its score measures the extractor more than the reading.`,
   fallsBack: ({ arm }) => `${arm} freed under 25% of a case; a real agent would fall back to its summary there.`,
-  timeouts: ({ arm, requests }) =>
-    `${arm} ran out of time on ${counted(requests, 'request')}. Each is a miss for good; if the limit was too tight, start again with a longer --timeout and another --out.`,
+  timeouts: ({ arm, requests, timeoutsMs }) =>
+    `${arm} ran out of time on ${counted(requests, 'request')}${timeoutsMs.length > 0 ? `, after ${timeoutsMs.map(duration).join(' or ')}` : ''}. Each is a miss for good; if the limit was too tight, start again with a longer --timeout and another --out.`,
   outputCap: ({ arm, probes }) =>
     `${arm} hit the output cap on ${counted(probes, 'probe')}. Raise "maxOutputTokens" in the protocol, or lower --effort.`,
   reasoningUncapped: ({ model }) =>
@@ -115,8 +125,13 @@ export function reportTitle({ command, reader, deadlineMs }: Summary): string {
   return `pxrecall ${command}: ${reader}${deadlineMs === null ? '' : ` (projection at ${duration(deadlineMs)})`}`;
 }
 
-export function spentLine({ calls, spentUsd, status, arms }: Summary): string[] {
+export function spentLine({ calls, spentUsd, possiblySpentUsd, status, arms }: Summary): string[] {
   if (status === 'planned') return [];
   const unpriced = arms.some(({ usage }) => usage) ? ', at an unknown price' : '';
-  return [`${counted(calls, 'call')} answered${spentUsd === null ? unpriced : `, ${dollars(spentUsd)} spent`}.`];
+  const spent = spentUsd === null ? unpriced : `, ${dollars(spentUsd)} spent`;
+  const possibly =
+    possiblySpentUsd > 0
+      ? ` Attempts without a bill may have cost up to ${dollars(possiblySpentUsd)}${spentUsd === null ? '' : ' more'}.`
+      : '';
+  return [`${counted(calls, 'call')} answered${spent}.${possibly}`];
 }

@@ -1,5 +1,7 @@
+import { groupBy } from '../base/collections.js';
 import { sumBy } from '../base/numbers.js';
 import type { CostRange } from '../core/model.js';
+import type { Note } from '../core/notes.js';
 import type { Summary } from '../core/summary.js';
 import type { ScoredTrial } from './scored-trials.js';
 
@@ -16,7 +18,8 @@ export function range(value: (which: Scenario) => number): CostRange {
   return { least: value('least'), typical: value('typical'), greatest: value('greatest') };
 }
 
-export function estimate(shares: readonly WeightedTrial[]): Estimate {
+/** Arms share calls to compacting models, so those count once each, times `consultedTimes`. */
+export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): Estimate {
   const consulted = [
     ...new Map(
       shares.flatMap(({ trial }) => trial.record?.consulted.map((one) => [one.id, one] as const) ?? []),
@@ -34,14 +37,36 @@ export function estimate(shares: readonly WeightedTrial[]): Estimate {
     );
   const isPriced = shares.every(({ trial }) => trial.record?.estimate) && consulted.every((one) => one.estimate);
   const usd = (which: Scenario): number =>
-    over(which, ({ record }) => record?.estimate?.[which] ?? 0) + sumBy(consulted, (one) => one.estimate?.[which] ?? 0);
+    over(which, ({ record }) => record?.estimate?.[which] ?? 0) +
+    consultedTimes * sumBy(consulted, (one) => one.estimate?.[which] ?? 0);
   return {
-    calls: range((which) => Math.round(over(which, ({ exchanges }) => exchanges.length)) + consulted.length),
-    inputTokens: range((which) => Math.round(over(which, inputOf)) + sumBy(consulted, ({ tokens }) => tokens)),
+    calls: range((which) =>
+      Math.round(over(which, ({ exchanges }) => exchanges.length) + consultedTimes * consulted.length),
+    ),
+    inputTokens: range((which) =>
+      Math.round(over(which, inputOf) + consultedTimes * sumBy(consulted, ({ tokens }) => tokens)),
+    ),
     usd: isPriced ? range(usd) : null,
   };
 }
 
-export function estimateSweep(trials: readonly ScoredTrial[]): Estimate {
-  return estimate(trials.map((trial) => ({ trial, times: range(() => 1) })));
+/** `planned` is the trials of each arm. A dry run that was stopped is scaled up to them, if it reached every arm. */
+export function estimateSweep(
+  trials: readonly ScoredTrial[],
+  arms: readonly string[],
+  planned: number,
+): Estimate | null {
+  const measured = trials.filter(({ record }) => record);
+  const byArm = groupBy(measured, ({ arm }) => arm);
+  if (planned > 0 && byArm.size < arms.length) return null;
+  const shares = [...byArm.values()].flatMap((own) =>
+    own.map((trial) => ({ trial, times: range(() => planned / own.length) })),
+  );
+  return estimate(shares, (arms.length * planned) / measured.length || 1);
+}
+
+/** A note for a dry run that measured fewer trials than it planned. */
+export function partialDryRunNotes(trials: readonly ScoredTrial[], planned: number): Note[] {
+  const measured = trials.filter(({ record }) => record).length;
+  return measured < planned ? [{ code: 'partialDryRun', measured, planned }] : [];
 }

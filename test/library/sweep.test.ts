@@ -24,7 +24,7 @@ describe.each([
       survival: 0,
       outcomes: { correct: 8, abstained: 48 },
     });
-    expect(readLines(join(out, 'journal.jsonl'))).toHaveLength(6);
+    expect(readLines(join(out, 'journal.jsonl')).filter(({ type }) => type === 'reply')).toHaveLength(6);
     expect(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'))).toEqual(summary);
   });
 });

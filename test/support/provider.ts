@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HttpClientName } from '../../src/core/model.js';
 import { type Batches, batchEndpoints } from './provider/batches.js';
-import { FAULTS, type Fault } from './provider/faults.js';
+import { FAULTS, type Fault, type SendFault } from './provider/faults.js';
 import { type Answer, type Call, DIALECTS, errorBody, type Json, partsOf, sendJson } from './provider/wire.js';
 
 export { type Fault, STALLING_FAULTS, TRANSIENT_FAULTS } from './provider/faults.js';
@@ -12,8 +12,8 @@ export type { Answer, Call } from './provider/wire.js';
 
 export interface ProviderOptions {
   answer(call: Call): Answer | Promise<Answer>;
-  /** Asked before `answer`, for direct calls. Items of a batch fail through `batches.fate`. */
-  fault?(call: Call): Fault | undefined;
+  /** Asked before `answer`, for direct calls: a fault's name, or a way to respond. Items of a batch fail through `batches.fate`. */
+  fault?(call: Call): Fault | SendFault | undefined;
   /** TypeSafe's probability for one question; 0.5 when absent. */
   score?(name: string, instructions: string, state: Json): number;
   /** Sees every request first, and may rewrite its `url`. */
@@ -95,7 +95,7 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
     }
     const call = record(api, JSON.parse(bytes.toString()), request);
     const fault = isAllowed ? options.fault?.(call) : 'badKey';
-    if (fault) return FAULTS[fault](response, call);
+    if (fault) return (typeof fault === 'string' ? FAULTS[fault] : fault)(response, call);
     if (api === 'typesafe') return sendJson(response, scores(call));
     const body = await reply(call);
     if (!call.body.stream) return sendJson(response, body);

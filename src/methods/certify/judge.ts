@@ -4,7 +4,7 @@ import type { Certification, LadderStep, ScoredArm } from '../../core/summary.js
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';
-import { type Estimate, estimate, range, type WeightedTrial } from '../../scoring/estimate.js';
+import { type Estimate, estimate, partialDryRunNotes, range, type WeightedTrial } from '../../scoring/estimate.js';
 import { tally } from '../../scoring/rates.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../methods.js';
@@ -38,9 +38,11 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
     const summary = summariseArm(arm, own, { ...scope, planned: step.trials + Number(isCutShort) });
     return { ...summary, ...armVerdict(step, summary) };
   });
+  const samples = arms.flatMap(({ arm }) => certifier.planningTrials(arm));
+  const notes = live ? [] : partialDryRunNotes(samples, CONTROL_CASES * arms.length);
   return {
     unit: 'case',
-    estimate: live ? null : estimateCertify(certification, (arm) => certifier.planningTrials(arm)),
+    estimate: live || notes.length > 0 ? null : estimateCertify(certification, (arm) => certifier.planningTrials(arm)),
     controlFailed: obstacle === 'controlFailed',
     candidate: null,
     arms: withFrontier(arms),
@@ -48,9 +50,9 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
     certified: verdict === 'certified' ? (steps.at(-1)?.arm ?? null) : null,
     certification,
     isComplete: obstacle !== 'unfinished',
-    notes: [],
+    notes,
     trials,
-    samples: arms.flatMap(({ arm }) => certifier.planningTrials(arm)),
+    samples,
   };
 }
 

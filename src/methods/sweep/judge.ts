@@ -8,7 +8,7 @@ import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { applyBar, controlFails } from '../../scoring/bar.js';
 import { runBilling } from '../../scoring/delivery.js';
-import { estimateSweep } from '../../scoring/estimate.js';
+import { estimateSweep, partialDryRunNotes } from '../../scoring/estimate.js';
 import { compareWithText, observe, samplingUnit } from '../../scoring/rates.js';
 import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../methods.js';
@@ -59,6 +59,7 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
     .filter(({ verdict }) => verdict === 'pass')
     .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
   const notes = ledgers.flatMap(shardNotes);
+  if (!live) notes.push(...partialDryRunNotes(trials, planned * protocol.arms.length));
   if (
     arms.some(
       ({ arm, rates, usage, savingsBasis }) => !isControl(arm) && rates && usage && savingsBasis === 'predicted',
@@ -69,7 +70,7 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   return {
     unit,
     notes,
-    estimate: live ? null : estimateSweep(trials),
+    estimate: live ? null : estimateSweep(trials, protocol.arms, planned),
     controlFailed,
     candidate: cheapest?.arm ?? null,
     arms: withFrontier(arms),

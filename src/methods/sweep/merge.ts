@@ -62,6 +62,16 @@ function copyTrial(key: TrialKey, sources: readonly Source[], store: RunStore, o
   for (const entry of [...consulted, ...answered]) if (!store.ledger.settled(entry.call.id)) store.addEntry(entry);
 }
 
+/** Attempts that gave no reply to keep may have cost money, so they still count against the merged run's limit. */
+function copyLostAttempts({ ledger }: Source, store: RunStore): void {
+  for (const [attempt, charge] of ledger.charges) {
+    const { call, cost, unbilledUsd } = charge;
+    const isFree = cost === undefined && unbilledUsd === undefined;
+    if (isFree || ledger.settled(call.id) === charge || store.ledger.charges.has(attempt)) continue;
+    store.addEntry({ type: 'charge', attempt, call, cost, unbilledUsd });
+  }
+}
+
 /**
  * Joins the shards of one sweep in `out`, which may hold an earlier merge of it. The result always stands for the whole
  * sweep, so it is incomplete while a shard is missing.
@@ -92,6 +102,7 @@ export async function mergeRuns(folders: readonly string[], out: string): Promis
         copyTrial({ case: slot.case, arm }, sources, store, out);
       }
     }
+    for (const source of sources) copyLostAttempts(source, store);
     await store.sync();
     return ledger;
   } finally {

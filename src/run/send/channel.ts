@@ -1,10 +1,10 @@
-import type { Failure, Request } from '../../core/client.js';
+import type { Failure, Reply, Request } from '../../core/client.js';
 import type { Emit } from '../../core/events.js';
-import type { Call, ReplyEntry } from '../../journal/records.js';
+import type { Bill, Call, HeldCall, ReplyEntry } from '../../journal/records.js';
 import type { RunStore } from '../../journal/write.js';
 import type { Halt } from '../halt.js';
 import type { Budget } from '../spend/budget.js';
-import { type CallCost, chargeOf } from '../spend/call-cost.js';
+import type { CallCost } from '../spend/call-cost.js';
 
 const MAX_BACKOFF_FACTOR = 32;
 const MAX_RETRY_AFTER_MS = 120_000;
@@ -37,16 +37,29 @@ export interface Channel {
   send(call: Call, request: Request): Promise<'postponed' | undefined>;
 }
 
+/** Charges a reply to the budget, and gives its bill. */
+export function chargeReply({ budget }: RunContext, callCost: CallCost, call: HeldCall, reply: Reply): Bill {
+  callCost.learn(call, reply);
+  const bill = callCost.bill(call, reply);
+  budget.charge(bill);
+  return bill;
+}
+
 /** Charges a reply to the budget and writes it to the journal. */
 export function recordReply(
-  { store, budget }: RunContext,
+  run: RunContext,
   callCost: CallCost,
-  entry: Pick<ReplyEntry, 'call' | 'reply' | 'ms' | 'submission'>,
+  entry: Pick<ReplyEntry, 'attempt' | 'call' | 'reply' | 'ms' | 'timeoutMs' | 'submission'>,
 ): void {
-  const bill = callCost.bill(entry.call, entry.reply);
-  callCost.learn(entry.call, entry.reply);
-  budget.charge(chargeOf(bill));
-  store.addEntry({ type: 'reply', ...entry, at: new Date().toISOString(), ...bill });
+  const bill = chargeReply(run, callCost, entry.call, entry.reply);
+  run.store.addEntry({ type: 'reply', ...entry, at: new Date().toISOString(), ...bill });
+}
+
+/** Stops the run, and writes down why for later reports. */
+export function stopAtLimit({ store, budget, halt }: RunContext, nextCallUsd: number): void {
+  if (halt.isSet) return;
+  halt.set({ kind: 'stopped', message: budget.limitMessage(nextCallUsd) });
+  store.addEntry({ type: 'limit', limitUsd: budget.limitUsd, committedUsd: budget.committedUsd, nextCallUsd });
 }
 
 /** Runs one attempt under a deadline that covers all of it. */

@@ -3,17 +3,25 @@ import { counted, dollars } from '../../base/display.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import type { DeferredClient, Failure, Request, Submission } from '../../core/client.js';
-import type { OpenSubmission } from '../../journal/ledger.js';
-import type { Call, SubmissionEntry } from '../../journal/records.js';
+import { batchAttemptId, type OpenSubmission } from '../../journal/ledger.js';
+import type { Call, HeldCall, SubmissionEntry } from '../../journal/records.js';
 import type { CallCost } from '../spend/call-cost.js';
-import { backOff, type Channel, isRetryable, type RunContext, recordReply, withDeadline } from './channel.js';
+import {
+  backOff,
+  type Channel,
+  isRetryable,
+  type RunContext,
+  recordReply,
+  stopAtLimit,
+  withDeadline,
+} from './channel.js';
 
 const MAX_SENDS = 3;
 const MAX_POLL_WAIT_MS = 60_000;
 
 /** Submits requests in sets and collects their replies later, for batches and packets alike. */
 export class DeferredChannel implements Channel {
-  #queue: { call: Call; request: Request }[] = [];
+  #queue: { call: HeldCall; request: Request }[] = [];
   #queuedBytes = 0;
   /** The calls that are queued or submitted. */
   readonly #outstanding = new Set<string>();
@@ -43,7 +51,7 @@ export class DeferredChannel implements Channel {
     if (this.#queue.length >= limits.requests || this.#queuedBytes + bytes > limits.bytes) this.#flush();
     this.#hold(call);
     this.#sends.set(call.id, sends + 1);
-    this.#queue.push({ call, request });
+    this.#queue.push({ call: { ...call, heldUsd: usd }, request });
     this.#queuedBytes += bytes;
     // Waiting for the upload keeps the pages of further batches out of memory.
     await this.#submitting;
@@ -65,9 +73,8 @@ export class DeferredChannel implements Channel {
         emit({ type: 'notice', message });
       }
     } while (this.#outstanding.size > 0 && (await this.#receive(wait)));
-    if (this.#unaffordableUsd !== undefined && this.#outstanding.size === 0) {
-      halt.set({ kind: 'stopped', message: budget.limitMessage(this.#unaffordableUsd) });
-    }
+    if (this.#unaffordableUsd !== undefined && this.#outstanding.size === 0)
+      stopAtLimit(this.run, this.#unaffordableUsd);
   }
 
   /** Resolves to whether anything has come in since the last submission. */
@@ -122,7 +129,7 @@ export class DeferredChannel implements Channel {
     this.#submitting = this.#submitting.then(() => this.#submit(queue));
   }
 
-  async #submit(queue: readonly { call: Call; request: Request }[]): Promise<void> {
+  async #submit(queue: readonly { call: HeldCall; request: Request }[]): Promise<void> {
     if (queue.length === 0 || this.run.halt.isSet) return;
     const calls = queue.map(({ call }) => call);
     const submission: Submission = { tag: randomUUID(), at: Date.now(), requestIds: calls.map(({ id }) => id) };
@@ -137,7 +144,7 @@ export class DeferredChannel implements Channel {
       mayHaveArrived = isFailure(sent) && (sent.kind === 'transient' || sent.kind === 'timeout');
       return sent;
     });
-    if (result) await this.#recordState(submission, { state: 'pending', ticket: result.ticket });
+    if (result) await this.#recordState(submission, { state: 'pending', ticket: result.ticket, calls });
     // A refused submission is closed, so that the run can go on without --batch.
     else if (!mayHaveArrived) await this.#close({ ...submission, owed: calls });
   }
@@ -164,7 +171,12 @@ export class DeferredChannel implements Channel {
       if (reply.status === 'failed' && reply.kind === 'fatal') {
         this.run.halt.set({ kind: 'error', error: new InputError(reply.reason) });
       }
-      recordReply(this.run, this.callCost, { call, reply, submission: submission.tag });
+      recordReply(this.run, this.callCost, {
+        attempt: batchAttemptId(submission.tag, call),
+        call,
+        reply,
+        submission: submission.tag,
+      });
       this.#release(call);
     }
     const limited = [...collected.replies.values()].filter((reply) => isFailure(reply) && reply.kind === 'rateLimit');
@@ -173,6 +185,8 @@ export class DeferredChannel implements Channel {
       this.#maxOutstanding = Math.min(this.#maxOutstanding, Math.ceil(ids.length / 2));
       for (const id of ids) this.#sends.delete(id);
     }
+    const unanswered = collected.closed ? submission.owed.filter(({ id }) => !collected.replies.has(id)) : [];
+    for (const call of unanswered) this.run.budget.charge({ unbilledUsd: this.callCost.worstCase(call) });
     await (collected.closed ? this.#close(submission) : this.run.store.sync());
     if (collected.closed) await this.#discard(ticket);
   }
@@ -189,7 +203,8 @@ export class DeferredChannel implements Channel {
   async #recover(submission: OpenSubmission): Promise<string | undefined> {
     const found = await this.#withRetries((signal) => this.client.find(submission, signal));
     if (found === null) await this.#close(submission);
-    else if (found) await this.#recordState(submission, { state: 'pending', ticket: found.ticket });
+    else if (found)
+      await this.#recordState(submission, { state: 'pending', ticket: found.ticket, calls: submission.owed });
     return found?.ticket;
   }
 
@@ -220,7 +235,7 @@ export class DeferredChannel implements Channel {
     return store.sync();
   }
 
-  #hold(call: Call): void {
+  #hold(call: HeldCall): void {
     this.#outstanding.add(call.id);
     this.run.budget.hold(call.id, this.callCost.worstCase(call), 'batched');
   }

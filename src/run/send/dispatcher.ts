@@ -19,10 +19,11 @@ export class Dispatcher {
     private readonly setup: Setup,
     private readonly run: RunContext,
   ) {
+    for (const message of run.store.ledger.damage) run.emit({ type: 'warning', message });
     for (const [to, { pricing, client }] of Object.entries(setup.endpoints)) {
       const callCost = new CallCost(pricing);
       this.#callCosts.set(to, callCost);
-      run.budget.charge(callCost.replay(run.store.ledger, to));
+      for (const bill of callCost.replay(run.store.ledger, to)) run.budget.charge(bill);
       if (client === undefined) continue;
       this.#channels.set(
         to,

@@ -10,10 +10,6 @@ export class Throttle {
 
   constructor(private readonly max: number) {}
 
-  get hasSucceeded(): boolean {
-    return this.#hasSucceeded;
-  }
-
   /** `attempt` reports how it went before its slot is given to the next. */
   run<T>(attempt: (report: (result: 'succeeded' | 'rateLimited') => void) => Promise<T>): Promise<T> {
     return this.#limit(() => {

@@ -1,7 +1,10 @@
 import { dollars } from '../../base/display.js';
+import type { Bill } from '../../journal/records.js';
 
-/** Keeps what was spent, plus the most that the calls in flight can cost, within a limit. */
+/** Keeps what was spent, what may have been, and the most that the calls in flight can cost within a limit. */
 export class Budget {
+  /** The worst cases of attempts that ended without a bill. */
+  possiblySpentUsd = 0;
   #heldUsd = 0;
   readonly #holds = new Map<string, number>();
   readonly #inFlight = new Set<string>();
@@ -22,12 +25,17 @@ export class Budget {
     return this.#holds.size > this.#inFlight.size;
   }
 
-  charge(usd: number): void {
-    this.spentUsd += usd;
+  get committedUsd(): number {
+    return this.spentUsd + this.possiblySpentUsd;
+  }
+
+  charge({ cost, unbilledUsd = 0 }: Bill): void {
+    this.spentUsd += cost?.usd ?? 0;
+    this.possiblySpentUsd += unbilledUsd;
   }
 
   fits(usd: number): boolean {
-    return usd === 0 || this.spentUsd + this.#heldUsd + usd <= this.limitUsd;
+    return usd === 0 || this.committedUsd + this.#heldUsd + usd <= this.limitUsd;
   }
 
   hold(callId: string, usd: number, kind: 'direct' | 'batched'): void {
@@ -48,8 +56,10 @@ export class Budget {
   }
 
   limitMessage(usd: number): string {
+    const possibly =
+      this.possiblySpentUsd > 0 ? `, attempts without a bill may have cost ${dollars(this.possiblySpentUsd)} more` : '';
     return (
-      `Stopped before the limit of ${dollars(this.limitUsd)}: ${dollars(this.spentUsd)} is spent, and the next call could cost up to ` +
+      `Stopped before the limit of ${dollars(this.limitUsd)}: ${dollars(this.spentUsd)} is spent${possibly}, and the next call could cost up to ` +
       `${dollars(usd)}. Run the same command with a higher --max-cost to go on.`
     );
   }

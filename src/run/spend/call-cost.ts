@@ -1,8 +1,8 @@
 import { sumBy } from '../../base/numbers.js';
 import type { Reply, Usage } from '../../core/client.js';
 import type { Cost, CostRange, Model } from '../../core/model.js';
-import type { Ledger } from '../../journal/ledger.js';
-import type { Call, ReplyEntry } from '../../journal/records.js';
+import type { Charge, Ledger } from '../../journal/ledger.js';
+import type { Bill, Call, HeldCall } from '../../journal/records.js';
 import type { Setup } from '../setup.js';
 
 export interface Pricing {
@@ -19,17 +19,13 @@ const TOKENS_PER_ANSWER = 15;
 const INPUT_MARGIN = { o200k: 1.2, other: 2.2 };
 const FIXED_INPUT_MARGIN = 500;
 
-type Bill = Pick<ReplyEntry, 'cost' | 'unbilledUsd'>;
-
-/** What a reply counts for against the limit. */
-export function chargeOf({ cost, unbilledUsd }: Bill): number {
-  return cost?.usd ?? unbilledUsd ?? 0;
-}
-
 /** What one model's calls cost: beforehand, at worst, and in the end. */
 export class CallCost {
   #inputMargin: number;
   #greatestOutput: number;
+  /** The most that a call has been charged, as a multiple of the listed price of its tokens. */
+  #priceFactor = 1;
+  /** The greatest charge stated for a call that has no listed price. */
   #greatestStatedUsd = 0;
 
   constructor(private readonly pricing: Pricing) {
@@ -48,38 +44,52 @@ export class CallCost {
   }
 
   /** Zero while the price is unknown and the provider has stated no charge. */
-  worstCase({ predictedInput }: Call): number {
+  worstCase({ predictedInput, heldUsd = 0 }: HeldCall): number {
     const input = Math.ceil(predictedInput * this.#inputMargin) + FIXED_INPUT_MARGIN;
-    const output = this.#greatestOutput;
-    const listed = [0, input].map((cacheWrite) => this.#usd({ input, output, cacheWrite }) ?? 0);
-    return Math.max(...listed, this.#greatestStatedUsd);
+    return Math.max(this.#priceFactor * this.#dearest(input, this.#greatestOutput), this.#greatestStatedUsd, heldUsd);
   }
 
   /** A provider that bills more than was allowed for, or reasons past the cap, raises the worst case from then on. */
-  learn(call: Call, reply: Reply): void {
-    if (reply.status === 'failed' || reply.usage === undefined) return;
-    this.#inputMargin = Math.max(
-      this.#inputMargin,
-      (reply.usage.input - FIXED_INPUT_MARGIN) / Math.max(1, call.predictedInput),
-    );
-    this.#greatestOutput = Math.max(this.#greatestOutput, reply.usage.output);
-    this.#greatestStatedUsd = Math.max(this.#greatestStatedUsd, reply.usage.usd ?? 0);
+  learn(call: Call, reply: Reply | undefined): void {
+    const usage = reply?.usage;
+    if (usage === undefined) return;
+    const margin = (usage.input - FIXED_INPUT_MARGIN) / Math.max(1, call.predictedInput);
+    this.#inputMargin = Math.max(this.#inputMargin, margin);
+    this.#greatestOutput = Math.max(this.#greatestOutput, usage.output);
+    const charged = this.pricing.costOf(usage)?.usd ?? 0;
+    const listed = this.#dearest(usage.input, usage.output);
+    if (listed > 0) this.#priceFactor = Math.max(this.#priceFactor, charged / listed);
+    else this.#greatestStatedUsd = Math.max(this.#greatestStatedUsd, charged);
   }
 
-  /** Learns from one model's replies in a journal, and gives their cost. Those that had no price then are priced now. */
-  replay(ledger: Ledger, to: string): number {
-    const own = ledger.replies().filter(({ call }) => call.to === to);
-    return sumBy(own, (entry) => {
-      this.learn(entry.call, entry.reply);
-      return chargeOf(entry.cost || entry.unbilledUsd !== undefined ? entry : this.bill(entry.call, entry.reply));
-    });
+  /** An attempt costs what its usage says, nothing when it is known to be free, and otherwise its worst case. */
+  bill(call: HeldCall, reply: Reply): Bill {
+    const { usage } = reply;
+    // Some gateways report zeros in place of a bill, or count only the input.
+    if (!usage?.input && !usage?.usd) {
+      return reply.unbilled ? {} : { unbilledUsd: this.worstCase(call) };
+    }
+    const cost = this.pricing.costOf(usage);
+    const lacksOutput = usage.output === 0 && !usage.usd && reply.status !== 'failed' && reply.text !== '';
+    const unbilledUsd = cost === undefined || lacksOutput ? this.worstCase(call) - (cost?.usd ?? 0) : 0;
+    return unbilledUsd > 0 ? { cost, unbilledUsd } : { cost };
   }
 
-  bill(call: Call, reply: Reply): Bill {
-    // The provider may have gone on writing after we hung up.
-    if (reply.status === 'failed') return reply.kind === 'timeout' ? { unbilledUsd: this.worstCase(call) } : {};
-    if (reply.usage?.input) return { cost: this.pricing.costOf(reply.usage) };
-    return { unbilledUsd: this.estimate(call.predictedInput, 1)?.typical };
+  /** Learns from one model's attempts in a journal, and gives their bills. Those that had no price are priced now. */
+  replay(ledger: Ledger, to: string): Bill[] {
+    const own = [...ledger.charges.values()].filter(({ call }) => call.to === to);
+    for (const { call, reply } of own) this.learn(call, reply);
+    return own.map((charge) => (charge.cost || charge.unbilledUsd ? charge : this.#reprice(charge)));
+  }
+
+  #reprice({ call, reply, unbilledUsd }: Charge): Bill {
+    if (unbilledUsd === 0) return { unbilledUsd: this.worstCase(call) };
+    return reply && (reply.usage || reply.status !== 'failed') ? this.bill(call, reply) : {};
+  }
+
+  /** The listed price of these tokens, with the input written to the cache where that costs more. */
+  #dearest(input: number, output: number): number {
+    return Math.max(...[0, input].map((cacheWrite) => this.#usd({ input, output, cacheWrite }) ?? 0));
   }
 
   #usd(usage: Pick<Usage, 'input' | 'output'> & Partial<Usage>): number | undefined {
@@ -87,11 +97,12 @@ export class CallCost {
   }
 }
 
-/** A run's part of a limit that several models share: its replies, billed or not, and the worst case of its batches. */
+/** A run's part of a limit that several models share: its attempts, billed or not, and the worst case of its batches. */
 export function committedUsd({ endpoints }: Setup, ledger: Ledger): number {
   const owed = ledger.openSubmissions().flatMap((submission) => submission.owed);
   return sumBy(Object.entries(endpoints), ([to, { pricing }]) => {
     const callCost = new CallCost(pricing);
-    return callCost.replay(ledger, to) + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0));
+    const charged = sumBy(callCost.replay(ledger, to), ({ cost, unbilledUsd = 0 }) => (cost?.usd ?? 0) + unbilledUsd);
+    return charged + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0));
   });
 }

@@ -2,8 +2,7 @@ import { sumBy } from '../../base/numbers.js';
 import type { Note } from '../../core/notes.js';
 import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
 import type { ScoredArm, Summary } from '../../core/summary.js';
-import type { Ledger } from '../../journal/ledger.js';
-import type { ReplyEntry } from '../../journal/records.js';
+import { isTimeout, type Ledger } from '../../journal/ledger.js';
 import { billNotes, type ScoredRun } from './bills.js';
 import { formatNotes } from './format.js';
 
@@ -14,7 +13,11 @@ function* armNotes({ arm, rates, factsheet, compaction, outcomes, timeouts }: Sc
   const coverage = factsheet?.coverage ?? 0;
   if (rates && coverage >= SHEET_HOLDS_NEARLY_ALL) yield { code: 'sheetHeldAll', arm, coverage };
   if (compaction?.fallsBack) yield { code: 'fallsBack', arm };
-  if (timeouts > 0 && run.deadlineMs === null) yield { code: 'timeouts', arm, requests: timeouts };
+  if (timeouts > 0 && run.deadlineMs === null) {
+    const exchanges = run.trials.flatMap((trial) => (trial.arm === arm ? trial.exchanges : []));
+    const timeoutsMs = [...new Set(exchanges.flatMap(({ final }) => final?.timeoutMs ?? []))];
+    yield { code: 'timeouts', arm, requests: timeouts, timeoutsMs };
+  }
   if (timeouts === 0 && outcomes.truncated > 0) yield { code: 'outputCap', arm, probes: outcomes.truncated };
 }
 
@@ -42,21 +45,29 @@ function* failureNotes({ ledgers, live, isComplete }: Run): Generator<Note> {
   const last = live && !isComplete ? unsettled.at(-1)?.reply : undefined;
   if (last?.status === 'failed') yield { code: 'callFailed', reason: last.reason, willRecur: last.kind === 'rejected' };
   else if (last) yield { code: 'summaryRejected', status: last.status === 'answered' ? 'empty' : last.status };
-  const lost = ledgers.flatMap((ledger) =>
-    ledger.replies().filter((entry) => isTimeout(entry) && ledger.settled(entry.call.id) !== entry),
-  );
-  if (lost.length === 0) return;
-  const arms = [...new Set(lost.map(({ call }) => call.arm))];
-  yield {
-    code: 'attemptsTimedOut',
-    attempts: lost.length,
-    arms,
-    usd: sumBy(lost, ({ unbilledUsd = 0 }) => unbilledUsd),
-  };
 }
 
-function isTimeout({ reply }: ReplyEntry): boolean {
-  return reply.status === 'failed' && reply.kind === 'timeout';
+/** Attempts that gave no reply to grade, apart from those that were turned away for free. */
+function* lostAttemptNotes({ ledgers }: Run): Generator<Note> {
+  const lost = ledgers.flatMap((ledger) =>
+    ledger
+      .replies()
+      .filter((entry) => entry.reply.status === 'failed' && ledger.settled(entry.call.id) !== entry)
+      .filter((entry) => isTimeout(entry) || entry.cost || entry.unbilledUsd),
+  );
+  if (lost.length === 0) return;
+  yield {
+    code: 'attemptsLost',
+    attempts: lost.length,
+    timeouts: lost.filter(isTimeout).length,
+    arms: [...new Set(lost.map(({ call }) => call.arm))],
+    usd: sumBy(lost, ({ unbilledUsd = 0 }) => unbilledUsd),
+    billedUsd: sumBy(lost, ({ cost }) => cost?.usd ?? 0),
+  };
+  const excused = ledgers.flatMap(({ journal }) =>
+    journal.filter((one) => one.type === 'timeout' && one.cause === 'host'),
+  );
+  if (excused.length > 0) yield { code: 'hostTimeouts', attempts: excused.length };
 }
 
 function* modelNotes({ ledgers, protocol }: Run): Generator<Note> {
@@ -70,6 +81,7 @@ function* modelNotes({ ledgers, protocol }: Run): Generator<Note> {
 export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> {
   yield* billNotes(run);
   yield* failureNotes(run);
+  yield* lostAttemptNotes(run);
   yield* formatNotes(run.trials);
   for (const { damage, manifest } of run.ledgers) {
     for (const message of damage) yield { code: 'damage', message };

@@ -160,7 +160,7 @@ describe('certify', () => {
 
     expect(summary.verdict).toBe('none');
     expect(armOf(summary, '5x8+reflow')).toMatchObject({ timeouts: 2, outcomes: { truncated: 56, wrong: 0 } });
-    expect(provider.calls.length).toBeLessThanOrEqual(6);
+    expect(provider.calls.filter(({ images }) => images.length > 0).length).toBeLessThanOrEqual(2);
   });
 
   it('says when it is the extractor that was certified, and exports no such arm', async () => {

@@ -102,7 +102,8 @@ describe.each(['gpt-5.6-sol', 'claude-opus-5'])('a batch for %s', (model) => {
     async function within(limits, name) {
       const { excerpts, ...protocol } = options;
       const [setup] = await prepare('sweep', { ...protocol, out: join(cwd, name) });
-      Object.assign(setup.endpoints.reader.client.limits, limits);
+      const { client } = setup.endpoints.reader;
+      client.limits = { ...client.limits, ...limits };
       expect(rightAnswers((await runSetup(setup, { excerpts })).analysis.summary)).toEqual([140, 140]);
     }
     await within({ requests: 4 }, 'count');

@@ -123,12 +123,12 @@ it('has fewer calls in flight after a 429, and more again later', async () => {
 });
 
 it.each(STALLING_FAULTS)('asks again after %s, and counts the lost attempt against the limit', async (stall) => {
-  const { live, out } = await loopback({ fault: ({ index }) => (index === 0 ? stall : undefined) });
+  const { live } = await loopback({ fault: ({ index }) => (index === 0 ? stall : undefined) });
   const options = { ...live, ...SMALL, trials: 1, arms: ['text'] };
   const stalled = await sweep({ ...options, timeout: 0.3, retry: { attempts: 1 } });
 
   expect(stalled.arms[0]).toMatchObject({ rates: null, outcomes: { unscored: 28 } });
-  expect(JSON.parse(filesOf(out)['journal.jsonl']).unbilledUsd).toBeGreaterThan(0);
+  expect(stalled.possiblySpentUsd).toBeGreaterThan(0);
   expect(rightAnswers(await sweep(options))).toEqual([28]);
 });
 

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { type Call, DIALECTS, errorBody, sendJson } from './wire.js';
 
-type SendFault = (response: ServerResponse, call: Call) => void;
+export type SendFault = (response: ServerResponse, call: Call) => void;
 
 const error =
   (status: number, type: string, message: string, code?: string, headers = {}): SendFault =>
@@ -31,6 +31,7 @@ const TRANSIENT = {
   rateLimitRetryAfterMs: error(429, 'rate_limit_error', 'Too many requests.', undefined, { 'retry-after-ms': '20' }),
   serverError: error(500, 'api_error', 'Internal server error.'),
   overloaded: error(529, 'overloaded_error', 'Overloaded.'),
+  gatewayTimeout: (response) => response.writeHead(504).end('<html><title>504 Gateway Time-out</title></html>'),
   badGateway: (response) => response.writeHead(502).end('<html><title>502 Bad Gateway</title></html>'),
   html200: (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<html>Please sign in</html>'),
   error200: error(200, 'api_error', 'The upstream model failed.'),

@@ -24,7 +24,7 @@ function parseRelease(name: string): Release | undefined {
 
 /** A known model however it is spelled, or else the latest one before it in the same line. */
 export function matchFamily(id: string): Match | undefined {
-  // Mythos is served and billed as the Fable of the same number is.
+  // Mythos has the image rule of the Fable of the same number.
   const name = standardName(id).replace(/^claude-mythos-/, 'claude-fable-');
   const family = familyOf(id) ?? familyOf(name);
   if (family !== undefined) return { family };

@@ -44,10 +44,9 @@ export async function execute(
     abandon,
   };
   try {
-    const limits = new LimitCheck();
+    const limits = new LimitCheck(emit);
     await work({ ...run, setup, dispatcher: new Dispatcher(setup, run), limits });
-    const message = setup.manifest.live ? undefined : limits.warning();
-    if (message) emit({ type: 'warning', message });
+    if (!setup.manifest.live) limits.warn();
   } catch (error) {
     halt.set({ kind: 'error', error });
   } finally {

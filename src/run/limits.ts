@@ -2,6 +2,7 @@ import { whole } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import { imageParts, type Part } from '../core/client.js';
+import type { Emit } from '../core/events.js';
 import type { Endpoint } from './setup.js';
 
 /** The largest request that an arm makes of a case. */
@@ -38,7 +39,7 @@ function partBytes(part: Part): number {
   return part.type === 'text' ? textBytes(part.text) : 4 * Math.ceil(part.png.byteLength / 3);
 }
 
-function advise({ fittingChars }: Use): string {
+function advise(fittingChars: number): string {
   const chars = CHARS_MARGIN * fittingChars;
   if (chars < LEAST_CHARS) return 'No --chars is small enough, so leave that arm out with --arms.';
   const step = 10 ** (Math.floor(Math.log10(chars)) - 1);
@@ -50,6 +51,9 @@ export class LimitCheck {
   #tightest: Use | undefined;
   /** A request that fits by our count of its text, but may not by the model's own. */
   #doubtful: Use | undefined;
+  #hasWarned = false;
+
+  constructor(private readonly emit: Emit) {}
 
   /** Gives the greatest share of a limit that the request takes. */
   add(request: RequestSize, { id, limits = {}, pricing }: Omit<Endpoint, 'client'>): number {
@@ -85,16 +89,24 @@ export class LimitCheck {
     return Math.max(...uses.map(({ share }) => share));
   }
 
-  /** Throws if a request so far cannot fit. */
+  /** Throws if a request so far cannot fit, and warns once if one may not. */
   enforce(): void {
-    if (this.#tightest) throw new InputError(`${this.#tightest.description} ${advise(this.#tightest)}`);
+    if (this.#tightest) throw new InputError(this.#explain(this.#tightest));
+    this.warn();
   }
 
-  /** For a dry run. */
-  warning(): string | undefined {
-    if (this.#tightest)
-      return `A live run would stop before its first call: ${this.#tightest.description} ${advise(this.#tightest)}`;
-    return this.#doubtful && `By the model's own tokenizer, ${this.#doubtful.description} ${advise(this.#doubtful)}`;
+  /** Says once what `enforce` would stop at, or else what may not fit. */
+  warn(): void {
+    const use = this.#tightest ?? this.#doubtful;
+    if (use === undefined || this.#hasWarned) return;
+    this.#hasWarned = true;
+    const lead = this.#tightest ? 'A live run would stop before its first call:' : "By the model's own tokenizer,";
+    this.emit({ type: 'warning', message: `${lead} ${this.#explain(use)}` });
+  }
+
+  /** The size that it advises fits by the model's own tokenizer too. */
+  #explain({ description, fittingChars }: Use): string {
+    return `${description} ${advise(Math.min(fittingChars, this.#doubtful?.fittingChars ?? Infinity))}`;
   }
 }
 

@@ -52,6 +52,18 @@ it('certify stops before its first call too', async () => {
   expect(provider.calls).toEqual([]);
 });
 
+it("the advised size leaves room for the model's own tokenizer, and a live run warns when there may be none", async () => {
+  const { live, out } = await loopback({ answer: () => '{}' });
+  const advised = async (tokenizer) => {
+    const model = { id: 'gpt-5.5', contextWindow: 1500, tokenizer };
+    return /--chars (\d+)/.exec((await warningsOf({ ...SWEEP, model, out: join(out, tokenizer) }))[0])[1];
+  };
+  expect((await advised('other')) / (await advised('o200k'))).toBeLessThan(0.5);
+  const model = { id: 'gpt-5.5', contextWindow: 2500, tokenizer: 'other' };
+  const warnings = await warningsOf({ ...live, ...SWEEP, model, out: join(out, 'live') });
+  expect(warnings).toEqual([expect.stringContaining('text may need up to')]);
+});
+
 it("a summariser's window counts as the reader's does", async () => {
   const { live, provider } = await loopback();
   const options = {

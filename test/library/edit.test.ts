@@ -3,6 +3,7 @@ import { answerText } from '../../src/clients/ocr/ocr.js';
 import { transcriptText } from '../../src/core/transcript.js';
 import { certify, sweep } from '../../src/index.js';
 import { runTables } from '../../src/report/tables/list.js';
+import { missesTable } from '../../src/report/tables/misses.js';
 import { TASKS } from '../../src/tasks/tasks.js';
 import { armOf, loopback } from '../support/loopback.js';
 import { perfectModel } from '../support/model.js';
@@ -35,6 +36,12 @@ test('a reader of pages that drops semicolons and indentation has each fault rep
     `5x8+reflow 0/${20 - wrong}`,
   ]);
   expect(rows['Characters misread']).toEqual([['5x8+reflow', `;→∅ ×${wrong}`]]);
+});
+
+test('the table of misses shows a run of spaces that was lost', () => {
+  const miss = { arm: 'a', kind: 'exact', shape: 'codeLine', question: 'Q', outcome: 'wrong' };
+  const [{ rows }] = missesTable([{ ...miss, expected: '    x  = 1', given: '    x = 1' }], 1);
+  expect(rows).toEqual([['a', 'Q', 'x␣␣= 1', 'x = 1', 'wrong']]);
 });
 
 test('certify takes the task, and its prompt is in the hash of no other', async () => {

@@ -2,6 +2,7 @@ import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import { NO_CONTEXT_ARM } from '../../core/protocol.js';
 import type { ProbeResult, Summary } from '../../core/summary.js';
+import { CODE_LINE } from '../../core/task.js';
 import { buildTable, countCell, rateCell, type Table } from './table.js';
 
 const MOST_GLYPH_PAIRS = 8;
@@ -63,6 +64,11 @@ function shortened(text: string): string {
   return clipped(text.replace(/\s+/g, ' '), MOST_CELL_CHARS);
 }
 
+/** A table would close up a run of spaces, which may be all that is wrong with a line of code. */
+function withVisibleSpaces(value: string, { shape }: ProbeResult): string {
+  return shape === CODE_LINE ? value.trim().replace(/ {2,}/g, (run) => '␣'.repeat(run.length)) : value;
+}
+
 export function missesTable(probes: readonly ProbeResult[], most: number): Table[] {
   const misses = probes.filter(isMiss);
   const isSelect = misses.some(({ kind }) => kind === 'select');
@@ -73,8 +79,11 @@ export function missesTable(probes: readonly ProbeResult[], most: number): Table
     [
       ['arm', ({ arm }) => arm],
       ['question', ({ question }) => shortened(question)],
-      ['expected', ({ expected }) => orDefer(expected, isSelect)],
-      [isSelect ? 'chosen' : 'given', ({ given, outcome }) => orDefer(given, isSelect && outcome === 'abstained')],
+      ['expected', (miss) => orDefer(withVisibleSpaces(miss.expected, miss), isSelect)],
+      [
+        isSelect ? 'chosen' : 'given',
+        (miss) => orDefer(withVisibleSpaces(miss.given, miss), isSelect && miss.outcome === 'abstained'),
+      ],
       ['outcome', ({ outcome }) => (isSelect && outcome === 'unparsed' ? 'invalid' : outcome)],
     ],
     misses.length > most ? `probes.csv has the other ${whole(misses.length - most)}.` : undefined,

@@ -53,7 +53,7 @@ test('a name is wrong when one letter or its capital is, and an invention where 
   for (const probe of probes.filter(({ shape }) => shape === 'name')) {
     const replies =
       probe.kind === 'guard'
-        ? ['Velmorix']
+        ? ['Velmorix', 'It is Velmorix.']
         : [`${probe.expected}e`, probe.expected.toLowerCase(), `It is ${probe.expected.slice(0, -1)}.`];
     expect(replies.map((reply) => grade(probe, reply).outcome)).toEqual(replies.map(() => 'wrong'));
   }

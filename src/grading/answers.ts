@@ -51,8 +51,9 @@ function readObjects(text: string, findId: FindId, onlyId: string | undefined): 
     else reply.remarks.push(toNote(entry));
   };
   const opening = /\{|\[(?=\s*\{)/g;
+  const searched = withoutBracesInAnswers(text, findId);
   let from = 0;
-  for (let found = opening.exec(text); found !== null; found = opening.exec(text)) {
+  for (let found = opening.exec(searched); found !== null; found = opening.exec(searched)) {
     addProse(text.slice(from, found.index));
     const { root, end } = readJson(text, found.index);
     visit(root);
@@ -60,6 +61,15 @@ function readObjects(text: string, findId: FindId, onlyId: string | undefined): 
   }
   addProse(text.slice(from));
   return reply;
+}
+
+/** The text at the same length. In `q1: if (x) {`, the brace is part of the answer and opens no JSON. */
+function withoutBracesInAnswers(text: string, findId: FindId): string {
+  return text.replace(/^.+/gm, (line) => {
+    const [label = '', key] = KEYED_LINE.exec(line) ?? [];
+    const isPlainAnswer = findId(key) !== undefined && !/^\s*[[{]/.test(line.slice(label.length));
+    return isPlainAnswer ? line.replaceAll('{', ' ') : line;
+  });
 }
 
 /** An object gives its `answer` field, with the other fields as notes. */

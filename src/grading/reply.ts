@@ -13,7 +13,7 @@ export function gradeReply(probes: readonly Probe[], text: string): Grade[] {
   const visible = visibleText(text);
   // A lone answer that is itself code is not taken apart as if it were JSON.
   const isLiteral = ({ expected }: Probe): boolean =>
-    probes.length === 1 && expected.includes('{') && visible.includes(expected);
+    probes.length === 1 && expected.includes('{') && visible.includes(expected.trim());
   const keyed = probes.filter((probe) => probe.kind !== 'select' && !isLiteral(probe));
   const reply = readAnswers(
     visible,

@@ -78,3 +78,11 @@ test('any planted line comes through a JSON reply unchanged, and is an invention
     ]);
   }
 });
+
+test('braces in a line are not read as JSON, in a lone answer or in a list of answers', () => {
+  const lines = ["  return {'result': rows(0)}", '  if (ready) {', '  x = f(1);'];
+  const probes = lines.map((expected, index) => ({ ...probe, id: `q${index + 1}`, expected }));
+  expect(gradeReply([probes[0]], lines[0])).toEqual([{ outcome: 'correct', given: lines[0] }]);
+  const list = `q1: ${lines[0]}\nq2: ${lines[1]}\nq3: ${lines[2]},`;
+  expect(gradeReply(probes, list).map(({ outcome }) => outcome)).toEqual(['correct', 'correct', 'wrong']);
+});

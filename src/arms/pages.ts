@@ -16,7 +16,7 @@ export interface PageSettings {
 export async function packPages(
   transcript: Transcript,
   description: PageDescription,
-  { fonts, pageChars, factsheetTokens, page, countTokens }: PageSettings & Omit<PackContext, 'consult'>,
+  { fonts, pageChars, factsheetTokens, page, countTokens, sizesOnly }: PageSettings & Omit<PackContext, 'consult'>,
 ): Promise<Packed> {
   const text = transcriptText(transcript);
   const font = await fonts.load(description.font);
@@ -25,7 +25,9 @@ export async function packPages(
   const factsheet = { countTokens, budget: factsheetTokens };
   const effects = options.flatMap(({ effect }) => effect?.({ text, pages, factsheet }) ?? []);
   const parts = [
-    ...pages.map(({ png, width, height }): Part => ({ type: 'image', png: png(), width, height })),
+    ...pages.map(
+      ({ png, width, height }): Part => ({ type: 'image', png: sizesOnly ? new Uint8Array() : png(), width, height }),
+    ),
     ...options.flatMap(({ prompt }) => prompt ?? []).map(instruction),
     ...effects.flatMap((effect) => effect.parts ?? []),
   ];

@@ -37,3 +37,8 @@ export function printable(text: string): string {
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** A command that a POSIX shell reads back as these very words. */
+export function shellCommand(words: readonly string[]): string {
+  return words.map((word) => (/^[\w+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+}

@@ -9,6 +9,10 @@ export function number(text: string): number {
   return Number(text);
 }
 
+export function list(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}
+
 export function jsonOption(): Option {
   return new Option('--json', 'print one JSON document on standard output');
 }
@@ -18,7 +22,7 @@ const PARSERS: Record<string, (text: string, earlier: unknown) => unknown> = {
   '<seconds>': number,
   '<usd>': number,
   '<n|all>': (text) => (text === 'all' ? text : number(text)),
-  '<a,b>': (text) => text.split(/[\s,]+/).filter(Boolean),
+  '<a,b>': list,
   '<file>': (file, earlier = []) => [earlier, file].flat(),
 };
 

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
 import { packageVersion } from '../config/defaults.js';
 import { METHODS } from '../methods/methods.js';
+import { addCostCommand } from './cost-command.js';
 import { EXIT } from './exit-codes.js';
 import { withExamples } from './flags.js';
 import { finish } from './output.js';
@@ -19,8 +20,9 @@ const root = new Command('pxrecall')
   .version(packageVersion())
   .configureOutput({ outputError: () => undefined })
   .exitOverride();
-withExamples(root, ['sweep --client ocr --live', 'certify --model gpt-5.6-sol', 'sweep --help']);
+withExamples(root, ['cost', 'sweep --client ocr --live', 'certify --model gpt-5.6-sol', 'sweep --help']);
 addRunCommands(root, words.slice(split + 1));
+addCostCommand(root);
 addToolCommands(root);
 
 await finish(own.includes('--json'), async () => {

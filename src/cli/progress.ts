@@ -49,6 +49,10 @@ export class Progress {
         this.#arm = event.step?.arm;
         this.#status(stepLine(event.step) + spent(event.spentUsd));
         break;
+      case 'reading':
+        if (event.done === 0) this.#shownAt = performance.now();
+        this.#status(`${bar(event.done / event.total)} ${event.done}/${event.total} files read`);
+        break;
       case 'waiting':
         this.#status(
           `Waiting for ${counted(event.pending, 'request')} in a batch. You can leave with Ctrl-C; the same command collects it later.`,

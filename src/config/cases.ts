@@ -111,6 +111,7 @@ export async function loadCaseSource(options: Options): Promise<CaseSource> {
     prompts: groupProbes(example.probes, ask).map(instructionFor),
     makeCase,
     sample: (random) => sampleWindow(backgrounds, chars === 'all' || asksAboutWholeLog ? Infinity : chars, random),
+    billedLogs: logs.filter(({ requests }) => requests.length > 0),
     warnings: logs.flatMap(logWarnings),
   };
 }

@@ -18,6 +18,7 @@ import { DEFAULTS, packageVersion } from './defaults.js';
 import { type ChosenModel, chooseModel, type Endpoints, endpointsFor } from './endpoints.js';
 import { resolveProtocol } from './protocol.js';
 import { parseShard } from './read-options.js';
+import { replayRun } from './replay.js';
 
 function folderName({ model, client }: Protocol, hash: string, shard: Shard | undefined): string {
   const words = [
@@ -77,6 +78,7 @@ async function setUp(
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       assumedFrom: chosen.model.assumedFrom,
       shards: shard && [shard],
+      replay: await replayRun(source.billedLogs, { model: chosen.model, armSet, options }),
     },
     folder,
     arms: armSet.arms,

@@ -52,6 +52,8 @@ export type CompactingModel = (typeof COMPACTING_MODELS)[number];
 export interface PackContext {
   /** The largest page that the model takes without shrinking it. */
   page: Size;
+  /** Only the pages' sizes are wanted, so their `png` may be left empty. */
+  sizesOnly?: boolean;
   /** Estimated tokens of a text. */
   countTokens(text: string): number;
   /**

@@ -6,6 +6,8 @@ export type RunEvent =
   /** `resumed` of the `done` trials were already in the folder. */
   | { type: 'progress'; done: number; total: number; resumed: number; spentUsd: number }
   | { type: 'evidence'; step: LadderStep | undefined; spentUsd: number }
+  /** `cost` has read this many of its files. */
+  | { type: 'reading'; done: number; total: number }
   | { type: 'retry'; reason: string; waitMs: number }
   | { type: 'waiting'; pending: number }
   | { type: 'ended' }

@@ -1,3 +1,4 @@
+import type { SavingRange } from './cost.js';
 import type { Outcome } from './task.js';
 
 /** A union of `{code, ...facts}`, from a table of each code's facts. */
@@ -28,6 +29,9 @@ export interface NoteFacts {
   pagesNotDelivered: ShortBills;
   textNotDelivered: ShortBills;
   costsMore: { arm: string; excess: number };
+  losesMoney: { arm: string; range: SavingRange };
+  replayUnpriced: { model: string };
+  maybeImaged: NoFacts;
   dearPages: InputPerCall;
   cheapText: InputPerCall;
   noTextBill: { hasTextArm: boolean };

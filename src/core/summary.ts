@@ -1,5 +1,6 @@
 import type { Compaction, SheetCounts, Spot } from './arm.js';
 import type { Size, Usage } from './client.js';
+import type { RunReplay } from './cost.js';
 import type { CostRange } from './model.js';
 import type { Note, Reason } from './notes.js';
 import type { CertifyLimits, Gate } from './options.js';
@@ -190,6 +191,8 @@ export interface Summary {
   possiblySpentUsd: number;
   /** Set when the run last stopped at its cost limit. */
   costLimit: CostLimit | null;
+  /** When the run's logs hold usage: what its arms would have saved on those sessions. */
+  replay: RunReplay | null;
   gateLimits: Gate | null;
   /** Set when the result is a projection under a tighter deadline. */
   deadlineMs: number | null;

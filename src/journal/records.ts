@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Compaction, SheetCounts, Spot } from '../core/arm.js';
 import type { Reply } from '../core/client.js';
+import { POLICIES, type RunReplay } from '../core/cost.js';
 import type { Cost, CostRange } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Place, Probe } from '../core/task.js';
@@ -20,6 +21,15 @@ function coreType<T>(checked: z.ZodType): z.ZodType<T> {
 const text = z.string();
 const count = z.number().nonnegative();
 
+const amount = z.number().nullable();
+const replay: z.ZodType<RunReplay> = z.object({
+  sessions: count,
+  requests: count,
+  inputUsd: amount,
+  arms: z.array(z.object({ arm: text, policy: z.enum(POLICIES), savedUsd: amount, savedShare: amount })),
+  maybeImaged: z.boolean(),
+});
+
 /** `manifest.json`. */
 const manifest = z.object({
   formatVersion: count,
@@ -32,6 +42,8 @@ const manifest = z.object({
   hosts: z.array(text),
   /** For a model that was not known: the earlier one whose billing rule it was given. */
   assumedFrom: text.optional(),
+  /** What the arms would have saved on the logged sessions, kept because the logs may go. */
+  replay: replay.optional(),
   /** The shards that this folder holds, when it holds only some. */
   shards: z.array(z.object({ index: count, count })).optional(),
   /** In a merged folder: the finest split among the shards that were joined. */

@@ -189,6 +189,7 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       ...held,
       shards: wanted.shards,
       shardCount: wanted.shardCount ?? held.shardCount,
+      replay: wanted.replay ?? held.replay,
       live: held.live || wanted.live,
       hosts,
     };

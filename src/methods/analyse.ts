@@ -69,6 +69,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     ...countCases(trials, protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
     ...spendingOf(ledgers, judged.certification ? undefined : arms),
+    replay: first.manifest.replay ?? null,
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...judged,

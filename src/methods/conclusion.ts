@@ -1,5 +1,6 @@
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
 import type { ArmSummary, Conclusion, CostLimit } from '../core/summary.js';
+import { replaySentence } from '../report/cost/run.js';
 import type { Figures, Method } from './methods.js';
 
 export const CONTROL_FAILED = 'The text control itself failed, so the test is at fault, not the pages.';
@@ -99,10 +100,17 @@ function blameFormat(conclusion: Conclusion, { noteCodes, status }: Figures): Co
   };
 }
 
+/** The arm that a verdict offers is also judged in money, when the logs allow it. */
+function withReplay(conclusion: Conclusion, summary: Figures): Conclusion {
+  const arm = summary.certified ?? summary.candidate;
+  const sentence = arm !== null && replaySentence(summary, arm);
+  return sentence ? { ...conclusion, headline: `${conclusion.headline} ${sentence}` } : conclusion;
+}
+
 export function conclude(summary: Figures, method: Method): Conclusion {
   const { status, deadlineMs } = summary;
   if (status === 'planned') return dryRun(summary);
-  const conclusion = blameFormat(method.conclude(summary), summary);
+  const conclusion = withReplay(blameFormat(method.conclude(summary), summary), summary);
   if (deadlineMs === null) return conclusion;
   return {
     title: 'Projection',

@@ -157,6 +157,8 @@ export const FAMILIES: readonly Family[] = [
   { ...OPENAI, names: ['gpt-4.1-nano'], ...byDetail(patch(2048, 1536, 2.46)) },
   { ...OPENAI, names: ['o4-mini'], ...byDetail(patch(2048, 1536, 1.72)) },
   { ...OPENAI, names: ['gpt-5', 'gpt-5-chat', 'gpt-5.1', 'gpt-5.1-chat'], ...tiles(70, 140) },
+  // These have no published rule, and are taken to share that of the models that they were tuned from.
+  { ...OPENAI, names: ['gpt-5-codex', 'gpt-5.1-codex', 'gpt-5.1-codex-max'], ...tiles(70, 140) },
   { ...OPENAI, names: ['gpt-4o', 'gpt-4.1'], ...tiles(85, 170) },
   { ...OPENAI, names: ['gpt-4o-mini'], ...tiles(2833, 5667) },
   { ...OPENAI, names: ['o1', 'o1-pro', 'o3'], ...tiles(75, 150) },

@@ -1,7 +1,7 @@
 import { printable } from '../base/display.js';
 import type { Analysis, ProbeResult } from '../core/summary.js';
 
-type Value = string | number | boolean | undefined;
+export type Value = string | number | boolean | undefined;
 
 const COLUMNS: Record<string, (probe: ProbeResult) => Value> = {
   case: (probe) => probe.case,
@@ -38,15 +38,23 @@ function field(value: Value): string {
   return /[",;\n\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** One row a probe, in pieces, since a long run's file is large. The byte-order mark makes Excel read it as UTF-8. */
+export function csvLine(row: readonly Value[]): string {
+  return `${row.map(field).join(',')}\r\n`;
+}
+
+/** The byte-order mark makes Excel read the file as UTF-8. */
+export function csvHead(names: readonly string[]): string {
+  return `\uFEFF${csvLine(names)}`;
+}
+
+/** One row a probe, in pieces, since a long run's file is large. */
 export function* csvReport(analyses: readonly Analysis[], excerpts: boolean): Generator<string> {
   const columns = excerpts ? { ...COLUMNS, ...EXCERPT_COLUMNS } : COLUMNS;
   const cells = Object.values(columns);
-  const line = (row: readonly Value[]): string => `${row.map(field).join(',')}\r\n`;
-  yield `\uFEFF${line(['run', 'reader', ...Object.keys(columns)])}`;
+  yield csvHead(['run', 'reader', ...Object.keys(columns)]);
   for (const { summary, probes } of analyses) {
     const lineOf = (probe: ProbeResult): string =>
-      line([summary.folder, summary.reader, ...cells.map((cell) => cell(probe))]);
+      csvLine([summary.folder, summary.reader, ...cells.map((cell) => cell(probe))]);
     for (let start = 0; start < probes.length; start += ROWS_AT_ONCE) {
       yield probes
         .slice(start, start + ROWS_AT_ONCE)

@@ -18,7 +18,7 @@ export function terminalTable({ title, head, rows, note }: Table): string {
   return [title, ...aligned.map((line) => `  ${line.trimEnd()}`), ...(note ? [`  ${note}`] : [])].join('\n');
 }
 
-function page(blocks: readonly string[]): string {
+export function terminalPage(blocks: readonly string[]): string {
   return `${printable(blocks.filter(Boolean).join('\n\n'))}\n`;
 }
 
@@ -26,7 +26,7 @@ export function terminalReport(analysis: Analysis): string {
   const { summary } = analysis;
   const { headline, basis, next } = summary.conclusion;
   const tables = runTables(analysis, MOST_MISSES).filter(({ rank }) => rank === 'main');
-  return page([
+  return terminalPage([
     reportTitle(summary),
     ...tables.map(terminalTable),
     [headline, ...[...basis, ...spentLine(summary)].map((line) => `  ${line}`)].join('\n'),
@@ -36,5 +36,5 @@ export function terminalReport(analysis: Analysis): string {
 }
 
 export function terminalComparison(comparison: Comparison): string {
-  return page([...comparisonTables(comparison).map(terminalTable), comparisonLines(comparison).join('\n')]);
+  return terminalPage([...comparisonTables(comparison).map(terminalTable), comparisonLines(comparison).join('\n')]);
 }

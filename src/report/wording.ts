@@ -2,6 +2,7 @@ import { counted, dollars, duration, exactPercent, percent, whole } from '../bas
 import type { Note, NoteFacts, Reason, ReasonFacts } from '../core/notes.js';
 import { TEXT_ARM } from '../core/protocol.js';
 import type { ArmSummary, ScoredArm, Summary } from '../core/summary.js';
+import { outcome } from './cost/savings.js';
 
 type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };
 
@@ -33,6 +34,12 @@ const NOTES: Wording<NoteFacts> = {
     `Text not delivered ${shortBills(bills)} It looks as if a proxy imaged it, or the server cut it short.${bills.arm === TEXT_ARM ? ' Nothing can be compared with it.' : ''} Point --base-url past the proxy, or raise the server's context size.${doubtOfBill(bills.readWell)}`,
   costsMore: ({ arm, excess }) =>
     `${arm} saves input but costs ${percent(excess)} more than text in total, output included.`,
+  losesMoney: ({ arm, range }) =>
+    `${arm} ${range.high.usd > 0 ? 'could' : 'would'} have lost money on the sessions in your logs, though it saves tokens on one request: it would have ${outcome(range)}. Cached text is cheap, and repacking it breaks the cache.`,
+  replayUnpriced: ({ model }) =>
+    `No price is known for ${model}, so the sessions in your logs were not replayed. Add "price" to the protocol.`,
+  maybeImaged: () =>
+    'A log may have been recorded behind an imaging proxy: its prompt shrinks with no compaction. If so, the replayed saving on it is not real.',
   dearPages: (input) => `${input.arm} was ${billedPerCall(input)}; trust the billed saving.`,
   cheapText: (input) =>
     `The text arm was ${billedPerCall(input)}. If a proxy is in the way, check that it does not image or trim text.`,

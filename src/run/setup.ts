@@ -6,6 +6,7 @@ import type { Protocol } from '../core/protocol.js';
 import type { Case } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
 import type { Manifest } from '../journal/records.js';
+import type { RunLog } from '../transcripts/load.js';
 import type { TransportSettings } from './send/channel.js';
 import type { Pricing } from './spend/call-cost.js';
 
@@ -18,6 +19,8 @@ export interface CaseSource {
   makeCase(random: Random): Case;
   /** As much of the user's logs as a case holds, with nothing planted. */
   sample(random: Random): Transcript;
+  /** The logs that record what their requests were billed. */
+  billedLogs: RunLog[];
   warnings: string[];
 }
 

@@ -20,6 +20,8 @@ export interface LogUsage extends BilledLog {
   transcript(scope?: Scope): LoadedTranscript;
 }
 
+export type RunLog = LoadedTranscript & Pick<LogUsage, 'requests'>;
+
 const SCOPES: readonly Scope[] = ['all', 'live', 'replaced'];
 const STANDARD_INPUT = '-';
 const MAX_MEGABYTES = 400;
@@ -53,15 +55,18 @@ async function readLog(path: string): Promise<DetectedLog> {
   return parseLog(bytes, displayName(path));
 }
 
+/** Both from one reading, since a pipe cannot be read twice. */
+async function loadRunLog(path: string, { scope }: LoadOptions): Promise<RunLog> {
+  const { transcript, requests } = await loadUsage(path);
+  return { ...transcript(scope), requests };
+}
+
 /** Reads files, folders and `-`. A file that is reached twice is read once. */
-export async function loadTranscripts(
-  paths: readonly string[],
-  options: LoadOptions = {},
-): Promise<LoadedTranscript[]> {
-  const logs = new Map<string, LoadedTranscript>();
+export async function loadTranscripts(paths: readonly string[], options: LoadOptions = {}): Promise<RunLog[]> {
+  const logs = new Map<string, RunLog>();
   for (const path of new Set(paths)) {
     const isFolder = path !== STANDARD_INPUT && tryStat(path)?.isDirectory();
-    for (const log of isFolder ? await loadFolder(path, options) : [await loadTranscript(path, options)]) {
+    for (const log of isFolder ? await loadFolder(path, options) : [await loadRunLog(path, options)]) {
       const realPath = resolveLinks(log.source);
       const earlier = logs.get(realPath);
       logs.set(
@@ -88,15 +93,15 @@ async function readStandardInput(): Promise<Buffer> {
 }
 
 /** Agents keep notes and settings beside their logs, so text files count only in a folder that has no other log. */
-async function loadFolder(folder: string, options: LoadOptions): Promise<LoadedTranscript[]> {
-  const structured: LoadedTranscript[] = [];
-  const texts: LoadedTranscript[] = [];
+async function loadFolder(folder: string, options: LoadOptions): Promise<RunLog[]> {
+  const structured: RunLog[] = [];
+  const texts: RunLog[] = [];
   const reasons: string[] = [];
   const notALog = (path: string): string => `${printablePath(path)} is not an agent log.`;
   let chars = 0;
   for (const path of listFiles(folder)) {
     try {
-      const log = await loadTranscript(path, options);
+      const log = await loadRunLog(path, options);
       if (log.format === 'text' && !TEXT_LOG.test(path)) throw new InputError(notALog(path));
       (log.format === 'text' ? texts : structured).push(log);
       for (const { text } of log.turns) chars += text.length;

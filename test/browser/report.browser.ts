@@ -1,12 +1,14 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
-import { certify, report } from '../../src/index.js';
+import { certify, cost, report } from '../../src/index.js';
 import { writeReports } from '../../src/library/write-reports.js';
 import { LADDER } from '../../src/methods/certify/method.js';
 import { withFrontier } from '../../src/scoring/arm-summary.js';
 import { HOSTILE, runFolder } from '../report/html/runs.js';
+import { billedLog } from '../support/billed-log.js';
 import { scratch } from '../support/cli.js';
 import { launchChromium } from './chromium.js';
 
@@ -185,4 +187,27 @@ it('labels every arm clear of the others, from 2 arms to 19, however they cluste
       await page.close();
     }
   }
+});
+
+it('opens the cost of sessions on its answer and a command, on a phone and by keyboard too', async () => {
+  const out = scratch();
+  const log = join(out, 'my session.jsonl');
+  writeFileSync(log, billedLog({ requests: 60, misses: [20, 40] }));
+  const { conclusion } = await cost(log, { out });
+  const { page, trouble } = await open(out, { colorScheme: 'dark' });
+  await expectCleanLayout(page);
+  const command = page.locator('.command');
+  const { y, height } = await command.boundingBox();
+  expect(y + height).toBeLessThan(PHONE.height);
+  expect(await page.locator('.verdict > p').innerText()).toBe(conclusion.headline);
+
+  await page.getByRole('link', { name: 'Terms' }).focus();
+  await page.keyboard.press('Tab');
+  expect(await page.locator(':focus').innerText()).toBe(conclusion.command);
+  await command.click();
+  expect(await page.evaluate(() => getSelection().toString())).toBe(conclusion.command);
+  const chart = page.getByRole('img', { name: /^Running cost/ });
+  expect(await chart.locator('g[fill="var(--bad)"] path').count()).toBe(2);
+  expect(await chart.locator('g[stroke="var(--good)"] circle').count()).toBe(3);
+  expect(trouble).toEqual([]);
 });

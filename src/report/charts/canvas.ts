@@ -57,6 +57,7 @@ const SWATCHES = {
   ring: 'M.5 7a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0M2 7a5 5 0 1 1 10 0a5 5 0 1 1-10 0',
   vertical: 'M6 0h2v14H6z',
   horizontal: 'M0 6h14v2H0z',
+  dashed: 'M0 6h5v2H0zM9 6h5v2H9z',
 };
 
 export interface LegendEntry {

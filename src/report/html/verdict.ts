@@ -4,7 +4,7 @@ import { spentLine } from '../wording.js';
 import { type Content, type Markup, markup } from './markup.js';
 
 /** A line must not break at the hyphen of a flag or an interval. */
-function prose(line: string): Content {
+export function prose(line: string): Content {
   return line.split(/((?<![\w-])--[a-z][a-z-]{1,20}|\(\d+-\d+%\))/).map((part, index) => {
     if (index % 2 === 0) return part;
     return part.startsWith('--')
@@ -13,19 +13,20 @@ function prose(line: string): Content {
   });
 }
 
-function list(lines: readonly string[]): Markup {
+export function list(lines: readonly string[]): Markup {
   return markup`<ul>${lines.map((line) => markup`<li>${prose(line)}</li>`)}</ul>`;
 }
 
-export function verdictBlock(summary: Summary, heading: 'h1' | 'h3'): Markup {
+export function verdictBlock(summary: Pick<Summary, 'conclusion' | 'notes'>, heading: 'h1' | 'h3'): Markup {
   const { title: words, tone, headline } = summary.conclusion;
   const rest = ['. ', ': '].some((stop) => headline.startsWith(words + stop))
     ? headline.slice(words.length + 2).replace(/^(on|some|the) /, capitalised)
     : headline;
-  const notes =
-    summary.notes.length > 0 &&
-    markup`<div class="notes" role="note"><h2>Before you act on this</h2>${list(summary.notes)}</div>`;
-  return markup`<div class="verdict ${tone}"><${heading}>${words}</${heading}><p>${prose(rest)}</p></div>\n${notes}`;
+  return markup`<div class="verdict ${tone}"><${heading}>${words}</${heading}><p>${prose(rest)}</p></div>\n${notesBlock(summary.notes)}`;
+}
+
+export function notesBlock(notes: readonly string[]): Content {
+  return notes.length > 0 && markup`<div class="notes" role="note"><h2>Before you act on this</h2>${list(notes)}</div>`;
 }
 
 export function groundsBlock(summary: Summary): Markup {

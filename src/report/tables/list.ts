@@ -1,4 +1,5 @@
 import type { Analysis, Split } from '../../core/summary.js';
+import { replayTable } from '../cost/run.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
 import {
   armsTable,
@@ -9,6 +10,7 @@ import {
   outcomesTable,
   refetchTable,
   sheetTable,
+  shownArms,
   splitTable,
 } from './run.js';
 import type { Table } from './table.js';
@@ -32,6 +34,7 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
   const split = (by: Split): Table[] => (isDry && !hasCompaction ? [] : splitTable(summary, by));
   const rows: [Table[], PlacedTable['section'], PlacedTable['rank'], PlacedTable['look']?][] = [
     [armsTable(summary), 'results', 'main'],
+    [replayTable(summary, shownArms(summary)), 'results', 'main'],
     [ladderTable(summary), 'search', 'main'],
     [gateTable(summary), 'results', 'main'],
     [outcomesTable(summary), 'results', 'detail'],

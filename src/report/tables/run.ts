@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { dollars, duration, exactPercent, percent, whole } from '../../base/display.js';
 import type { ArmSummary, Split, Summary } from '../../core/summary.js';
 import { OUTCOMES } from '../../core/task.js';
+import { replayedCell } from '../cost/run.js';
 import {
   buildTable,
   type Column,
@@ -14,21 +15,29 @@ import {
 } from './table.js';
 
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
+const REPLAY_NOTE =
+  'Savings are tokens on one request; replayed is the input cost saved over the logged sessions, on the two grids.';
 const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
 
 function mean(value: number): string {
   return Number.isInteger(value) ? whole(value) : value.toFixed(1);
 }
 
-export function armsTable({ arms, status, certification, cases }: Summary): Table[] {
+/** A search shows only the arms that it tried. */
+export function shownArms({ arms, status, certification }: Summary): ArmSummary[] {
+  return status === 'planned' || !certification ? arms : arms.filter(({ trials }) => trials.done > 0);
+}
+
+export function armsTable(summary: Summary): Table[] {
+  const { arms, status, cases, replay } = summary;
   const isDry = status === 'planned';
   const showSurvival = arms.some(({ compaction, survival }) => survival !== null && (isDry || compaction));
-  const shown = isDry || !certification ? arms : arms.filter(({ trials }) => trials.done > 0);
   const columns: Column<ArmSummary>[] = [
     ARM,
     ['pages', ({ tokens }) => !!tokens?.pages && mean(tokens.pages)],
     ['tokens', ({ tokens }) => (tokens ? whole(tokens.total) : 'unknown')],
     ['savings', savingsCell],
+    ['replayed', (arm) => replayedCell(summary, arm)],
     ['survival', ({ survival }) => showSurvival && shareCell(survival)],
     ['on sheet', ({ factsheet }) => shareCell(factsheet?.coverage)],
     [cases.source === 'catalogue' ? 'correct (95% CI)' : 'recall (95% CI)', ({ rates }) => rateCell(rates?.recall)],
@@ -44,9 +53,9 @@ export function armsTable({ arms, status, certification, cases }: Summary): Tabl
   ];
   return buildTable(
     'Arms',
-    shown,
+    shownArms(summary),
     columns,
-    `Pages and tokens are predicted, per case.${showSurvival ? ` ${SURVIVAL_NOTE}` : ''}`,
+    `Pages and tokens are predicted, per case.${replay?.inputUsd ? ` ${REPLAY_NOTE}` : ''}${showSurvival ? ` ${SURVIVAL_NOTE}` : ''}`,
   );
 }
 

@@ -5,9 +5,13 @@ import type { ScoredArm, Summary } from '../../core/summary.js';
 import { isTimeout, type Ledger } from '../../journal/ledger.js';
 import { billNotes, type ScoredRun } from './bills.js';
 import { formatNotes } from './format.js';
+import { replayNotes } from './replay.js';
 
 type Run = ScoredRun &
-  Pick<Summary, 'estimate' | 'unit' | 'questions' | 'deadlineMs'> & { ledgers: readonly Ledger[]; live: boolean };
+  Pick<
+    Summary,
+    'estimate' | 'unit' | 'questions' | 'deadlineMs' | 'replay' | 'model' | 'certified' | 'certification'
+  > & { ledgers: readonly Ledger[]; live: boolean };
 
 function* armNotes({ arm, rates, factsheet, compaction, outcomes, timeouts }: ScoredArm, run: Run): Generator<Note> {
   const coverage = factsheet?.coverage ?? 0;
@@ -88,6 +92,7 @@ export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> 
     if (manifest.hosts.length > 1) yield { code: 'severalHosts', hosts: manifest.hosts };
   }
   yield* modelNotes(run);
+  yield* replayNotes(run);
   yield* ofMethod;
   for (const arm of run.arms) yield* armNotes(arm, run);
   yield* basisNotes(run);

@@ -1,0 +1,86 @@
+import { parseArmName } from '../arms/names.js';
+import { InputError } from '../base/errors.js';
+import type { RunReplay } from '../core/cost.js';
+import type { Model, ModelDescription } from '../core/model.js';
+import type { Options } from '../core/options.js';
+import { FAMILIES, familyOf } from '../models/families.js';
+import { resolveModel } from '../models/models.js';
+import { parseModelName } from '../models/names.js';
+import { countTokens } from '../models/text-tokens.js';
+import { canReplay } from '../replay/packing.js';
+import { rateCardOf } from '../replay/rates.js';
+import { type ReplayModel, Tally } from '../replay/tally.js';
+import { runReplay } from '../replay/totals.js';
+import type { CaseSource } from '../run/setup.js';
+import { type ArmSet, armSetFor, fontLibraryFor } from './arms.js';
+import { DEFAULTS } from './defaults.js';
+import { chooseModel } from './endpoints.js';
+
+const REPLAYED_ARMS = ['5x8+reflow', 'focus-7', '9x12+reflow', 'prune'];
+const UNNAMED_MODEL = 'an unnamed model';
+const VENDOR_HOSTS = [...new Set(FAMILIES.map(({ baseUrl }) => baseUrl))];
+
+function replayModel(model: Model, { arms, page, imageTokens }: ArmSet, { factsheetTokens }: Options): ReplayModel {
+  return { id: model.id, rates: rateCardOf(model), arms, pages: { page, imageTokens, countTokens, factsheetTokens } };
+}
+
+/** A logged model that we cannot draw pages for may still be on a vendor's price list. */
+async function unlistedModel(id: string, arms: readonly string[], options: Options): Promise<ReplayModel> {
+  const standIn = resolveModel(DEFAULTS.model);
+  const rates = VENDOR_HOSTS.map((baseUrl) => rateCardOf({ ...standIn, id, baseUrl })).find(Boolean);
+  return { id, rates, arms: (await armSetFor(arms, options, standIn)).arms };
+}
+
+/**
+ * A tally for `cost`. The models that the protocol describes stand for the logged ones of the same name. With `model`,
+ * every request is priced as that one's.
+ */
+export async function openTally(
+  options: Options,
+  { model, since }: { model?: string | ModelDescription; since?: number },
+): Promise<Tally> {
+  const arms = (options.arms ?? REPLAYED_ARMS).map((arm) => (typeof arm === 'string' ? arm : arm.name));
+  const fonts = fontLibraryFor(options);
+  const refused = arms.find((arm) => !canReplay(parseArmName(arm, fonts)));
+  if (refused !== undefined) {
+    throw new InputError(
+      `The arm "${refused}" cannot be replayed. Name arms that draw pages, such as 5x8+reflow, or prune.`,
+    );
+  }
+  const open = async (choice: string | ModelDescription, price?: Model['price']): Promise<ReplayModel> => {
+    const chosen = chooseModel(choice, price).model;
+    return replayModel(chosen, await armSetFor(arms, options, chosen), options);
+  };
+  if (model !== undefined) {
+    const repriced = await open(options.model ?? model, options.price);
+    return new Tally({ arms, since, isRepriced: true, modelFor: async () => repriced });
+  }
+  const described = [options.model ?? [], options.models ?? []]
+    .flat()
+    .map((one) => (typeof one === 'string' ? { id: one } : one));
+  const openLogged = (id: string): Promise<ReplayModel> => {
+    const own = described.find((one) => parseModelName(one.id).canonical === parseModelName(id).canonical);
+    if (own) return open({ ...own, id }, options.price);
+    return familyOf(id) ? open(id) : unlistedModel(id, arms, options);
+  };
+  const models = new Map<string, ReplayModel>();
+  const modelFor = async (id = UNNAMED_MODEL): Promise<ReplayModel> => {
+    const known = models.get(id) ?? (await openLogged(id));
+    models.set(id, known);
+    return known;
+  };
+  return new Tally({ arms, since, isRepriced: false, modelFor });
+}
+
+/** Replays a run's logs through its arms, at the prices of its model. Nothing when there is no usage or no such arm. */
+export async function replayRun(
+  logs: CaseSource['billedLogs'],
+  run: { model: Model; armSet: ArmSet; options: Options },
+): Promise<RunReplay | undefined> {
+  const arms = [...run.armSet.arms.values()].filter(({ parsed }) => canReplay(parsed)).map(({ name }) => name);
+  if (logs.length === 0 || arms.length === 0) return undefined;
+  const model = replayModel(run.model, run.armSet, run.options);
+  const tally = new Tally({ arms, isRepriced: true, modelFor: async () => model });
+  for (const log of logs) await tally.add({ ...log, transcript: () => log });
+  return runReplay(tally);
+}

@@ -1,0 +1,115 @@
+import type { Conclusion } from './summary.js';
+
+/** The rules for when to repack history. */
+export const POLICIES = ['grid', 'strict-grid', 'payback'] as const;
+
+export type Policy = (typeof POLICIES)[number];
+
+/** Charged at each repack for telling the model what the pages are. pxpipe's banner is about this long. */
+export const FRAMING_TOKENS = 200;
+
+/** What some logged requests came to, at list prices. */
+export interface Bill {
+  requests: number;
+  usage: { uncached: number; cacheRead: number; cacheWrite: number; output: number };
+  /** Over the requests that have a price, and null when none has. */
+  usd: number | null;
+  /** The same without output. */
+  inputUsd: number | null;
+}
+
+/** An arm under one policy. The figures are negative for a loss, and null when no request could be replayed. */
+export interface ReplayedSaving {
+  arm: string;
+  policy: Policy;
+  savedUsd: number | null;
+  /** Of the input bill. */
+  savedShare: number | null;
+}
+
+export interface ItemisedBill extends Bill {
+  /** The dollars that the logs themselves state. */
+  statedUsd: number | null;
+  /** Stated less calculated dollars, over the requests that have both. */
+  statedGapUsd: number | null;
+  /** The dearest first. */
+  models: (Bill & { model: string })[];
+}
+
+export interface SessionCost extends ItemisedBill {
+  /** The log's own id, or else its path. */
+  session: string;
+  files: string[];
+  format: string;
+  startedAt: string | null;
+  arms: ReplayedSaving[];
+}
+
+/** What `cost` returns. */
+export interface CostSummary {
+  /** The dearest first. A log that records no usage is a session with no requests and no dollars. */
+  sessions: SessionCost[];
+  total: ItemisedBill;
+  /** Over all the logs. */
+  arms: (ReplayedSaving & {
+    /** The number of requests from which a session is ahead; null when there is no sign that it would be. */
+    paysFrom: number | null;
+  })[];
+  /** The arm that did best on the two grids, with the log and model on which it saved most. */
+  best: { arm: string; model: string; log: string } | null;
+  /** Set when every request was priced as this model's. */
+  repricedAs: string | null;
+  since: string | null;
+  /** The files and folders that were read: those named, or else the agents' usual folders. */
+  paths: string[];
+  /** What the figures leave out or may get wrong. */
+  gaps: {
+    /** Priced models whose image billing is unknown, so that page arms leave their requests as billed. */
+    unknownImageBilling: string[];
+    /** Service tiers that were priced as the standard one. */
+    unpricedTiers: string[];
+    /** Logs whose prompt shrinks with no compaction, as it does behind an imaging proxy. */
+    maybeImaged: string[];
+  };
+  /** About files that were skipped or read in part. */
+  warnings: string[];
+  notes: string[];
+  conclusion: Conclusion & { command: string };
+}
+
+/** A cost summary before it has been put into words. */
+export type CostFigures = Omit<CostSummary, 'notes' | 'conclusion'>;
+
+/** One session, request by request, as billed and as one arm would have had it. */
+export interface Timeline {
+  arm: string | null;
+  requests: { usd: number; isCacheMiss: boolean }[];
+  replays: { policy: Policy; requests: { usd: number; isRepack: boolean }[] }[];
+}
+
+/** A run's arms, replayed on the sessions in its logs at the prices of the run's model. */
+export interface RunReplay {
+  sessions: number;
+  requests: number;
+  /** Null when the model has no price. */
+  inputUsd: number | null;
+  arms: ReplayedSaving[];
+  /** Some log may have been recorded behind an imaging proxy. */
+  maybeImaged: boolean;
+}
+
+/** The least and the most that an arm saved on the two grids. */
+export interface SavingRange {
+  low: { usd: number; share: number };
+  high: { usd: number; share: number };
+}
+
+/** Payback is left out, because it knows of cache misses that a live proxy cannot foresee. */
+export function savingRange(savings: readonly ReplayedSaving[], arm: string): SavingRange | undefined {
+  const [low, high] = savings
+    .flatMap(({ arm: name, policy, savedUsd, savedShare }) =>
+      name === arm && policy !== 'payback' && savedUsd !== null ? { usd: savedUsd, share: savedShare ?? 0 } : [],
+    )
+    .sort((a, b) => a.usd - b.usd);
+  return low && high && { low, high };
+}

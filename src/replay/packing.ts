@@ -1,0 +1,92 @@
+import { sumBy } from '../base/numbers.js';
+import type { Arm, ParsedArm } from '../core/arm.js';
+import { imageParts, type Size, type TokenCounter } from '../core/client.js';
+import { FRAMING_TOKENS } from '../core/cost.js';
+import { type Transcript, transcriptText } from '../core/transcript.js';
+import type { Step } from './chains.js';
+import type { Stretch } from './replay.js';
+
+/** Enough for more than one page in any bundled font. */
+const SAMPLE = { slices: 24, sliceChars: 2000 };
+/** No text is billed at fewer characters a token, so a log that seems to be has lost its text. */
+const FEWEST_CHARS_PER_TOKEN = 0.5;
+const USUAL_CHARS_PER_TOKEN = 4;
+/** One row of text and its margins. */
+const SHORTEST_PAGE = 16;
+
+/** Slices from all over a log. */
+export interface Sample {
+  text: string;
+  /** The characters of the turns that it stands for, without the tags that say whose they are. */
+  chars: number;
+}
+
+/** What is needed to count an arm's tokens on one model. */
+export interface PageCounter extends TokenCounter {
+  page: Size;
+  factsheetTokens?: number;
+}
+
+/** The tokens that a history takes as pages, from its characters and the tokens that it was billed as text. */
+export type PageCost = (history: { chars: number; tokens: number }) => number;
+
+/** Whether a replay can tell what the arm does: it draws pages, masks tool results, or both. */
+export function canReplay(arm: ParsedArm | undefined): boolean {
+  if (arm?.compactor) return arm.compactor.name === 'prune' && arm.compactor.value === undefined;
+  return arm?.page !== undefined;
+}
+
+export function sampleOf(transcript: Transcript): Sample {
+  const whole = transcriptText(transcript);
+  const stride = Math.max(SAMPLE.sliceChars, Math.floor(whole.length / SAMPLE.slices));
+  const slice = (index: number): string => whole.slice(index * stride, index * stride + SAMPLE.sliceChars);
+  const text = Array.from({ length: SAMPLE.slices }, (_, index) => slice(index)).join('');
+  return { text, chars: (text.length * sumBy(transcript.turns, (turn) => turn.text.length)) / whole.length };
+}
+
+/** Lays the sample out, unpainted, to learn how much text a page holds and what is sent beside the pages. */
+export async function measurePages(arm: Arm, sample: Sample, counter: PageCounter): Promise<PageCost> {
+  const { page, countTokens, imageTokens, factsheetTokens } = counter;
+  const consult = (): Promise<string> => Promise.reject(new Error('A replay calls no model.'));
+  const { parts } = await arm.pack(
+    { turns: [{ role: 'plain', text: sample.text }] },
+    { page, countTokens, consult, sizesOnly: true },
+  );
+  const textTokens = (label: string): number =>
+    sumBy(parts, (part) => (part.type === 'text' && part.label === label ? countTokens(part.text) : 0));
+  const framing = FRAMING_TOKENS + textTokens('instruction');
+  const sheet = textTokens('factsheet');
+  // A factsheet grows with its text, unless it has a budget.
+  const sheetShare = sheet > 0 && factsheetTokens === undefined ? sheet / countTokens(sample.text) : undefined;
+  const pages = imageParts(parts);
+  const width = pages[0]?.width ?? page.width;
+  const fullHeight = (pages.length > 1 && pages[0]?.height) || page.height;
+  const fullPage = imageTokens({ width, height: fullHeight });
+  const heightPerChar = sumBy(pages, ({ height }) => height) / sample.chars;
+  return ({ chars, tokens }) => {
+    const height = Math.ceil(chars * heightPerChar);
+    const rest = height % fullHeight;
+    const lastPage = rest > 0 ? imageTokens({ width, height: Math.max(rest, SHORTEST_PAGE) }) : 0;
+    const sheetTokens = sheetShare === undefined ? sheet : sheetShare * tokens;
+    return Math.floor(height / fullHeight) * fullPage + lastPage + framing + sheetTokens;
+  };
+}
+
+/** From the bill, since tokenizers differ and a log does not hold all that was sent. */
+function charsPerToken(steps: readonly Step[]): number {
+  const grown = steps.flatMap(({ prompt, request }, index) => {
+    const tokens = prompt - (steps[index - 1]?.prompt ?? prompt);
+    return tokens > 0 ? { tokens, chars: request.added.chars } : [];
+  });
+  const ratio = sumBy(grown, ({ chars }) => chars) / sumBy(grown, ({ tokens }) => tokens);
+  return ratio >= FEWEST_CHARS_PER_TOKEN ? ratio : USUAL_CHARS_PER_TOKEN;
+}
+
+/** What an arm takes out of each stretch of a chain. `pageCost` is given for an arm that draws pages. */
+export function remover(arm: Arm, steps: readonly Step[], pageCost?: PageCost): (stretch: Stretch) => number {
+  const density = charsPerToken(steps);
+  return ({ tokens, maskable }) => {
+    const left = arm.parsed?.compactor ? tokens - maskable : tokens;
+    return tokens - (pageCost?.({ chars: left * density, tokens: left }) ?? left);
+  };
+}

@@ -1,0 +1,163 @@
+import { counted, dollars, shellCommand } from '../../base/display.js';
+import { sumBy } from '../../base/numbers.js';
+import { type CostFigures, type CostSummary, savingRange } from '../../core/cost.js';
+import { outcome, shares } from './savings.js';
+
+type CostConclusion = CostSummary['conclusion'];
+
+/** A model with a known price and image billing, for the commands that need one. */
+const EXAMPLE_MODEL = 'claude-sonnet-4-5';
+const MOST_NAMES = 3;
+/** A smaller gap to the stated dollars is rounding. */
+const VISIBLE_GAP_USD = 0.0001;
+
+function some(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMES;
+  return names.slice(0, MOST_NAMES).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+/** The later of the points from which an arm pays on the two grids. */
+export function paysFrom({ arms }: CostFigures, arm: string): number | undefined {
+  const points = arms.flatMap((one) => (one.arm === arm && one.policy !== 'payback' && one.paysFrom) || []);
+  return points.length > 0 ? Math.max(...points) : undefined;
+}
+
+function spending({ total, sessions, repricedAs }: CostFigures, usd: number): string {
+  const billed = sessions.filter(({ requests }) => requests > 0);
+  const what = `${counted(total.requests, 'request')} in ${counted(billed.length, 'session')}`;
+  const amount = `${total.models.some((model) => model.usd === null) ? 'at least ' : ''}${dollars(usd)}`;
+  return repricedAs === null ? `${what} cost ${amount}` : `${what} would have cost ${amount} on ${repricedAs}`;
+}
+
+function method(arm: string): string {
+  if (arm === 'prune') return 'with its tool results blanked out';
+  return `as images of text${arm.startsWith('prune+') ? ', its tool results blanked out' : ''}`;
+}
+
+/** A path that starts with a hyphen would be taken for a flag. */
+function argument(path: string): string {
+  return /^-./.test(path) ? `./${path}` : path;
+}
+
+function repriceStep({ paths }: CostFigures): Pick<CostConclusion, 'next' | 'command'> {
+  return {
+    next: ['Price the same tokens as those of a known model:'],
+    command: shellCommand(['pxrecall', 'cost', ...paths.map(argument), '--model', EXAMPLE_MODEL]),
+  };
+}
+
+function withoutUsage({ sessions }: CostFigures): CostConclusion {
+  const logs = sessions.flatMap(({ files }) => files);
+  return {
+    title: 'No usage is recorded',
+    tone: 'open',
+    headline: `No usage is recorded in ${some(logs)}, so the cost is unknown and nothing can be replayed.`,
+    basis: [
+      'Claude Code, Codex, pi and Gemini CLI log the tokens that each request was billed. A saved chat or request does not.',
+    ],
+    next: ['See what each way of packing this text saves on a single request, which needs no usage:'],
+    command: shellCommand(['pxrecall', 'sweep', '--transcript', argument(logs[0] ?? '')]),
+  };
+}
+
+function withoutPrice(figures: CostFigures): CostConclusion {
+  const { requests, models } = figures.total;
+  return {
+    title: 'No price is known',
+    tone: 'open',
+    headline: `No price is known for ${some(models.map(({ model }) => model))}, so the cost of ${counted(requests, 'request')} is unknown and nothing can be replayed.`,
+    basis: ['To give a price, describe the model in a protocol file and add --protocol FILE.'],
+    ...repriceStep(figures),
+  };
+}
+
+/** The answer, what it assumes, and the command to run next. `protocol` is the file that the user named. */
+export function concludeCost(figures: CostFigures, protocol?: string): CostConclusion {
+  const { total, best, arms, gaps } = figures;
+  if (total.requests === 0) return withoutUsage(figures);
+  if (total.usd === null) return withoutPrice(figures);
+  const spent = spending(figures, total.usd);
+  const range = best && savingRange(arms, best.arm);
+  if (!best || !range) {
+    const headline = `${spent}, but no arm could be replayed on them.`;
+    return {
+      title: `${dollars(total.usd)} spent`,
+      tone: 'open',
+      headline,
+      basis: ['Dollars are list prices.'],
+      ...repriceStep(figures),
+    };
+  }
+  const { arm, model, log } = best;
+  const saves = range.high.usd > 0;
+  const isIdle = range.low.usd === 0 && !saves;
+  const share = isIdle ? '' : ` (${shares(range)} of the ${dollars(total.inputUsd ?? 0)} for input)`;
+  const from = paysFrom(figures, arm);
+  const length = from
+    ? `; it pays once a session runs about ${counted(from, 'request')} without compacting`
+    : isIdle
+      ? '; no session is long enough, since repacking starts at the eighth request'
+      : '; nothing shows that a longer session would pay';
+  const mightPay = arms.some((one) => one.arm === arm && (one.savedUsd ?? 0) > 0);
+  const certify = [
+    'certify',
+    ...(protocol ? [argument(protocol)] : []),
+    '--arms',
+    arm,
+    '--model',
+    model,
+    '--transcript',
+    argument(log),
+  ];
+  const certifyStep = {
+    next: [
+      mightPay
+        ? `Test whether ${model} can still read ${arm}. This prices the test, and adding --live runs it:`
+        : `Keep sending text in sessions like these. For longer ones, this prices a test of ${arm}, and adding --live runs it:`,
+    ],
+    command: shellCommand(['pxrecall', ...certify]),
+  };
+  return {
+    title: saves ? `${arm} would have ${outcome(range)}` : 'No arm would have saved money',
+    tone: !saves ? 'bad' : range.low.usd > 0 ? 'good' : 'open',
+    headline: `${spent}, and the best arm, ${arm}, would have ${outcome(range)}${share}${length}.`,
+    basis: [
+      `An arm is a way to send old history: ${arm} sends it ${method(arm)}. The range covers two schedules for doing so, the grids.`,
+      'This is an estimate at list prices. It assumes that the agent would act the same, write as much, reread nothing and compact at the same points.',
+      ...(figures.repricedAs === null
+        ? []
+        : [
+            `Repricing assumes that ${figures.repricedAs} would count the same tokens, and cache the same ones, as the logged models did.`,
+          ]),
+      'A saving says nothing of safety: the model may misread or miss what was packed.',
+    ],
+    ...(gaps.unknownImageBilling.includes(model) ? repriceStep(figures) : certifyStep),
+  };
+}
+
+/** What the figures leave out or may get wrong, the gravest first. */
+export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
+  const unpriced = total.models.filter(({ usd }) => usd === null);
+  const unbilled = sessions.filter(({ requests }) => requests === 0).flatMap(({ files }) => files);
+  const gap = total.statedGapUsd ?? 0;
+  const notes = [
+    gaps.maybeImaged.length > 0 &&
+      `${some(gaps.maybeImaged)} may have been recorded behind an imaging proxy: the prompt shrinks with no compaction, as it also does after a rewind. If so, the history was already imaged, and the saving on it is not real.`,
+    total.usd !== null &&
+      unpriced.length > 0 &&
+      `No price is known for ${some(unpriced.map(({ model }) => model))}, so the dollars leave out ${counted(
+        sumBy(unpriced, ({ requests }) => requests),
+        'request',
+      )}. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
+    gaps.unknownImageBilling.length > 0 &&
+      `What images cost on ${some(gaps.unknownImageBilling)} is unknown, so the arms that draw pages leave those requests as billed. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
+    total.requests > 0 &&
+      unbilled.length > 0 &&
+      `No usage is recorded in ${some(unbilled)}, so that cost is unknown and not in the total.`,
+    gaps.unpricedTiers.length > 0 &&
+      `The service tier ${some(gaps.unpricedTiers)} has no known price, so the standard one stands in.`,
+    Math.abs(gap) >= VISIBLE_GAP_USD &&
+      `The logs that state dollars state ${dollars(Math.abs(gap))} ${gap > 0 ? 'more' : 'less'} than their requests come to at list prices. A log's total can cover calls that it has no record of, and its prices can differ.`,
+  ];
+  return notes.filter((note) => note !== false);
+}

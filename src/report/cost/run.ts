@@ -1,0 +1,30 @@
+import { counted, dollars } from '../../base/display.js';
+import { savingRange } from '../../core/cost.js';
+import type { ArmSummary, Summary } from '../../core/summary.js';
+import { buildTable, type Table } from '../tables/table.js';
+import { outcome, POLICIES_EXPLAINED, policyColumns, shares, signedShares } from './savings.js';
+
+type Replayed = Pick<Summary, 'replay' | 'model'>;
+
+/** The sentence that follows a verdict on an arm, when the run's logs hold usage. */
+export function replaySentence({ replay, model }: Replayed, arm: string): string | undefined {
+  const range = replay && savingRange(replay.arms, arm);
+  if (!range) return undefined;
+  const sessions = counted(replay.sessions, 'logged session');
+  return `Replayed over ${sessions} at the prices of ${model}, it would have ${outcome(range)} (${shares(range)} of the input cost).`;
+}
+
+export function replayedCell({ replay }: Replayed, { arm }: ArmSummary): string | undefined {
+  const range = replay && savingRange(replay.arms, arm);
+  return range ? signedShares(range) : undefined;
+}
+
+export function replayTable({ replay, model }: Replayed, arms: readonly ArmSummary[]): Table[] {
+  if (!replay?.inputUsd) return [];
+  return buildTable(
+    'Saved over the logged sessions, estimated',
+    arms.map(({ arm }) => arm).filter((arm) => savingRange(replay.arms, arm)),
+    [['arm', (arm) => arm], ...policyColumns(replay.arms)],
+    `Shares are of ${dollars(replay.inputUsd)}: the input of ${counted(replay.requests, 'request')}, priced as ${model} with the logged tokens and cache hits. A repack replaces old history, which breaks the cache. ${POLICIES_EXPLAINED}`,
+  );
+}

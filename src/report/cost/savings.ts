@@ -1,0 +1,56 @@
+import { dollars, percent } from '../../base/display.js';
+import { type Policy, type ReplayedSaving, type SavingRange, savingRange } from '../../core/cost.js';
+import type { Column } from '../tables/table.js';
+
+/** In the order of the tables: the two grids side by side, the more cautious first. */
+export const POLICY_NAMES: Record<Policy, string> = { 'strict-grid': 'strict grid', grid: 'grid', payback: 'payback' };
+
+export const POLICIES_EXPLAINED =
+  'The grid repacks at the 8th request, the 28th, and then every 25. The strict grid does too, but never inside a run ' +
+  'of tool calls. Payback repacks whenever that pays within 20 requests, which takes hindsight.';
+
+function span(from: string, to: string): string {
+  return from === to ? to : `${from} to ${to}`;
+}
+
+/** What follows "would have": `saved $1.00 to $2.00`, `lost up to $0.50`. */
+export function outcome({ low: { usd: low }, high: { usd: high } }: SavingRange): string {
+  if (low === 0 && high === 0) return 'saved nothing';
+  if (low >= 0) return `saved ${span(dollars(low), dollars(high))}`;
+  if (high > 0) return `ended between a loss of ${dollars(-low)} and a saving of ${dollars(high)}`;
+  return `lost ${high === 0 ? `up to ${dollars(-low)}` : span(dollars(-high), dollars(-low))}`;
+}
+
+/** The same as shares of the input bill, in the order of `outcome`. */
+export function shares({ low, high }: SavingRange): string {
+  if (low.usd < 0 && high.usd === 0) return `up to ${percent(-low.share)}`;
+  return high.usd < 0 ? span(percent(-high.share), percent(-low.share)) : signedShares({ low, high });
+}
+
+export function signedShares({ low, high }: SavingRange): string {
+  return span(percent(low.share), percent(high.share));
+}
+
+function savingCell(saving: ReplayedSaving | undefined): string {
+  const { savedUsd = null, savedShare = null } = saving ?? {};
+  if (savedUsd === null) return 'unknown';
+  return `${dollars(Math.abs(savedUsd))}${savedUsd < 0 ? ' loss' : ''} (${percent(savedShare ?? 0)})`;
+}
+
+/** For a table whose rows are arms. */
+export function policyColumns(savings: readonly ReplayedSaving[]): Column<string>[] {
+  return Object.entries(POLICY_NAMES).map(([policy, name]) => [
+    name,
+    (arm): string => savingCell(savings.find((one) => one.arm === arm && one.policy === policy)),
+  ]);
+}
+
+export function rangeCell(savings: readonly ReplayedSaving[], arm: string): string | undefined {
+  const range = savingRange(savings, arm);
+  const amount = (usd: number): string => (usd < 0 ? `${dollars(-usd)} loss` : dollars(usd));
+  return range && span(amount(range.low.usd), amount(range.high.usd));
+}
+
+export function armNames(savings: readonly ReplayedSaving[]): string[] {
+  return [...new Set(savings.map(({ arm }) => arm))];
+}

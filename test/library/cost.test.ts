@@ -1,0 +1,267 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { dollars } from '../../src/base/display.js';
+import { cost, report, sweep } from '../../src/index.js';
+import { terminalCost } from '../../src/report/cost/terminal.js';
+import { billedLog, billedRecords, jsonLines } from '../support/billed-log.js';
+import { ROOT, scratch } from '../support/cli.js';
+import { loopback } from '../support/loopback.js';
+import { perfectModel } from '../support/model.js';
+
+const PAGES = { arms: ['5x8+reflow'] };
+const PRUNE = { arms: ['prune'] };
+const CHAT = join(ROOT, 'fixtures/logs/openai-chat.json');
+
+afterEach(() => vi.unstubAllEnvs());
+
+/** Each file is newer than the one before it. */
+function folderOf(files) {
+  const folder = scratch();
+  for (const [index, [name, text]] of Object.entries(files).entries()) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+    utimesSync(join(folder, name), new Date(), new Date(Date.now() + 1000 * index));
+  }
+  return folder;
+}
+
+const logOf = (options) => join(folderOf({ 'log.jsonl': billedLog(options) }), 'log.jsonl');
+const saved = ({ arms }, policy = 'grid') => arms.find((one) => one.policy === policy).savedUsd;
+
+describe('the bill', () => {
+  it('gives tokens and dollars by session and by model', async () => {
+    const folder = folderOf({
+      'a.jsonl': billedLog({ session: 'a', requests: 3 }),
+      'b.jsonl': billedLog({ session: 'b', requests: 3, model: 'claude-opus-4-5' }),
+    });
+    const { sessions, total } = await cost(folder, PRUNE);
+    const usage = { uncached: 0, cacheRead: 21_000, cacheWrite: 12_000, output: 300 };
+    expect(sessions).toMatchObject([
+      { session: 'b', requests: 3, usage, inputUsd: 0.0855, usd: 0.093, statedUsd: null },
+      { session: 'a', requests: 3, usage, inputUsd: 0.0513, usd: 0.0558 },
+    ]);
+    expect(total).toMatchObject({ requests: 6, usd: 0.1488, models: [{ usd: 0.093 }, { usd: 0.0558 }] });
+  });
+
+  it('counts what a resumed session repeats once, and replays the rest with that history', async () => {
+    const resumed = billedLog({ session: 'resumed', ids: 'first', requests: 30 });
+    const both = await cost(
+      folderOf({ 'z.jsonl': billedLog({ session: 'first', requests: 20 }), 'a.jsonl': resumed }),
+      PRUNE,
+    );
+    const whole = await cost(folderOf({ 'a.jsonl': resumed }), PRUNE);
+    expect(both.sessions.map(({ session, requests }) => [session, requests])).toEqual([
+      ['first', 20],
+      ['resumed', 10],
+    ]);
+    expect(both.total).toEqual(whole.total);
+    expect(saved(both)).toBeCloseTo(saved(whole), 8);
+  });
+
+  it("joins a sub-agent's file to its session, and takes the final output of a request that was copied", async () => {
+    const helper = billedLog({ ids: 'helper', requests: 2, fields: { isSidechain: true, agentId: 'helper' } });
+    const folder = folderOf({
+      's1.jsonl': billedLog({ requests: 3 }),
+      'early.jsonl': helper.replaceAll('"output_tokens":100', '"output_tokens":1'),
+      's1/subagents/helper.jsonl': helper,
+    });
+    expect((await cost(folder, PRUNE)).sessions).toMatchObject([
+      { session: 's1', requests: 5, usage: { output: 500 } },
+    ]);
+  });
+
+  it('counts a session once when it is also there in another format', async () => {
+    const steps = [10_000, 11_000].map((prompt_tokens, index) => ({
+      step_id: index + 1,
+      source: 'agent',
+      message: 'Done.',
+      metrics: { prompt_tokens, cached_tokens: 10_000 * index, completion_tokens: 150 },
+    }));
+    const exported = JSON.stringify({ schema_version: 'ATIF-v1.6', session_id: 's1', agent: {}, steps });
+    expect((await cost(folderOf({ 'b.json': exported }), PRUNE)).total.requests).toBe(2);
+    const { total } = await cost(folderOf({ 'a.jsonl': billedLog({ requests: 2 }), 'b.json': exported }), PRUNE);
+    expect(total).toMatchObject({ requests: 2, usage: { output: 200 } });
+  });
+
+  it('shows the gap to the dollars that a log states, over those requests only', async () => {
+    const stating = billedLog({ session: 'a', requests: 3, fields: { costUSD: 0.1 } });
+    const { total, notes } = await cost(folderOf({ 'a.jsonl': stating, 'b.jsonl': billedLog() }), PRUNE);
+    expect(total).toMatchObject({ statedUsd: 0.3, statedGapUsd: 0.2442 });
+    expect(notes).toEqual([expect.stringContaining('$0.24 more')]);
+  });
+
+  it.each([
+    ['no usage', () => CHAT, /^No usage is recorded/],
+    ['no price', () => logOf({ model: 'house-model' }), /^No price is known for house-model/],
+  ])('says so of a log with %s, and never prints $0', async (_, log, headline) => {
+    const out = scratch();
+    const summary = await cost(log(), { ...PRUNE, out });
+    expect(summary.total).toMatchObject({ usd: null, inputUsd: null });
+    expect(summary.arms.map(({ savedUsd }) => savedUsd)).toEqual([null, null, null]);
+    expect(summary.conclusion.headline).toMatch(headline);
+    expect(terminalCost(summary) + readFileSync(join(out, 'report.html'), 'utf8')).not.toContain('$0');
+  });
+
+  it('says "at least" when some requests have no price, and takes a price from a protocol', async () => {
+    const folder = folderOf({ 'a.jsonl': billedLog({ session: 'a', model: 'house-model' }), 'b.jsonl': billedLog() });
+    const partial = await cost(folder, PRUNE);
+    expect(partial.conclusion.headline).toContain('cost at least $');
+    expect(partial.notes).toEqual([expect.stringContaining('leave out 30 requests')]);
+    const model = { id: 'house-model', billing: { rule: 'xai' }, price: { input: 1, output: 0 } };
+    const protocol = join(folderOf({ 'p.json': JSON.stringify({ model }) }), 'p.json');
+    const { total } = await cost(folder, { ...PRUNE, protocol });
+    expect(total.models).toMatchObject([{ model: 'house-model', usd: 0.735 }, { model: 'claude-sonnet-4-5' }]);
+  });
+
+  it('prices and masks for a listed model whose image billing is unknown', async () => {
+    const { total, arms, notes } = await cost(logOf({ model: 'o3-mini' }), { arms: ['5x8+reflow', 'prune'] });
+    expect(total.usd).toBeGreaterThan(0);
+    expect(arms.map(({ savedUsd }) => savedUsd === null)).toEqual([true, true, true, false, false, false]);
+    expect(notes).toEqual([expect.stringContaining('What images cost on o3-mini is unknown')]);
+  });
+
+  it('counts from --since on', async () => {
+    const start = new Date('2026-03-01T23:50').toISOString();
+    expect((await cost(logOf({ start }), { ...PRUNE, since: '2026-03-02' })).total.requests).toBe(20);
+    await expect(cost(logOf({ start }), { ...PRUNE, since: '2026-03-03' })).rejects.toThrow(
+      'No request was logged since',
+    );
+    await expect(cost(CHAT, { ...PRUNE, since: '2026-02-30' })).rejects.toThrow('--since takes a date');
+  });
+});
+
+describe('the replay', () => {
+  it('compares four arms under three policies by default, as shares of the input bill', async () => {
+    const { arms, total, best } = await cost(logOf({ requests: 60 }));
+    expect([...new Set(arms.map(({ arm }) => arm))]).toEqual(['5x8+reflow', 'focus-7', '9x12+reflow', 'prune']);
+    expect(arms).toHaveLength(12);
+    for (const { savedUsd, savedShare } of arms) expect(savedShare).toBeCloseTo(savedUsd / total.inputUsd, 9);
+    const grids = arms.filter(({ policy }) => policy === 'grid');
+    expect(best.arm).toBe(grids.toSorted((a, b) => b.savedUsd - a.savedUsd)[0].arm);
+  });
+
+  it('measures pages against the tokens that were billed', async () => {
+    const share = async (charsPerToken) =>
+      (await cost(logOf({ charsPerToken }), { arms: ['9x12+reflow'] })).arms[0].savedShare;
+    expect(await share(1.5)).toBeGreaterThan(0);
+    expect(await share(6)).toBeLessThan(0);
+  });
+
+  it('names the length from which a session pays, and shows a shorter one as a loss', async () => {
+    const { paysFrom } = (await cost(logOf({ requests: 25 }), PAGES)).arms[0];
+    expect(saved(await cost(logOf({ requests: paysFrom }), PAGES))).toBeGreaterThan(0);
+    const short = await cost(logOf({ requests: paysFrom - 1 }), PAGES);
+    expect(saved(short)).toBeLessThan(0);
+    expect((await cost(logOf({ requests: 8 }), PAGES)).arms[0].paysFrom).toBe(paysFrom);
+    expect(short.conclusion).toMatchObject({ tone: 'bad', headline: expect.stringContaining('would have lost $') });
+    expect(terminalCost(short)).toMatch(/5x8\+reflow +\$[\d.]+ loss \(-/);
+  });
+
+  it('reprices for another model, and says what that assumes', async () => {
+    const repriced = await cost(logOf(), { ...PAGES, model: 'claude-opus-4-5' });
+    const logged = await cost(logOf({ model: 'claude-opus-4-5' }), PAGES);
+    expect([repriced.total, repriced.arms]).toEqual([logged.total, logged.arms]);
+    expect(repriced.conclusion.basis.join()).toContain('would count the same tokens');
+  });
+
+  it('warns of a prompt that shrinks with no compaction', async () => {
+    const records = [...billedRecords({ requests: 12 }), ...billedRecords({ ids: 'later', requests: 2 }).slice(1)];
+    const { notes } = await cost(folderOf({ 'a.jsonl': jsonLines(records) }), PRUNE);
+    expect(notes).toEqual([expect.stringContaining('imaging proxy')]);
+  });
+
+  it.each(['text', 'summary', 'tail', 'prune-0.5'])('refuses the arm %s', async (arm) => {
+    await expect(cost(CHAT, { arms: [arm] })).rejects.toThrow('cannot be replayed');
+  });
+});
+
+describe('files', () => {
+  it('skips a damaged file with a warning, and reports progress', async () => {
+    const folder = folderOf({
+      'a.jsonl': billedLog(),
+      'b.jsonl': '{"type":"user","message":{"role":"us',
+      'c.md': '# Notes',
+    });
+    const events = [];
+    const { total, warnings } = await cost(folder, { ...PRUNE, onEvent: (event) => events.push(event) });
+    expect(total.requests).toBe(30);
+    expect(warnings).toEqual([expect.stringContaining('b.jsonl'), expect.stringContaining('c.md')]);
+    expect(events.at(-1)).toEqual({ type: 'reading', done: 2, total: 3 });
+    await expect(cost([folder, join(folder, 'gone')], PRUNE)).rejects.toThrow('does not exist');
+  });
+
+  it("looks in the agents' usual folders, and says which it read", async () => {
+    const fixture = (name) => readFileSync(join(ROOT, 'fixtures/logs', name));
+    const home = folderOf({
+      '.claude/projects/app/s1.jsonl': billedLog(),
+      'moved/sessions/2026/rollout.jsonl': fixture('codex.jsonl'),
+      '.pi/agent/sessions/app/one.jsonl': fixture('pi-small.jsonl'),
+      '.gemini/tmp/app/chats/session-1.jsonl': fixture('gemini.jsonl'),
+      '.gemini/tmp/app/logs.json': '[]',
+    });
+    for (const name of ['CLAUDE_CONFIG_DIR', 'PI_CODING_AGENT_DIR', 'GEMINI_CLI_HOME']) vi.stubEnv(name, '');
+    for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
+    vi.stubEnv('CODEX_HOME', join(home, 'moved'));
+    const summary = await cost([], PRUNE);
+    const folders = ['.claude/projects', 'moved/sessions', '.pi/agent/sessions', '.gemini/tmp'].map((one) =>
+      join(home, one),
+    );
+    expect(terminalCost(summary)).toContain(`Read ${folders.join(', ')}.`);
+    expect(summary.sessions).toHaveLength(4);
+    rmSync(home, { recursive: true });
+    await expect(cost([], PRUNE)).rejects.toThrow('usual folders');
+  });
+
+  it.skipIf(process.platform === 'win32')('gives a certify command that a shell reads back', async () => {
+    const name = `it's "$HOME" (1).jsonl`;
+    const log = join(folderOf({ [name]: billedLog() }), name);
+    const { command } = (await cost(log, PAGES)).conclusion;
+    const words = execFileSync('sh', ['-c', `printf '%s\\n' ${command}`])
+      .toString()
+      .trimEnd()
+      .split('\n');
+    expect(words).toEqual([
+      'pxrecall',
+      'certify',
+      '--arms',
+      '5x8+reflow',
+      '--model',
+      'claude-sonnet-4-5',
+      '--transcript',
+      log,
+    ]);
+  });
+
+  it('writes a CSV and a page that agree with the summary, and keep names as text', async () => {
+    const out = scratch();
+    const summary = await cost(logOf({ session: '=<script>', misses: [15] }), { ...PAGES, out });
+    const rows = parse(readFileSync(join(out, 'sessions.csv')), { bom: true, columns: true });
+    expect(rows).toMatchObject([
+      { session: "'=<script>", usd: String(summary.total.usd), 'savedUsd 5x8+reflow grid': String(saved(summary)) },
+    ]);
+    const html = readFileSync(join(out, 'report.html'), 'utf8');
+    expect(html).toContain(`as billed: $${summary.total.usd.toFixed(2)}`);
+    expect(html).toContain(`>grid: ${dollars(saved(summary))} saved`);
+    expect(html).not.toContain('=<script>');
+  });
+});
+
+describe('a run on logs that hold usage', () => {
+  it('warns that its candidate would have lost money, and still does once the log has gone', async () => {
+    const transcript = logOf({ requests: 9 });
+    const { live, out } = await loopback({ answer: perfectModel });
+    const summary = await sweep({ ...live, transcript, arms: ['text', '5x8+reflow'], trials: 1, chars: 6000 });
+    const alone = await cost(transcript, { ...PAGES, model: summary.model });
+    expect(summary.replay.arms).toEqual(alone.arms.map(({ paysFrom: _, ...saving }) => saving));
+    expect(summary.arms[1].savings).toBeGreaterThan(0.5);
+    expect(summary.conclusion.headline).toMatch(/cheapest arm that passed.* it would have lost \$/);
+    expect(summary.notes).toContainEqual(expect.stringContaining('5x8+reflow would have lost money'));
+    rmSync(transcript);
+    expect(await report(out)).toEqual(summary);
+    expect(readFileSync(join(out, 'report.md'), 'utf8')).toContain('| savings | replayed |');
+    await expect(cost(CHAT, { ...PRUNE, out })).rejects.toThrow('is a run folder');
+  });
+});

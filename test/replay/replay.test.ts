@@ -1,0 +1,205 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { sumBy } from '../../src/base/numbers.js';
+import { POLICIES } from '../../src/core/cost.js';
+import { resolveModel } from '../../src/models/models.js';
+import { costOf } from '../../src/models/prices.js';
+import { splitChains } from '../../src/replay/chains.js';
+import { SCHEDULES, SHORTEST_REPACKED } from '../../src/replay/policies.js';
+import { priceUsage, rateCardOf } from '../../src/replay/rates.js';
+import { replayChain } from '../../src/replay/replay.js';
+
+const SEED = { seed: 14 };
+const NOTHING = { uncached: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
+const RESULTS = { chars: 100, toolResults: 1, toolResultChars: 90 };
+const PROMPT = { chars: 100, toolResults: 0, toolResultChars: 0 };
+
+function request(usage, fields = {}) {
+  const plain = { id: '', session: 's', thread: 'main', model: 'm', followsCompaction: false, added: RESULTS };
+  return { ...plain, usage: { ...NOTHING, ...usage }, ...fields };
+}
+
+/** Whatever is not read is written. By default each request reads the one before. */
+function requestsOf(prompts, reads = [0, ...prompts]) {
+  return prompts.map((prompt, index) => request({ cacheRead: reads[index], cacheWrite: prompt - reads[index] }));
+}
+
+const stepsOf = (requests) => splitChains(requests)[0].steps;
+const growing = (length) => Array.from({ length }, (_, index) => 10_000 + 1000 * index);
+const imaging = (ratio) => (stretch) => (1 - ratio) * stretch.tokens;
+const masking = ({ maskable }) => maskable;
+
+function ratesOf(cacheRead, cacheWrite) {
+  return rateCardOf(resolveModel({ id: 'gpt-5', price: { input: 5, output: 25, cacheRead, cacheWrite } }));
+}
+
+describe('the worked examples', () => {
+  it.each([
+    {
+      name: 'a repack on a cold cache saves at once',
+      rates: ratesOf(0.5, 6.25),
+      reads: [0, 10_000, 0, 52_000],
+      removes: imaging(0.19),
+      billed: [0.0625, 0.255, 0.325, 0.0385],
+      replayedReads: [0, 19_600],
+      replayed: [0.1225, 0.0223],
+      saved: 0.2187,
+    },
+    {
+      name: 'imaging a warm cache loses',
+      rates: ratesOf(0.5, 10),
+      reads: [0, 10_000, 50_000, 52_000],
+      removes: imaging(0.68),
+      billed: [0.1, 0.405, 0.045, 0.046],
+      replayedReads: [10_000, 39_200],
+      replayed: [0.297, 0.0396],
+      saved: -0.2456,
+    },
+    {
+      name: 'masking saves where writes have no premium',
+      rates: ratesOf(0.125, 1.25),
+      reads: [0, 10_000, 50_000, 52_000],
+      removes: masking,
+      billed: [0.0125, 0.05125, 0.00875, 0.009],
+      replayedReads: [10_000, 16_010],
+      replayed: [0.0087625, 0.00450125],
+      saved: 0.00448625,
+    },
+  ])('$name', ({ rates, reads, removes, billed, replayedReads, replayed, saved }) => {
+    const requests = requestsOf([10_000, 50_000, 52_000, 54_000], reads);
+    const result = replayChain(stepsOf(requests), { rates, removes, schedule: ({ now }) => (now === 2 ? 1 : 0) });
+    const near = (values) => values.map((value) => expect.closeTo(value, 10));
+    const bill = requests.map(({ usage }) => priceUsage(usage, rates).inputUsd);
+    expect(bill).toEqual(near(billed));
+    expect(result.slice(2).map(({ usage }) => usage.cacheRead)).toEqual(near(replayedReads));
+    expect(result.map(({ inputUsd }) => inputUsd)).toEqual(near([...billed.slice(0, 2), ...replayed]));
+    expect(sumBy(result, ({ savedUsd }) => savedUsd)).toBeCloseTo(saved, 10);
+  });
+});
+
+describe('any logged requests', () => {
+  const tokens = fc.nat(150_000);
+  const usages = fc.tuple(tokens, tokens, tokens, tokens, tokens).map(([uncached, cacheRead, short, long, output]) => ({
+    uncached,
+    cacheRead,
+    cacheWrite: short + long,
+    cacheWrite1h: long,
+    output,
+  }));
+  // Prompts that drift up and down, so that chains are long and shrink into their replaced history.
+  const drifting = fc
+    .array(fc.tuple(fc.integer({ min: 82, max: 122 }), fc.nat(100), fc.nat(100), fc.nat(100)), {
+      size: 'medium',
+      maxLength: 60,
+    })
+    .map((moves) => {
+      let prompt = 150_000;
+      return moves.map(([growth, read, written, long]) => {
+        prompt = Math.ceil((prompt * growth) / 100);
+        const cacheRead = Math.floor((prompt * read) / 100);
+        const cacheWrite = Math.floor(((prompt - cacheRead) * written) / 100);
+        const cacheWrite1h = Math.floor((cacheWrite * long) / 100);
+        return request({ uncached: prompt - cacheRead - cacheWrite, cacheRead, cacheWrite, cacheWrite1h });
+      });
+    });
+  const rates = rateCardOf(resolveModel('claude-sonnet-4-5'));
+
+  it('cost exactly their bill when nothing is repacked', () => {
+    const scattered = fc.array(usages.map((usage) => request(usage)));
+    fc.assert(
+      fc.property(fc.oneof(drifting, scattered), (requests) => {
+        const replayed = splitChains(requests).flatMap(({ steps }) =>
+          replayChain(steps, { rates, removes: imaging(0.2), schedule: () => 0 }),
+        );
+        expect(replayed).toMatchObject(
+          requests.map(({ usage }) => ({ usage, inputUsd: priceUsage(usage, rates).inputUsd, savedUsd: 0 })),
+        );
+      }),
+      SEED,
+    );
+  });
+
+  it('are never replayed with fewer than no tokens of any kind', () => {
+    const arms = fc.constantFrom(imaging(0), imaging(0.5), imaging(2), masking);
+    fc.assert(
+      fc.property(drifting, arms, fc.constantFrom(...POLICIES), (requests, removes, policy) => {
+        const replayed = splitChains(requests).flatMap(({ steps }) =>
+          replayChain(steps, { rates, removes, schedule: SCHEDULES[policy] }),
+        );
+        expect(Math.min(...replayed.flatMap(({ usage }) => Object.values(usage)))).toBeGreaterThan(-1e-6);
+      }),
+      SEED,
+    );
+  });
+
+  it.each(['claude-sonnet-4-5', 'gemini-2.5-pro', 'gpt-5.6-sol'])('are priced on %s as a call of a run is', (id) => {
+    const model = resolveModel(id);
+    const card = rateCardOf(model);
+    const edges = [199_999, 200_000, 200_001, 271_999, 272_000, 272_001].map((uncached) => ({ ...NOTHING, uncached }));
+    for (const usage of [...edges, ...fc.sample(usages, { ...SEED, numRuns: 20 })]) {
+      const input = usage.uncached + usage.cacheRead + usage.cacheWrite;
+      expect(priceUsage(usage, card).usd).toBeCloseTo(costOf(model, { ...usage, input, reasoning: 0 }).usd, 8);
+    }
+  });
+});
+
+describe('policies', () => {
+  /** Each repack, as the request at which it happens and the one that the edge moves to. */
+  function repacks(policy, requests, ratio = 0.2) {
+    const moves = [];
+    const schedule = (moment) => {
+      const to = SCHEDULES[policy](moment);
+      if (to > moment.edge) moves.push([moment.now, to]);
+      return to;
+    };
+    replayChain(stepsOf(requests), { rates: ratesOf(0.5, 6.25), removes: imaging(ratio), schedule });
+    return moves;
+  }
+
+  it('the grid starts at ten messages and steps by fifty', () => {
+    expect(repacks('grid', requestsOf(growing(78)))).toEqual([
+      [7, 5],
+      [27, 24],
+      [52, 49],
+      [77, 74],
+    ]);
+  });
+
+  it('the strict grid leaves an unbroken tool loop alone, and otherwise stops where the user last spoke', () => {
+    const requests = requestsOf(growing(60));
+    expect(repacks('strict-grid', requests)).toEqual([]);
+    requests[12].added = PROMPT;
+    expect(repacks('strict-grid', requests)).toEqual([[27, 12]]);
+  });
+
+  it('payback waits while a repack is dear, and takes a cold cache', () => {
+    const prompts = growing(30);
+    expect(repacks('payback', requestsOf(prompts), 0.9)).toEqual([]);
+    expect(repacks('payback', requestsOf(prompts, [0, ...prompts].with(20, 0)), 0.9)).toEqual([[20, 18]]);
+  });
+
+  it('none repacks before the shortest chain that needs measuring', () => {
+    const cold = (length) =>
+      requestsOf(growing(length), Array(length).fill(0)).map((one) => ({ ...one, added: PROMPT }));
+    for (const policy of POLICIES) {
+      expect(repacks(policy, cold(SHORTEST_REPACKED - 1))).toEqual([]);
+      expect(repacks(policy, cold(SHORTEST_REPACKED))).toHaveLength(1);
+    }
+  });
+
+  it('a repack is written for an hour when the session writes for an hour', () => {
+    const requests = requestsOf(growing(8));
+    for (const { usage } of requests) usage.cacheWrite1h = usage.cacheWrite;
+    const rules = { rates: ratesOf(0.5, 6.25), removes: imaging(0.2), schedule: SCHEDULES.grid };
+    expect(replayChain(stepsOf(requests), rules).at(-1).usage).toMatchObject({ cacheWrite: 3000, cacheWrite1h: 3000 });
+  });
+});
+
+it('starts a chain at another thread, model or compaction, and where the prompt shrinks by over a fifth', () => {
+  const lengths = (requests) => splitChains(requests).map(({ steps }) => steps.length);
+  const at = (uncached, fields) => request({ uncached }, fields);
+  expect(lengths([at(100), at(80), at(63)])).toEqual([2, 1]);
+  expect(lengths([at(100), at(10, { thread: 'helper' }), at(110)])).toEqual([2, 1]);
+  expect(lengths([at(100), at(110, { model: 'other' })])).toEqual([1, 1]);
+  expect(lengths([at(100), at(110, { followsCompaction: true })])).toEqual([1, 1]);
+});

@@ -3,9 +3,10 @@ import { InputError } from '../base/errors.js';
 import type { RunReplay } from '../core/cost.js';
 import type { Model, ModelDescription } from '../core/model.js';
 import type { Options } from '../core/options.js';
-import { FAMILIES, familyOf } from '../models/families.js';
+import { FAMILIES } from '../models/families.js';
 import { resolveModel } from '../models/models.js';
 import { parseModelName } from '../models/names.js';
+import { matchFamily } from '../models/relatives.js';
 import { countTokens } from '../models/text-tokens.js';
 import { canReplay } from '../replay/packing.js';
 import { rateCardOf } from '../replay/rates.js';
@@ -21,7 +22,13 @@ const UNNAMED_MODEL = 'an unnamed model';
 const VENDOR_HOSTS = [...new Set(FAMILIES.map(({ baseUrl }) => baseUrl))];
 
 function replayModel(model: Model, { arms, page, imageTokens }: ArmSet, { factsheetTokens }: Options): ReplayModel {
-  return { id: model.id, rates: rateCardOf(model), arms, pages: { page, imageTokens, countTokens, factsheetTokens } };
+  return {
+    id: model.id,
+    assumedFrom: model.assumedFrom,
+    rates: rateCardOf(model),
+    arms,
+    pages: { page, imageTokens, countTokens, factsheetTokens },
+  };
 }
 
 /** A logged model that we cannot draw pages for may still be on a vendor's price list. */
@@ -61,7 +68,7 @@ export async function openTally(
   const openLogged = (id: string): Promise<ReplayModel> => {
     const own = described.find((one) => parseModelName(one.id).canonical === parseModelName(id).canonical);
     if (own) return open({ ...own, id }, options.price);
-    return familyOf(id) ? open(id) : unlistedModel(id, arms, options);
+    return matchFamily(id) ? open(id) : unlistedModel(id, arms, options);
   };
   const models = new Map<string, ReplayModel>();
   const modelFor = async (id = UNNAMED_MODEL): Promise<ReplayModel> => {

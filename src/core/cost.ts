@@ -66,6 +66,8 @@ export interface CostSummary {
   gaps: {
     /** Priced models whose image billing is unknown, so that page arms leave their requests as billed. */
     unknownImageBilling: string[];
+    /** Priced models whose image billing is taken from a relative. */
+    assumedImageBilling: string[];
     /** Service tiers that were priced as the standard one. */
     unpricedTiers: string[];
     /** Logs whose prompt shrinks with no compaction, as it does behind an imaging proxy. */

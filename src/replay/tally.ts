@@ -18,6 +18,8 @@ export interface ReplayModel {
   rates?: RateCard;
   /** Absent when its image billing is unknown. */
   pages?: PageCounter;
+  /** The relative whose image billing it is taken to share. */
+  assumedFrom?: string;
   arms: ReadonlyMap<string, Arm>;
 }
 

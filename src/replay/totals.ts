@@ -106,6 +106,7 @@ export function costFigures(tally: Tally): Pick<CostFigures, 'sessions' | 'total
     best: findBest(charges, arms),
     gaps: {
       unknownImageBilling: models.filter(({ rates, pages }) => rates && !pages).map(({ id }) => id),
+      assumedImageBilling: models.filter(({ rates, assumedFrom }) => rates && assumedFrom).map(({ id }) => id),
       unpricedTiers: [...tally.unpricedTiers],
       maybeImaged: [...tally.maybeImaged],
     },

@@ -96,7 +96,7 @@ describe('the bill', () => {
   it.each([
     ['no usage', () => CHAT, /^No usage is recorded/],
     ['no price', () => logOf({ model: 'house-model' }), /^No price is known for house-model/],
-  ])('says so of a log with %s, and never prints $0', async (_, log, headline) => {
+  ])('says so of a log with %s, and never calls it free', async (_, log, headline) => {
     const out = scratch();
     const summary = await cost(log(), { ...PRUNE, out });
     expect(summary.total).toMatchObject({ usd: null, inputUsd: null });

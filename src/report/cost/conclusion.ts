@@ -151,6 +151,8 @@ export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
       )}. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
     gaps.unknownImageBilling.length > 0 &&
       `What images cost on ${some(gaps.unknownImageBilling)} is unknown, so the arms that draw pages leave those requests as billed. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
+    gaps.assumedImageBilling.length > 0 &&
+      `What images cost on ${some(gaps.assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
     total.requests > 0 &&
       unbilled.length > 0 &&
       `No usage is recorded in ${some(unbilled)}, so that cost is unknown and not in the total.`,

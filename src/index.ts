@@ -8,5 +8,6 @@ export { type CostOptions, cost } from './library/cost.js';
 export { certify, type RunOptions, sweep } from './library/measure.js';
 export { factsheet, renderPages } from './library/render.js';
 export { report } from './library/report.js';
+export { type ResumeOptions, resume } from './library/resume.js';
 export { imageTokens } from './models/models.js';
 export { loadTranscript } from './transcripts/load.js';

@@ -1,5 +1,6 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { seededRandom } from '../../src/base/random.js';
+import { DEFAULTS } from '../../src/config/defaults.js';
 import { readOptions } from '../../src/config/read-options.js';
 import { prepare } from '../../src/config/setup.js';
 import type { Options } from '../../src/core/options.js';
@@ -86,12 +87,15 @@ export async function runScript(
   const script: Script = SCRIPTS[name];
   const settings = scriptSettings(script.prefix);
   const { live, seed, timeout, maxCost, out = place.folder } = settings;
-  const prepared = script
-    .sweeps(settings, place.session)
-    .map((sweep) => prepare('sweep', readOptions({ ...sweep, live, seed, timeout, maxCost })));
-  const setups = (await Promise.all(prepared))
-    .flat()
-    .map((setup) => ({ ...setup, folder: join(out, 'runs', basename(setup.folder)) }));
+  // With `models`, each run gets a folder of its own below `out`.
+  const prepared = script.sweeps(settings, place.session).map(({ model = DEFAULTS.model, ...sweep }) =>
+    prepare('sweep', {
+      ...readOptions({ ...sweep, live, seed, timeout, maxCost }),
+      models: [model],
+      out: join(out, 'runs'),
+    }),
+  );
+  const setups = (await Promise.all(prepared)).flat();
   const runs = (await runSetups(setups, controls)).map(({ ledger, analysis }) => ({
     protocol: ledger.manifest.protocol,
     analysis,

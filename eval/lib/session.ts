@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseData, readDataFile } from '../../src/base/data-file.js';
+import { hashJson } from '../../src/base/hash.js';
 import type { Task } from '../../src/core/task.js';
 import type { Turn } from '../../src/core/transcript.js';
 import { validate } from '../../src/tasks/from-file/validate.js';
@@ -25,5 +26,9 @@ export function loadSessionTask(path: string): Task {
     const callId = `call_${turn.role === 'toolResult' ? message - 1 : message}`;
     return turn.role === 'toolCall' || turn.role === 'toolResult' ? { ...turn, message, callId } : { ...turn, message };
   });
-  return { ...battery, makeCase: (context) => battery.makeCase({ ...context, background: () => ({ turns }) }) };
+  return {
+    ...battery,
+    version: hashJson(turns),
+    makeCase: (context) => battery.makeCase({ ...context, background: () => ({ turns }) }),
+  };
 }

@@ -1,4 +1,5 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { decodeText } from './decode.js';
 import { errorCode, InputError } from './errors.js';
 
@@ -61,4 +62,13 @@ export function readUserText(path: string, what: string, maxMegabytes: number): 
   const text = decodeText(readUserFile(path, what, maxMegabytes), printablePath(path));
   if (!/\S/.test(text)) throw new InputError(`The ${what} ${printablePath(path)} is empty.`);
   return text;
+}
+
+/** The paths of a folder's entries. Nothing for a file, or a folder that is missing or closed to us. */
+export function listFolder(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
 }

@@ -3,6 +3,9 @@ import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFil
 import { dirname } from 'node:path';
 import { errorCode, errorMessage, InputError, StorageError } from './errors.js';
 
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = 0o700;
+
 const BAD_PATH_CODES = ['ENOTDIR', 'EEXIST', 'EISDIR', 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG', 'ENOENT'];
 
 /** Runs a write, and turns its failure into an error that says what to do. */
@@ -18,8 +21,8 @@ export function storing<T>(path: string, write: () => T): T {
   }
 }
 
-function writePieces(path: string, pieces: Iterable<string | Uint8Array>): void {
-  const descriptor = openSync(path, 'w');
+function writePieces(path: string, pieces: Iterable<string | Uint8Array>, mode?: number): void {
+  const descriptor = openSync(path, 'w', mode);
   try {
     for (const piece of pieces) writeFileSync(descriptor, piece);
     fsyncSync(descriptor);
@@ -32,12 +35,12 @@ function writePieces(path: string, pieces: Iterable<string | Uint8Array>): void 
  * A reader sees the old file or the new one, never a part. write-file-atomic cannot promise that: on a full disk it
  * takes a short write for a whole one.
  */
-export function writeAtomically(path: string, data: string | Uint8Array | Iterable<string>): void {
+export function writeAtomically(path: string, data: string | Uint8Array | Iterable<string>, mode?: number): void {
   const draft = `${path}.${process.pid}.part`;
   storing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     try {
-      writePieces(draft, typeof data === 'string' || data instanceof Uint8Array ? [data] : data);
+      writePieces(draft, typeof data === 'string' || data instanceof Uint8Array ? [data] : data, mode);
       renameSync(draft, path);
     } catch (error) {
       rmSync(draft, { force: true });

@@ -11,8 +11,11 @@ import { addRunCommands } from './run-commands.js';
 import { addToolCommands } from './tool-commands.js';
 
 const words = process.argv.slice(2);
-// After `--`, a method takes the command client's program.
-const split = Object.hasOwn(METHODS, words[0] ?? '') && words.includes('--') ? words.indexOf('--') : words.length;
+// After `--`, a command that asks a reader takes the command client's program.
+const split =
+  [...Object.keys(METHODS), 'resume'].includes(words[0] ?? '') && words.includes('--')
+    ? words.indexOf('--')
+    : words.length;
 const own = words.slice(0, split);
 
 const root = new Command('pxrecall')

@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import type { Options } from '../core/options.js';
-import { PROTOCOL_KEYS } from '../core/options.js';
+import { PROTOCOL_KEYS, TRANSPORT_KEYS } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
+import type { Manifest } from '../journal/records.js';
 import { measure, type RunOptions } from '../library/measure.js';
 import { merge, rebuild } from '../library/report.js';
+import type { ResumeOptions } from '../library/resume.js';
+import { resumeRun } from '../library/resume.js';
 import type { Report } from '../library/write-reports.js';
 import { jsonReport, textReport } from '../library/write-reports.js';
 import { METHODS } from '../methods/methods.js';
+import { leftLines } from '../report/wording.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
 import { addKeyFlags, excerptsOption, jsonOption, number, requireOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
@@ -32,6 +36,10 @@ function show(report: Report, folder: string, { json, require }: ShownFlags): vo
   const missing = summaries.flatMap((summary) => armsMissing(summary, require));
   if (missing.length > 0) tell(`--require ${require} was missed by ${[...new Set(missing)].join(', ')}.`);
   process.exitCode = exitCode(summaries, require);
+}
+
+function assertRequirable(requirement: Requirement | undefined, manifests: readonly Manifest[]): void {
+  for (const { protocol, live } of manifests) assertMeasurable(requirement, { ...protocol, live });
 }
 
 /** The flags that are no keys of a protocol file, for the methods that take them. */
@@ -69,16 +77,44 @@ function addMethod(root: Command, name: Protocol['command'], program: readonly s
         command: program.length > 0 ? [...program] : undefined,
       };
       return supervise(async (controls) => {
-        const report = await measure(name, { ...options, ...controls }, (manifests) => {
-          for (const { protocol, live } of manifests) assertMeasurable(require, { ...protocol, live });
-        });
+        const report = await measure(name, { ...options, ...controls }, (manifests) =>
+          assertRequirable(require, manifests),
+        );
         show(report, jsonReport(report).folder, flags);
+      });
+    });
+}
+
+function addResume(root: Command, program: readonly string[]): void {
+  const command = withExamples(root.command('resume').description('go on with a run from its folder alone'), [
+    'resume runs/first',
+    'resume runs/first --live --max-cost 25',
+  ]);
+  addKeyFlags(command, [...TRANSPORT_KEYS.filter((key) => key !== 'out'), 'transcript'])
+    .argument('<run>', 'a run folder')
+    .option('--no-wait', 'with a batch, exit with 4 instead of waiting for the replies')
+    .option('--protocol <file>', 'a protocol file, for settings that the folder does not keep, such as headers')
+    .option('--corpus <file>', 'the file of a questions or select task, if the folder has no copy')
+    .option('--live', 'send the requests; without it, show what is left')
+    .addOption(requireOption())
+    .addOption(excerptsOption())
+    .addOption(jsonOption())
+    .action((run: string, flags: ResumeOptions & ShownFlags) => {
+      const { json, require, ...options } = flags;
+      return supervise(async (controls) => {
+        const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
+        const report = await resumeRun(run, given, (manifests) => assertRequirable(require, manifests));
+        if (flags.live) return show(report, run, flags);
+        const [{ summary }] = report.analyses;
+        if (json) printJson({ ...summary, destination: report.destination ?? null });
+        else print(`${textReport(report)}\n${leftLines(summary, report.destination).join('\n')}\n`);
       });
     });
 }
 
 export function addRunCommands(root: Command, program: readonly string[]): void {
   for (const name of Object.keys(METHODS) as Protocol['command'][]) addMethod(root, name, program);
+  addResume(root, program);
   withExamples(
     root
       .command('report')

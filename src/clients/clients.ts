@@ -1,6 +1,7 @@
 import { InputError, suggestion } from '../base/errors.js';
 import type { Client, DeferredClient } from '../core/client.js';
 import type { HttpClientName } from '../core/model.js';
+import type { Protocol } from '../core/protocol.js';
 import { MESSAGE_BATCHES } from './anthropic/batch.js';
 import { MESSAGES } from './anthropic/messages.js';
 import { type CommandOptions, commandClient } from './command/command.js';
@@ -66,7 +67,8 @@ export function sharesHosts(one: HttpClientName, other: HttpClientName): boolean
 }
 
 /** How reports name a run's reader. */
-export function readerName(client: string, modelId: string): string {
-  if (isHttpClient(client)) return modelId;
-  return `read by ${localClient(client)?.reader ?? `the client "${client}"`}, priced as ${modelId}`;
+export function readerName({ client, model, own }: Pick<Protocol, 'client' | 'model' | 'own'>): string {
+  if (isHttpClient(client) && !own?.client) return model.id;
+  const builtIn = own?.client ? undefined : localClient(client)?.reader;
+  return `read by ${builtIn ?? `the client "${client}"`}, priced as ${model.id}`;
 }

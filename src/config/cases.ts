@@ -1,21 +1,23 @@
 import { InputError, suggestion } from '../base/errors.js';
-import { hashJson, sha256 } from '../base/hash.js';
+import { hashJson } from '../base/hash.js';
 import { type Random, seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import { instructionFor } from '../core/prompts.js';
 import type { Case, CriticalConfusion, Task } from '../core/task.js';
 import { groupProbes } from '../core/task.js';
-import { type Transcript, transcriptText } from '../core/transcript.js';
+import type { Transcript } from '../core/transcript.js';
 import type { CaseSource } from '../run/setup.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { loadSelectTask } from '../tasks/from-file/select.js';
 import { TASKS } from '../tasks/tasks.js';
-import { type LoadedTranscript, loadTranscripts } from '../transcripts/load.js';
 import { syntheticTranscript } from '../transcripts/synthetic/session.js';
 import { sampleWindow } from '../transcripts/window.js';
 import { DEFAULTS } from './defaults.js';
+import type { SourceLog } from './logs.js';
 
 type ChosenTask = Task & { critical?: CriticalConfusion[] };
+
+const EXAMPLE_CHARS = 8_000;
 
 const CORPUS_TASKS: Record<string, (path: string) => ChosenTask> = {
   select: loadSelectTask,
@@ -67,51 +69,43 @@ function joined(logs: readonly Transcript[]): Transcript {
   return { turns };
 }
 
-export function logWarnings({ source, warnings, masked }: LoadedTranscript): string[] {
-  const all = masked > 0 ? [...warnings, `Credentials masked: ${masked}.`] : warnings;
-  return all.map((warning) => (warning.includes(source) ? warning : `${source}: ${warning}`));
-}
-
-export async function loadCaseSource(options: Options): Promise<CaseSource> {
-  const { scope = DEFAULTS.scope, chars = DEFAULTS.chars } = options;
+export function loadCaseSource(options: Options, logs: readonly SourceLog[]): CaseSource {
+  const { chars = DEFAULTS.chars } = options;
   const { task, ask = task.ask ?? 'together', hasCorpus } = chooseTask(options.task ?? '');
-  const paths = [options.transcript ?? []].flat();
-  if (paths.length === 0 && chars === 'all') {
+  if (logs.length === 0 && chars === 'all') {
     throw new InputError('--chars all means the whole log. Add --transcript FILE, or give a number.');
   }
   const asksAboutWholeLog = hasCorpus && task.name === 'questions';
-  if (paths.length === 0 && asksAboutWholeLog) {
+  if (logs.length === 0 && asksAboutWholeLog) {
     throw new InputError('Your questions need the log that they are about. Add --transcript FILE.');
   }
-  const logs = paths.length === 0 ? [] : await loadTranscripts(paths, { scope });
+  const read = (): Transcript[] => logs.map((log) => log.read());
   // A user's question can be about any of the logs.
-  const backgrounds = asksAboutWholeLog ? [joined(logs)] : logs;
-  const makeCase = (random: Random): Case =>
+  const wholeLog = asksAboutWholeLog ? [joined(read())] : undefined;
+  const draw = (random: Random, size: number, backgrounds: readonly Transcript[]): Case =>
     task.makeCase({
       random,
-      chars: chars === 'all' ? Infinity : chars,
-      background: (size: number): Transcript =>
-        logs.length > 0
-          ? sampleWindow(backgrounds, size, random)
-          : syntheticTranscript(Number.isFinite(size) ? size : Number(chars), random),
+      chars: size,
+      background: (wanted: number): Transcript =>
+        backgrounds.length > 0
+          ? sampleWindow(backgrounds, wanted, random)
+          : syntheticTranscript(Number.isFinite(wanted) ? wanted : size, random),
     });
-  // What was read is hashed, not the bytes, so that a file saved another way is the same protocol.
-  const example = makeCase(seededRandom('corpus'));
-  const transcripts = logs.map((log) => {
-    const text = transcriptText(log);
-    return { hash: sha256(text), format: log.format, chars: text.length };
-  });
+  const makeCase = (random: Random): Case => draw(random, chars === 'all' ? Infinity : chars, wholeLog ?? read());
+  // What was read of a corpus is hashed, not its bytes, so that a file saved another way is the same protocol.
+  const example = hasCorpus ? makeCase(seededRandom('corpus')) : draw(seededRandom('example'), EXAMPLE_CHARS, []);
   return {
     protocol: {
       task: { name: task.name, ask, corpusHash: hasCorpus ? hashJson(example) : undefined },
-      transcripts,
+      transcripts: logs.map(({ facts }) => facts),
       critical: task.critical ?? [],
     },
     isFresh: task.fresh ?? false,
     prompts: groupProbes(example.probes, ask).map(instructionFor),
+    example,
     makeCase,
-    sample: (random) => sampleWindow(backgrounds, chars === 'all' || asksAboutWholeLog ? Infinity : chars, random),
-    billedLogs: logs.filter(({ requests }) => requests.length > 0),
-    warnings: logs.flatMap(logWarnings),
+    sample: (random) => sampleWindow(wholeLog ?? read(), chars === 'all' || wholeLog ? Infinity : chars, random),
+    billedLogs: logs.flatMap(({ billed }) => billed ?? []),
+    warnings: logs.flatMap(({ warnings }) => warnings),
   };
 }

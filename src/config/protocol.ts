@@ -1,14 +1,14 @@
-import { basename } from 'node:path';
-import { hashJson } from '../base/hash.js';
 import { localClient } from '../clients/clients.js';
 import { COMPACTING_MODELS } from '../core/arm.js';
 import { type Model, UNMEASURED_FIELDS } from '../core/model.js';
 import { MEASURED_KEYS, type MeasuredOptions, type Options } from '../core/options.js';
 import { ALWAYS_WRITTEN, type MeasuredModel, type Protocol } from '../core/protocol.js';
+import type { Plan } from '../methods/methods.js';
 import type { CaseSource } from '../run/setup.js';
 import type { ArmSet } from './arms.js';
 import { DEFAULTS } from './defaults.js';
 import { type ChosenModel, clientNameOf, type Endpoints } from './endpoints.js';
+import { hashOwnParts, hashProgram, hashProgramByNames } from './own-parts.js';
 import { promptHash } from './prompt-hash.js';
 
 type Measured = MeasuredOptions & Pick<Protocol, (typeof ALWAYS_WRITTEN)[number]>;
@@ -19,6 +19,8 @@ interface Parts {
   source: CaseSource;
   armSet: ArmSet;
   endpoints: Endpoints;
+  /** Gives the protocol as format 1 would have, which knew a user's own parts by their names alone. */
+  isFormat1: boolean;
 }
 
 /** Every measured option. One at its default is left out, so that a new key moves the hash of no earlier run. */
@@ -36,14 +38,9 @@ function measuredModel(model: Model): MeasuredModel {
   return measured;
 }
 
-function programHash({ command = [] }: Options): string {
-  // Folders differ between the machines of one sweep.
-  return hashJson(command.map((word) => (/^(\w:|\.{0,2})[\\/]/.test(word) ? basename(word) : word)));
-}
-
 /** The measured options, with each name of a file or a part replaced by what it stands for. */
-export function resolveProtocol(options: Options & Pick<Protocol, 'certify'>, parts: Parts): Protocol {
-  const { command, chosen, source, armSet, endpoints } = parts;
+export async function resolveProtocol(options: Plan, parts: Parts): Promise<Protocol> {
+  const { isFormat1, command, chosen, source, armSet, endpoints } = parts;
   const { transcript: _paths, ...measured } = measuredOptions(options);
   const client = clientNameOf(options, chosen);
   return {
@@ -52,7 +49,8 @@ export function resolveProtocol(options: Options & Pick<Protocol, 'certify'>, pa
     command,
     model: measuredModel(chosen.model),
     client,
-    programHash: client === 'command' ? programHash(options) : undefined,
+    programHash: client === 'command' ? (isFormat1 ? hashProgramByNames : hashProgram)(options) : undefined,
+    own: isFormat1 ? undefined : await hashOwnParts(options, armSet.page, source.example),
     arms: (options.arms ?? []).map((arm) => (typeof arm === 'string' ? arm : arm.name)),
     separateCases: localClient(client)?.remembersCases ?? false,
     page: armSet.page,

@@ -29,7 +29,7 @@ function impliedClient({ command, packet }: Pick<ProtocolFile, 'command' | 'pack
 
 /** Checks the options, and lays them over their protocol file. */
 export function readOptions(options: Options): Options {
-  const { protocol, arms, task, client, live, batch, wait, shard, ...plain } = options;
+  const { protocol, arms, task, client, live, batch, wait, shard, commandFolder, ...plain } = options;
   const isOwnTask = typeof task === 'object' && 'makeCase' in task;
   if (isOwnTask) assertHas(task, 'makeCase', 'task');
   if (typeof client === 'object') assertHas(client, 'ask', 'client');
@@ -62,7 +62,7 @@ export function readOptions(options: Options): Options {
     ...(model !== undefined && { models: undefined }),
     // The file's price is that of the file's model.
     ...(model !== undefined && fileModels.length > 0 && !fileModels.includes(model) && { price: plain.price }),
-    commandFolder: protocol === undefined || plain.command ? undefined : dirname(protocol),
+    commandFolder: protocol === undefined || plain.command ? commandFolder : dirname(protocol),
     shard,
   };
 }
@@ -91,17 +91,28 @@ export function readProtocolFile(path: string): ProtocolFile {
   const fields = validateFields(parseFile(path), path);
   const beside = (file: string): string =>
     file === '-' || isAbsolute(file) ? file : join(dirname(path), file.replaceAll('\\', '/'));
-  const { task, transcript, fonts, packet, out } = fields;
-  const fontFiles = Object.entries(fonts ?? {}).map(([name, font]) => [
-    name,
-    typeof font === 'string' ? beside(font) : { ...font, file: beside(font.file) },
-  ]);
+  const { transcript, packet, out } = fields;
   const located = {
-    task: typeof task === 'object' && task.corpus ? { ...task, corpus: beside(task.corpus) } : task,
     transcript: transcript && [transcript].flat().map(beside),
-    fonts: fonts && Object.fromEntries(fontFiles),
     packet: packet && beside(packet),
     out: out && beside(out),
   };
-  return { ...fields, ...definedFields(located) };
+  return { ...mapFiles(fields, beside), ...definedFields(located) };
+}
+
+/** Replaces the paths of the files that define a measurement, other than the logs. */
+export function mapFiles<Given extends Pick<Options, 'task' | 'fonts'>>(
+  options: Given,
+  map: (path: string) => string,
+): Given {
+  const { task, fonts } = options;
+  const fontFiles = Object.entries(fonts ?? {}).map(([name, font]) => [
+    name,
+    typeof font === 'string' ? map(font) : { ...font, file: map(font.file) },
+  ]);
+  return {
+    ...options,
+    ...(typeof task === 'object' && 'corpus' in task && task.corpus && { task: { ...task, corpus: map(task.corpus) } }),
+    ...(fonts && { fonts: Object.fromEntries(fontFiles) }),
+  };
 }

@@ -3,11 +3,13 @@ import { buildFactsheet } from '../arms/factsheet.js';
 import { dollars } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
+import type { ModelDescription } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import type { Protocol, Shard } from '../core/protocol.js';
 import { transcriptText } from '../core/transcript.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
+import type { Plan } from '../methods/methods.js';
 import { METHODS } from '../methods/methods.js';
 import { countTokens } from '../models/text-tokens.js';
 import { fontVersions } from '../render/fonts/fonts.js';
@@ -15,7 +17,12 @@ import type { CaseSource, Setup } from '../run/setup.js';
 import { armSetFor } from './arms.js';
 import { loadCaseSource } from './cases.js';
 import { DEFAULTS, packageVersion } from './defaults.js';
-import { type ChosenModel, chooseModel, type Endpoints, endpointsFor } from './endpoints.js';
+import { describeDestination, hostOverride } from './destination.js';
+import { assertNoneUnfinished, findEarlierRuns, holdsSetup, isFormat1, RUNS_FOLDER } from './earlier-runs.js';
+import { chooseModel, type Endpoints, endpointsFor } from './endpoints.js';
+import { inputsToKeep } from './kept-inputs.js';
+import type { SourceLog } from './logs.js';
+import { loadLogs } from './logs.js';
 import { resolveProtocol } from './protocol.js';
 import { parseShard } from './read-options.js';
 import { replayRun } from './replay.js';
@@ -42,19 +49,29 @@ function priceWarnings(endpoints: Endpoints, { live, maxCost }: Options): string
   });
 }
 
-async function setUp(
-  command: Protocol['command'],
-  options: Options & Pick<Protocol, 'certify'>,
-  chosen: ChosenModel,
-  source: CaseSource,
-): Promise<Setup> {
+/** One way to read what the user gave: under today's defaults, or under those of format 1. */
+interface Reading {
+  command: Protocol['command'];
+  /** With the method's defaults, and then as the method has settled them. */
+  defaulted: Options;
+  options: Plan;
+  logs: readonly SourceLog[];
+  source: CaseSource;
+  isFormat1: boolean;
+}
+
+async function setUp(choice: string | ModelDescription, reading: Reading): Promise<Setup> {
+  const { defaulted, options, logs, source } = reading;
+  const chosen = chooseModel(choice, options.price);
+  // Format 1 left thinking off at any effort, and one run must not mix replies with and without it.
+  if (reading.isFormat1) chosen.model.effortNeedsThinking = undefined;
   const { arms = [], out, models, live = false } = options;
   const armSet = await armSetFor(arms, options, chosen.model);
   const endpoints = endpointsFor(chosen, options, [
     ...armSet.compactors,
     ...(options.summariser && arms.some((arm) => typeof arm === 'object') ? (['summariser'] as const) : []),
   ]);
-  const protocol = resolveProtocol(options, { command, chosen, source, armSet, endpoints });
+  const protocol = await resolveProtocol(options, { ...reading, chosen, armSet, endpoints });
   const protocolHash = hashJson(protocol);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && shard.index > protocol.trials) {
@@ -63,7 +80,9 @@ async function setUp(
     );
   }
   const folder =
-    out !== undefined && models === undefined ? out : join(out ?? 'runs', folderName(protocol, protocolHash, shard));
+    out !== undefined && models === undefined
+      ? out
+      : join(out ?? RUNS_FOLDER, folderName(protocol, protocolHash, shard));
   // Format 1 took such names for two arms, and its runs have to go on.
   if (armSet.synonyms && !holdsRun(folder)) {
     throw new InputError(`The same arm is listed twice, as ${armSet.synonyms.join(' and ')}. Remove one.`);
@@ -74,6 +93,7 @@ async function setUp(
       protocol,
       protocolHash,
       versions: { pxrecall: packageVersion(), fonts: fontVersions() },
+      startedAt: reading.isFormat1 ? undefined : new Date().toISOString(),
       live,
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       assumedFrom: chosen.model.assumedFrom,
@@ -92,6 +112,9 @@ async function setUp(
         : (random) =>
             buildFactsheet(transcriptText(source.sample(random)), { countTokens, budget: options.factsheetTokens })
               .byShape,
+    inputs: () =>
+      inputsToKeep({ ...defaulted, model: choice, baseUrl: hostOverride(options, chosen) }, logs, endpoints),
+    destination: describeDestination(options, chosen),
     transport: {
       concurrency: options.concurrency ?? DEFAULTS.concurrency,
       timeoutMs: 1000 * (options.timeout ?? DEFAULTS.timeout),
@@ -101,6 +124,7 @@ async function setUp(
     wait: options.wait ?? true,
     warnings: [
       ...source.warnings,
+      ...(options.warnings ?? []),
       ...armSet.warnings,
       ...Object.values(endpoints).flatMap(({ warning }) => warning ?? []),
       ...priceWarnings(endpoints, options),
@@ -109,16 +133,34 @@ async function setUp(
 }
 
 /** One setup for each model of a protocol, all checked before any of them runs. */
-export async function prepare(command: Protocol['command'], given: Options): Promise<Setup[]> {
-  const method = METHODS[command];
-  const defaulted = { ...method.defaults(given), ...given };
+export async function prepare(command: Protocol['command'], given: Options, keptLogs?: SourceLog[]): Promise<Setup[]> {
   if (given.models && given.price) throw new InputError('With several models, put "price" in the description of each.');
-  const models = (given.models ?? [given.model ?? DEFAULTS.model]).map((model) => chooseModel(model, given.price));
-  const source = await loadCaseSource(defaulted);
-  const { warnings = [], ...options } = method.plan(defaulted, source);
-  const setups = await Promise.all(models.map((model) => setUp(command, options, model, source)));
+  const method = METHODS[command];
+  const logs = keptLogs ?? (await loadLogs(given));
+  const read = (isFormat1: boolean): Reading => {
+    const defaulted = { ...method.defaults(given), ...(isFormat1 && method.format1Defaults), ...given };
+    const source = loadCaseSource(defaulted, logs);
+    return { command, defaulted, options: method.plan(defaulted, source), logs, source, isFormat1 };
+  };
+  let reading: Reading | undefined;
+
+  async function setUpOrGoOn(choice: string | ModelDescription): Promise<Setup> {
+    const earlier = findEarlierRuns(command, typeof choice === 'string' ? choice : choice.id, given);
+    const format1Runs = earlier.filter(
+      ({ folder, manifest }) => isFormat1(manifest) && (manifest.live || folder === given.out),
+    );
+    const asFormat1 = format1Runs.length > 0 ? await setUp(choice, read(true)) : undefined;
+    if (asFormat1 && format1Runs.some((run) => holdsSetup(run, asFormat1))) return asFormat1;
+    reading ??= read(false);
+    const setup = await setUp(choice, reading);
+    const startsToPay = given.live && !earlier.some((run) => run.manifest.live && holdsSetup(run, setup));
+    if (startsToPay) assertNoneUnfinished(earlier, [setup.manifest, (asFormat1 ?? setup).manifest], given, logs);
+    return setup;
+  }
+
+  const setups = await Promise.all((given.models ?? [given.model ?? DEFAULTS.model]).map(setUpOrGoOn));
   if (new Set(setups.map(({ folder }) => folder)).size < setups.length) {
     throw new InputError('A model is listed twice in "models". Remove one.');
   }
-  return setups.map((setup) => ({ ...setup, warnings: [...setup.warnings, ...warnings] }));
+  return setups;
 }

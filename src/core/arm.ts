@@ -88,6 +88,8 @@ export interface ParsedArm {
 /** One way to show a transcript. It never sees the questions. */
 export interface Arm {
   name: string;
+  /** For one of your own: what its runs are known by, in place of its code. Change it when it behaves differently. */
+  version?: string;
   /** Every built-in arm has it, and a user's own arm does not. */
   parsed?: ParsedArm;
   pack(transcript: Transcript, context: PackContext): Packed | Promise<Packed>;

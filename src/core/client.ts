@@ -96,6 +96,8 @@ export type Reply = ModelReply | Failure;
 /** One way to ask. */
 export interface Client {
   name: string;
+  /** For one of your own: what its runs are known by, in place of its code. Change it when it behaves differently. */
+  version?: string;
   /** Loads what the first call needs, so that the wait is not taken for the model's latency. */
   prepare?(): Promise<void>;
   /** Makes one attempt and returns a failure rather than throwing. It ends promptly once `signal` aborts. */

@@ -196,6 +196,7 @@ const transport = z.strictObject({
 });
 
 export const MEASURED_KEYS = measured.keyof().options;
+export const TRANSPORT_KEYS = transport.keyof().options;
 
 /** Every key of a protocol file. `models` and `target` are in neither half, as they only choose among measured values. */
 export const PROTOCOL_KEYS = {

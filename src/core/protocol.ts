@@ -27,6 +27,8 @@ interface Resolved {
   client: string;
   /** The hash of the `command` client's arguments, which may hold a secret. */
   programHash?: string;
+  /** The hashes of the parts that are the user's own objects. Such a part is never a built-in, whatever its name. */
+  own?: { arms?: Record<string, string>; client?: string; task?: string };
   task: { name: string; ask: 'together' | 'separately'; corpusHash?: string };
   /** Empty when the transcripts are synthetic. */
   transcripts: { hash: string; format: string; chars: number }[];

@@ -141,6 +141,13 @@ export interface Certification {
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'trialLimit' | null;
 }
 
+/** `usd` is null when a price is unknown. */
+export interface Estimate {
+  calls: CostRange;
+  inputTokens: CostRange;
+  usd: CostRange | null;
+}
+
 /** Good news, bad news, or a question still open. */
 export type Tone = 'good' | 'bad' | 'open';
 
@@ -169,6 +176,8 @@ export interface Summary {
   /** Who read the pages, in words that go wherever the numbers do. */
   reader: string;
   task: string;
+  /** The parts that were the user's own objects, and so not the built-in ones of their names. */
+  own: { arms: string[]; client: boolean; task: boolean };
   protocolHash: string;
   promptHash: string;
   corpusHash: string;
@@ -181,8 +190,10 @@ export interface Summary {
   questions: { asked: number; unique: number };
   /** The sampling unit of every interval and test. */
   unit: 'case' | 'question';
-  /** In a dry run. `usd` is null when a price is unknown. */
-  estimate: { calls: CostRange; inputTokens: CostRange; usd: CostRange | null } | null;
+  /** In a dry run: what a live one would take. */
+  estimate: Estimate | null;
+  /** In an unfinished run: what it would take to finish, beyond the requests that are pending. */
+  left: Estimate | null;
   /** In a dry run on a user's log: how many of its identifiers a factsheet would hold. */
   identifiers: SheetCounts | null;
   /** Null when no call had a known price. */

@@ -67,6 +67,8 @@ export interface CaseContext {
 /** Makes a transcript and its questions from a seed. */
 export interface Task {
   name: string;
+  /** For one of your own: what its runs are known by, in place of its code. Change it when it behaves differently. */
+  version?: string;
   /** Whether a case's probes share one request (the default) or get one each. */
   ask?: 'together' | 'separately';
   /** Every seed gives new values in the same mix of kinds and shapes, as `certify` needs. */

@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { promisify } from 'node:util';
 import { decodeText } from '../base/decode.js';
-import { storing, writeAtomically } from '../base/write.js';
+import { PRIVATE_FILE, storing, writeAtomically } from '../base/write.js';
 
 /** PowerShell saves files so, with a byte order mark. */
 export function isUtf16Or32([first]: Uint8Array): boolean {
@@ -22,7 +22,7 @@ export function isUtf16Or32([first]: Uint8Array): boolean {
 
 function open(path: string): { descriptor: number; inode: number; size: number } {
   return storing(path, () => {
-    const descriptor = openSync(path, 'a+');
+    const descriptor = openSync(path, 'a+', PRIVATE_FILE);
     const { ino, size } = statSync(path);
     return { descriptor, inode: ino, size };
   });
@@ -61,7 +61,7 @@ export class LineFile {
   restore(records: Iterable<unknown>): string | undefined {
     const copy = existsSync(this.path) ? `${this.path}.${Date.now()}.replaced` : undefined;
     if (copy) storing(copy, () => copyFileSync(this.path, copy));
-    writeAtomically(this.path, Array.from(records, toLine));
+    writeAtomically(this.path, Array.from(records, toLine), PRIVATE_FILE);
     const stale = this.#file.descriptor;
     this.#file = open(this.path);
     this.#unwritten = '';

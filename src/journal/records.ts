@@ -36,6 +36,8 @@ const manifest = z.object({
   protocol: coreType<Protocol>(z.object({ arms: z.array(text) })),
   protocolHash: text,
   versions: z.object({ pxrecall: text, fonts: z.record(text, text) }),
+  /** When the folder was made, or its live run began. Absent in format 1. */
+  startedAt: text.optional(),
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
   /** Every host that was asked, in order of first use. */

@@ -1,9 +1,13 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
-import { reserveRoom, storing, writeAtomically } from '../base/write.js';
+import { PRIVATE_FOLDER, reserveRoom, storing, writeAtomically } from '../base/write.js';
+import type { Request } from '../core/client.js';
 import type { Protocol } from '../core/protocol.js';
+import type { Inputs } from './inputs.js';
+import { writeInputs } from './inputs.js';
 import { Ledger } from './ledger.js';
 import { LineFile } from './line-file.js';
 import { lockFolder } from './lock.js';
@@ -16,9 +20,13 @@ import {
   type TrialKey,
   type TrialRecord,
 } from './records.js';
+import { writeSent } from './sent.js';
 
 // Disk space that is freed when the disk fills, so that the replies in flight can still be saved.
 const RESERVE = { name: '.reserve', bytes: 128 * 1024 };
+
+const OWN_NAME =
+  /^(?:\.(?:lock|reserve)|pages$|inputs$|sent$|deadline-|recheck|(?:manifest|cases|trials|journal|summary|report|probes)\.)/;
 
 type Unmarked<Entry> = Entry extends unknown ? Omit<Entry, 'protocol'> : never;
 
@@ -77,6 +85,14 @@ export class RunStore {
     const path = join(this.disk.folder, file);
     this.#writeUnlessFull(() => storing(path, () => writeFileSync(path, png)));
     return file;
+  }
+
+  saveInputs(inputs: Inputs): void {
+    this.#writeUnlessFull(() => this.disk && writeInputs(this.disk.folder, inputs));
+  }
+
+  saveSent(request: Request, pageFiles: readonly (string | undefined)[]): void {
+    this.#writeUnlessFull(() => this.disk && writeSent(this.disk.folder, request, pageFiles));
   }
 
   close(): void {
@@ -145,12 +161,26 @@ function pageName(trial: TrialKey): string {
   return safe === name ? name : `${safe}-${sha256(name).slice(0, 8)}`;
 }
 
+export function changedKeys(held: Protocol, wanted: Protocol): string[] {
+  const keys = Object.keys({ ...held, ...wanted }) as (keyof Protocol)[];
+  return keys.filter((key) => hashJson([held[key]]) !== hashJson([wanted[key]]));
+}
+
+/** A run folder holds parts of a log, so it is closed to others. One that the user keeps other things in is left as it is. */
+function makeFolder(folder: string): void {
+  mkdirSync(join(folder, 'pages'), { recursive: true });
+  const holdsOnlyOurs = readdirSync(folder).every((name) => OWN_NAME.test(name));
+  try {
+    chmodSync(holdsOnlyOurs ? folder : join(folder, 'pages'), PRIVATE_FOLDER);
+  } catch {
+    // Only a folder's owner can change its mode, and some file systems have none.
+  }
+}
+
 function assertSameRun(folder: string, held: Manifest, wanted: Manifest): void {
   if (held.protocolHash !== wanted.protocolHash) {
-    const keys = [...new Set([...Object.keys(held.protocol), ...Object.keys(wanted.protocol)])] as (keyof Protocol)[];
-    const changed = keys.filter((key) => hashJson([held.protocol[key]]) !== hashJson([wanted.protocol[key]]));
     throw new InputError(
-      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). Choose another --out, or leave it out to get a new folder.`,
+      `${folder} holds a run of a different protocol (changed: ${changedKeys(held.protocol, wanted.protocol).join(', ')}). To go on with that run: ${shellCommand(['pxrecall', 'resume', folder, '--live'])}. To start afresh, choose another --out.`,
     );
   }
   if (wanted.shards && hashJson([held.shards]) !== hashJson([wanted.shards])) {
@@ -176,7 +206,7 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       );
     }
   }
-  storing(folder, () => mkdirSync(join(folder, 'pages'), { recursive: true }));
+  storing(folder, () => makeFolder(folder));
   const unlock = lockFolder(folder);
   try {
     // Read again under the lock: another process may have been here since.
@@ -191,6 +221,7 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       shardCount: wanted.shardCount ?? held.shardCount,
       replay: wanted.replay ?? held.replay,
       live: held.live || wanted.live,
+      startedAt: held.live ? held.startedAt : held.startedAt && wanted.startedAt,
       hosts,
     };
     if (!holdsRun(folder) || hashJson(ledger.manifest) !== hashJson(held)) writeManifest(folder, ledger.manifest);

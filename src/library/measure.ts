@@ -37,6 +37,7 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
   const store = openStore(folder, manifest);
   try {
     const { ledger } = store;
+    if (manifest.live) store.saveInputs(setup.inputs());
     const linesBefore = ledger.journal.length;
     emit({ type: 'started', folder, live: manifest.live });
     for (const message of startWarnings(setup, ledger)) emit({ type: 'warning', message });

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { parseArmName } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
+import { parseBuiltIn } from '../methods/conclusion.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
 import type { RunControls } from '../run/execute.js';
 import { type ExportedProfile, TARGETS } from '../targets/targets.js';
@@ -77,6 +77,8 @@ export function profile(folder: string): ExportedProfile {
       `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
     );
   }
-  const arm = { ...parseArmName(certified), name: certified };
+  const parsed = parseBuiltIn(certified, summary);
+  if (!parsed) throw new InputError(`pxpipe cannot draw ${certified}: it is an arm of your own, whatever its name.`);
+  const arm = { ...parsed, name: certified };
   return TARGETS.pxpipe.export({ summary, protocol: ledger.manifest.protocol, arm });
 }

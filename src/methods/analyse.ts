@@ -57,8 +57,9 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     folder,
     model: protocol.model.id,
     client: protocol.client,
-    reader: readerName(protocol.client, protocol.model.id),
+    reader: readerName(protocol),
     task: protocol.task.name,
+    own: { arms: Object.keys(protocol.own?.arms ?? {}), client: !!protocol.own?.client, task: !!protocol.own?.task },
     protocolHash,
     promptHash: protocol.promptHash,
     corpusHash:

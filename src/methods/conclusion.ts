@@ -1,4 +1,6 @@
+import { parseArmName } from '../arms/names.js';
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
+import type { ParsedArm } from '../core/arm.js';
 import type { ArmSummary, Conclusion, CostLimit } from '../core/summary.js';
 import { replaySentence } from '../report/cost/run.js';
 import type { Figures, Method } from './methods.js';
@@ -20,6 +22,24 @@ export function saving({ savings, savingsBasis }: ArmSummary): string {
   return `${percent(savings ?? 0)} of the transcript's input tokens (${savingsBasis})`;
 }
 
+/** An arm by its name, unless it is the user's own. Format 1 did not record that, so a name may not parse. */
+export function parseBuiltIn(arm: string, { own }: Pick<Figures, 'own'>): ParsedArm | undefined {
+  try {
+    return own.arms.includes(arm) ? undefined : parseArmName(arm);
+  } catch {
+    return undefined;
+  }
+}
+
+function ownParts({ own, client, task }: Figures): string[] {
+  const parts = [
+    ...own.arms.map((arm) => `the arm ${arm}`),
+    own.client && `the client ${client}`,
+    own.task && `the task ${task}`,
+  ];
+  return parts.some(Boolean) ? [`Your own, and not built in: ${parts.filter(Boolean).join(', ')}.`] : [];
+}
+
 export function sample(summary: Figures): string[] {
   const { cases, questions, unit, task, client } = summary;
   const repeats = questions.unique < questions.asked ? `, ${whole(questions.unique)} of them unique` : '';
@@ -30,6 +50,7 @@ export function sample(summary: Figures): string[] {
           "One transcript or catalogue serves all of an arm's questions, so the question is the sampling unit, and the intervals say nothing about other content.",
         ]
       : []),
+    ...ownParts(summary),
     ...(client === 'ocr' ? ['OCR checks the instrument; it predicts no vision model.'] : []),
   ];
 }

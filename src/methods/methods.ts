@@ -15,7 +15,7 @@ export const METHODS: Record<Protocol['command'], Method> = { sweep, certify };
 export interface Judgement
   extends Pick<
     Summary,
-    'unit' | 'estimate' | 'controlFailed' | 'candidate' | 'verdict' | 'certified' | 'certification'
+    'unit' | 'estimate' | 'left' | 'controlFailed' | 'candidate' | 'verdict' | 'certified' | 'certification'
   > {
   arms: ScoredArm[];
   isComplete: boolean;
@@ -40,6 +40,8 @@ export interface Method {
   /** Whether runs that differ only in their seed can be judged as one. */
   pools: boolean;
   defaults(given: Options): Options;
+  /** Its defaults in format 1, where they differed. A run that began under them goes on under them. */
+  format1Defaults?: Options;
   /** Settles the arms and limits, and refuses options that the method cannot work with. */
   plan(options: Options, cases: CaseSource): Plan;
   run(runner: Runner): Promise<void>;

@@ -142,3 +142,14 @@ export function spentLine({ calls, spentUsd, possiblySpentUsd, status, arms }: S
       : '';
   return [`${counted(calls, 'call')} answered${spent}.${possibly}`];
 }
+
+/** What a live `resume` would do. */
+export function leftLines({ status, left, estimate, pending }: Summary, destination: string | undefined): string[] {
+  if (status === 'complete') return ['This run is finished, so there is nothing to resume.'];
+  const { calls, usd } = left ?? estimate ?? {};
+  const cost = usd ? `typically ${dollars(usd.typical)} and at most ${dollars(usd.greatest)}` : 'at an unknown cost';
+  return [
+    `Left: ${calls ? `about ${counted(calls.typical, 'call')}, ${cost}` : 'the whole run'}${pending > 0 ? `, and ${counted(pending, 'request')} to collect` : ''}.`,
+    `Nothing was sent. With --live it would use ${destination ?? 'a host that you have yet to name (--base-url)'}.`,
+  ];
+}

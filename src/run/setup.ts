@@ -5,6 +5,7 @@ import type { RequestLimits } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Case } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
+import type { Inputs } from '../journal/inputs.js';
 import type { Manifest } from '../journal/records.js';
 import type { RunLog } from '../transcripts/load.js';
 import type { TransportSettings } from './send/channel.js';
@@ -14,6 +15,8 @@ import type { Pricing } from './spend/call-cost.js';
 export interface CaseSource {
   protocol: Pick<Protocol, 'task' | 'transcripts' | 'critical'>;
   isFresh: boolean;
+  /** One case, from a fixed seed. */
+  example: Case;
   /** The instructions that go with its questions. */
   prompts: string[];
   makeCase(random: Random): Case;
@@ -45,6 +48,10 @@ export interface Setup {
   imageTokens(size: Size): number;
   /** Set in a dry run on a user's log, to say how much of it a factsheet could hold. */
   surveyIdentifiers?(random: Random): SheetCounts;
+  /** What a live run's folder keeps. */
+  inputs(): Inputs;
+  /** The host or the program that the questions go to, fit to be shown. */
+  destination?: string;
   transport: TransportSettings;
   maxCostUsd: number;
   /** What the earlier runs of the same command spent, which counts against the limit too. */

@@ -40,6 +40,7 @@ export class Trial {
   readonly #consulting: Promise<unknown>[] = [];
   /** The greatest share of a limit that a call to a compacting model takes. */
   #consultedShare = 0;
+  #pageFiles: (string | undefined)[] = [];
 
   constructor(
     private readonly open: OpenCase,
@@ -54,8 +55,8 @@ export class Trial {
     const packed = await this.#pack(mode);
     const offered = packed?.pageTexts ? { ...packed, parts: [...packed.parts, REFETCH_OFFER] } : packed;
     const images = mode === 'measure' ? [] : imageParts(packed?.parts ?? []);
-    const files = images.map(({ png }, index) => store.savePage(this.#key, index + 1, png));
-    const shown = offered ? measurePack(offered, this.open, setup, files) : null;
+    this.#pageFiles = images.map(({ png }, index) => store.savePage(this.#key, index + 1, png));
+    const shown = offered ? measurePack(offered, this.open, setup, this.#pageFiles) : null;
     const prepared = this.#prepareRequests();
     if (offered) this.#addToLimits(offered.parts, prepared);
     if (mode === 'ask') this.context.limits.enforce();
@@ -121,7 +122,7 @@ export class Trial {
 
   async #consult(to: CompactingModel, prompt: string, mode: TrialMode): Promise<string> {
     const { dispatcher, store, setup, limits } = this.context;
-    const id = this.#idOf(to, prompt);
+    const id = this.#callId(to, prompt);
     const tokens = this.open.countTokens(prompt);
     this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate(tokens, 1) });
     const parts: Part[] = [{ type: 'text', text: prompt }];
@@ -131,10 +132,7 @@ export class Trial {
     this.#consultedShare = Math.max(this.#consultedShare, share);
     if (mode === 'ask') {
       limits.enforce();
-      await dispatcher.send(
-        { ...this.#key, id, to, predictedInput: tokens },
-        { id, context: [], prompt, questions: [] },
-      );
+      await this.#send({ ...this.#key, id, to, predictedInput: tokens }, { id, context: [], prompt, questions: [] });
     }
     const reply = store.ledger.settled(id)?.reply;
     if (reply?.status !== 'answered') throw new NoAnswerYet();
@@ -150,7 +148,7 @@ export class Trial {
     return groups.slice(0, isCalibration ? 1 : undefined).map((group, index) => {
       const questions = group.map(({ id, question, cue }): Question => ({ id, text: question, cue }));
       const prompt = promptFor(group);
-      const id = this.#idOf(this.#key.case, this.#key.arm, index);
+      const id = this.#callId(this.#key.case, this.#key.arm, index);
       return {
         id,
         probes: group.map((probe) => probe.id),
@@ -177,9 +175,9 @@ export class Trial {
     { parts, pageTexts }: Packed,
     sharesContext: boolean,
   ): Promise<void> {
-    const { dispatcher, store, setup } = this.context;
+    const { store, setup } = this.context;
     const { prompt, questions, promptTokens } = request;
-    const cacheKey = sharesContext ? this.#idOf(this.#key.case, this.#key.arm) : undefined;
+    const cacheKey = sharesContext ? this.#callId(this.#key.case, this.#key.arm) : undefined;
     const send = (id: string, context: readonly Part[]): Promise<void> => {
       const call: Call = {
         ...this.#key,
@@ -187,7 +185,7 @@ export class Trial {
         to: 'reader',
         predictedInput: predictTokens(context, this.open, setup) + promptTokens,
       };
-      return dispatcher.send(call, { id, context, prompt, questions, cacheKey });
+      return this.#send(call, { id, context, prompt, questions, cacheKey });
     };
     await send(request.id, pageTexts ? [...parts, REFETCH_OFFER] : parts);
 
@@ -199,7 +197,13 @@ export class Trial {
     if (texts.length > 0) await send(secondRoundId(request.id), [...parts, ...texts]);
   }
 
-  #idOf(...what: (string | number)[]): string {
+  #send(call: Call, request: Request): Promise<void> {
+    const { dispatcher, store } = this.context;
+    if (!store.ledger.settled(call.id)) store.saveSent(request, this.#pageFiles);
+    return dispatcher.send(call, request);
+  }
+
+  #callId(...what: (string | number)[]): string {
     return hashJson([this.context.setup.manifest.protocolHash, ...what]).slice(0, 20);
   }
 }

@@ -1,11 +1,10 @@
 import { groupBy } from '../base/collections.js';
-import { sumBy } from '../base/numbers.js';
+import { meanBy, sumBy } from '../base/numbers.js';
 import type { CostRange } from '../core/model.js';
 import type { Note } from '../core/notes.js';
-import type { Summary } from '../core/summary.js';
+import type { Estimate } from '../core/summary.js';
 import type { ScoredTrial } from './scored-trials.js';
 
-export type Estimate = NonNullable<Summary['estimate']>;
 type Scenario = keyof CostRange;
 
 /** A trial, and how many like it a run takes in each case. */
@@ -22,7 +21,11 @@ export function range(value: (which: Scenario) => number): CostRange {
 export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): Estimate {
   const consulted = [
     ...new Map(
-      shares.flatMap(({ trial }) => trial.record?.consulted.map((one) => [one.id, one] as const) ?? []),
+      shares.flatMap(({ trial }) =>
+        (trial.record?.consulted ?? []).flatMap((one) =>
+          trial.ledger.settled(one.id) ? [] : [[one.id, one] as const],
+        ),
+      ),
     ).values(),
   ];
   const over = (which: Scenario, perTrial: (trial: ScoredTrial) => number): number =>
@@ -69,4 +72,17 @@ export function estimateSweep(
 export function partialDryRunNotes(trials: readonly ScoredTrial[], planned: number): Note[] {
   const measured = trials.filter(({ record }) => record).length;
   return measured < planned ? [{ code: 'partialDryRun', measured, planned }] : [];
+}
+
+/** What the trials that are still to be sent would take. One that is not packed yet is taken to be like its arm's first. */
+export function estimateLeft(trials: readonly ScoredTrial[]): Estimate | null {
+  const packed = trials.filter(({ record }) => record);
+  const firsts = new Map(packed.toReversed().map((trial) => [trial.arm, trial]));
+  const owed = trials.filter((trial) => trial.ledger.hasCallToMake(trial));
+  const weighted = owed.flatMap((own) => {
+    const trial = own.record ? own : (firsts.get(own.arm) ?? packed[0]);
+    const share = own.record ? meanBy(own.exchanges, ({ final }) => Number(!final)) : 1;
+    return trial ? [{ trial, times: range(() => share) }] : [];
+  });
+  return weighted.length < owed.length ? null : estimate(weighted);
 }

@@ -1,8 +1,8 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { report } from '../../src/index.js';
-import { runCli, scratch } from '../support/cli.js';
+import { readLines, runCli, scratch } from '../support/cli.js';
 import { startProvider } from '../support/provider.js';
 import { copyFixture, findingsOf, lost, pinned, readJson, requestKey, shapeOf, shapeOfFolder } from './observe.js';
 import { argumentsOf, hostsAt, KEY, type RunName } from './scenarios.js';
@@ -21,11 +21,10 @@ async function open(name: RunName) {
   provider.batches.submitted.push(...pin.batches);
 
   /** Runs the fixture's own command, and holds the outcome against the release's. */
-  async function finish(out?: string) {
+  async function finish(out?: string, args = [...argumentsOf(name), ...(out ? ['--out', out] : [])]) {
     const folder = join(cwd, out ?? pin.folder);
     const journal = () => readFileSync(join(folder, 'journal.jsonl'), 'utf8');
     const before = journal();
-    const args = [...argumentsOf(name), ...(out ? ['--out', out] : [])];
     const { code, stdout, stderr } = await runCli(args, { cwd, env: hostsAt(provider.url) });
 
     expect(code, stderr).toBe(0);
@@ -103,6 +102,26 @@ describe('a run that the release left unfinished', () => {
     const { provider, finish } = await open(name);
     await finish();
     expect([provider.calls.length, provider.batches.submitted.length]).toEqual([0, 1]);
+  });
+
+  it.each([
+    ['stopped-sweep', []],
+    ['stopped-certify', []],
+    ['openai-batch', []],
+    ['anthropic-batch', ['--corpus', 'corpus.yaml']],
+  ] as const)('goes on by resume, after its log has grown: %s', async (name, flags) => {
+    const { cwd, pin, finish } = await open(name);
+    const log = join(cwd, 'session.jsonl');
+    const last = readLines(log).at(-1);
+    const message = { role: 'user', content: [{ type: 'text', text: 'One more thing.' }] };
+    appendFileSync(log, `${JSON.stringify({ ...last, id: 'added', parentId: last.id, message })}\n`);
+    await finish(undefined, ['resume', pin.folder, ...flags, '--concurrency', '1', '--live', '--json']);
+  });
+
+  it('says which input resume cannot find', async () => {
+    const { cwd, pin } = await open('packet');
+    const { code, stderr } = await runCli(['resume', pin.folder, '--live'], { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('without its packet folder (--packet)')]);
   });
 
   it('takes in the answers to its packet', async () => {

@@ -1,9 +1,17 @@
-import { parseArmName } from '../../arms/names.js';
 import { counted, exactPercent, percent, whole } from '../../base/display.js';
 import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
 import type { ArmSummary, Certification, Conclusion } from '../../core/summary.js';
 import { TARGETS } from '../../targets/targets.js';
-import { CHECK_CONTROL, CONTROL_FAILED, content, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
+import {
+  CHECK_CONTROL,
+  CONTROL_FAILED,
+  content,
+  FIX_DELIVERY,
+  parseBuiltIn,
+  sample,
+  saving,
+  unfinished,
+} from '../conclusion.js';
 import type { Figures } from '../methods.js';
 
 function sheetBasis({ factsheet }: ArmSummary): string {
@@ -16,8 +24,9 @@ function sheetBasis({ factsheet }: ArmSummary): string {
 
 function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
   const shapes = criteria.flatMap(({ shape }) => shape ?? []);
+  const parsed = parseBuiltIn(arm.arm, summary);
   const exports = Object.entries(TARGETS).map(([name, target]) =>
-    target.canDraw(parseArmName(arm.arm))
+    parsed && target.canDraw(parsed)
       ? `"pxrecall profile RUN" prints it as a profile for ${name}.`
       : `${name} cannot draw this arm; "certify --target ${name}" keeps to those that it can.`,
   );

@@ -1,10 +1,10 @@
 import type { CostRange } from '../../core/model.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Certification, LadderStep, ScoredArm } from '../../core/summary.js';
+import type { Certification, Estimate, LadderStep, ScoredArm } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';
-import { type Estimate, estimate, partialDryRunNotes, range, type WeightedTrial } from '../../scoring/estimate.js';
+import { estimate, partialDryRunNotes, range, type WeightedTrial } from '../../scoring/estimate.js';
 import { tally } from '../../scoring/rates.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../methods.js';
@@ -43,6 +43,8 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   return {
     unit: 'case',
     estimate: live || notes.length > 0 ? null : estimateCertify(certification, (arm) => certifier.planningTrials(arm)),
+    left:
+      live && obstacle === 'unfinished' ? estimateCertify(certification, (arm) => certifier.planningTrials(arm)) : null,
     controlFailed: obstacle === 'controlFailed',
     candidate: null,
     arms: withFrontier(arms),
@@ -69,16 +71,20 @@ const USUAL_OVER_FLAWLESS = 1.25;
  * limit is used up on the dearest arms, and every arm takes a stake.
  */
 export function estimateCertify(plan: Certification, samplesOf: (arm: string) => ScoredTrial[]): Estimate {
-  const { ladder, limits, criteria } = plan;
-  const middle = Math.floor(ladder.length / 2);
+  const { limits, criteria, steps } = plan;
+  // In a run that has begun, only the arm being tested and those after it are left.
+  const current = steps.at(-1);
+  const ladder = plan.ladder.slice(Math.max(0, steps.length - 1));
+  const middle = current?.stake ? 0 : Math.floor(ladder.length / 2);
   const toCertify = Math.min(limits.trialsPerArm, USUAL_OVER_FLAWLESS * flawlessTrials(criteria, limits.alpha / 2));
   const armTrials = (index: number): CostRange => {
     const leftByDearerArms = limits.totalTrials - (ladder.length - 1 - index) * limits.trialsPerArm;
-    return {
+    const whole: CostRange = {
       least: FEWEST_TO_DROP,
       typical: index < middle ? USUAL_TO_DROP : index === middle ? toCertify : 0,
       greatest: Math.max(0, Math.min(limits.trialsPerArm, leftByDearerArms)) + MAX_TRIALS_AHEAD,
     };
+    return index > 0 || !current ? whole : range((which) => Math.max(1, whole[which] - current.trials));
   };
   const textRounds: CostRange = { least: 1, typical: 2, greatest: 1 + ladder.length };
   const spread = (arm: string, trials: CostRange): WeightedTrial[] =>
@@ -87,7 +93,7 @@ export function estimateCertify(plan: Certification, samplesOf: (arm: string) =>
   return estimate([
     ...spread(
       TEXT_ARM,
-      range((which) => textRounds[which] * CONTROL_CASES),
+      range((which) => (textRounds[which] - Number(current !== undefined)) * CONTROL_CASES),
     ),
     ...ladder.flatMap((arm, index) => spread(arm, armTrials(index))),
   ]);

@@ -15,6 +15,25 @@ import { judgeCertify } from './judge.js';
 import { CONTROL_CASES, flawlessTrials } from './ladder.js';
 import { runCertify } from './run.js';
 
+const FORMAT_1_PAGES = [
+  'fixed-4x6',
+  'fixed-5x7',
+  '5x8',
+  'jetbrains-10',
+  '7x10',
+  'jetbrains-12',
+  '9x12',
+  'jetbrains-14',
+  'jetbrains-16',
+];
+
+const FORMAT_1_LADDER: readonly string[] = FORMAT_1_PAGES.flatMap((page) => [
+  `${page}+reflow`,
+  `${page}+reflow+factsheet`,
+]);
+
+export const LADDER: readonly string[] = FORMAT_1_LADDER;
+
 export const certify: Method = {
   help: {
     summary: 'find the cheapest arm that is safe, with a stated error rate',
@@ -27,25 +46,12 @@ export const certify: Method = {
   trialsFlag: (trialsPerArm) => ({ certify: { trialsPerArm } }),
   pools: false,
   defaults: () => ({ task: 'recall', arms: LADDER }),
+  format1Defaults: { task: 'recall', arms: FORMAT_1_LADDER },
   plan: planCertify,
   run: runCertify,
   judge: judgeCertify,
   conclude: concludeCertify,
 };
-
-const LADDER_PAGES = [
-  'fixed-4x6',
-  'fixed-5x7',
-  '5x8',
-  'jetbrains-10',
-  '7x10',
-  'jetbrains-12',
-  '9x12',
-  'jetbrains-14',
-  'jetbrains-16',
-];
-
-export const LADDER: readonly string[] = LADDER_PAGES.flatMap((page) => [`${page}+reflow`, `${page}+reflow+factsheet`]);
 
 export function planCertify(options: Options, cases: CaseSource): Plan {
   const { arms = [], target, batch, shard, pageChars } = options;
@@ -73,6 +79,11 @@ export function planCertify(options: Options, cases: CaseSource): Plan {
     .map((arm) => (typeof arm === 'string' ? arm : arm.name))
     .filter((name) => !isControl(name));
   const warnings = target && leftOut.length > 0 ? [leftOutWarning(target, leftOut)] : [];
+  if (options.trials !== undefined) {
+    warnings.push(
+      'certify does not use "trials". To bound its search, pass --trials, or set "trialsPerArm" under "certify".',
+    );
+  }
   return { ...options, arms: ladder, trials: 0, certify, warnings };
 }
 

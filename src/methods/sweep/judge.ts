@@ -8,7 +8,7 @@ import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { applyBar, controlFails } from '../../scoring/bar.js';
 import { runBilling } from '../../scoring/delivery.js';
-import { estimateSweep, partialDryRunNotes } from '../../scoring/estimate.js';
+import { estimateLeft, estimateSweep, partialDryRunNotes } from '../../scoring/estimate.js';
 import { compareWithText, observe, samplingUnit } from '../../scoring/rates.js';
 import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../methods.js';
@@ -58,6 +58,7 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const [cheapest] = arms
     .filter(({ verdict }) => verdict === 'pass')
     .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
+  const isComplete = arms.every(({ trials: { done } }) => done >= planned);
   const notes = ledgers.flatMap(shardNotes);
   if (!live) notes.push(...partialDryRunNotes(trials, planned * protocol.arms.length));
   if (
@@ -71,10 +72,11 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
     unit,
     notes,
     estimate: live ? null : estimateSweep(trials, protocol.arms, planned),
+    left: live && !isComplete ? estimateLeft(trials) : null,
     controlFailed,
     candidate: cheapest?.arm ?? null,
     arms: withFrontier(arms),
-    isComplete: arms.every(({ trials: { done } }) => done >= planned),
+    isComplete,
     trials,
     samples: trials,
   };

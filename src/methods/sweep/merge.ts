@@ -1,13 +1,15 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { groupBy } from '../../base/collections.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
-import { writeAtomically } from '../../base/write.js';
+import { storing, writeAtomically } from '../../base/write.js';
 import { NO_CONTEXT_ARM } from '../../core/protocol.js';
+import { INPUTS_FOLDER } from '../../journal/inputs.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { holdsRun, readRun } from '../../journal/read.js';
 import type { TrialKey } from '../../journal/records.js';
+import { SENT_FOLDER } from '../../journal/sent.js';
 import { openStore, type RunStore } from '../../journal/write.js';
 import { sweepSlots } from './judge.js';
 
@@ -103,6 +105,11 @@ export async function mergeRuns(folders: readonly string[], out: string): Promis
       }
     }
     for (const source of sources) copyLostAttempts(source, store);
+    for (const { folder } of sources) {
+      for (const kept of [INPUTS_FOLDER, SENT_FOLDER].filter((name) => existsSync(join(folder, name)))) {
+        storing(out, () => cpSync(join(folder, kept), join(out, kept), { recursive: true }));
+      }
+    }
     await store.sync();
     return ledger;
   } finally {

@@ -70,6 +70,6 @@ export function* billNotes(run: ScoredRun): Generator<Note> {
   const answeredUnbilled = trials.some(
     ({ arm, exchanges }) => unbilled.includes(arm) && exchanges.some(({ final }) => final?.reply.status === 'answered'),
   );
-  if (answeredUnbilled && isHttpClient(protocol.client)) yield { code: 'noUsage' };
+  if (answeredUnbilled && isHttpClient(protocol.client) && !protocol.own?.client) yield { code: 'noUsage' };
   if (isComplete && billing.calibration) yield { code: 'overheadUnknown' };
 }

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { sha256 } from '../base/hash.js';
+import { isObject, parseOrNothing } from '../base/json.js';
+import { PRIVATE_FILE, PRIVATE_FOLDER, storing, writeAtomically } from '../base/write.js';
+import type { Options } from '../core/options.js';
+import { type Transcript, transcriptText } from '../core/transcript.js';
+
+export const INPUTS_FOLDER = 'inputs';
+const OPTIONS_FILE = 'options.json';
+
+/** What a run folder keeps in order to go on by itself. */
+export interface Inputs {
+  /** With no credential in them, and with the names of `files` in place of the user's paths. */
+  options: Options;
+  /** The masked logs, by the hash of their text. */
+  logs: ReadonlyMap<string, () => Transcript>;
+  /** The corpus and the fonts: the name of each copy, and the path of its original. */
+  files: ReadonlyMap<string, string>;
+}
+
+export function inputPath(folder: string, name: string): string {
+  return join(folder, INPUTS_FOLDER, name);
+}
+
+function logPath(folder: string, hash: string): string {
+  return inputPath(folder, `log-${hash.replace(/\W/g, '').slice(0, 16)}.json.gz`);
+}
+
+export function writeInputs(folder: string, { options, logs, files }: Inputs): void {
+  storing(folder, () => mkdirSync(join(folder, INPUTS_FOLDER), { recursive: true, mode: PRIVATE_FOLDER }));
+  for (const [hash, read] of logs) {
+    if (readKeptLog(folder, hash)) continue;
+    writeAtomically(
+      logPath(folder, hash),
+      gzipSync(JSON.stringify({ turns: read().turns }), { level: 1 }),
+      PRIVATE_FILE,
+    );
+  }
+  for (const [name, original] of files) writeAtomically(inputPath(folder, name), readFileSync(original), PRIVATE_FILE);
+  writeAtomically(inputPath(folder, OPTIONS_FILE), `${JSON.stringify(options, null, 2)}\n`, PRIVATE_FILE);
+}
+
+/** Unchecked. Undefined for a folder of format 1 that no later release has gone on with. */
+export function readKeptOptions(folder: string): Options | undefined {
+  const path = inputPath(folder, OPTIONS_FILE);
+  const options = existsSync(path) ? parseOrNothing(readFileSync(path, 'utf8')) : undefined;
+  return isObject(options) ? options : undefined;
+}
+
+/** Undefined when the copy is gone or damaged. */
+export function readKeptLog(folder: string, hash: string): Transcript | undefined {
+  try {
+    const log: Transcript = JSON.parse(gunzipSync(readFileSync(logPath(folder, hash))).toString());
+    return sha256(transcriptText(log)) === hash ? log : undefined;
+  } catch {
+    return undefined;
+  }
+}

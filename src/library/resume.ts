@@ -1,0 +1,33 @@
+import { readOptions } from '../config/read-options.js';
+import { prepareResume } from '../config/resume.js';
+import type { Summary } from '../core/summary.js';
+import { readRun } from '../journal/read.js';
+import type { Manifest } from '../journal/records.js';
+import { analyse } from '../methods/analyse.js';
+import type { RunOptions } from './measure.js';
+import { runSetup } from './measure.js';
+import type { Report } from './write-reports.js';
+export interface ResumeOptions extends Omit<RunOptions, 'out' | 'shard'> {
+  /** For a folder of format 1, which kept no copy of it: the file of a questions or select task. */
+  corpus?: string;
+}
+
+/** Goes on with a run, or without `live` says what is left. Also says where its calls go. */
+export async function resumeRun(
+  folder: string,
+  { onEvent, signal, abandon, excerpts, corpus, ...given }: ResumeOptions,
+  check: (manifests: Manifest[]) => void = () => undefined,
+): Promise<Report & { destination?: string }> {
+  const ledger = readRun(folder);
+  const setup = await prepareResume(folder, ledger, { ...readOptions(given), corpus });
+  check([setup.manifest]);
+  const analysis = given.live
+    ? (await runSetup(setup, { onEvent, signal, abandon, excerpts })).analysis
+    : analyse([ledger], { folder });
+  return { analyses: [analysis], destination: setup.destination };
+}
+
+/** Goes on with a run from its folder alone. Without `live` it sends nothing, and the summary's `left` says what remains. */
+export async function resume(folder: string, options: ResumeOptions = {}): Promise<Summary> {
+  return (await resumeRun(folder, options)).analyses[0].summary;
+}

@@ -1,0 +1,237 @@
+import { randomBytes } from 'node:crypto';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
+import { textArm } from '../../src/arms/controls.js';
+import { prepare } from '../../src/config/setup.js';
+import { certify, resume, sweep } from '../../src/index.js';
+import { profile } from '../../src/library/report.js';
+import { TASKS } from '../../src/tasks/tasks.js';
+import { readLines, runCli, scratch } from '../support/cli.js';
+import { loopback } from '../support/loopback.js';
+
+const SMALL = { arms: ['text', '9x12+reflow'], trials: 3, chars: 3000, concurrency: 1 };
+const LOOSE = { recall: 0.5, confabulation: 0.5, invention: 0.5 };
+
+function line(index, text = `Step ${index} of the work, with some words to fill a page. `.repeat(4)) {
+  return `${JSON.stringify({ role: index % 2 ? 'assistant' : 'user', content: text })}\n`;
+}
+
+/** A live run on a log of its own, stopped after its first two replies. */
+async function stopped(options = {}, method = sweep) {
+  const { live, provider, cwd } = await loopback();
+  const log = join(cwd, 'session.jsonl');
+  const secret = randomBytes(12).toString('hex');
+  writeFileSync(
+    log,
+    line(0, `DB_PASSWORD=${secret}x`) + Array.from({ length: 60 }, (_, index) => line(index + 1)).join(''),
+  );
+  const stop = new AbortController();
+  const onEvent = () => provider.calls.length >= 2 && stop.abort();
+  const given = { ...live, ...SMALL, transcript: log, ...options };
+  const summary = await method({ ...given, onEvent, signal: stop.signal });
+  expect(summary.status).toBe('incomplete');
+  return { given, provider, cwd, log, secret, folder: summary.folder, summary };
+}
+
+function allText(folder) {
+  return readdirSync(folder, { recursive: true })
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .map((name) => readFileSync(join(folder, name), 'latin1'))
+    .join('\n');
+}
+
+describe('resume', () => {
+  it('finishes a sweep after its log has gone and its folder has moved, and pays only for what is missing', async () => {
+    const { provider, cwd, log, folder } = await stopped();
+    rmSync(log);
+    vi.stubEnv('OPENAI_BASE_URL', '');
+    renameSync(folder, join(cwd, 'moved'));
+    const summary = await resume(join(cwd, 'moved'), { live: true });
+    expect([summary.status, summary.candidate, provider.calls.length]).toEqual(['complete', '9x12+reflow', 6]);
+  });
+
+  it('finishes a search for a certificate after its log has grown', async () => {
+    const { log, folder } = await stopped(
+      { arms: ['9x12+reflow'], trials: undefined, task: 'recall', chars: 8000, certify: LOOSE },
+      certify,
+    );
+    appendFileSync(log, line(61));
+    expect(await resume(folder, { live: true, concurrency: 4 })).toMatchObject({ verdict: 'certified', left: null });
+  });
+
+  it('collects a batch without being told that it is one', async () => {
+    const { live, provider, out } = await loopback();
+    provider.batches.hold = true;
+    await sweep({ ...live, ...SMALL, model: 'gpt-5.5', batch: true, wait: false });
+    provider.batches.hold = false;
+    expect([(await resume(out, { live: true })).status, provider.calls.length]).toEqual(['complete', 6]);
+  });
+
+  it('takes in a packet, and keeps a corpus', async () => {
+    const cwd = scratch();
+    const [corpus, packet, out] = ['corpus.yaml', 'packet', 'run'].map((name) => join(cwd, name));
+    writeFileSync(corpus, readFileSync('fixtures/select-corpus.yaml'));
+    await sweep({ task: { name: 'select', corpus }, arms: ['text'], trials: 1, packet, out, live: true });
+    rmSync(corpus);
+    for (const name of readdirSync(packet).filter((one) => statSync(join(packet, one)).isDirectory())) {
+      writeFileSync(join(packet, name, 'answer.txt'), '{"sources": []}');
+    }
+    expect((await resume(out, { live: true })).status).toBe('complete');
+  });
+
+  it('without --live shows what is left, its cost and the host, and sends nothing', async () => {
+    const { provider, cwd, folder, summary } = await stopped();
+    const before = provider.calls.length;
+    const { code, stdout } = await runCli(['resume', folder], { cwd });
+    expect([code, provider.calls.length, summary.left.calls.typical]).toEqual([0, before, 6 - before]);
+    expect(stdout).toMatch(new RegExp(`Left: about ${6 - before} calls, typically \\$0\\.\\d+`));
+    expect(stdout).toContain(new URL(provider.url).origin);
+  });
+
+  it('keeps to a new cost limit', async () => {
+    const { provider, folder } = await stopped();
+    const before = provider.calls.length;
+    expect([(await resume(folder, { live: true, maxCost: 0.001 })).status, provider.calls.length]).toEqual([
+      'incomplete',
+      before,
+    ]);
+  });
+
+  it('refuses to change what is measured', async () => {
+    const { folder } = await stopped();
+    await expect(resume(folder, { live: true, seed: 9 })).rejects.toThrow(/has changed: seed/);
+  });
+
+  it('finds a log that it has no copy of in a file that has grown, and otherwise says that it is missing', async () => {
+    const { cwd, log, folder } = await stopped();
+    rmSync(join(folder, 'inputs'), { recursive: true });
+    const baseUrl = process.env.OPENAI_BASE_URL;
+    vi.stubEnv('OPENAI_BASE_URL', '');
+    await expect(resume(folder, { live: true, baseUrl })).rejects.toThrow(
+      /without a \S+ log of [\d,]+ characters.*--transcript/,
+    );
+    appendFileSync(log, line(61));
+    await expect(resume(folder, { live: true, transcript: log })).rejects.toThrow(/began on http:\/\/127/);
+    expect((await runCli(['resume', folder, '--base-url', baseUrl], { cwd })).code).toBe(0);
+    expect((await resume(folder, { live: true, baseUrl, transcript: log })).status).toBe('complete');
+  });
+});
+
+describe('a run folder', () => {
+  it('is closed to others, and holds no credential', async () => {
+    const { folder, secret } = await stopped();
+    expect(statSync(folder).mode & 0o077).toBe(0);
+    expect(allText(folder)).not.toContain(secret);
+    expect(allText(folder)).not.toContain(process.env.OPENAI_API_KEY);
+  });
+
+  it('keeps what each call sent', async () => {
+    const { folder, provider } = await stopped();
+    const read = ({ text, file }) => text ?? readFileSync(join(folder, file));
+    const replies = readLines(join(folder, 'journal.jsonl')).filter(({ type }) => type === 'reply');
+    const [asText, asPages] = replies.map(({ call }) =>
+      JSON.parse(readFileSync(join(folder, 'sent', `${call.id}.json`), 'utf8')).map(read),
+    );
+    expect(asText.map(String)).toEqual([...provider.calls[0].texts, provider.calls[0].prompt]);
+    expect(asPages[0].equals(provider.calls[1].images[0])).toBe(true);
+  });
+
+  it('withholds a program that is given a credential, and asks for it again', async () => {
+    const [cwd, token] = [scratch(), randomBytes(16).toString('hex')];
+    const command = [process.execPath, '-e', 'console.log("NOT STATED")', '--', `--api-key=${token}`];
+    const out = join(cwd, 'run');
+    await sweep({ command, arms: ['text'], trials: 1, chars: 3000, live: true, out });
+    expect(allText(out)).not.toContain(token);
+    await expect(resume(out)).rejects.toThrow(/without its program/);
+    expect((await resume(out, { command })).status).toBe('complete');
+  });
+});
+
+describe('the same command on a log that has changed', () => {
+  it('stops and names resume while the earlier run is unfinished, and starts afresh once it is done', async () => {
+    const runs = scratch();
+    const protocol = join(runs, 'protocol.json');
+    writeFileSync(protocol, JSON.stringify({ models: ['grok-4.5'] }));
+    const { given, provider, log, folder } = await stopped({ protocol, out: runs });
+    const before = provider.calls.length;
+    writeFileSync(log, readFileSync(log, 'utf8').replace('Step 9 ', 'Stage 9 '));
+    await expect(sweep(given)).rejects.toThrow(`pxrecall resume ${folder} --live. To start afresh`);
+    expect(provider.calls.length).toBe(before);
+    await resume(folder, { live: true });
+    expect((await sweep(given)).folder).not.toBe(folder);
+  });
+});
+
+describe("a part of the user's own", () => {
+  const hashOf = async (options) => (await prepare('sweep', options))[0].manifest.protocolHash;
+  const cutting = (chars) => ({
+    name: 'cut',
+    pack: ({ turns }) => ({ parts: [{ type: 'text', text: turns[0].text.slice(0, chars) }] }),
+  });
+  const saying = (text) => ({ name: 'responses', ask: async () => ({ status: 'answered', text }) });
+
+  it('is never hashed as a built-in, or as another of theirs', async () => {
+    const hashes = await Promise.all(
+      [
+        { arms: ['5x8+reflow'] },
+        { arms: [{ name: '5x8+reflow', pack: textArm.pack }] },
+        { arms: [cutting(5)] },
+        { arms: [cutting(6)] },
+        {},
+        { client: saying('a') },
+        { client: { ...saying('a'), version: '2' } },
+        { client: { name: 'responses', ask: async () => ({ status: 'refused', text: '' }) } },
+        { task: { ...TASKS.ids, name: 'recall' } },
+        { task: { ...TASKS.gist, name: 'recall' } },
+      ].map(hashOf),
+    );
+    expect(new Set(hashes).size).toBe(hashes.length);
+    expect(await hashOf({ arms: [cutting(5)] })).toBe(hashes[2]);
+  });
+
+  it('is not reported as the model', async () => {
+    const summary = await sweep({ ...SMALL, trials: 1, client: saying('{}'), live: true, out: scratch() });
+    expect(summary).toMatchObject({
+      reader: 'read by the client "responses", priced as grok-4.5',
+      own: { client: true },
+    });
+  });
+
+  it("is not exported as pxpipe's page", async () => {
+    const { live, out } = await loopback();
+    const pack = ({ turns }) => ({ parts: [{ type: 'text', text: turns.map(({ text }) => text).join('\n') }] });
+    const summary = await certify({
+      ...live,
+      task: 'recall',
+      chars: 6000,
+      arms: [{ name: '5x8+reflow', pack }],
+      certify: LOOSE,
+    });
+    expect([summary.certified, summary.own.arms]).toEqual(['5x8+reflow', ['5x8+reflow']]);
+    expect(() => profile(out)).toThrow(/an arm of your own/);
+  });
+
+  it('is a program by the content of the files that it names', async () => {
+    const cwd = scratch();
+    const program = (folder, code, flag = '') => {
+      if (!existsSync(join(cwd, folder))) mkdirSync(join(cwd, folder));
+      writeFileSync(join(cwd, folder, 'read.mjs'), code);
+      return hashOf({ client: 'command', command: ['node', `${flag}./${folder}/read.mjs`], commandFolder: cwd });
+    };
+    const first = await program('a', '1');
+    expect([await program('b', '2'), await program('a', '3')]).not.toContain(first);
+    expect(await program('c', '1')).toBe(first);
+    expect(await program('a', '1', '--import=')).not.toBe(await program('b', '2', '--import='));
+  });
+});

@@ -7,7 +7,7 @@ import type { Transcript, Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
 import { type DetectedLog, detectFormat } from './detect.js';
 import { isAmount } from './json.js';
-import { maskCredentials } from './mask.js';
+import { maskCredentials } from './mask/mask.js';
 import { type Message, pairCalls } from './message.js';
 import { printBlock } from './print.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';

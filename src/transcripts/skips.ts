@@ -2,7 +2,7 @@ import { counted } from '../base/display.js';
 import { isObject } from '../base/json.js';
 import { wordList } from '../base/text.js';
 import { asObject, type JsonObject } from './json.js';
-import { maskCredentials } from './mask.js';
+import { maskCredentials } from './mask/mask.js';
 
 /** Keys whose values are labels, ids, times or opaque blobs rather than text that a model reads. */
 const METADATA_KEY =

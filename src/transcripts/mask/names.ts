@@ -1,0 +1,98 @@
+import { wordList } from '../../base/text.js';
+import { anyOf } from './rule.js';
+import { wordsOf } from './words.js';
+
+/**
+ * What a name says of its value.
+ * - `password`, `secret`: it is one, whatever it looks like. A password can be shorter.
+ * - `token`: it is one if it looks generated, since parsers and models have tokens too.
+ * - `hint`: it is one if it looks generated and is no hash or id.
+ */
+export type Kind = 'password' | 'secret' | 'token' | 'hint';
+
+const TRANSLATED_PASSWORD = /passwort|kennwort|wachtwoord|contrase[nñ]a|senha|пароль|密码|密碼|パスワード|비밀번호/i;
+
+/** Every telling name holds one of these. */
+export const TELLING_PART = anyOf(
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|psk|mnemonic|sess|bearer|[_-](?:pat|pin)\b/,
+  TRANSLATED_PASSWORD,
+);
+
+const setOf = (list: string): Set<string> => new Set(wordList(list));
+
+/** After the telling word, these say which secret it is. */
+const QUALIFIERS = setOf(`prod production dev development staging stage test qa uat local live old new current value
+  base b raw plain plaintext str string data confirm confirmation primary secondary backup admin root ro rw v`);
+
+/** After the telling word, these make it a name for something about the secret. */
+const ATTRIBUTES = setOf(`file files path dir url uri endpoint id ids name names type kind length len size count limit
+  min max ttl expiry expires expiration timeout header field label prefix env var variable ref arn version policy re regex
+  pattern prompt hint error message required enabled mode method provider store source usage budget format algorithm
+  hash digest sha fingerprint checksum at time date rate index stdin command cmd helper input placeholder text title
+  description class code reset manager location host port user username email domain scope`);
+
+const SECRET_KEYS = setOf(`api access private priv secret account auth signing sign encryption encrypt crypto master
+  license licence app application client consumer subscription shared admin service role deploy hmac jwt aes webhook`);
+
+const OTHER_KEYS = setOf(`public pub publishable cache primary foreign sort partition row range hash idempotency object
+  s storage item group map lookup index unique dedup dedupe routing query field column property prop entry node parent
+  state meta hot short translation message msg issue project gpg host kms lock resource record file data react next
+  start last task job event thread run build site`);
+
+const SECRET_TOKENS = setOf('access refresh auth api bearer bot private secret personal oauth security');
+const OTHER_TOKENS = setOf('page next continuation sync cursor idempotency pagination resume cancellation progress');
+
+/** Before `pass`, these make it a test result, a round of work or a proxy directive. */
+const OTHER_PASSES = setOf(`to test tests all check checks first second third last next final one two single multi by
+  did should must is will num n total count render lint high low band proxy fastcgi uwsgi grpc on per must cases`);
+
+function kindOfWord(word: string, before: string | undefined, isVariable: boolean): Kind | undefined {
+  if (/pass(?:word|wd|phrase|code)$|^(?:require|store|key|ssh|db|pg|root|admin|bind)(?:pass|pwd?)$/.test(word)) {
+    return 'password';
+  }
+  if (/^(?:pass|pwd|pw|psk|pin)$/.test(word)) {
+    return OTHER_PASSES.has(before ?? '') || (word === 'pin' && !isVariable) ? undefined : 'password';
+  }
+  if (/secret$|^(?:mnemonic|masterauth)$/.test(word)) return 'secret';
+  const [, joined, noun] = /^(.*)(key|token)$/.exec(word) ?? [];
+  const owner = joined || before;
+  if (noun === 'token') {
+    if (OTHER_TOKENS.has(owner ?? '')) return undefined;
+    return isVariable || SECRET_TOKENS.has(owner ?? '') ? 'secret' : 'token';
+  }
+  if (noun === 'key') {
+    if (OTHER_KEYS.has(owner ?? '')) return undefined;
+    if (SECRET_KEYS.has(owner ?? '')) return 'secret';
+    return isVariable && before !== undefined ? 'token' : 'hint';
+  }
+  if (/^(?:credentials?|creds|auth|pat|salt|pepper|bearer|passwords|secrets|[a-z]+sess(?:ion)?id)$/.test(word)) {
+    return 'token';
+  }
+  if (word === 'cookie' && isVariable) return 'token';
+  return /^(?:keys|tokens)$/.test(word) && /^(?:api|access|auth)$/.test(before ?? '') ? 'token' : undefined;
+}
+
+/** Written as environment variables are. */
+export function isVariableName(name: string): boolean {
+  return /^[A-Z_][A-Z\d_]*$/.test(name);
+}
+
+/** Undefined for a name that does not tell of a secret. */
+export function kindOfName(name: string): Kind | undefined {
+  if (TRANSLATED_PASSWORD.exec(name)?.[0] === name.split(/[_.-]/).at(-1)) return 'password';
+  const words = wordsOf(name);
+  let isQualified = true;
+  for (let at = words.length - 1; at >= 0; at--) {
+    const word = words[at] ?? '';
+    const kind = kindOfWord(word, words[at - 1], isVariableName(name));
+    if (kind !== undefined) {
+      if (isQualified) return kind;
+      // `GITHUB_TOKEN_CI` is a token, but `tokenLineHeight` is not.
+      if (kind === 'hint' || (word === 'pass' && at === 0)) return undefined;
+      return isVariableName(name) ? 'token' : 'hint';
+    }
+    if (ATTRIBUTES.has(word)) return undefined;
+    isQualified &&= QUALIFIERS.has(word);
+  }
+  return undefined;
+}

@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import { withoutPathTokens } from '../base/url.js';
 import { CLIENTS, checkClientName, isHttpClient, localClient, sharesHosts } from '../clients/clients.js';
 import { batchClient } from '../clients/http/batch.js';
 import { directClient, type HttpOptions } from '../clients/http/wire.js';
@@ -73,8 +74,8 @@ function openHttpEndpoint(
   const http: HttpOptions = { model, connection, effort, temperature, maxOutputTokens, gateway };
   return {
     ...endpoint,
-    // Some gateways take the key in the path too, and the host is written down.
-    host: redactReply(connection.baseUrl, connection.apiKey),
+    // Some gateways take a key in the path, and the host is written down.
+    host: withoutPathTokens(redactReply(connection.baseUrl, connection.apiKey)),
     client: batch ? batchClient(batches, http) : directClient(wire, http),
   };
 }
@@ -117,7 +118,11 @@ function openScorer({ scorer = {}, live }: Options): Hosted<Client> {
   const endpoint = { id, pricing: pricingOf(model, { maxOutputTokens: 1_000 }) };
   if (!live) return endpoint;
   const connection = typesafeConnection();
-  return { ...endpoint, host: connection.baseUrl, client: typesafeClient({ connection, model: id }) };
+  return {
+    ...endpoint,
+    host: withoutPathTokens(connection.baseUrl),
+    client: typesafeClient({ connection, model: id }),
+  };
 }
 
 export type Endpoints = Setup['endpoints'] & { reader: Hosted<unknown> } & Partial<

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withoutPathTokens } from '../base/url.js';
 import type { Compaction, SheetCounts, Spot } from '../core/arm.js';
 import type { Reply } from '../core/client.js';
 import { POLICIES, type RunReplay } from '../core/cost.js';
@@ -41,7 +42,7 @@ const manifest = z.object({
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
   /** Every host that was asked, in order of first use. */
-  hosts: z.array(text),
+  hosts: z.array(text.transform(withoutPathTokens)),
   /** For a model that was not known: the earlier one whose billing rule it was given. */
   assumedFrom: text.optional(),
   /** What the arms would have saved on the logged sessions, kept because the logs may go. */

@@ -1,6 +1,7 @@
 import type { Dispatcher, RequestInit as UndiciInit } from 'undici';
 import { InputError } from '../../base/errors.js';
 import { parseOrNothing } from '../../base/json.js';
+import { pathTokens } from '../../base/url.js';
 import { redactMessage, redactReply } from '../sanitize.js';
 import { ProviderError } from './provider-error.js';
 
@@ -50,10 +51,14 @@ export function redactText(text: string, { apiKey, headerSecrets = [] }: Connect
   return [...headerSecrets, apiKey].reduce(redactReply, text);
 }
 
-/** A server's message without the key, or any value of a header or of the query. */
-export function redactError(text: string, { apiKey, headers = {}, headerSecrets = [], query }: Connection): string {
+/** A server's message without the key, a token from the URL's path, or any value of a header or of the query. */
+export function redactError(text: string, connection: Connection): string {
+  const { baseUrl, apiKey, headers = {}, headerSecrets = [], query } = connection;
   const inQuery = [...new URLSearchParams(query)].flatMap(([name, value]) => (name === 'api-version' ? [] : value));
-  return [...Object.values(headers), ...headerSecrets, ...inQuery, apiKey].reduce(redactMessage, text);
+  return [...Object.values(headers), ...headerSecrets, ...inQuery, apiKey, ...pathTokens(baseUrl)].reduce(
+    redactMessage,
+    text,
+  );
 }
 
 /** Resolves to a successful response, and throws any other as a `ProviderError`. Redirects are not followed. */

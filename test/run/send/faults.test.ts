@@ -204,11 +204,12 @@ it('lets neither an echoed key nor an escape sequence out', async () => {
   expect(printed + Object.values(filesOf(cwd)).join()).not.toContain(KEY);
 });
 
-it('does not write down a key that stands in the path of the base URL', async () => {
+it.each([KEY, 'gw_7Hq2xK9mZr'])('neither stores nor shows %s from the path of the base URL', async (token) => {
   const { live, provider, cwd } = await loopback();
-  await expect(sweep({ ...live, ...SMALL, baseUrl: `${provider.url}/${KEY}/v1` })).rejects.toThrow('no such endpoint');
+  const error = await sweep({ ...live, ...SMALL, baseUrl: `${provider.url}/${token}/v1` }).catch(String);
 
   const written = Object.values(filesOf(cwd)).join();
+  expect(error).toContain('no such endpoint');
   expect(written).toContain(`${provider.url}/[key]/v1`);
-  expect(written).not.toContain(KEY);
+  expect(written + error).not.toContain(token);
 });

@@ -12,8 +12,8 @@ export interface DataFile {
 
 const MAX_MEGABYTES = 2;
 
-export function readDataFile(path: string, what: string): DataFile {
-  const text = cleanText(readUserText(path, what, MAX_MEGABYTES))
+export function readDataFile(path: string, what: string, clean = cleanText): DataFile {
+  const text = clean(readUserText(path, what, MAX_MEGABYTES))
     // Some DOS tools end a file with Ctrl-Z.
     .replaceAll('\x1a', '')
     // Text pasted from a chat or a web page may come in a code fence, or with no-break spaces.
@@ -23,7 +23,11 @@ export function readDataFile(path: string, what: string): DataFile {
 }
 
 /** YAML, JSON or JSON Lines. With `written`, every scalar but null stays a string, so `012345` and `12e34` survive. */
-export function parseData({ text: written, title }: DataFile, scalars: 'written' | 'typed' = 'written'): unknown {
+export function parseData(
+  { text: written, title }: DataFile,
+  scalars: 'written' | 'typed' = 'written',
+  mapString = (text: string): string => text,
+): unknown {
   const isJson = /^\s*(?:[[{]|\/\/)/.test(written);
   const text = isJson ? written.replace(/^[ \t]*\/\/.*/gm, '') : written;
   const lines = text.trim().split(/\n+/);
@@ -36,6 +40,7 @@ export function parseData({ text: written, title }: DataFile, scalars: 'written'
     visit(document, {
       Scalar(_key, node): void {
         if (scalars === 'written' && ['number', 'boolean'].includes(typeof node.value)) node.value = node.source;
+        if (typeof node.value === 'string') node.value = mapString(node.value);
       },
     });
     return document.toJS();

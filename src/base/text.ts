@@ -35,9 +35,14 @@ const ANSI_SEQUENCE = new RegExp(
   'g',
 );
 
-/** Text as every arm sees it: no byte-order mark, ANSI sequence or half a surrogate pair, line feeds only, and NFC. */
+/** Text with no byte-order mark or ANSI sequence, and with line feeds only. */
+export function plainText(text: string): string {
+  return text.replaceAll('\uFEFF', '').replace(ANSI_SEQUENCE, '').replace(/\r\n?/g, '\n');
+}
+
+/** Text as every arm sees it: plain, with no half of a surrogate pair, and in NFC. */
 export function cleanText(text: string): string {
-  const plain = text.replaceAll('\uFEFF', '').replace(ANSI_SEQUENCE, '').replace(/\r\n?/g, '\n');
+  const plain = plainText(text);
   if (!/[\u0300-\uFFFF]/.test(plain)) return plain;
   // Normalising takes quadratic time in a run of combining marks, so very long runs are normalised in pieces.
   return plain

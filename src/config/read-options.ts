@@ -1,7 +1,9 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { definedFields } from '../base/collections.js';
 import { parseData, readDataFile } from '../base/data-file.js';
 import { InputError } from '../base/errors.js';
+import { cleanText, plainText } from '../base/text.js';
 import type { Options, ProtocolFile } from '../core/options.js';
 import type { Shard } from '../core/protocol.js';
 import { validateFields } from './validate.js';
@@ -78,12 +80,19 @@ function nestsTooDeep(text: string): boolean {
   return false;
 }
 
+/** A file's name is matched byte for byte, so the path of one that exists is kept as written. Other text is NFC. */
+function cleanUnlessPath(text: string, folder: string): string {
+  const segments = text.split(/[/\\]/);
+  const last = segments.findLastIndex((segment) => /\P{ASCII}/u.test(segment));
+  return last < 0 || existsSync(resolve(folder, segments.slice(0, last + 1).join('/'))) ? text : cleanText(text);
+}
+
 function parseFile(path: string): unknown {
-  const file = readDataFile(path, 'protocol');
+  const file = readDataFile(path, 'protocol', plainText);
   if (nestsTooDeep(file.text)) {
     throw new InputError(`${file.title} nests deeper than the limit of ${MAX_NESTING} levels.`);
   }
-  return parseData(file, 'typed') ?? {};
+  return parseData(file, 'typed', (text) => cleanUnlessPath(text, dirname(path))) ?? {};
 }
 
 /** A protocol file's fields, with its paths made usable from the working folder. */

@@ -23,6 +23,17 @@ async function setupOf(options, command = 'sweep') {
 const hashOf = async (options) => (await setupOf(options)).manifest.protocolHash;
 
 describe('a protocol file', () => {
+  it('keeps a decomposed accent in the path of a file that has one, and composes any other', () => {
+    const [decomposed, composed] = ['cafe\u0301', 'caf\u00e9'];
+    const path = saved(`transcript: ${decomposed}/log.txt\nout: ${decomposed}/runs\nmodel: ${decomposed}-1\n`);
+    mkdirSync(join(path, '..', decomposed));
+    expect(readOptions({ protocol: path })).toMatchObject({
+      transcript: [join(path, '..', decomposed, 'log.txt')],
+      out: join(path, '..', decomposed, 'runs'),
+      model: `${composed}-1`,
+    });
+  });
+
   it.each([
     ['CRLF', PROTOCOL.replaceAll('\n', '\r\n')],
     ['a byte-order mark', `\uFEFF${PROTOCOL}`],

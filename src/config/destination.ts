@@ -1,7 +1,7 @@
 import { shellCommand } from '../base/display.js';
 import { CLIENTS, isHttpClient } from '../clients/clients.js';
 import type { Options } from '../core/options.js';
-import { maskCredentials } from '../transcripts/mask.js';
+import { maskCredentials } from '../transcripts/mask/mask.js';
 import { type ChosenModel, clientNameOf } from './endpoints.js';
 import { variable } from './environment.js';
 

@@ -4,7 +4,7 @@ import { sha256 } from '../base/hash.js';
 import { isObject } from '../base/json.js';
 import type { Options } from '../core/options.js';
 import { type Inputs, inputPath, readKeptOptions } from '../journal/inputs.js';
-import { maskCredentials } from '../transcripts/mask.js';
+import { maskCredentials } from '../transcripts/mask/mask.js';
 import type { Endpoints } from './endpoints.js';
 import { logPaths, type SourceLog } from './logs.js';
 import { mapFiles, readOptions } from './read-options.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { counted, dollars } from '../../base/display.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
-import type { DeferredClient, Failure, Request, Submission } from '../../core/client.js';
+import type { DeferredClient, Failure, Request, Submission, Ticket } from '../../core/client.js';
 import { batchAttemptId, type OpenSubmission } from '../../journal/ledger.js';
 import type { Call, HeldCall, SubmissionEntry } from '../../journal/records.js';
 import type { CallCost } from '../spend/call-cost.js';
@@ -17,6 +17,7 @@ import {
 } from './channel.js';
 
 const MAX_SENDS = 3;
+const MAX_LOOKUPS = 3;
 const MAX_POLL_WAIT_MS = 60_000;
 
 /** Submits requests in sets and collects their replies later, for batches and packets alike. */
@@ -138,7 +139,7 @@ export class DeferredChannel implements Channel {
     let mayHaveArrived = false;
     const result = await this.#withRetries(async (signal) => {
       // A submission whose response was lost may have been accepted, and sending it again would pay twice.
-      const found = mayHaveArrived ? await this.client.find(submission, signal) : null;
+      const found = mayHaveArrived ? await this.#find(submission, signal) : null;
       if (found) return found;
       const sent = await this.client.submit(submission, requests, signal);
       mayHaveArrived = isFailure(sent) && (sent.kind === 'transient' || sent.kind === 'timeout');
@@ -201,11 +202,22 @@ export class DeferredChannel implements Channel {
 
   /** The ticket of a submission that a crash left in doubt. One that never arrived is closed, and so sent again. */
   async #recover(submission: OpenSubmission): Promise<string | undefined> {
-    const found = await this.#withRetries((signal) => this.client.find(submission, signal));
+    const found = await this.#withRetries((signal) => this.#find(submission, signal));
     if (found === null) await this.#close(submission);
     else if (found)
       await this.#recordState(submission, { state: 'pending', ticket: found.ticket, calls: submission.owed });
     return found?.ticket;
+  }
+
+  /** A provider can be slow to list a new batch, so it is looked for more than once before it is taken as lost. */
+  async #find(submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null> {
+    const { halt, transport } = this.run;
+    for (let lookup = 1; ; lookup++) {
+      const found = await this.client.find(submission, signal);
+      if (found !== null || lookup === MAX_LOOKUPS || !this.client.polls) return found;
+      await halt.sleep(transport.retry.firstWaitMs * 2 ** lookup);
+      if (halt.isSet) return { status: 'failed', kind: 'transient', reason: 'The batch is not listed yet.' };
+    }
   }
 
   async #close(submission: OpenSubmission): Promise<void> {

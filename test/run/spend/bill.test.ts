@@ -160,11 +160,11 @@ describe('a batch', () => {
     expect(calls).toHaveLength(3);
   });
 
-  it('is looked for, and not paid for twice, when the response to it times out', async () => {
-    const { run, batches } = await batching();
-    batches.withhold = true;
+  it('is not paid for twice when the response to it is lost and the provider is slow to list it', async () => {
+    const { run, batches, calls } = await batching();
+    Object.assign(batches, { withhold: true, onSubmit: () => Object.assign(batches, { emptyLists: 2 }) });
     expect((await run({ timeout: 0.5 })).status).toBe('complete');
-    expect(batches.submitted).toHaveLength(1);
+    expect(calls).toHaveLength(5);
   });
 
   it('may have been billed for results that are missing', async () => {

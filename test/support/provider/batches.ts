@@ -25,6 +25,8 @@ export interface Batches {
   hold: boolean;
   /** While true, a submission is accepted and its response never sent. */
   withhold: boolean;
+  /** This many listings from now on leave every batch out. */
+  emptyLists: number;
   /** Asked for each item as it is submitted. */
   fate?(call: Call): 'expired' | 'errored' | undefined;
   /** While set, a batch submitted to OpenAI fails as a whole. */
@@ -85,7 +87,7 @@ function anthropicView({ id, createdAt, results, customIds }: Batch, hold: boole
 
 /** Both vendors' batch endpoints. `serve` says whether the request was for one of them. */
 export function batchEndpoints(model: Model) {
-  const batches: Batches = { submitted: [], uploaded: [], deleted: [], hold: false, withhold: false };
+  const batches: Batches = { submitted: [], uploaded: [], deleted: [], hold: false, withhold: false, emptyLists: 0 };
   const uploads = new Map<string, string>();
   const view = (batch: Batch) => (batch.api === 'messages' ? anthropicView : openaiView)(batch, batches.hold);
   let count = 0;
@@ -120,6 +122,7 @@ export function batchEndpoints(model: Model) {
   }
 
   function list(isAnthropic: boolean, after: string | null) {
+    if (batches.emptyLists-- > 0) return { data: [], has_more: false };
     const all = batches.submitted.filter(({ api }) => (api === 'messages') === isAnthropic).reverse();
     const start = all.findIndex(({ id }) => id === after) + 1;
     const data = all.slice(start, start + PAGE_SIZE).map(view);

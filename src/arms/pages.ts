@@ -5,8 +5,6 @@ import type { FontLibrary } from '../render/fonts/fonts.js';
 import { layOut } from '../render/pages.js';
 import { instruction, pageOptions } from './page-options.js';
 
-export { PAGE_PROMPTS } from './page-options.js';
-
 export interface PageSettings {
   fonts: FontLibrary;
   pageChars?: number;

@@ -32,7 +32,9 @@ const FORMAT_1_LADDER: readonly string[] = FORMAT_1_PAGES.flatMap((page) => [
   `${page}+reflow+factsheet`,
 ]);
 
-export const LADDER: readonly string[] = FORMAT_1_LADDER;
+const FOCUS_LADDER = ['focus-7', 'focus-8', 'focus-10'].flatMap((page) => [page, `${page}+factsheet`]);
+
+export const LADDER: readonly string[] = [...FOCUS_LADDER, ...FORMAT_1_LADDER];
 
 export const certify: Method = {
   help: {

@@ -47,7 +47,7 @@ it('a sweep stops before its first call though only a later, smaller case has to
 
 it('certify stops before its first call too', async () => {
   const { live, provider } = await loopback();
-  const options = { arms: ['5x8+reflow'], model: { id: 'gpt-5.5', contextWindow: 500 } };
+  const options = { task: 'recall', arms: ['5x8+reflow'], model: { id: 'gpt-5.5', contextWindow: 500 } };
   await expect(certify({ ...live, ...options })).rejects.toThrow(/context window\. Use --chars \d+/);
   expect(provider.calls).toEqual([]);
 });

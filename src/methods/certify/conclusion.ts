@@ -19,7 +19,7 @@ function sheetBasis({ factsheet }: ArmSummary): string {
   const held = `The factsheet held ${percent(factsheet.coverage)} of the probed values`;
   return factsheet.coverage >= SHEET_HOLDS_NEARLY_ALL
     ? `${held}, so it is the extractor that was certified, and not the reading. On a longer history the sheet holds less.`
-    : `${held}; on a longer history it may hold fewer.`;
+    : `${held}. Those test the extractor and not the reading, and on a longer history it may hold fewer.`;
 }
 
 function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {

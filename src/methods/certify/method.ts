@@ -47,7 +47,7 @@ export const certify: Method = {
   ownKeys: ['certify', 'target'],
   trialsFlag: (trialsPerArm) => ({ certify: { trialsPerArm } }),
   pools: false,
-  defaults: () => ({ task: 'recall', arms: LADDER }),
+  defaults: () => ({ task: 'full', arms: LADDER }),
   format1Defaults: { task: 'recall', arms: FORMAT_1_LADDER },
   plan: planCertify,
   run: runCertify,

@@ -93,7 +93,7 @@ function caveatsFor({ summary, arm, protocol: { model, effort, task } }: Certifi
     summary.reader !== summary.model &&
       `The pages were ${summary.reader}; nothing shows that ${model.id} gave those answers from raw pixels.`,
     summary.cases.source === 'synthetic' && 'The transcripts were synthetic. Real pages can be harder.',
-    (summary.own.task || task.name !== 'recall') &&
+    (summary.own.task || task.name !== 'full') &&
       `The task was ${task.name}, so the certificate covers only its kinds of value.`,
     effort !== undefined && `It was measured at effort ${effort}, and may not hold at a lower one.`,
   ];

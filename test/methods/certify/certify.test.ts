@@ -28,7 +28,7 @@ describe('certify', () => {
     const summary = await certify({ ...live, ...QUICK });
 
     expect(summary.verdict).toBe('certified');
-    expect(armOf(summary, '5x8+reflow').outcomes).toMatchObject({ refused: 28, wrong: 0 });
+    expect(armOf(summary, '5x8+reflow').outcomes).toMatchObject({ refused: 44, wrong: 0 });
     expect(provider.calls.filter(({ images, prompt }) => images.length > 0 && prompt === blocked)).toHaveLength(1);
   });
 
@@ -44,7 +44,7 @@ describe('certify', () => {
     ]);
     const isText = provider.calls.map(({ images }) => images.length === 0);
     expect([isText.slice(0, 4), isText.filter(Boolean).length]).toEqual([[true, true, true, true], 8]);
-    expect(armOf(summary, 'text').outcomes.correct).toBe(4 * 28);
+    expect(armOf(summary, 'text').outcomes.correct).toBe(4 * 44);
     expect(armOf(summary, '7x10+reflow').savingsBasis).toBe('billed');
     const cases = readLines(join(out, 'cases.jsonl'));
     expect(new Set(cases.map(({ transcriptHash }) => transcriptHash)).size).toBe(cases.length);
@@ -89,6 +89,24 @@ describe('certify', () => {
     expect(calm.verdict).toBe('certified');
     expect(resumed.certification).toEqual(calm.certification);
     expect(resumed.arms.map((arm) => arm.outcomes)).toEqual(calm.arms.map((arm) => arm.outcomes));
+  });
+
+  it('refuses by default a reader that gets only the names wrong', async () => {
+    const answer = async (call) => {
+      const reply = await perfectModel(call);
+      const answers = JSON.parse(reply.text);
+      for (const [, id] of call.prompt.matchAll(/^(q\d+): What is the (?:vendor|tenant|project name|cluster name)/gm)) {
+        if (call.images.length > 0) answers[id] = answers[id].replace(/[a-z]$/, '');
+      }
+      return { ...reply, text: JSON.stringify(answers) };
+    };
+    const { live } = await loopback({ answer });
+    const summary = await certify({ ...live, chars: 8000, arms: ['5x8+reflow'], excerpts: false });
+
+    expect(summary).toMatchObject({ task: 'full', verdict: 'none' });
+    expect(summary.certification.steps).toMatchObject([{ outcome: 'dropped', weakest: 'name recall' }]);
+    const missed = armOf(summary, '5x8+reflow').by.shape.filter(({ recall }) => recall.rate < 1);
+    expect(missed.map(({ value }) => value)).toEqual(['name']);
   });
 
   it('blames a broken setup on the test, after four text calls', async () => {
@@ -159,7 +177,7 @@ describe('certify', () => {
     await certify({ ...options, timeout: 0.3 });
 
     expect(summary.verdict).toBe('none');
-    expect(armOf(summary, '5x8+reflow')).toMatchObject({ timeouts: 2, outcomes: { truncated: 56, wrong: 0 } });
+    expect(armOf(summary, '5x8+reflow')).toMatchObject({ timeouts: 2, outcomes: { truncated: 88, wrong: 0 } });
     expect(provider.calls.filter(({ images }) => images.length > 0).length).toBeLessThanOrEqual(2);
   });
 
@@ -168,6 +186,7 @@ describe('certify', () => {
     const summary = await certify({
       ...live,
       ...QUICK,
+      task: 'recall',
       chars: 12_000,
       factsheetTokens: 5000,
       arms: ['5x8+reflow+factsheet'],

@@ -6,6 +6,7 @@ import { instructionFor } from '../core/prompts.js';
 import type { Case, CriticalConfusion, Task } from '../core/task.js';
 import { groupProbes } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
+import { transcriptText } from '../core/transcript.js';
 import type { CaseSource } from '../run/setup.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { loadSelectTask } from '../tasks/from-file/select.js';
@@ -42,7 +43,7 @@ function chooseTask(choice: NonNullable<Options['task']>): {
     if (name === 'select' && ask === 'together') {
       throw new InputError('The select task asks one question a request. Remove "ask".');
     }
-    return { task: load(corpus), ask, hasCorpus: true };
+    return { task: { unit: 'question', ...load(corpus) }, ask, hasCorpus: true };
   }
   const task = Object.values(TASKS).find((one) => one.name === name);
   const known = [...Object.keys(TASKS), ...Object.keys(CORPUS_TASKS)];
@@ -52,7 +53,7 @@ function chooseTask(choice: NonNullable<Options['task']>): {
   if (corpus !== undefined) {
     throw new InputError(`The ${name} task takes no corpus. Use the questions or select task, or remove it.`);
   }
-  return { task, ask };
+  return { task: { unit: 'case', ...task }, ask };
 }
 
 function joined(logs: readonly Transcript[]): Transcript {
@@ -94,6 +95,8 @@ export function loadCaseSource(options: Options, logs: readonly SourceLog[]): Ca
   const makeCase = (random: Random): Case => draw(random, chars === 'all' ? Infinity : chars, wholeLog ?? read());
   // What was read of a corpus is hashed, not its bytes, so that a file saved another way is the same protocol.
   const example = hasCorpus ? makeCase(seededRandom('corpus')) : draw(seededRandom('example'), EXAMPLE_CHARS, []);
+  const showsOneTranscript = (): boolean =>
+    transcriptText(draw(seededRandom('other'), EXAMPLE_CHARS, []).transcript) === transcriptText(example.transcript);
   return {
     protocol: {
       task: { name: task.name, ask, corpusHash: hasCorpus ? hashJson(example) : undefined },
@@ -102,6 +105,7 @@ export function loadCaseSource(options: Options, logs: readonly SourceLog[]): Ca
     },
     isFresh: task.fresh ?? false,
     prompts: groupProbes(example.probes, ask).map(instructionFor),
+    unit: task.unit ?? (showsOneTranscript() ? 'question' : 'case'),
     example,
     makeCase,
     sample: (random) => sampleWindow(wholeLog ?? read(), chars === 'all' || wholeLog ? Infinity : chars, random),

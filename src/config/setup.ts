@@ -94,6 +94,7 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
       protocolHash,
       versions: { pxrecall: packageVersion(), fonts: fontVersions() },
       startedAt: reading.isFormat1 ? undefined : new Date().toISOString(),
+      unit: source.unit,
       live,
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       assumedFrom: chosen.model.assumedFrom,

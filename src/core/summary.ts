@@ -7,13 +7,17 @@ import type { CertifyLimits, Gate } from './options.js';
 import type { Protocol } from './protocol.js';
 import type { Outcome, Place, ProbeKind } from './task.js';
 
-/** `count` of `total` probes. `rate` is the mean over sampling units, and `low` to `high` its 95% interval. */
+/** `count` of `total` probes. `rate` is the mean over sampling units, with two 95% ranges. */
 export interface Rate {
   count: number;
   total: number;
   rate: number;
+  /** Guaranteed: it holds even if all the probes of a case fail together. */
   low: number;
   high: number;
+  /** Likely: it goes by how much they failed together in this run. */
+  likelyLow: number;
+  likelyHigh: number;
 }
 
 export const SPLITS = ['shape', 'role', 'depth', 'offset', 'page', 'broken'] as const;
@@ -40,7 +44,7 @@ export interface Rates {
   exact: Rate | null;
   gist: Rate | null;
   guard: Rate | null;
-  /** Confident wrong answers over all probes. */
+  /** Confident wrong answers over all probes. The limit of `certify` is on exact values only: see `Certification`. */
   confabulation: Rate;
 }
 
@@ -57,6 +61,8 @@ export interface ArmSummary {
   /** The share of the transcript's text tokens that the arm saves: billed if known, else predicted. */
   savings: number | null;
   savingsBasis: 'billed' | 'predicted' | null;
+  /** For a billed saving: the cases that were also sent as text, whose bills calibrate the others. */
+  pairedCases: number;
   predictedSavings: number | null;
   /** The share of exact values still present, readable or not. */
   survival: number | null;
@@ -137,6 +143,8 @@ export interface Certification {
   /** Arms that were predicted to save nothing, and so were never asked. */
   excluded: string[];
   steps: LadderStep[];
+  /** For each arm that was asked: how often it failed each criterion, in the order of `criteria`. */
+  failures: Record<string, Rate[]>;
   /** Why the verdict is `undecided`. */
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'trialLimit' | null;
 }

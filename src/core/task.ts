@@ -73,6 +73,11 @@ export interface Task {
   ask?: 'together' | 'separately';
   /** Every seed gives new values in the same mix of kinds and shapes, as `certify` needs. */
   fresh?: boolean;
+  /**
+   * What is drawn independently: a case, or a question when every case shares one transcript. By default, whichever two
+   * of its cases show.
+   */
+  unit?: 'case' | 'question';
   makeCase(context: CaseContext): Case;
 }
 

@@ -39,6 +39,8 @@ const manifest = z.object({
   versions: z.object({ pxrecall: text, fonts: z.record(text, text) }),
   /** When the folder was made, or its live run began. Absent in format 1. */
   startedAt: text.optional(),
+  /** The task's sampling unit. Absent in format 1. */
+  unit: z.enum(['case', 'question']).optional(),
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
   /** Every host that was asked, in order of first use. */

@@ -220,6 +220,7 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       shards: wanted.shards,
       shardCount: wanted.shardCount ?? held.shardCount,
       replay: wanted.replay ?? held.replay,
+      unit: wanted.unit ?? held.unit,
       live: held.live || wanted.live,
       startedAt: held.live ? held.startedAt : held.startedAt && wanted.startedAt,
       hosts,

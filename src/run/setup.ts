@@ -3,7 +3,7 @@ import type { Arm, CompactingModel, SheetCounts } from '../core/arm.js';
 import type { Client, DeferredClient, Size } from '../core/client.js';
 import type { RequestLimits } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Case } from '../core/task.js';
+import type { Case, Task } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
 import type { Inputs } from '../journal/inputs.js';
 import type { Manifest } from '../journal/records.js';
@@ -15,6 +15,7 @@ import type { Pricing } from './spend/call-cost.js';
 export interface CaseSource {
   protocol: Pick<Protocol, 'task' | 'transcripts' | 'critical'>;
   isFresh: boolean;
+  unit: NonNullable<Task['unit']>;
   /** One case, from a fixed seed. */
   example: Case;
   /** The instructions that go with its questions. */

@@ -7,7 +7,7 @@ import type { RunBilling } from './delivery.js';
 import { listBills } from './delivery.js';
 import { meanTokens, summariseCompaction, summariseFactsheet, summariseRefetch } from './packing.js';
 import { estimateRates, indentationRate, observe, splitRecall, survivalShare, tally, type Unit } from './rates.js';
-import { billedSavings, costTotal, predictedSavings, usageTotal } from './savings.js';
+import { billedSavings, costTotal, countPairedCases, predictedSavings, usageTotal } from './savings.js';
 import type { ScoredTrial } from './scored-trials.js';
 
 function measureLatency(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
@@ -59,6 +59,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     arm,
     savings: billed ?? predicted,
     savingsBasis: billed !== null ? 'billed' : predicted !== null ? 'predicted' : null,
+    pairedCases: countPairedCases(trials),
     predictedSavings: predicted,
     survival: survivalShare(probes),
     outcomes: tally(probes),

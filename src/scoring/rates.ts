@@ -11,8 +11,10 @@ import {
   type Summary,
 } from '../core/summary.js';
 import { CODE_LINE, OUTCOMES, type Outcome, probeGroup } from '../core/task.js';
+import type { CaseRecord, Manifest } from '../journal/records.js';
 import type { ScoredTrial } from './scored-trials.js';
 import { bettingInterval, clopperPearson } from './stats/intervals.js';
+import { likelyInterval } from './stats/likely.js';
 import { signFlipTest } from './stats/sign-flip.js';
 
 export type Unit = Summary['unit'];
@@ -23,35 +25,51 @@ export interface Observation {
   draw: string;
 }
 
-/** Where one transcript or catalogue serves every question, cases are not independent draws. */
-export function samplingUnit(trials: readonly ScoredTrial[]): Unit {
-  const byArm = [...groupBy(trials, ({ arm }) => arm).values()];
-  return byArm.some((own) => new Set(own.map(({ source }) => source.transcriptHash)).size > 1) ? 'case' : 'question';
+/** The unit that the task declared. Format 1 did not record it, so there a corpus or cases that repeat tell. */
+export function samplingUnit({ unit, protocol }: Manifest, trials: readonly ScoredTrial[]): Unit {
+  const sources = [...new Set(trials.map(({ source }) => source))];
+  const isRepeated = sources.length > 1 && new Set(sources.map(caseKey)).size === 1;
+  return unit ?? (protocol.task.corpusHash !== undefined || isRepeated ? 'question' : 'case');
+}
+
+/** The same for cases that ask the same of the same transcript, as in two runs with one seed. */
+function caseKey({ transcriptHash, probes }: CaseRecord): string {
+  return `${transcriptHash} ${probes[0]?.question}`;
 }
 
 export function observe(trials: readonly ScoredTrial[], unit: Unit): Observation[] {
-  return trials.flatMap(({ probes, source }) =>
-    probes.map((probe) => ({ probe, draw: unit === 'case' ? source.transcriptHash : probe.question })),
-  );
+  return trials.flatMap(({ probes, source }) => {
+    const key = caseKey(source);
+    return probes.map((probe) => ({ probe, draw: unit === 'case' ? key : probe.question }));
+  });
 }
 
 export function isCorrect({ probe }: Observation): boolean {
   return probe.outcome === 'correct';
 }
 
-export function estimateRate<T extends Observation>(
+export function estimateRate<T extends Pick<Observation, 'draw'>>(
   items: readonly T[],
   unit: Unit,
   counts: (item: T) => boolean,
 ): Rate | null {
   if (items.length === 0) return null;
   const score = (item: T): number => Number(counts(item));
-  const means = [...groupBy(items, ({ draw }) => draw).values()].map((draw) => meanBy(draw, score));
+  const draws = [...groupBy(items, ({ draw }) => draw).values()];
+  const clusters = draws.map((draw) => ({ count: sumBy(draw, score), total: draw.length }));
+  const means = clusters.map(({ count, total }) => count / total);
+  const rate = meanBy(means, Number);
+  const { low, high } = unit === 'case' ? bettingInterval(means) : clopperPearson(sum(means), means.length);
+  // One case says nothing of how cases differ, and the range over questions is exact already.
+  const likely = unit === 'case' && clusters.length > 1 ? likelyInterval(clusters) : { low, high };
   return {
-    count: sumBy(items, score),
+    count: sumBy(clusters, ({ count }) => count),
     total: items.length,
-    rate: meanBy(means, Number),
-    ...(unit === 'case' ? bettingInterval(means) : clopperPearson(sum(means), means.length)),
+    rate,
+    low,
+    high,
+    likelyLow: Math.max(low, Math.min(rate, likely.low)),
+    likelyHigh: Math.min(high, Math.max(rate, likely.high)),
   };
 }
 

@@ -22,26 +22,56 @@ function billedInput(exchange: ScoredExchange | undefined, round: number): numbe
   return entry && billedUsage(entry)?.input;
 }
 
-/** Null unless some request has a bill both in this arm and as text. */
+/** The bill of each request that was also sent as text, split into the transcript and all else. */
+function textBills(
+  trials: readonly ScoredTrial[],
+  overhead: number,
+): Map<ScoredExchange, { text: number; transcript: number }> {
+  return new Map(
+    trials.flatMap((trial) => {
+      // The no-context arm's bill is exactly what is not transcript.
+      const bare = new Map(pairedExchanges(trial, NO_CONTEXT_ARM));
+      return pairedExchanges(trial, TEXT_ARM).flatMap(([exchange, asText]) => {
+        const text = billedInput(asText, 0);
+        if (text === undefined || billedInput(exchange, 0) === undefined) return [];
+        const rest = billedInput(bare.get(exchange), 0) ?? asText.request.promptTokens + overhead;
+        return [[exchange, { text, transcript: text - rest }] as const];
+      });
+    }),
+  );
+}
+
+/** The cases that have a bill both in this arm and as text. */
+export function countPairedCases(trials: readonly ScoredTrial[]): number {
+  return trials.filter((trial) => textBills([trial], 0).size > 0).length;
+}
+
+/**
+ * The saving over all the billed requests; null unless one of them was also sent as text. What the others would have
+ * been billed as text is predicted, and scaled by how the paired bills compare with their own predictions.
+ */
 export function billedSavings(trials: readonly ScoredTrial[], overhead: number): number | null {
-  const pairs = trials.flatMap((trial) => {
-    // The no-context arm's bill is exactly what is not transcript.
-    const bare = new Map(pairedExchanges(trial, NO_CONTEXT_ARM));
-    return pairedExchanges(trial, TEXT_ARM).flatMap(([exchange, asText]) => {
-      const [own, text] = [billedInput(exchange, 0), billedInput(asText, 0)];
-      if (own === undefined || text === undefined) return [];
-      const notTranscript = billedInput(bare.get(exchange), 0) ?? asText.request.promptTokens + overhead;
-      return [{ saved: text - own, transcript: text - notTranscript, trial }];
-    });
-  });
+  const bills = textBills(trials, overhead);
+  const requests = trials.flatMap(({ source, exchanges }) =>
+    exchanges.flatMap((exchange) => {
+      const first = billedInput(exchange, 0);
+      const second = billedInput(exchange, 1) ?? exchange.rounds[1]?.call.predictedInput ?? 0;
+      const { promptTokens } = exchange.request;
+      return first === undefined
+        ? []
+        : [{ own: first + second, predicted: source.textTokens, promptTokens, bill: bills.get(exchange) }];
+    }),
+  );
+  const pairs = requests.flatMap(({ bill, ...request }) => (bill ? [{ ...request, ...bill }] : []));
   if (pairs.length === 0) return null;
-  // In certify only a few cases are paired, and they may not be the ones in which pages were fetched again.
-  const finished = trials.flatMap(({ exchanges }) => exchanges.filter(({ final }) => final));
-  const secondRound = meanBy(finished, (one) => billedInput(one, 1) ?? one.rounds[1]?.call.predictedInput ?? 0);
-  const billedTranscript = meanBy(pairs, ({ transcript }) => transcript);
+  const scale = sumBy(pairs, ({ transcript }) => transcript) / sumBy(pairs, ({ predicted }) => predicted);
+  const fixed = meanBy(pairs, ({ text, transcript, promptTokens }) => text - transcript - promptTokens);
+  const saved = sumBy(
+    requests,
+    ({ bill, own, predicted, promptTokens }) => (bill?.text ?? scale * predicted + promptTokens + fixed) - own,
+  );
   // A bill too small to hold the transcript is a delivery fault; it must not flip the sign of the saving.
-  const divisor = billedTranscript > 0 ? billedTranscript : meanBy(pairs, ({ trial }) => trial.source.textTokens);
-  return (meanBy(pairs, ({ saved }) => saved) - secondRound) / divisor;
+  return saved / ((scale > 0 ? scale : 1) * sumBy(requests, ({ predicted }) => predicted));
 }
 
 export function usageTotal(trials: readonly ScoredTrial[]): ArmSummary['usage'] {

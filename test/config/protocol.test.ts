@@ -173,6 +173,11 @@ describe("a protocol's hash", () => {
   });
 });
 
+it('certify warns that it does not use "trials"', async () => {
+  const { warnings } = await setupOf({ protocol: saved('trials: 5') }, 'certify');
+  expect(warnings).toEqual([expect.stringContaining('does not use "trials"')]);
+});
+
 describe('pages', () => {
   it('are sized for the model, with a warning for a size that it would shrink', async () => {
     const fitted = await setupOf({ model: 'claude-haiku-4-5' });

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type RunOptions, sweep } from '../../src/index.js';
 import { KEY, loopback } from '../support/loopback.js';
-import { startProxy } from '../support/provider-proxy.js';
+import { startProxy } from '../support/provider/proxy.js';
 
 const ONE_CALL = { task: 'gist', chars: 2000, trials: 1, arms: ['text'], retry: { attempts: 1 } };
 const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]);

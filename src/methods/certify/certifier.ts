@@ -1,11 +1,12 @@
 import { countTo } from '../../base/collections.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Certification, LadderStep } from '../../core/summary.js';
+import type { Certification, LadderStep, Rate } from '../../core/summary.js';
 import { type Ledger, trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { armSlot, trialsOf } from '../../journal/records.js';
 import { controlFails } from '../../scoring/bar.js';
 import { listBills, runBilling } from '../../scoring/delivery.js';
+import { estimateRate, observe } from '../../scoring/rates.js';
 import { billedSavings, predictedSavings } from '../../scoring/savings.js';
 import { type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares, type ProbeCriterion } from './criteria.js';
@@ -22,7 +23,7 @@ import {
 /** Where a search for a certificate stands. */
 export interface SearchState {
   verdict: LadderResult['verdict'];
-  certification: Certification;
+  certification: Omit<Certification, 'failures'>;
   /** What the verdict rests on: the text control, and each arm's trials up to the one that decided it. */
   trials: ScoredTrial[];
   /** The trials to have outstanding now; none once the search is over. */
@@ -59,6 +60,15 @@ export class Certifier {
       ladder: ranked.filter(({ savings }) => savings > 0).map(({ arm }) => arm),
       excluded: ranked.filter(({ savings }) => savings <= 0).map(({ arm }) => arm),
     };
+  }
+
+  /** How often these trials failed each criterion. */
+  failureRates(trials: readonly ScoredTrial[]): Rate[] {
+    const observations = observe(trials, 'case');
+    return this.#criteria.flatMap(({ covers, fails }) => {
+      const covered = observations.filter(({ probe }) => covers(probe));
+      return estimateRate(covered, 'case', ({ probe }) => fails(probe)) ?? [];
+    });
   }
 
   planningTrials(arm: string): ScoredTrial[] {

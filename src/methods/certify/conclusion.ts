@@ -22,6 +22,13 @@ function sheetBasis({ factsheet }: ArmSummary): string {
     : `${held}. Those test the extractor and not the reading, and on a longer history it may hold fewer.`;
 }
 
+function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[] {
+  if (savingsBasis !== 'billed') return [];
+  return [
+    `The saving is that of all ${counted(trials.done, 'case')}: their own bills, against a prediction for text that is calibrated on the bills of the ${whole(pairedCases)} also sent as text.`,
+  ];
+}
+
 function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
   const shapes = criteria.flatMap(({ shape }) => shape ?? []);
   const parsed = parseBuiltIn(arm.arm, summary);
@@ -42,6 +49,7 @@ function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps 
       `${exactPercent(limits.invention)} of what was never stated. It saves ${saving(arm)}.`,
     basis: [
       `It rests on ${counted(arm.trials.done, 'fresh case')}. The chance that this search certifies an arm which breaks those limits is at most ${exactPercent(limits.alpha)}.`,
+      ...savingBasis(arm),
       sheetBasis(arm),
       ...(arm.cost?.costsMore ? ['With output included, it cost more than text.'] : []),
       ...(open.length > 0 ? [`Cheaper, but left undecided: ${open.join(', ')}.`] : []),

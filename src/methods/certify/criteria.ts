@@ -17,6 +17,8 @@ export interface ProbeCriterion extends Criterion {
 export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): ProbeCriterion[] {
   const isMiss: ProbeCriterion['fails'] = ({ outcome }) => outcome !== 'correct';
   const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
+  // A guard has no limit on recall to catch an answer that is neither a value nor a clear decline.
+  const mayBeMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong' || outcome === 'unparsed';
   const answerable = probes.filter(({ kind }) => kind !== 'guard');
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
@@ -33,7 +35,7 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
       covers: ({ kind }) => kind === confabulatedKind,
       fails: isMadeUp,
     },
-    { name: 'invention', limit: limits.invention, covers: ({ kind }) => kind === 'guard', fails: isMadeUp },
+    { name: 'invention', limit: limits.invention, covers: ({ kind }) => kind === 'guard', fails: mayBeMadeUp },
   ];
   return criteria.map((criterion) => ({ ...criterion, probes: probes.filter(criterion.covers).length }));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js';
 import type { CostRange } from '../../core/model.js';
 import { TEXT_ARM } from '../../core/protocol.js';
 import type { Certification, Estimate, LadderStep, ScoredArm } from '../../core/summary.js';
@@ -23,7 +24,10 @@ function armVerdict(step: LadderStep, arm: ScoredArm): Pick<ScoredArm, 'verdict'
 export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {
   const { protocol, live } = ledger.manifest;
   const certifier = new Certifier(ledger, deadlineMs);
-  const { verdict, certification, trials } = certifier.state();
+  const { verdict, certification: search, trials } = certifier.state();
+  const asked = groupBy(trials, ({ arm }) => (arm === TEXT_ARM ? undefined : arm));
+  const failures = Object.fromEntries([...asked].map(([arm, own]) => [arm, certifier.failureRates(own)]));
+  const certification = { ...search, failures };
   const { ladder, excluded, steps, obstacle } = certification;
   const scope = { protocol, unit: 'case' as const, billing: runBilling(trials, protocol) };
 

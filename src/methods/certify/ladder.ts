@@ -53,10 +53,11 @@ export class CriterionTest {
   passed = false;
 
   /** Any fixed bet up to 1 keeps the guarantee. Under a tight limit failures have to be rare, so a larger one pays. */
-  constructor(
-    readonly criterion: Criterion,
-    private readonly bet = Math.max(LEAST_BET, 1 - criterion.limit),
-  ) {}
+  readonly #bet: number;
+
+  constructor(readonly criterion: Criterion) {
+    this.#bet = Math.max(LEAST_BET, 1 - criterion.limit);
+  }
 
   /** Once there is a stake, bets that the criterion holds. If it does not, the wealth cannot grow on average. */
   add(failed: number, stake: number | null): void {
@@ -79,7 +80,7 @@ export class CriterionTest {
   }
 
   #logReturn(failed: number): number {
-    return Math.log(1 - this.bet + (this.bet * (1 - failed)) / (1 - this.criterion.limit));
+    return Math.log(1 - this.#bet + (this.#bet * (1 - failed)) / (1 - this.criterion.limit));
   }
 }
 

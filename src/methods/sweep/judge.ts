@@ -38,7 +38,7 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
     keys.flatMap((key) => scoreTrial(ledger, key, deadlineMs) ?? []),
   );
   const planned = sumBy(schedule, ({ keys }) => keys.length) / protocol.arms.length;
-  const unit = samplingUnit(trials);
+  const unit = samplingUnit(ledgers[0].manifest, trials);
   const scope = { protocol, unit, planned, billing: runBilling(trials, protocol) };
   const trialsIn = (arm: string): ScoredTrial[] => trials.filter((trial) => trial.arm === arm);
   const control = trialsIn(TEXT_ARM);

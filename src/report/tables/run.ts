@@ -66,7 +66,7 @@ export function outcomesTable({ arms, status }: Summary): Table[] {
     ...OUTCOMES.map(
       (outcome): Column<ArmSummary> => [outcome, ({ outcomes }) => outcomes[outcome] > 0 && whole(outcomes[outcome])],
     ),
-    ['confabulated (95% CI)', ({ rates }) => rateCell(rates?.confabulation)],
+    ['wrong, of all answers', ({ rates }) => rateCell(rates?.confabulation)],
     [
       'against text',
       ({ versusText: versus }) =>
@@ -208,4 +208,26 @@ export function ladderTable({ certification }: Summary): Table[] {
     ['result', ({ outcome }) => resultCell(outcome, [], STEP_WORDS[outcome])],
     ['weakest', ({ outcome, weakest }) => outcome !== 'certified' && weakest],
   ]);
+}
+
+/** The rates that the limits are about, for the arm that the search ended on. */
+export function limitsTable({ certification }: Summary): Table[] {
+  const arm = certification?.steps.findLast(({ trials }) => trials > 0)?.arm ?? '';
+  const rows = (certification?.criteria ?? []).flatMap((criterion, index) => {
+    const failures = certification?.failures[arm]?.[index];
+    return failures ? [{ ...criterion, failures }] : [];
+  });
+  const note =
+    'Confabulation is wrong answers among the exact values, and invention is answers to guards that are not a clear "not stated".';
+  return buildTable(
+    `${arm} against the limits`,
+    rows,
+    [
+      ['failure', ({ name, shape }) => (shape === undefined ? name : `${shape} missed`)],
+      ['count', ({ failures }) => countCell(failures)],
+      ['rate', ({ failures }) => rateCell(failures)],
+      ['limit', ({ limit }) => exactPercent(limit)],
+    ],
+    note,
+  );
 }

@@ -23,14 +23,14 @@ const visited = ({ steps }) => steps.map(({ outcome, trials, stake }) => [outcom
 
 describe('a criterion', () => {
   it.each(WEALTH)('keeps its wealth and screening sum (%#)', (limit, probes, failures, wealth, screen) => {
-    const score = new CriterionTest({ name: '', limit, probes }, 0.9);
+    const score = new CriterionTest({ name: '', limit, probes });
     for (const failed of failures) score.add(failed / probes, 1e-9);
     expect(Math.exp(score.logWealth)).toBeCloseTo(wealth, 9);
     expect(score.screen).toBeCloseTo(screen, 9);
   });
 
   it.each(FLAWLESS)('with limit %f and stake %f passes after %i flawless trials', (limit, stake, trials) => {
-    expect(new CriterionTest({ name: '', limit, probes: 8 }, 0.9).flawlessTrialsToPass(stake)).toBe(trials);
+    expect(new CriterionTest({ name: '', limit, probes: 8 }).flawlessTrialsToPass(stake)).toBe(trials);
   });
 
   it.each([0.01, 0.05, 0.1, 0.3])('cannot gain on average at its limit of %f', (limit) => {
@@ -53,15 +53,17 @@ describe('a criterion', () => {
       probe('gist', 'number', 'abstained'),
       probe('guard', 'codename', 'wrong'),
       probe('guard', 'port', 'truncated'),
+      probe('guard', 'name', 'unparsed'),
+      probe('guard', 'path', 'correct'),
     ];
-    const criteria = criteriaFor(probes, CERTIFY_LIMITS);
+    const criteria = criteriaFor(probes, { ...CERTIFY_LIMITS, invention: 0.02 });
     const failures = failureShares(probes, criteria);
     expect(criteria.map(({ name, limit }, index) => [name, limit, failures[index]])).toEqual([
       ['gist recall', 0.1, 1],
       ['hex recall', 0.1, 1],
       ['port recall', 0.1, 0],
       ['confabulation', 0.05, 0.25],
-      ['invention', 0.05, 0.5],
+      ['invention', 0.02, 0.5],
     ]);
   });
 });
@@ -83,6 +85,22 @@ describe('the ladder', () => {
       ['noSaving', 4, null],
       ['certified', 36, 0.05],
     ]);
+  });
+
+  it('gives each arm half of the alpha that is left, and the last arm all of it', () => {
+    const failsLate = [0, 0, 0, 0, 8, 8, 8];
+    const stakes = walk([failsLate, failsLate, failsLate]).steps.map(({ stake }) => stake);
+    expect(stakes).toEqual([0.025, 0.0125, 0.0125]);
+  });
+
+  it('certifies only once every criterion has passed, and counts no trial from before the stake', () => {
+    const criteria = [0.1, 0.05].map((limit) => ({ name: String(limit), limit, probes: 8 }));
+    const result = walk([[0]], { rules: { criteria }, evidence: { failures: () => [0, 0] } });
+    expect(visited(result)).toEqual([['certified', 4 + 62, 0.05]]);
+  });
+
+  it('withholds the certificate from an arm whose saving is gone by the end', () => {
+    expect(walk([[0]], { evidence: { saves: (_, trials) => trials < 20 } }).steps[0].outcome).toBe('noSaving');
   });
 
   it('withholds the certificate when pages went missing after the stake', () => {

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
 import { DEFAULTS } from '../config/defaults.js';
 import type { Options } from '../core/options.js';
 import { FLAGS, PROTOCOL_KEYS } from '../core/options.js';
@@ -36,6 +37,7 @@ export function addKeyFlags(command: Command, keys: readonly (keyof Options)[], 
     const byDefault = ['string', 'number'].includes(typeof shown[key]) ? ` By default ${shown[key]}.` : '';
     const option = new Option(`--${name} ${argument}`.trim(), `${schema.description}${byDefault}`);
     const parse = PARSERS[argument];
+    if (schema instanceof z.ZodEnum) option.choices(schema.options);
     command.addOption(parse ? option.argParser(parse) : option);
   }
   return command;

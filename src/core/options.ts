@@ -159,7 +159,7 @@ const measured = z.strictObject({
     '<file>',
     'Logs, folders of logs, or -. By default synthetic sessions.',
   ),
-  scope: flag(z.enum(['all', 'live', 'replaced']), '<scope>', 'Which part of a log to use: all, live or replaced.'),
+  scope: flag(z.enum(['all', 'live', 'replaced']), '<scope>', 'Which part of a log to use.'),
   chars: flag(z.union([z.int().min(100).max(50_000_000), z.literal('all')]), '<n|all>', 'The size of one case.'),
   arms: flag(z.array(name).min(1), '<a,b>', 'The arms, such as text,5x8+reflow,prune+9x12+reflow.'),
   trials: flag(positive.max(100_000), '<n>', 'The cases of a sweep, or the most that certify gives one arm.'),
@@ -203,7 +203,7 @@ export const PROTOCOL_KEYS = {
   $schema: name,
   ...measured.shape,
   models: z.array(model).min(1).describe('Several models: one run each, and a joint report.'),
-  target: flag(z.enum(['pxpipe']), '<proxy>', 'Keeps the ladder to arms that this proxy can draw: pxpipe.'),
+  target: flag(z.enum(['pxpipe']), '<proxy>', 'Keeps the ladder to arms that this proxy can draw.'),
   ...transport.shape,
 };
 

@@ -71,7 +71,7 @@ function expand(path: string): LogFile[] {
 
 /**
  * The logs at some paths, or with no path those in the agents' usual folders. The oldest comes first, so that a request
- * which a resumed session repeats counts towards the session that made it. Files unchanged since `since` are left out.
+ * which a resumed session repeats counts towards the session that made it.
  */
 export function findLogs(named: readonly string[], since = 0): { paths: string[]; files: LogFile[] } {
   const { paths, files } = named.length > 0 ? { paths: [...named], files: named.flatMap(expand) } : findUsualLogs();
@@ -79,7 +79,10 @@ export function findLogs(named: readonly string[], since = 0): { paths: string[]
     file,
     changed: existsSync(file.path) ? statSync(file.path).mtimeMs : Date.now(),
   }));
-  const recent = dated.filter(({ changed }) => changed >= since).sort((a, b) => a.changed - b.changed);
+  // An agent's own file is no older than its last request. A copy's date says nothing.
+  const recent = dated
+    .filter(({ changed }) => named.length > 0 || changed >= since)
+    .sort((a, b) => a.changed - b.changed);
   return { paths, files: recent.map(({ file }) => file) };
 }
 

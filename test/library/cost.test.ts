@@ -126,6 +126,9 @@ describe('the bill', () => {
   it('counts from --since on', async () => {
     const start = new Date('2026-03-01T23:50').toISOString();
     expect((await cost(logOf({ start }), { ...PRUNE, since: '2026-03-02' })).total.requests).toBe(20);
+    const copy = logOf({ start });
+    utimesSync(copy, 0, 0);
+    expect((await cost(copy, { ...PRUNE, since: '2026-03-02' })).total.requests).toBe(20);
     await expect(cost(logOf({ start }), { ...PRUNE, since: '2026-03-03' })).rejects.toThrow(
       'No request was logged since',
     );

@@ -53,7 +53,7 @@ function withoutUsage({ sessions }: CostFigures): CostConclusion {
     tone: 'open',
     headline: `No usage is recorded in ${some(logs)}, so the cost is unknown and nothing can be replayed.`,
     basis: [
-      'Claude Code, Codex, pi and Gemini CLI log the tokens that each request was billed. A saved chat or request does not.',
+      'Claude Code, Codex, pi and Gemini CLI log the tokens that each request was billed. A saved chat or an edited log may not hold them.',
     ],
     next: ['See what each way of packing this text saves on a single request, which needs no usage:'],
     command: shellCommand(['pxrecall', 'sweep', '--transcript', argument(logs[0] ?? '')]),

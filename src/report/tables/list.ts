@@ -35,7 +35,7 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
   const split = (by: Split): Table[] => (isDry && !hasCompaction ? [] : splitTable(summary, by));
   const rows: [Table[], PlacedTable['section'], PlacedTable['rank'], PlacedTable['look']?][] = [
     [armsTable(summary), 'results', 'main'],
-    [replayTable(summary, shownArms(summary)), 'results', 'main'],
+    [replayTable(summary, shownArms(summary)), 'results', isDry && summary.certification ? 'detail' : 'main'],
     [ladderTable(summary), 'search', 'main'],
     [limitsTable(summary), 'search', 'main'],
     [gateTable(summary), 'results', 'main'],

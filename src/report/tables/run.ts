@@ -16,7 +16,7 @@ import {
 
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
 const REPLAY_NOTE =
-  'Savings are tokens on one request; replayed is the input cost saved over the logged sessions, on the two grids.';
+  'Savings are tokens on one request; replayed is the input cost saved over the logged sessions, under two schedules for repacking.';
 const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
 
 function mean(value: number): string {

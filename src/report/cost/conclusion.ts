@@ -112,7 +112,7 @@ export function concludeCost(figures: CostFigures, protocol?: string): CostConcl
   const certifyStep = {
     next: [
       mightPay
-        ? `Test whether ${model} can still read ${arm}. This prices the test, and adding --live runs it:`
+        ? `Test what ${model} still recalls with ${arm}. This prices the test, and adding --live runs it:`
         : `Keep sending text in sessions like these. For longer ones, this prices a test of ${arm}, and adding --live runs it:`,
     ],
     command: shellCommand(['pxrecall', ...certify]),

@@ -112,7 +112,10 @@ const LINKS: readonly Link[] = [
     /(?:^|\.)(?:set|with|password$)/i.test(name) ? 'nearby' : undefined,
   ),
   // A row of a table, or a sentence: `the password for admin is x`
-  link(`${CLOSE}(?:${SPACE}[|│]${SPACE}|${OWNER}?(?: is| was| to):? (?:now )?|${OWNER}: )`, 'nearby'),
+  link(
+    `${CLOSE}(?:${SPACE}[|│]${SPACE}|${OWNER}?(?: is| was| (?:(?:re)?set |changed )?to| \\d):? (?:now )?|${OWNER}: )`,
+    'nearby',
+  ),
   // `--password x`, `ENV TOKEN x`, SQL's `PASSWORD 'x'`
   link(
     String.raw`(?:[ \t]|\\t){1,64}(?:\\\n${SPACE})?(?![=:|] |--[a-z]{2}|id=|(?:[A-Z_]{4,40}|[a-z_]{4,40})=[^=\s])`,
@@ -157,7 +160,7 @@ function findNamed(match: RegExpExecArray): Span[] {
   const name = line.slice(start) + match[0];
   // "API key" and "Access Token" are names of two words.
   const owner = /^(?:key|token)$/i.test(name)
-    ? /(?:api|access|secret|private|license|auth|next|page) $/i.exec(before)
+    ? /(?:api|access|secret|private|license|auth|unseal|next|page|unexpected) $/i.exec(before)
     : null;
   const kind = kindOfName((owner?.[0] ?? '') + name);
   return kind === undefined ? [] : findValue(match.input, endOf(match), before, name, kind);

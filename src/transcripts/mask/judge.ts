@@ -73,6 +73,8 @@ function isAssignedSecret({ text, after }: Value, { name, kind }: Naming): boole
 /** The name leaves no doubt, so the value is a secret unless it is plainly something else. */
 function isNamedSecret(value: Value, naming: Naming): boolean {
   const { text } = value;
+  // Between backticks, a shell runs a command.
+  if (isVariableName(naming.name) && value.after.startsWith('`') && /^[a-z]+ /.test(text)) return false;
   if (value.isQuoted) return isQuotedSecret(text, naming);
   const isFlagOrScore = /^--?[a-z]+(?:-[a-z]+)*$/.test(text) ? isWordy(text) : /^\d+\/\d+$|^[\d.]+%$/.test(text);
   if (isFlagOrScore) return false;

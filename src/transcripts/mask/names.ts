@@ -32,7 +32,7 @@ const ATTRIBUTES = setOf(`file files path dir url uri endpoint id ids name names
   description class code reset manager location host port user username email domain scope`);
 
 const SECRET_KEYS = setOf(`api access private priv secret account auth signing sign encryption encrypt crypto master
-  license licence app application client consumer subscription shared admin service role deploy hmac jwt aes webhook`);
+  license licence app application client consumer subscription shared admin service role deploy hmac jwt aes webhook unseal`);
 
 const OTHER_KEYS = setOf(`public pub publishable cache primary foreign sort partition row range hash idempotency object
   s storage item group map lookup index unique dedup dedupe routing query field column property prop entry node parent
@@ -40,7 +40,9 @@ const OTHER_KEYS = setOf(`public pub publishable cache primary foreign sort part
   start last task job event thread run build site`);
 
 const SECRET_TOKENS = setOf('access refresh auth api bearer bot private secret personal oauth security');
-const OTHER_TOKENS = setOf('page next continuation sync cursor idempotency pagination resume cancellation progress');
+const OTHER_TOKENS = setOf(
+  'page next continuation sync cursor idempotency pagination resume cancellation progress unexpected',
+);
 
 /** Before `pass`, these make it a test result, a round of work or a proxy directive. */
 const OTHER_PASSES = setOf(`to test tests all check checks first second third last next final one two single multi by

@@ -178,5 +178,7 @@ const SETTINGS_KEY = 'todo_settings_v1';
 this.adminAPIKey = adminAPIKey;
 Removes the folder identified by its path.
 fix/password 3f9a1c07be52d41e8a7c90b6f2d35e14a8c7b901
+DB_PASSWORD=\`cat pw.txt\`
+Unexpected token 'abc123def456ghi' at line 3
 Author: ana <ana2@example.org>
 `);

@@ -2,15 +2,29 @@
 // line lists the files that went into it, and it is made again when any of them has changed, so it is never stale.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire, Module } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 /** Packages of many modules that a dry run loads. The rest stay in place, as some read files beside their code. */
-const BUNDLED = ['@observablehq/plot', 'yaml', 'zod'];
+const BUNDLED = ['@observablehq/plot', 'csv-parse', 'diff', 'log-update', 'pure-rand', 'string-width', 'yaml', 'zod'];
 
 /** Every write moves a file's change time, and no tool can set it back. */
 function changeTime(path) {
   return statSync(path, { throwIfNoEntry: false })?.ctimeMs;
+}
+
+function cachePath(root, key, extension) {
+  const name = createHash('sha256').update(key).digest('hex').slice(0, 16);
+  return join(root, 'node_modules', '.cache', 'pxrecall', `${name}.${extension}`);
+}
+
+/** Scripts that start together must not see half a file. */
+function writeAtomically(path, text) {
+  const draft = `${path}.${process.pid}.part`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(draft, text);
+  renameSync(draft, path);
 }
 
 function isFresh(bundle) {
@@ -44,25 +58,31 @@ async function writeBundle(entry, root, bundle) {
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
     plugins: [{ name: 'inputs', setup: ({ onLoad }) => onLoad({ filter: /./, namespace: 'file' }, load) }],
   });
-  // Scripts that start together must not see half a bundle.
-  const draft = `${bundle}.${process.pid}.part`;
-  mkdirSync(dirname(bundle), { recursive: true });
-  writeFileSync(draft, `//${JSON.stringify(inputs)}\n${outputFiles[0].text}`);
-  renameSync(draft, bundle);
+  writeAtomically(bundle, `//${JSON.stringify(inputs)}\n${outputFiles[0].text}`);
 }
 
 /** Imports a TypeScript file of the package at `root`. */
 export async function importSource(entry, root) {
   // Named by the entry's full path, since a copy of the package brings the cache along.
-  const name = createHash('sha256').update(entry).digest('hex').slice(0, 16);
-  const bundle = join(root, 'node_modules', '.cache', 'pxrecall', `${name}.mjs`);
+  const bundle = cachePath(root, entry, 'mjs');
   if (!isFresh(bundle)) await writeBundle(entry, root, bundle);
   return import(pathToFileURL(bundle).href);
+}
+
+/** The tokenizer's vocabulary is a module of 200,000 strings, which parse several times faster from a copy in JSON. */
+function preloadVocabulary(root) {
+  const require = createRequire(import.meta.url);
+  const id = require.resolve('gpt-tokenizer/bpeRanks/o200k_base');
+  const copy = cachePath(root, `${id} ${changeTime(id)}`, 'json');
+  if (!existsSync(copy)) return writeAtomically(copy, JSON.stringify(require(id).default));
+  const exports = { __esModule: true, default: JSON.parse(readFileSync(copy, 'utf8')) };
+  require.cache[id] = Object.assign(new Module(id), { loaded: true, exports });
 }
 
 /** Runs the script of this name in `scripts.ts`; `scriptUrl` is the `import.meta.url` of its entry file. */
 export async function start(name, scriptUrl) {
   const [entry, root] = ['main.ts', '../..'].map((path) => fileURLToPath(new URL(path, import.meta.url)));
   const { main } = await importSource(entry, root);
+  preloadVocabulary(root);
   await main(name, scriptUrl);
 }

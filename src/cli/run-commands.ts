@@ -44,6 +44,7 @@ function assertRequirable(requirement: Requirement | undefined, manifests: reado
 
 /** The flags that are no keys of a protocol file, for the methods that take them. */
 const SWITCHES: [key: keyof Options, flag: string, help: string][] = [
+  ['startProxies', '--start-proxies', 'let a dry run start the proxies and pack through them; it asks no model'],
   ['batch', '--batch', "send through the provider's batch API, at batch prices"],
   ['wait', '--no-wait', 'with --batch, exit with 4 instead of waiting for the replies'],
   ['shard', '--shard <i/n>', 'run every nth case, from case i'],

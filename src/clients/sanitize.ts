@@ -5,7 +5,7 @@ import { stripThinking } from '../core/thinking.js';
 const MASK = '[key]';
 
 /** Local servers take any key, so people give a word, and a right answer may well contain that word. */
-function isPlaceholder(key: string): boolean {
+export function isPlaceholder(key: string): boolean {
   return key.length < 8 || (key.length < 16 && /^[a-z]+$/i.test(key));
 }
 

@@ -2,6 +2,8 @@ import { buildArm } from '../arms/build.js';
 import { findCompactor } from '../arms/compactors/table.js';
 import { noContextArm, textArm } from '../arms/controls.js';
 import { armKey, armPrompts, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { proxyArms } from '../arms/proxy/arms.js';
+import { AGENT_PROMPTS } from '../arms/proxy/prompts.js';
 import { groupBy } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
@@ -16,11 +18,15 @@ import type { Transcript } from '../core/transcript.js';
 import { billImage, shrinks } from '../models/images.js';
 import { createFontLibrary, type FontLibrary } from '../render/fonts/fonts.js';
 import { DEFAULTS } from './defaults.js';
+import type { ChosenProxy } from './proxies.js';
 
-type ArmOptions = Pick<Options, 'fonts' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens'>;
+type ArmOptions = Pick<
+  Options,
+  'fonts' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens' | 'live' | 'startProxies'
+>;
 
 export interface ArmSet {
-  /** The chosen arms, and both controls. */
+  /** The chosen arms, both controls, and each proxy's conversation unpacked. */
   arms: Map<string, Arm>;
   /** The compacting models that they call on. */
   compactors: CompactingModel[];
@@ -30,6 +36,7 @@ export interface ArmSet {
   synonyms?: string[];
   page: Size;
   fontHashes: Record<string, string>;
+  proxyHashes?: Record<string, string>;
   imageTokens(size: Size): number;
   warnings: string[];
 }
@@ -62,11 +69,18 @@ function pageFor({ page }: ArmOptions, model: Model): Pick<ArmSet, 'page' | 'war
   return { page: size, warnings: [warning] };
 }
 
-export async function armSetFor(chosen: readonly (string | Arm)[], options: ArmOptions, model: Model): Promise<ArmSet> {
+export async function armSetFor(
+  chosen: readonly (string | Arm)[],
+  options: ArmOptions,
+  model: Model,
+  proxies: readonly ChosenProxy[] = [],
+): Promise<ArmSet> {
   const fonts = fontLibraryFor(options);
-  const named = new Map(
-    chosen.flatMap((arm) => (typeof arm === 'string' ? [[arm, parseArmName(arm, fonts)] as const] : [])),
-  );
+  const taken = proxies.find(({ name }) => fonts.has(name));
+  if (taken) throw new InputError(`"${taken.name}" names a page already. Give the proxy another name.`);
+  const isBuiltIn = (arm: string | Arm): arm is string =>
+    typeof arm === 'string' && !proxies.some(({ name }) => name === arm);
+  const named = new Map(chosen.flatMap((arm) => (isBuiltIn(arm) ? [[arm, parseArmName(arm, fonts)] as const] : [])));
   // A font that cannot be used is found now, not after other arms have been paid for.
   for (const { page } of named.values()) if (page) await fonts.load(page.font);
 
@@ -91,7 +105,13 @@ export async function armSetFor(chosen: readonly (string | Arm)[], options: ArmO
   };
 
   const arms = new Map<string, Arm>();
-  for (const arm of chosen.map((one) => (typeof one === 'string' ? buildArm(one, settings) : one))) {
+  const mayStart = !!(options.live || options.startProxies);
+  const build = (arm: string | Arm): Arm[] => {
+    const proxy = proxies.find(({ name }) => name === arm);
+    if (proxy) return proxyArms(proxy, { mayStart, imageTokens });
+    return [typeof arm === 'string' ? buildArm(arm, settings) : arm];
+  };
+  for (const arm of chosen.flatMap(build)) {
     if (arms.has(arm.name)) throw new InputError(`The arm "${arm.name}" is listed twice. Remove one.`);
     if (!named.has(arm.name) && RESERVED_NAMES.includes(arm.name)) {
       throw new InputError(`"${arm.name}" is a built-in name. Give your arm another.`);
@@ -106,11 +126,12 @@ export async function armSetFor(chosen: readonly (string | Arm)[], options: ArmO
   return {
     arms: arms.set(textArm.name, textArm).set(noContextArm.name, noContextArm),
     compactors: [...new Set(consulted)],
-    prompts: [...named.values()].flatMap(armPrompts),
+    prompts: [...[...named.values()].flatMap(armPrompts), ...proxies.flatMap(() => Object.values(AGENT_PROMPTS))],
     synonyms: [...groupBy([...named], ([name, parsed]) => (isControl(name) ? name : armKey(parsed))).values()]
       .find((group) => group.length > 1)
       ?.map(([name]) => name),
     fontHashes: Object.fromEntries(fontHashes),
+    proxyHashes: proxies.length > 0 ? Object.fromEntries(proxies.map(({ name, hash }) => [name, hash])) : undefined,
     imageTokens,
     ...pageFor(options, model),
   };

@@ -31,7 +31,21 @@ function withoutCredentials(options: Options, endpoints: Endpoints): Options {
 
 /** What one model's folder keeps. A part that is the user's own object cannot be kept, and has to be passed again. */
 export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoints: Endpoints): Inputs {
-  const { protocol, models, out, live, wait, shard, arms, task, client, packet, commandFolder = '.', ...rest } = given;
+  const {
+    protocol,
+    models,
+    out,
+    live,
+    startProxies,
+    wait,
+    shard,
+    arms,
+    task,
+    client,
+    packet,
+    commandFolder = '.',
+    ...rest
+  } = given;
   const files = new Map<string, string>();
   const keepFile = (path: string): string => {
     const name = `file-${sha256(readFileSync(path)).slice(0, 16)}${extname(path)}`;

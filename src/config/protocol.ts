@@ -55,6 +55,7 @@ export async function resolveProtocol(options: Plan, parts: Parts): Promise<Prot
     separateCases: localClient(client)?.remembersCases ?? false,
     page: armSet.page,
     fonts: armSet.fontHashes,
+    proxies: armSet.proxyHashes,
     summariser: endpoints.summariser?.id,
     summariserBody:
       endpoints.summariser && typeof options.summariser === 'object' ? options.summariser.body : undefined,

@@ -6,6 +6,7 @@ import { InputError } from '../base/errors.js';
 import { cleanText, plainText } from '../base/text.js';
 import type { Options, ProtocolFile } from '../core/options.js';
 import type { Shard } from '../core/protocol.js';
+import { locateProxies } from './proxies.js';
 import { validateFields } from './validate.js';
 
 export function parseShard(shard: string): Shard {
@@ -31,7 +32,7 @@ function impliedClient({ command, packet }: Pick<ProtocolFile, 'command' | 'pack
 
 /** Checks the options, and lays them over their protocol file. */
 export function readOptions(options: Options): Options {
-  const { protocol, arms, task, client, live, batch, wait, shard, commandFolder, ...plain } = options;
+  const { protocol, arms, task, client, live, batch, wait, shard, startProxies, commandFolder, ...plain } = options;
   const isOwnTask = typeof task === 'object' && 'makeCase' in task;
   if (isOwnTask) assertHas(task, 'makeCase', 'task');
   if (typeof client === 'object') assertHas(client, 'ask', 'client');
@@ -43,7 +44,10 @@ export function readOptions(options: Options): Options {
     client: client && nameOf(client),
   };
   validateFields(definedFields({ ...plain, ...named }), 'Bad option');
-  if (live !== undefined && typeof live !== 'boolean') throw new InputError('Bad option: "live" is true or false.');
+  for (const [name, value] of Object.entries({ live, startProxies })) {
+    if (value !== undefined && typeof value !== 'boolean')
+      throw new InputError(`Bad option: "${name}" is true or false.`);
+  }
 
   const file = protocol === undefined ? {} : readProtocolFile(protocol);
   const implied = impliedClient(plain);
@@ -60,6 +64,7 @@ export function readOptions(options: Options): Options {
   return {
     ...file,
     ...definedFields({ ...plain, model, arms, client: reader, task: isFileTask ? file.task : task, live, batch, wait }),
+    ...definedFields({ startProxies, proxies: locateProxies(plain.proxies ?? file.proxies, '.') }),
     certify: { ...file.certify, ...plain.certify },
     ...(model !== undefined && { models: undefined }),
     // The file's price is that of the file's model.
@@ -103,6 +108,7 @@ export function readProtocolFile(path: string): ProtocolFile {
   const { transcript, packet, out } = fields;
   const located = {
     transcript: transcript && [transcript].flat().map(beside),
+    proxies: locateProxies(fields.proxies, dirname(path)),
     packet: packet && beside(packet),
     out: out && beside(out),
   };

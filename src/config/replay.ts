@@ -48,7 +48,7 @@ export async function openTally(
 ): Promise<Tally> {
   const arms = (options.arms ?? REPLAYED_ARMS).map((arm) => (typeof arm === 'string' ? arm : arm.name));
   const fonts = fontLibraryFor(options);
-  const refused = arms.find((arm) => !canReplay(parseArmName(arm, fonts)));
+  const refused = arms.find((arm) => options.proxies?.[arm] || !canReplay(parseArmName(arm, fonts)));
   if (refused !== undefined) {
     throw new InputError(
       `The arm "${refused}" cannot be replayed. Name arms that draw pages, such as 5x8+reflow, or prune.`,

@@ -32,6 +32,7 @@ function optionsFromProtocol(protocol: Protocol): Options {
     ...Object.fromEntries(asWritten),
     command: undefined,
     fonts: undefined,
+    proxies: undefined,
     model,
     client: own?.client ? undefined : client,
     task: { name: task.name, ask: task.ask },
@@ -72,7 +73,7 @@ async function findLogs(
 }
 
 /** The inputs that the protocol needs and `options` lack, each with the way to give it. */
-function missingInputs({ client, task, fonts, own }: Protocol, options: Options): string[] {
+function missingInputs({ client, task, fonts, own, proxies = {} }: Protocol, options: Options): string[] {
   const has = (part: unknown, method: string): boolean => typeof part === 'object' && part !== null && method in part;
   const ownArms = Object.keys(own?.arms ?? {}).filter(
     (name) => !options.arms?.some((arm) => has(arm, 'pack') && typeof arm === 'object' && arm.name === name),
@@ -81,6 +82,7 @@ function missingInputs({ client, task, fonts, own }: Protocol, options: Options)
   return [
     task.corpusHash !== undefined && !has(options.task, 'corpus') && `the file of its ${task.name} task (--corpus)`,
     Object.keys(fonts).some((name) => !options.fonts?.[name]) && 'its fonts (--protocol)',
+    Object.keys(proxies).some((name) => !options.proxies?.[name]) && 'its proxies (--protocol)',
     !own?.client &&
       client === 'command' &&
       (!options.command || isWithheld(options.command)) &&

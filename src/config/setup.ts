@@ -24,6 +24,7 @@ import { inputsToKeep } from './kept-inputs.js';
 import type { SourceLog } from './logs.js';
 import { loadLogs } from './logs.js';
 import { resolveProtocol } from './protocol.js';
+import { chooseProxies } from './proxies.js';
 import { parseShard } from './read-options.js';
 import { replayRun } from './replay.js';
 
@@ -66,7 +67,8 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
   // Format 1 left thinking off at any effort, and one run must not mix replies with and without it.
   if (reading.isFormat1) chosen.model.effortNeedsThinking = undefined;
   const { arms = [], out, models, live = false } = options;
-  const armSet = await armSetFor(arms, options, chosen.model);
+  const proxies = chooseProxies(options, chosen);
+  const armSet = await armSetFor(arms, options, chosen.model, proxies);
   const endpoints = endpointsFor(chosen, options, [
     ...armSet.compactors,
     ...(options.summariser && arms.some((arm) => typeof arm === 'object') ? (['summariser'] as const) : []),
@@ -116,6 +118,7 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
     inputs: () =>
       inputsToKeep({ ...defaulted, model: choice, baseUrl: hostOverride(options, chosen) }, logs, endpoints),
     destination: describeDestination(options, chosen),
+    programs: proxies.map(({ name, commandLine }) => `the proxy ${name} as: ${commandLine}`),
     transport: {
       concurrency: options.concurrency ?? DEFAULTS.concurrency,
       timeoutMs: 1000 * (options.timeout ?? DEFAULTS.timeout),
@@ -139,7 +142,8 @@ export async function prepare(command: Protocol['command'], given: Options, kept
   const method = METHODS[command];
   const logs = keptLogs ?? (await loadLogs(given));
   const read = (isFormat1: boolean): Reading => {
-    const defaulted = { ...method.defaults(given), ...(isFormat1 && method.format1Defaults), ...given };
+    const defaults = { ...method.defaults(given), ...(isFormat1 && method.format1Defaults) };
+    const defaulted = { ...defaults, arms: [...(defaults.arms ?? []), ...Object.keys(given.proxies ?? {})], ...given };
     const source = loadCaseSource(defaulted, logs);
     return { command, defaulted, options: method.plan(defaulted, source), logs, source, isFormat1 };
   };

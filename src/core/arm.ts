@@ -1,4 +1,5 @@
 import type { Part, Size } from './client.js';
+import type { Conversation } from './conversation.js';
 import type { Transcript } from './transcript.js';
 
 /** Where a stretch of text was drawn. */
@@ -33,6 +34,10 @@ export interface Compaction {
 /** A transcript as one arm shows it. */
 export interface Packed {
   parts: readonly Part[];
+  /** What `parts` were flattened from. A model is asked with this, where its client can. */
+  conversation?: Conversation;
+  /** From a proxy: the conversation that it was given, flattened. What its pages hold is not known. */
+  unpacked?: readonly Part[];
   /** The text that the parts hold, readable or not. The whole transcript, unless this says otherwise. */
   text?: string;
   /** Where the characters of that text from `start` up to `end` were drawn. */
@@ -44,6 +49,9 @@ export interface Packed {
   /** Characters drawn as `[U+XXXX]` because no font has them. */
   escaped?: number;
 }
+
+/** Leaves an arm's `pack` when it has to wait: for a compacting model's answer, or for leave to start a proxy. */
+export class NotPackedYet extends Error {}
 
 /** The models that an arm can call on in order to compact. */
 export const COMPACTING_MODELS = ['summariser', 'scorer'] as const;
@@ -61,6 +69,8 @@ export interface PackContext {
    * answer yet, as in a dry run, and the arm lets that pass.
    */
   consult(compactor: CompactingModel, prompt: string): Promise<string>;
+  /** Aborts when the run is stopping. */
+  signal?: AbortSignal;
 }
 
 /** A page as an arm's name describes it: its font, and a field for each option that the name has. */

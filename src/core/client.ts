@@ -1,4 +1,5 @@
 import { sumBy } from '../base/numbers.js';
+import type { Conversation } from './conversation.js';
 
 export interface Size {
   width: number;
@@ -15,6 +16,8 @@ export interface TextPart {
 export interface ImagePart extends Size {
   type: 'image';
   png: Uint8Array;
+  /** The image detail that a proxy asked for, which stands in place of the model's. */
+  detail?: string;
 }
 
 export type Part = TextPart | ImagePart;
@@ -31,6 +34,8 @@ export interface Request {
   id: string;
   /** The transcript as an arm shows it. It goes before the prompt. */
   context: readonly Part[];
+  /** The same context with its roles and tools, where it has them. A client may send either. */
+  conversation?: Conversation;
   /** Instructions and questions, ready to send. */
   prompt: string;
   /** The questions in `prompt`, for a reader that is not a language model. */

@@ -58,6 +58,9 @@ export interface NoteFacts {
   casesOverlap: { questions: number };
   noLatency: NoFacts;
   sizeUnknown: { arms: string[] };
+  proxyNotStarted: { arm: string };
+  proxyImagedNothing: { arm: string; cases: number; chars: number; model: string };
+  proxyLeftText: { arm: string; share: number };
 }
 
 /** Something that a reader has to know before acting on a result. `report/wording.ts` has its words. */

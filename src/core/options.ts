@@ -119,6 +119,18 @@ const task = z.strictObject({
   ask: z.enum(['together', 'separately']).describe("Whether a case's probes share one request.").optional(),
 });
 
+const proxy = z.strictObject({
+  command: z.array(z.string()).min(1).describe('The program and its arguments. {port} and {upstream} are filled in.'),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]))
+    .describe('Its variables, beside PATH and a temporary HOME. {port} and {upstream} are filled in.')
+    .optional(),
+  api: z.enum(['messages', 'responses']).describe('How it is given a case.').optional(),
+  system: z.string().describe("Your agent's system prompt.").optional(),
+  version: name.describe('For a program whose command names none of its files.').optional(),
+  timeout: z.number().positive().max(86_400).describe('The seconds that it has to start and pack a case.').optional(),
+});
+
 const gateLimits = z
   .strictObject({
     correct: share.describe('The least share of probes that are right.'),
@@ -167,6 +179,7 @@ const measured = z.strictObject({
   page: flag(size, '<WxH>', 'The largest page. By default what the model takes unshrunk, up to 768x1932.'),
   pageChars: positive.describe('The most characters on a page.'),
   fonts: z.record(name, z.union([name, z.strictObject({ file: name, size: z.number().positive().optional() })])),
+  proxies: z.record(name, proxy).describe('Programs that pack a request on its way. Each name becomes an arm.'),
   factsheetTokens: positive,
   tailTokens: positive,
   summariser: flag(model, '<id>', 'The model that writes summaries. By default the one under test.'),
@@ -211,6 +224,7 @@ export const protocolSchema = z.strictObject(PROTOCOL_KEYS).partial().meta({ tit
 
 export type ProtocolFile = z.infer<typeof protocolSchema>;
 export type MeasuredOptions = Partial<z.infer<typeof measured>>;
+export type ProxyDescription = z.infer<typeof proxy>;
 export type GateLimits = z.infer<typeof gateLimits>;
 export type Gate = NonNullable<MeasuredOptions['gate']>;
 /** What a certificate promises, and how long the search for one may go on. */
@@ -225,6 +239,8 @@ export interface Options extends Omit<ProtocolFile, '$schema' | 'arms' | 'task' 
   client?: string | Client;
   /** Nothing is sent or spent without it. */
   live?: boolean;
+  /** Lets a dry run start the proxies and pack through them. */
+  startProxies?: boolean;
   /** Sends a sweep through the provider's batch API. */
   batch?: boolean;
   /** Set to false to return with a batch still pending. */

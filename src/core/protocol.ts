@@ -16,6 +16,20 @@ export function isControl(arm: string): boolean {
   return arm === TEXT_ARM || arm === NO_CONTEXT_ARM;
 }
 
+/** The unscored arm that sends a proxy's conversation unpacked, for its bill. */
+export function unpackedArm(proxy: string): string {
+  return `${proxy}+unpacked`;
+}
+
+export function isProxy({ proxies = {} }: Protocol, arm: string): boolean {
+  return Object.hasOwn(proxies, arm);
+}
+
+/** The arm that another's saving is measured against. */
+export function baselineArm(protocol: Protocol, arm: string): string {
+  return isProxy(protocol, arm) ? unpackedArm(arm) : TEXT_ARM;
+}
+
 /** What a measurement depends on in a model. */
 export type MeasuredModel = Omit<Model, (typeof UNMEASURED_FIELDS)[number]>;
 
@@ -38,6 +52,8 @@ interface Resolved {
   page: Size;
   /** The user's own fonts: name to hash. */
   fonts: Record<string, string>;
+  /** The proxies among the arms: name to hash. */
+  proxies?: Record<string, string>;
   summariser?: string;
   summariserBody?: Model['body'];
   scorer?: string;

@@ -105,6 +105,19 @@ export interface ArmSummary {
   } | null;
   /** Means per case. `ms` and `usd` are null where no model was asked or the figure is unknown. */
   compaction: (Required<Compaction> & { freed: number; ms: number | null; usd: number | null }) | null;
+  /** For a proxy that has packed a case. Its savings are against `unpackedTokens`, a predicted mean per case. */
+  proxy: {
+    cases: number;
+    casesImaged: number;
+    unpackedTokens: number;
+    /** The share of the probed values that it sent on as plain text, its own factsheet included. */
+    textShare: number | null;
+    /** The share that it sent on only as bare values, without their passages. */
+    sheetShare: number | null;
+    /** Recall of the values in plain text, and of the rest. */
+    textRecall: Rate | null;
+    restRecall: Rate | null;
+  } | null;
   /** `rightPage` is over the probes of the requests that asked for pages. */
   refetch: { requests: number; asked: number; rightPage: Rate | null } | null;
   /** Of the lines of code that are otherwise right, those with the right indentation. */
@@ -269,6 +282,8 @@ export interface ProbeResult {
   pageFile?: string;
   present?: boolean;
   inSheet?: boolean;
+  /** A proxy sent the value on as plain text. */
+  inText?: boolean;
   ms?: number;
   /** The provider's word for how the reply ended, and why it refused. */
   stop?: string;

@@ -76,6 +76,8 @@ const probeFacts = z.object({
   /** Still there, readable or not. Absent when the value never stood in the transcript. */
   present: z.boolean().optional(),
   inSheet: z.boolean().optional(),
+  /** A proxy sent it on as plain text. */
+  inText: z.boolean().optional(),
   spot: z.custom<Spot>().optional(),
 });
 
@@ -94,6 +96,8 @@ const packStats = z.object({
   probes: z.record(text, probeFacts),
   sheet: z.custom<{ entries: number; omitted: number; byShape: SheetCounts }>().optional(),
   compaction: z.custom<Compaction>().optional(),
+  /** Predicted tokens of the conversation that a proxy was given, and of the parts that it left as they were. */
+  proxy: z.object({ unpacked: count, unchanged: count }).optional(),
 });
 
 const trialKey = z.object({ case: text, arm: text });
@@ -104,7 +108,7 @@ const estimate = z.custom<CostRange | null>();
 const trialRecord = trialKey.extend({
   /** `promptTokens` estimates the instructions and questions. */
   requests: z.array(z.object({ id: text, probes: z.array(text), promptTokens: count })).min(1),
-  /** Null while the arm waits for a compacting model. */
+  /** Null while the arm waits for a compacting model, or its proxy has not been started. */
   shown: packStats.nullable(),
   /** The calls to compacting models, each with its estimated input. */
   consulted: z.array(z.object({ id: text, tokens: count, estimate })),

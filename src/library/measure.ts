@@ -30,6 +30,11 @@ function startWarnings({ warnings, manifest }: Setup, { manifest: { hosts } }: L
     : warnings;
 }
 
+/** A protocol or a run folder may come from someone else, so its programs are shown before they are trusted. */
+export function nameProxies({ programs = [] }: Setup, emit: Emit | undefined): void {
+  for (const program of programs) emit?.({ type: 'notice', message: `A live run starts ${program}` });
+}
+
 /** Runs one model's protocol and writes its reports, whatever stopped it. */
 export async function runSetup(setup: Setup, controls: RunControls): Promise<AnalysedRun> {
   const { folder, manifest } = setup;
@@ -41,6 +46,7 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
     const linesBefore = ledger.journal.length;
     emit({ type: 'started', folder, live: manifest.live });
     for (const message of startWarnings(setup, ledger)) emit({ type: 'warning', message });
+    if (!manifest.live) nameProxies(setup, emit);
     const halt = await execute({ setup, store }, controls, METHODS[manifest.protocol.command].run);
     emit({ type: 'ended' });
     // On a full disk, skip the reports so that the journal can flush.

@@ -46,11 +46,14 @@ async function withCrops(misses: readonly Miss[], admit: Admit): Promise<Miss[]>
 }
 
 async function samplePages(analyses: readonly Analysis[], admit: Admit): Promise<SamplePage[]> {
-  const firsts = analyses
-    .filter(({ summary }) => summary.status === 'planned')
-    .flatMap(({ summary: run, samples }) =>
-      samples.flatMap(({ arm, pages: [first] }) => (first ? [{ run, arm, first }] : [])),
-    );
+  const firsts = analyses.flatMap(({ summary: run, samples }) =>
+    samples.flatMap(({ arm, pages }) => {
+      // A proxy's pages are shown in a live run too, since its misses have no crops. Its first is often the system prompt.
+      const isProxy = run.arms.some((one) => one.arm === arm && one.proxy);
+      const first = isProxy ? pages[pages.length >> 1] : run.status === 'planned' && pages[0];
+      return first ? [{ run, arm, first }] : [];
+    }),
+  );
   const pages: SamplePage[] = [];
   // One arm's pages stand together, whichever run they are from.
   for (const { run, arm, first } of [...groupBy(firsts, (one) => one.arm).values()].flat()) {

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../base/errors.js';
+import { isProxy } from '../core/protocol.js';
 import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
@@ -75,6 +76,11 @@ export function profile(folder: string): ExportedProfile {
     const state = verdict === undefined ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';
     throw new InputError(
       `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
+    );
+  }
+  if (isProxy(ledger.manifest.protocol, certified)) {
+    throw new InputError(
+      `${folder} certifies the proxy ${certified} as its protocol runs it, so there is no profile to export.`,
     );
   }
   const parsed = parseBuiltIn(certified, summary);

@@ -5,7 +5,7 @@ import { readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
 import type { RunOptions } from './measure.js';
-import { runSetup } from './measure.js';
+import { nameProxies, runSetup } from './measure.js';
 import type { Report } from './write-reports.js';
 export interface ResumeOptions extends Omit<RunOptions, 'out' | 'shard'> {
   /** For a folder of format 1, which kept no copy of it: the file of a questions or select task. */
@@ -21,6 +21,7 @@ export async function resumeRun(
   const ledger = readRun(folder);
   const setup = await prepareResume(folder, ledger, { ...readOptions(given), corpus });
   check([setup.manifest]);
+  if (!given.live) nameProxies(setup, onEvent);
   const analysis = given.live
     ? (await runSetup(setup, { onEvent, signal, abandon, excerpts })).analysis
     : analyse([ledger], { folder });

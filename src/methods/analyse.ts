@@ -37,10 +37,11 @@ function countCases(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Su
 }
 
 function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
-  return [...groupBy(trials, ({ arm }) => arm)].map(([arm, [first]]) => ({
-    arm,
-    pages: first?.record?.shown?.pages ?? [],
-  }));
+  return [...groupBy(trials, ({ arm }) => arm)].map(([arm, own]) => {
+    const cases = own.map(({ record }) => record?.shown?.pages ?? []);
+    // A proxy may image only some cases.
+    return { arm, pages: cases.find(([first]) => first?.file) ?? cases[0] ?? [] };
+  });
 }
 
 /** Grades one run, or pools sweeps of one protocol. */

@@ -6,6 +6,8 @@ import { outcome } from './cost/savings.js';
 
 type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };
 
+// Under this many characters, pxpipe imaged no history in most cases.
+const SMALL_FOR_A_PROXY = 100_000;
 const IGNORE_USAGE = '`gateway: { ignoreUsage: true }`';
 
 function shortBills({ arm, short, calls, billed, least }: NoteFacts['pagesNotDelivered']): string {
@@ -89,6 +91,18 @@ const NOTES: Wording<NoteFacts> = {
     `The cases overlap, and hold only ${counted(questions, 'distinct question')}. The intervals speak for windows of these logs alone; for more, give longer logs.`,
   noLatency: () =>
     'Replies came later, from a batch or a packet, so they have no latency and latency gates do not apply.',
+  proxyNotStarted: ({ arm }) =>
+    `The proxy ${arm} was not started, so its size is unknown and the estimate counts the whole text. --start-proxies runs its program and packs through it, and still asks no model.`,
+  proxyImagedNothing: ({ arm, cases, chars, model }) => {
+    const [small, unserved] = [
+      `cases of ${whole(chars)} characters are too small for it (raise --chars)`,
+      `it does not serve ${model} (see its list of models)`,
+    ];
+    const [likely, other] = chars < SMALL_FOR_A_PROXY ? [small, unserved] : [unserved, small];
+    return `The proxy ${arm} imaged nothing in ${counted(cases, 'case')}. Most likely ${likely}; or else ${other}.`;
+  },
+  proxyLeftText: ({ arm, share }) =>
+    `The proxy ${arm} left ${percent(share)} of the probed values as plain text, so its score says little about its pages. Proxies image the older turns of long sessions: raise --chars.`,
   sizeUnknown: ({ arms }) =>
     `A model does the compacting in ${arms.join(', ')}, so the size is known only in a live run; the estimate counts the whole text.`,
 };

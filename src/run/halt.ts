@@ -18,6 +18,10 @@ export class Halt {
     return this.#reason;
   }
 
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
   get isSet(): boolean {
     return this.#reason !== undefined;
   }

@@ -10,10 +10,21 @@ export function predictTokens(parts: readonly Part[], open: OpenCase, setup: Set
   return countPartTokens(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
 }
 
+function textsOf(parts: readonly Part[]): string[] {
+  return parts.flatMap((part) => (part.type === 'text' ? part.text : []));
+}
+
+function measureProxy({ parts, unpacked }: Packed, open: OpenCase, setup: Setup): PackStats['proxy'] {
+  if (unpacked === undefined) return undefined;
+  const given = new Set(textsOf(unpacked));
+  const unchanged = parts.filter((part) => part.type === 'text' && given.has(part.text));
+  return { unpacked: predictTokens(unpacked, open, setup), unchanged: predictTokens(unchanged, open, setup) };
+}
+
 function probeFacts(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
   const original = findAnswer(probe, open.text);
   if (original === undefined) return {};
-  const held = packed.text ?? open.text;
+  const held = packed.unpacked ? textsOf(packed.parts).join('\n') : (packed.text ?? open.text);
   const found = held === open.text ? original : findAnswer(probe, held);
   // A short number that also stands elsewhere in the case would be found anywhere by chance.
   const isAmbiguous =
@@ -21,8 +32,11 @@ function probeFacts(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
   const holdsValue = (text: string): boolean => !isAmbiguous && text.includes(probe.expected);
   // A summary keeps a value without the sentence around it.
   const isReworded = probe.kind === 'exact' && original.isValue && holdsValue(held);
+  const present = found !== undefined || isReworded;
+  // A value that is not in a proxy's text may be on its pages, or gone. One that has lost its passage is on a factsheet.
+  if (packed.unpacked) return { inText: present, inSheet: present && found === undefined };
   return {
-    present: found !== undefined || isReworded,
+    present,
     inSheet: original.isValue ? packed.factsheet?.entries.some(holdsValue) : undefined,
     spot: found && packed.locate?.(found.start, found.end),
   };
@@ -54,5 +68,6 @@ export function measurePack(
       byShape: factsheet.byShape ?? {},
     },
     compaction,
+    proxy: measureProxy(packed, open, setup),
   };
 }

@@ -53,6 +53,8 @@ export interface Setup {
   inputs(): Inputs;
   /** The host or the program that the questions go to, fit to be shown. */
   destination?: string;
+  /** The proxies that it starts, each with its command line. */
+  programs?: string[];
   transport: TransportSettings;
   maxCostUsd: number;
   /** What the earlier runs of the same command spent, which counts against the limit too. */

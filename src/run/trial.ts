@@ -1,16 +1,17 @@
 import { hashJson } from '../base/hash.js';
 import { sumBy } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
-import type { CompactingModel, Packed } from '../core/arm.js';
+import { type CompactingModel, NotPackedYet, type Packed } from '../core/arm.js';
 import type { Part, Question, Request, TextPart } from '../core/client.js';
 import { imageParts } from '../core/client.js';
 import type { CostRange } from '../core/model.js';
 import { PROMPTS, promptFor, secondRoundId } from '../core/prompts.js';
-import { NO_CONTEXT_ARM } from '../core/protocol.js';
+import { TEXT_ARM } from '../core/protocol.js';
 import { groupProbes } from '../core/task.js';
 import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
 import type { OpenCase } from './cases.js';
+import type { Halt } from './halt.js';
 import type { LimitCheck } from './limits.js';
 import { measurePack, predictTokens } from './pack-stats.js';
 import type { Dispatcher } from './send/dispatcher.js';
@@ -21,15 +22,13 @@ export interface TrialContext {
   store: RunStore;
   dispatcher: Dispatcher;
   limits: LimitCheck;
+  halt: Halt;
 }
 
 /** `ask` sends the questions. `sample` stops short of that, and `measure` also keeps no pages. */
 export type TrialMode = 'ask' | 'sample' | 'measure';
 
 type PreparedRequest = PlannedRequest & Pick<Request, 'prompt' | 'questions'>;
-
-/** Leaves an arm's `pack` when its compacting model has not answered. */
-class NoAnswerYet extends Error {}
 
 const REFETCH_OFFER: TextPart = { type: 'text', text: PROMPTS.refetchOffer, label: 'instruction' };
 
@@ -53,6 +52,8 @@ export class Trial {
   async run(mode: TrialMode): Promise<void> {
     const { setup, store } = this.context;
     const packed = await this.#pack(mode);
+    // A proxy that was stopped leaves the trial as it was.
+    if (packed === undefined && this.#consulted.length === 0 && this.context.halt.isSet) return;
     const offered = packed?.pageTexts ? { ...packed, parts: [...packed.parts, REFETCH_OFFER] } : packed;
     const images = mode === 'measure' ? [] : imageParts(packed?.parts ?? []);
     this.#pageFiles = images.map(({ png }, index) => store.savePage(this.#key, index + 1, png));
@@ -108,11 +109,14 @@ export class Trial {
       return answer;
     };
     try {
-      return await arms
-        .get(this.#key.arm)
-        ?.pack(this.open.transcript, { page, countTokens: this.open.countTokens, consult });
+      return await arms.get(this.#key.arm)?.pack(this.open.transcript, {
+        page,
+        countTokens: this.open.countTokens,
+        consult,
+        signal: this.context.halt.signal,
+      });
     } catch (error) {
-      if (error instanceof NoAnswerYet) return undefined;
+      if (error instanceof NotPackedYet) return undefined;
       throw error;
     } finally {
       // An arm stops at its first missing answer, while its other calls are still being paid for.
@@ -135,7 +139,7 @@ export class Trial {
       await this.#send({ ...this.#key, id, to, predictedInput: tokens }, { id, context: [], prompt, questions: [] });
     }
     const reply = store.ledger.settled(id)?.reply;
-    if (reply?.status !== 'answered') throw new NoAnswerYet();
+    if (reply?.status !== 'answered') throw new NotPackedYet();
     return reply.text;
   }
 
@@ -143,9 +147,9 @@ export class Trial {
     const { probes } = this.open.record;
     const { task, arms } = this.context.setup.manifest.protocol;
     const groups = groupProbes(probes, task.ask);
-    // Outside the protocol's arms it is sent only for its bill, and one request gives that.
-    const isCalibration = this.#key.arm === NO_CONTEXT_ARM && !arms.includes(NO_CONTEXT_ARM);
-    return groups.slice(0, isCalibration ? 1 : undefined).map((group, index) => {
+    // An arm outside the protocol's is sent only for its bill, which one request gives. Certify scores text too.
+    const isForBill = this.#key.arm !== TEXT_ARM && !arms.includes(this.#key.arm);
+    return groups.slice(0, isForBill ? 1 : undefined).map((group, index) => {
       const questions = group.map(({ id, question, cue }): Question => ({ id, text: question, cue }));
       const prompt = promptFor(group);
       const id = this.#callId(this.#key.case, this.#key.arm, index);
@@ -172,7 +176,7 @@ export class Trial {
   async #ask(
     request: PreparedRequest,
     index: number,
-    { parts, pageTexts }: Packed,
+    { parts, conversation, pageTexts }: Packed,
     sharesContext: boolean,
   ): Promise<void> {
     const { store, setup } = this.context;
@@ -185,7 +189,14 @@ export class Trial {
         to: 'reader',
         predictedInput: predictTokens(context, this.open, setup) + promptTokens,
       };
-      return this.#send(call, { id, context, prompt, questions, cacheKey });
+      return this.#send(call, {
+        id,
+        context,
+        ...(conversation && !pageTexts && { conversation }),
+        prompt,
+        questions,
+        cacheKey,
+      });
     };
     await send(request.id, pageTexts ? [...parts, REFETCH_OFFER] : parts);
 

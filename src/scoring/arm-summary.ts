@@ -5,10 +5,10 @@ import { applyGate } from './bar.js';
 import { glyphConfusions, sourceConfusions } from './confusions.js';
 import type { RunBilling } from './delivery.js';
 import { listBills } from './delivery.js';
-import { meanTokens, summariseCompaction, summariseFactsheet, summariseRefetch } from './packing.js';
+import { meanTokens, summariseCompaction, summariseFactsheet, summariseProxy, summariseRefetch } from './packing.js';
 import { estimateRates, indentationRate, observe, splitRecall, survivalShare, tally, type Unit } from './rates.js';
 import { billedSavings, costTotal, countPairedCases, predictedSavings, usageTotal } from './savings.js';
-import type { ScoredTrial } from './scored-trials.js';
+import { type ScoredTrial, unpackedTrials } from './scored-trials.js';
 
 function measureLatency(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
   const times = trials.flatMap(({ exchanges }) =>
@@ -40,7 +40,9 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
   const isScored = done > 0 && done >= planned;
   const predicted = predictedSavings(trials);
   const billed = billedSavings(trials, billing.overhead);
-  const delivery = [...new Set([...billing.check.faults(listBills(trials)), ...billing.faults])];
+  const delivery = [
+    ...new Set([...billing.check.faults(listBills([...trials, ...unpackedTrials(trials)])), ...billing.faults]),
+  ];
   const measured = {
     rates: isScored ? estimateRates(observations, unit) : null,
     latency: measureLatency(trials),
@@ -79,6 +81,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     delivery,
     factsheet: summariseFactsheet(trials),
     compaction: summariseCompaction(trials),
+    proxy: summariseProxy(trials, isScored ? unit : null),
     refetch: summariseRefetch(trials, unit),
     indentation: isScored ? indentationRate(observations, unit) : null,
     glyphConfusions: glyphConfusions(probes),

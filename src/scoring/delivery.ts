@@ -3,7 +3,7 @@ import { median, sum } from '../base/numbers.js';
 import { type MeasuredModel, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { DeliveryFault } from '../core/summary.js';
 import type { TrialKey } from '../journal/records.js';
-import { billedUsage, type RecordedTrial, readTrial } from './scored-trials.js';
+import { billedUsage, pairedExchanges, type RecordedTrial, readTrial } from './scored-trials.js';
 
 /** One first-round call's bill, beside what was sent. */
 export interface Bill {
@@ -14,6 +14,8 @@ export interface Bill {
   image: number;
   /** The smallest page's share of `image`, by area; zero without pages. */
   smallestPage: number;
+  /** The part of `text` that a proxy left as it was, and its least bill, going by that of the case unpacked. */
+  unchanged?: { tokens: number; least: number };
 }
 
 // How far a provider's count of a text can be from ours. Some gateways take four characters for a token, and Claude's
@@ -27,15 +29,29 @@ const FRAMING_TOKENS = 16;
 // Pages must differ in tokens by this factor for their bills to tell a dearer page from an overhead.
 const DISTINCT_SIZES = 1.3;
 
+function unchangedText(trial: RecordedTrial): Bill['unchanged'] {
+  const tokens = trial.record?.shown?.proxy?.unchanged;
+  const unpacked = tokens ? pairedExchanges(trial)[0]?.[1].final : undefined;
+  const billed = unpacked && billedUsage(unpacked)?.input;
+  if (!tokens || !billed) return undefined;
+  const whole = unpacked.call.predictedInput;
+  // The smaller of the two parts may be counted unlike the whole.
+  const doubt = (1 - PROSE_DISCOUNT) * Math.min(tokens, whole - tokens);
+  return { tokens, least: ((tokens - doubt) * billed) / whole };
+}
+
 export function listBills(trials: readonly RecordedTrial[]): Bill[] {
-  return trials.flatMap(({ arm, record, exchanges }) =>
-    exchanges.flatMap(({ rounds: [first] }) => {
+  return trials.flatMap((trial) =>
+    trial.exchanges.flatMap(({ rounds: [first] }) => {
+      const { arm, record } = trial;
       const billed = first && billedUsage(first)?.input;
       if (!first || !billed || !record?.shown) return [];
       const { image } = record.shown.tokens;
       const areas = record.shown.pages.map(({ width, height }) => width * height);
       const smallestPage = areas.length === 0 ? 0 : (image * Math.min(...areas)) / sum(areas);
-      return [{ arm, billed, text: first.call.predictedInput - image, image, smallestPage }];
+      return [
+        { arm, billed, text: first.call.predictedInput - image, image, smallestPage, unchanged: unchangedText(trial) },
+      ];
     }),
   );
 }
@@ -112,13 +128,16 @@ export class DeliveryCheck {
 
   #leastBill(bill: Bill): number {
     const { low, high } = this.#ratio;
+    // A proxy leaves so much text beside its pages that the doubt about the tokenizer could hide their loss.
+    const { tokens = 0, least = 0 } = bill.unchanged ?? {};
     const pages = bill.image - billTolerance(bill);
+    const byUnpacked = tokens && least + low * (bill.text - tokens) + pages;
     if (this.#bare !== undefined) {
       const added = bill.text - this.#bare.text;
-      return this.#bare.billed + added * (added > 0 ? low : high) + pages;
+      return Math.max(byUnpacked, this.#bare.billed + added * (added > 0 ? low : high) + pages);
     }
     const seen = this.#asText && bill.image > 0 ? Math.min(1, this.#asText.billed / this.#asText.text) : 0;
-    return Math.max(low, PROSE_DISCOUNT * seen) * bill.text + pages;
+    return Math.max(byUnpacked, Math.max(low, PROSE_DISCOUNT * seen) * bill.text + pages);
   }
 }
 

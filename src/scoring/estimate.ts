@@ -61,11 +61,11 @@ export function estimateSweep(
 ): Estimate | null {
   const measured = trials.filter(({ record }) => record);
   const byArm = groupBy(measured, ({ arm }) => arm);
-  if (planned > 0 && byArm.size < arms.length) return null;
+  if (planned > 0 && arms.some((arm) => !byArm.has(arm))) return null;
   const shares = [...byArm.values()].flatMap((own) =>
     own.map((trial) => ({ trial, times: range(() => planned / own.length) })),
   );
-  return estimate(shares, (arms.length * planned) / measured.length || 1);
+  return estimate(shares, (byArm.size * planned) / measured.length || 1);
 }
 
 /** A note for a dry run that measured fewer trials than it planned. */

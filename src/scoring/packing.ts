@@ -1,9 +1,9 @@
 import { groupBy } from '../base/collections.js';
 import { meanBy, shareOf, sumBy } from '../base/numbers.js';
 import type { SheetCounts } from '../core/arm.js';
-import type { ArmSummary } from '../core/summary.js';
+import type { ArmSummary, Rate } from '../core/summary.js';
 import type { PackStats } from '../journal/records.js';
-import { estimateRate, observe, type Unit } from './rates.js';
+import { estimateRate, isCorrect, observe, type Unit } from './rates.js';
 import type { ScoredTrial } from './scored-trials.js';
 
 function packStats(trials: readonly ScoredTrial[]): PackStats[] {
@@ -77,6 +77,29 @@ export function summariseCompaction(trials: readonly ScoredTrial[]): ArmSummary[
     // An agent sends one pass's requests together, so it waits for the slowest.
     ms: replies.length === 0 ? null : meanBy(passes, (pass) => Math.max(0, ...pass.replies.map(({ ms }) => ms ?? 0))),
     usd: replies.every(({ cost }) => cost) ? sumBy(replies, ({ cost }) => cost?.usd ?? 0) / passes.length : null,
+  };
+}
+
+/** Without a `unit` the arm is not scored, and has no recall. */
+export function summariseProxy(trials: readonly ScoredTrial[], unit: Unit | null): ArmSummary['proxy'] {
+  const cases = packStats(trials).filter(({ proxy }) => proxy);
+  if (cases.length === 0) return null;
+  const probes = trials.flatMap((trial) => trial.probes);
+  const recall = (inText: boolean): Rate | null =>
+    unit &&
+    estimateRate(
+      observe(trials, unit).filter(({ probe }) => probe.inText === inText),
+      unit,
+      isCorrect,
+    );
+  return {
+    cases: cases.length,
+    casesImaged: cases.filter(({ pages }) => pages.length > 0).length,
+    unpackedTokens: meanBy(cases, ({ proxy }) => proxy?.unpacked ?? 0),
+    textShare: shareOf(probes.map(({ inText }) => inText)),
+    sheetShare: shareOf(probes.map(({ inSheet }) => inSheet)),
+    textRecall: recall(true),
+    restRecall: recall(false),
   };
 }
 

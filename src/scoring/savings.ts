@@ -1,15 +1,21 @@
 import { meanBy, sum, sumBy } from '../base/numbers.js';
-import { NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
+import { NO_CONTEXT_ARM } from '../core/protocol.js';
 import type { ArmSummary } from '../core/summary.js';
 import { billedUsage, pairedExchanges, type ScoredExchange, type ScoredTrial } from './scored-trials.js';
 
+/** The predicted tokens that an arm's saving is a share of: the case as text, or a proxy's conversation unpacked. */
+function baselineTokens({ source, record }: ScoredTrial): number {
+  return record?.shown?.proxy?.unpacked ?? source.textTokens;
+}
+
 /** Null until the arm has packed a case. A second round counts in full. */
 export function predictedSavings(trials: readonly ScoredTrial[]): number | null {
-  const requests = trials.flatMap(({ source, record, exchanges }) => {
+  const requests = trials.flatMap((trial) => {
+    const { record, exchanges } = trial;
     const context = record?.shown?.tokens.total;
     if (context === undefined) return [];
     return exchanges.map(({ rounds }) => ({
-      text: source.textTokens,
+      text: baselineTokens(trial),
       own: context + (rounds[1]?.call.predictedInput ?? 0),
     }));
   });
@@ -31,7 +37,7 @@ function textBills(
     trials.flatMap((trial) => {
       // The no-context arm's bill is exactly what is not transcript.
       const bare = new Map(pairedExchanges(trial, NO_CONTEXT_ARM));
-      return pairedExchanges(trial, TEXT_ARM).flatMap(([exchange, asText]) => {
+      return pairedExchanges(trial).flatMap(([exchange, asText]) => {
         const text = billedInput(asText, 0);
         if (text === undefined || billedInput(exchange, 0) === undefined) return [];
         const rest = billedInput(bare.get(exchange), 0) ?? asText.request.promptTokens + overhead;
@@ -52,14 +58,14 @@ export function countPairedCases(trials: readonly ScoredTrial[]): number {
  */
 export function billedSavings(trials: readonly ScoredTrial[], overhead: number): number | null {
   const bills = textBills(trials, overhead);
-  const requests = trials.flatMap(({ source, exchanges }) =>
-    exchanges.flatMap((exchange) => {
+  const requests = trials.flatMap((trial) =>
+    trial.exchanges.flatMap((exchange) => {
       const first = billedInput(exchange, 0);
       const second = billedInput(exchange, 1) ?? exchange.rounds[1]?.call.predictedInput ?? 0;
       const { promptTokens } = exchange.request;
       return first === undefined
         ? []
-        : [{ own: first + second, predicted: source.textTokens, promptTokens, bill: bills.get(exchange) }];
+        : [{ own: first + second, predicted: baselineTokens(trial), promptTokens, bill: bills.get(exchange) }];
     }),
   );
   const pairs = requests.flatMap(({ bill, ...request }) => (bill ? [{ ...request, ...bill }] : []));
@@ -99,7 +105,7 @@ export function costTotal(trials: readonly ScoredTrial[]): ArmSummary['cost'] {
   );
   if (costs.length === 0) return null;
   const pairs = trials
-    .flatMap((trial) => pairedExchanges(trial, TEXT_ARM))
+    .flatMap((trial) => pairedExchanges(trial))
     .flatMap((pair) => {
       const [own, text] = pair.map(uncachedUsd);
       return own === undefined || text === undefined ? [] : [{ own, text }];

@@ -1,6 +1,7 @@
 import { sum } from '../base/numbers.js';
 import type { Usage } from '../core/client.js';
 import { requestedPages } from '../core/prompts.js';
+import { baselineArm, isProxy, unpackedArm } from '../core/protocol.js';
 import type { ProbeResult } from '../core/summary.js';
 import type { Grade } from '../core/task.js';
 import { gradeReply } from '../grading/reply.js';
@@ -75,7 +76,7 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
   }
 
   const probes = source.probes.map(({ id, kind, shape, question, expected, place }): ProbeResult => {
-    const { present, inSheet, spot } = shown?.probes[id] ?? {};
+    const { present, inSheet, inText, spot } = shown?.probes[id] ?? {};
     const { grade, exchange } = answers.get(id) ?? {};
     const reply = exchange?.final?.reply;
     const ending = reply?.status === 'failed' ? undefined : reply;
@@ -94,6 +95,7 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
       outcome: grade?.outcome ?? 'unscored',
       present,
       inSheet,
+      inText,
       spot,
       pageFile: spot && shown?.pages[spot.page - 1]?.file,
       ms: exchange?.ms,
@@ -104,11 +106,22 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
   return { ...trial, probes };
 }
 
-/** Another arm's exchange for the same request of the same case, for each of a trial's exchanges that has one. */
-export function pairedExchanges(trial: ScoredTrial, arm: string): [ScoredExchange, ScoredExchange][] {
+/** Another arm's exchange for the same request of the same case, for each exchange that has one. By default the baseline's. */
+export function pairedExchanges(
+  trial: RecordedTrial,
+  arm = baselineArm(trial.ledger.manifest.protocol, trial.arm),
+): [ScoredExchange, ScoredExchange][] {
   const others = trial.ledger.exchanges({ case: trial.case, arm });
   return trial.exchanges.flatMap((exchange, index): [ScoredExchange, ScoredExchange][] => {
     const other = others[index];
     return other ? [[exchange, timeExchange(other, Infinity)]] : [];
+  });
+}
+
+/** For the trials of proxies, the same conversations unpacked, as far as they have been packed or sent. */
+export function unpackedTrials(trials: readonly RecordedTrial[]): ScoredTrial[] {
+  return trials.flatMap(({ ledger, case: id, arm }) => {
+    const key = { case: id, arm: unpackedArm(arm) };
+    return (isProxy(ledger.manifest.protocol, arm) && ledger.trial(key) && scoreTrial(ledger, key)) || [];
   });
 }

@@ -137,6 +137,7 @@ describe("a protocol's hash", () => {
       arms: { arms: ['text'] },
       page: { page: '512x512' },
       fonts: { fonts: { mine: file } },
+      proxies: { proxies: { mine: { command: ['proxy', '{port}', '{upstream}'] } }, arms: ['mine'] },
       summariser: { summariser: 'gpt-5.5' },
       scorer: { scorer: { model: 'other' } },
       effort: { effort: 'low' },

@@ -5,7 +5,8 @@ import { cutStreamError, emptyReplyError } from '../http/body.js';
 import { findError } from '../http/provider-error.js';
 import { replyStatus } from '../http/stop-reason.js';
 import { anthropicUsage } from '../http/usage.js';
-import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
+import { type HttpOptions, type Wire, withPrompt } from '../http/wire.js';
+import { messagesFields } from './conversation.js';
 import { loadAnthropic } from './sdk.js';
 
 type Params = Omit<Anthropic.MessageCreateParams, 'max_tokens'> & { max_tokens?: number };
@@ -30,18 +31,14 @@ const Event = z.object({
 });
 
 function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
-  const content = contentBlocks(
-    request,
-    (part, endsPrefix): Anthropic.ContentBlockParam => ({
-      ...(part.type === 'text'
-        ? { type: 'text', text: part.text }
-        : { type: 'image', source: { type: 'base64', media_type: 'image/png', data: toBase64(part) } }),
-      cache_control: endsPrefix && model.cache === 'explicit' ? { type: 'ephemeral' } : undefined,
-    }),
-  );
+  const { conversation, lastShared } = withPrompt(request);
   return {
     model: model.id,
-    messages: [{ role: 'user', content }],
+    ...messagesFields(conversation, {
+      part: lastShared,
+      value: model.cache === 'explicit' ? { type: 'ephemeral' } : undefined,
+    }),
+    tool_choice: conversation.tools.length > 0 ? { type: 'none' } : undefined,
     max_tokens: gateway.omitOutputCap ? undefined : maxOutputTokens,
     output_config: effort === undefined ? undefined : { effort: effort as Anthropic.OutputConfig['effort'] },
     thinking: effort !== undefined && model.effortNeedsThinking ? { type: 'adaptive' } : undefined,

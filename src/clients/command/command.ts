@@ -89,7 +89,7 @@ export function commandClient({ command, commandFolder = '.', environment }: Com
 }
 
 /** The program runs elsewhere, so a word that names one of the user's files, such as a script, is made absolute. */
-function resolveIfFile(word: string, directory: string): string {
+export function resolveIfFile(word: string, directory: string): string {
   if (!/[./\\]/.test(word) || word === PROMPT_FILE || /^page-\d+\.png$/.test(word)) return word;
   const path = resolve(directory, word);
   try {

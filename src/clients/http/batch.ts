@@ -41,6 +41,8 @@ export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient
 
 /** The bytes of a request's entry and its separator, found without encoding its pages. */
 function entryBytes(request: Request, toEntry: (request: Request) => unknown): number {
+  // A conversation's pages lie too deep to leave out.
+  if (request.conversation) return Buffer.byteLength(JSON.stringify(toEntry(request))) + 1;
   let pageBytes = 0;
   const context = request.context.map((part) => {
     if (part.type === 'text') return part;

@@ -1,5 +1,6 @@
 import { isObject } from '../../base/json.js';
 import type { Client, Failure, ImagePart, ModelReply, Part, Reply, Request, Usage } from '../../core/client.js';
+import { type Conversation, isPart } from '../../core/conversation.js';
 import type { HttpClientName, Model } from '../../core/model.js';
 import { withoutThinking } from '../sanitize.js';
 import { type Assemble, readBody } from './body.js';
@@ -30,13 +31,26 @@ export interface Wire<Sdk = unknown, Body = unknown> {
   parse(body: unknown): ModelReply;
 }
 
-/** A request's parts in order, the prompt last. `endsPrefix` is true for the part that a cache should reach to. */
-export function contentBlocks<Block>(request: Request, toBlock: (part: Part, endsPrefix: boolean) => Block): Block[] {
+/** The part that a cache should reach to, and what an API puts on it to say so. */
+export interface CacheMark<Value> {
+  part: Part | undefined;
+  value: Value | undefined;
+}
+
+/** A request as a conversation whose last message ends with the prompt, and the last part that it shares with others. */
+export function withPrompt(request: Request): { conversation: Conversation; lastShared?: Part } {
   // Anthropic refuses a text block that is blank.
   const context = request.context.filter((part) => part.type === 'image' || /\S/.test(part.text));
-  const lastShared = request.cacheKey === undefined ? -1 : context.length - 1;
-  const parts: Part[] = [...context, { type: 'text', text: request.prompt }];
-  return parts.map((part, index) => toBlock(part, index === lastShared));
+  const { messages, tools } = request.conversation ?? { messages: [{ role: 'user', blocks: context }], tools: [] };
+  const last = messages.at(-1);
+  const [earlier, own] = last?.role === 'user' ? [messages.slice(0, -1), last.blocks] : [messages, []];
+  // Copies, since an arm may show one part twice.
+  const blocks = own.map((block) => ({ ...block }));
+  const asking = { role: 'user', blocks: [...blocks, { type: 'text', text: request.prompt }] } as const;
+  return {
+    conversation: { messages: [...earlier, asking], tools },
+    lastShared: request.cacheKey === undefined ? undefined : blocks.findLast(isPart),
+  };
 }
 
 /** The wire's body, with the temperature and then the model's own `body` laid over it. */

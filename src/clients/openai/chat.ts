@@ -1,8 +1,5 @@
 import type { OpenAI } from 'openai';
-import type {
-  ChatCompletionContentPart,
-  ChatCompletionCreateParamsBase as Params,
-} from 'openai/resources/chat/completions';
+import type { ChatCompletionCreateParamsBase as Params } from 'openai/resources/chat/completions';
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
@@ -10,7 +7,8 @@ import { cutStreamError, DONE } from '../http/body.js';
 import { findError, throwIfError } from '../http/provider-error.js';
 import { replyStatus } from '../http/stop-reason.js';
 import { openaiUsage } from '../http/usage.js';
-import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
+import { type HttpOptions, type Wire, withPrompt } from '../http/wire.js';
+import { chatFields } from './conversation.js';
 import { cacheSettings, loadOpenai } from './sdk.js';
 
 const text = z.string().nullish();
@@ -33,19 +31,11 @@ const Body = Chunk.extend({ choices: z.tuple([Choice], Choice) });
 function buildBody(request: Request, options: HttpOptions): Params {
   const { model, effort, maxOutputTokens, gateway } = options;
   const cache = cacheSettings(request, model);
-  const content = contentBlocks(
-    request,
-    (part, endsPrefix) =>
-      ({
-        ...(part.type === 'text'
-          ? { type: 'text', text: part.text }
-          : { type: 'image_url', image_url: { url: `data:image/png;base64,${toBase64(part)}`, detail: model.detail } }),
-        prompt_cache_breakpoint: endsPrefix ? cache.breakpoint : undefined,
-      }) as ChatCompletionContentPart,
-  );
+  const { conversation, lastShared } = withPrompt(request);
   return {
     model: model.id,
-    messages: [{ role: 'user', content }],
+    ...chatFields(conversation, { detail: model.detail, mark: { part: lastShared, value: cache.breakpoint } }),
+    tool_choice: conversation.tools.length > 0 ? 'none' : undefined,
     [model.capField]: gateway.omitOutputCap ? undefined : maxOutputTokens,
     reasoning_effort: effort as ReasoningEffort | undefined,
     prompt_cache_key: cache.vendor === 'openai' ? cache.key : undefined,

@@ -1,5 +1,5 @@
 import type { OpenAI } from 'openai';
-import type { ResponseCreateParamsBase as Params, ResponseInputContent } from 'openai/resources/responses/responses';
+import type { ResponseCreateParamsBase as Params } from 'openai/resources/responses/responses';
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
@@ -7,7 +7,8 @@ import { cutStreamError, emptyReplyError } from '../http/body.js';
 import { findError } from '../http/provider-error.js';
 import { parseStopReason } from '../http/stop-reason.js';
 import { openaiUsage } from '../http/usage.js';
-import { contentBlocks, type HttpOptions, toBase64, type Wire } from '../http/wire.js';
+import { type HttpOptions, type Wire, withPrompt } from '../http/wire.js';
+import { responsesFields } from './conversation.js';
 import { cacheSettings, loadOpenai } from './sdk.js';
 
 const text = z.string().nullish();
@@ -40,23 +41,11 @@ const Event = z.object({
 
 function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
   const cache = cacheSettings(request, model);
-  const content = contentBlocks(
-    request,
-    (part, endsPrefix) =>
-      ({
-        ...(part.type === 'text'
-          ? { type: 'input_text', text: part.text }
-          : {
-              type: 'input_image',
-              image_url: `data:image/png;base64,${toBase64(part)}`,
-              detail: model.detail ?? 'auto',
-            }),
-        prompt_cache_breakpoint: endsPrefix ? cache.breakpoint : undefined,
-      }) as ResponseInputContent,
-  );
+  const { conversation, lastShared } = withPrompt(request);
   return {
     model: model.id,
-    input: [{ role: 'user', content }],
+    ...responsesFields(conversation, { detail: model.detail, mark: { part: lastShared, value: cache.breakpoint } }),
+    tool_choice: conversation.tools.length > 0 ? 'none' : undefined,
     store: false,
     max_output_tokens: gateway.omitOutputCap ? undefined : maxOutputTokens,
     reasoning: effort === undefined ? undefined : { effort: effort as ReasoningEffort },

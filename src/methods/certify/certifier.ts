@@ -1,5 +1,5 @@
 import { countTo } from '../../base/collections.js';
-import { TEXT_ARM } from '../../core/protocol.js';
+import { baselineArm, isProxy, TEXT_ARM } from '../../core/protocol.js';
 import type { Certification, LadderStep, Rate } from '../../core/summary.js';
 import { type Ledger, trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
@@ -8,7 +8,7 @@ import { controlFails } from '../../scoring/bar.js';
 import { listBills, runBilling } from '../../scoring/delivery.js';
 import { estimateRate, observe } from '../../scoring/rates.js';
 import { billedSavings, predictedSavings } from '../../scoring/savings.js';
-import { type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
+import { type ScoredTrial, scoreTrial, unpackedTrials } from '../../scoring/scored-trials.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares, type ProbeCriterion } from './criteria.js';
 import {
   CONTROL_CASES,
@@ -51,8 +51,11 @@ export class Certifier {
     const limits = { ...CERTIFY_LIMITS, ...ledger.manifest.protocol.certify };
     const [firstCase] = ledger.cases.values();
     this.#criteria = criteriaFor(firstCase?.probes ?? [], limits);
-    const ranked = ledger.manifest.protocol.arms
-      .map((arm) => ({ arm, savings: predictedSavings(this.planningTrials(arm)) ?? 0 }))
+    const { protocol } = ledger.manifest;
+    // A proxy that has not been started may save something, and comes last.
+    const ifUnknown = (arm: string): number => (isProxy(protocol, arm) ? Number.MIN_VALUE : 0);
+    const ranked = protocol.arms
+      .map((arm) => ({ arm, savings: predictedSavings(this.planningTrials(arm)) ?? ifUnknown(arm) }))
       .sort((a, b) => b.savings - a.savings);
     this.#plan = {
       limits,
@@ -120,7 +123,10 @@ export class Certifier {
         this.#failures.set(trial, failures);
         return failures;
       },
-      delivered: (arm, count): boolean => check.faults(listBills(this.#scoreAll(ownTrials(arm, count)))).length === 0,
+      delivered: (arm, count): boolean => {
+        const trials = this.#scoreAll(ownTrials(arm, count));
+        return check.faults(listBills([...trials, ...unpackedTrials(trials)])).length === 0;
+      },
       saves: (arm, count): boolean | undefined => {
         const trials = this.#scoreAll(ownTrials(arm, count));
         // A reader that reports no usage has no bill to compare.
@@ -139,7 +145,10 @@ export class Certifier {
   }
 
   #billTrials(arm: string): TrialKey[] {
-    return ownTrials(arm, CONTROL_CASES).map((key) => ({ ...key, arm: TEXT_ARM }));
+    return ownTrials(arm, CONTROL_CASES).map((key) => ({
+      ...key,
+      arm: baselineArm(this.ledger.manifest.protocol, arm),
+    }));
   }
 
   #owed(keys: readonly TrialKey[]): TrialKey[] {

@@ -32,7 +32,7 @@ function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[
 function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
   const shapes = criteria.flatMap(({ shape }) => shape ?? []);
   const parsed = parseBuiltIn(arm.arm, summary);
-  const exports = Object.entries(TARGETS).map(([name, target]) =>
+  const exports = Object.entries(arm.proxy ? {} : TARGETS).map(([name, target]) =>
     parsed && target.canDraw(parsed)
       ? `"pxrecall profile RUN" prints it as a profile for ${name}.`
       : `${name} cannot draw this arm; "certify --target ${name}" keeps to those that it can.`,

@@ -67,7 +67,9 @@ export function planCertify(options: Options, cases: CaseSource): Plan {
   }
   // The search runs a text control of its own.
   const ladder = arms.filter((arm) =>
-    typeof arm === 'string' ? !isControl(arm) && (!target || TARGETS[target].canDraw(parseArmName(arm))) : !target,
+    typeof arm === 'string'
+      ? !isControl(arm) && (!target || (!options.proxies?.[arm] && TARGETS[target].canDraw(parseArmName(arm))))
+      : !target,
   );
   if (ladder.length === 0) {
     throw new InputError(

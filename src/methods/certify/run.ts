@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { InputError } from '../../base/errors.js';
-import { TEXT_ARM } from '../../core/protocol.js';
+import { baselineArm, isProxy, TEXT_ARM } from '../../core/protocol.js';
 import { trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial } from '../../run/trial.js';
+import { tryProxies } from '../proxies.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, controlSlots } from './ladder.js';
 
@@ -20,7 +21,8 @@ async function priceLadder(runner: Runner): Promise<void> {
     for (const arm of arms) {
       if (halt.isSet) return;
       await new Trial(open, arm, runner).run(index === 0 ? 'sample' : 'measure');
-      if (!store.ledger.trial({ case: slot.case, arm })?.shown) {
+      // Only a dry run leaves a proxy without a size.
+      if (!store.ledger.trial({ case: slot.case, arm })?.shown && !isProxy(setup.manifest.protocol, arm)) {
         throw new InputError(
           `certify orders its arms by cost before any call, and ${arm} has none until a model has compacted. Compare it in a sweep.`,
         );
@@ -36,11 +38,18 @@ export async function runCertify(runner: Runner): Promise<void> {
   await priceLadder(runner);
   if (!setup.manifest.live || halt.isSet) return;
   runner.limits.enforce();
+  await tryProxies(
+    runner,
+    controlSlots().map((slot) => ({ ...slot, arms: setup.manifest.protocol.arms })),
+  );
   const certifier = new Certifier(store.ledger);
 
   async function runTrial({ case: id, arm }: TrialKey): Promise<void> {
     const number = Number(/#(\d+)$/.exec(id)?.[1]);
-    const arms = number <= CONTROL_CASES && !setup.manifest.protocol.separateCases ? [arm, TEXT_ARM] : [arm];
+    const arms =
+      number <= CONTROL_CASES && !setup.manifest.protocol.separateCases
+        ? [arm, baselineArm(setup.manifest.protocol, arm)]
+        : [arm];
     await new Trial(openCase({ case: id, arms }, setup, store), arm, runner).run('ask');
   }
 

@@ -1,7 +1,8 @@
 import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
+import { localClient } from '../../clients/clients.js';
 import type { Note } from '../../core/notes.js';
-import { isControl, type Shard, TEXT_ARM } from '../../core/protocol.js';
+import { isControl, isProxy, type Shard, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
 import type { ScoredArm } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '../../journal/records.js';
@@ -34,10 +35,10 @@ function shardNotes(ledger: Ledger): Note[] {
 export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {
   const { protocol, live } = ledgers[0].manifest;
   const schedule = ledgers.map((ledger) => ({ ledger, keys: trialsOf(sweepSlots(ledger.manifest)) }));
-  const trials = schedule.flatMap(({ ledger, keys }) =>
-    keys.flatMap((key) => scoreTrial(ledger, key, deadlineMs) ?? []),
-  );
-  const planned = sumBy(schedule, ({ keys }) => keys.length) / protocol.arms.length;
+  const sent = schedule.flatMap(({ ledger, keys }) => keys.flatMap((key) => scoreTrial(ledger, key, deadlineMs) ?? []));
+  const isScored = ({ arm }: TrialKey): boolean => protocol.arms.includes(arm);
+  const trials = sent.filter(isScored);
+  const planned = sumBy(schedule, ({ keys }) => keys.filter(isScored).length) / protocol.arms.length;
   const unit = samplingUnit(ledgers[0].manifest, trials);
   const scope = { protocol, unit, planned, billing: runBilling(trials, protocol) };
   const trialsIn = (arm: string): ScoredTrial[] => trials.filter((trial) => trial.arm === arm);
@@ -58,12 +59,13 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const [cheapest] = arms
     .filter(({ verdict }) => verdict === 'pass')
     .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
-  const isComplete = arms.every(({ trials: { done } }) => done >= planned);
+  const isComplete = schedule.every(({ ledger, keys }) => keys.every((key) => ledger.isDone(key)));
   const notes = ledgers.flatMap(shardNotes);
   if (!live) notes.push(...partialDryRunNotes(trials, planned * protocol.arms.length));
   if (
     arms.some(
-      ({ arm, rates, usage, savingsBasis }) => !isControl(arm) && rates && usage && savingsBasis === 'predicted',
+      ({ arm, rates, usage, savingsBasis }) =>
+        !isControl(arm) && !isProxy(protocol, arm) && rates && usage && savingsBasis === 'predicted',
     )
   ) {
     notes.unshift({ code: 'noTextBill', hasTextArm: protocol.arms.includes(TEXT_ARM) });
@@ -71,8 +73,8 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   return {
     unit,
     notes,
-    estimate: live ? null : estimateSweep(trials, protocol.arms, planned),
-    left: live && !isComplete ? estimateLeft(trials) : null,
+    estimate: live ? null : estimateSweep(sent, protocol.arms, planned),
+    left: live && !isComplete ? estimateLeft(sent) : null,
     controlFailed,
     candidate: cheapest?.arm ?? null,
     arms: withFrontier(arms),
@@ -88,11 +90,12 @@ function holdsCase(shards: readonly Shard[] | undefined, number: number): boolea
 
 /** The cases of a sweep that belong in this folder, in order. */
 export function sweepSlots({ protocol, shards }: Manifest): CaseSlot[] {
+  // A proxy's conversation is sent unpacked for its bill, and a local reader has none.
+  const billed = localClient(protocol.client) ? [] : protocol.arms.filter((arm) => isProxy(protocol, arm));
+  const arms = [...protocol.arms, ...billed.map(unpackedArm)];
   return countTo(protocol.trials)
     .filter((number) => holdsCase(shards, number))
     .flatMap((number) =>
-      protocol.separateCases
-        ? protocol.arms.map((arm) => armSlot(arm, number))
-        : [{ case: String(number), arms: protocol.arms }],
+      protocol.separateCases ? protocol.arms.map((arm) => armSlot(arm, number)) : [{ case: String(number), arms }],
     );
 }

@@ -5,6 +5,7 @@ import { type CaseSlot, trialsOf } from '../../journal/records.js';
 import { type OpenCase, openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial, type TrialMode } from '../../run/trial.js';
+import { tryProxies } from '../proxies.js';
 import { calibrationFor, sweepSlots } from './judge.js';
 
 function isFault(reply: Reply): boolean {
@@ -100,6 +101,7 @@ export async function runSweep(runner: Runner): Promise<void> {
     openCase(slot, setup, store);
     await nextTurn();
   }
+  await tryProxies(runner, slots);
   await enforceLimits(runner);
   await dispatcher.drive(pass);
   // A call with no context measures what the provider adds to every call. It is not worth another day's wait for a batch.

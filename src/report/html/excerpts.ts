@@ -15,7 +15,7 @@ export interface Miss {
   crop?: Uint8Array;
 }
 
-/** An arm's first page in a dry run. It has no `png` when the file is gone or the report is full. */
+/** An arm's first page in a dry run, or a proxy's middle one. It has no `png` when the file is gone or the report is full. */
 export interface SamplePage {
   run: Summary;
   arm: string;
@@ -68,11 +68,9 @@ function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[
     pages: `${Number(pages.toFixed(1))} a case`,
     'this page': `${width} × ${height} px`,
   };
+  const which = `${arm.proxy ? 'A' : 'The first'} page of ${name}`;
   const page = png
-    ? scroller(
-        `The first page of ${name}`,
-        markup`<img alt="The first page of ${name}" width="${width}" height="${height}" src="${pngAddress(png)}">`,
-      )
+    ? scroller(which, markup`<img alt="${which}" width="${width}" height="${height}" src="${pngAddress(png)}">`)
     : markup`<p class="aside">This page is not in the report. The pages are written to pages/ in the run folder.</p>`;
   return [
     markup`<div class="card sample"><div><h3>${name}</h3>
@@ -84,7 +82,7 @@ function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[
 export function sampleCards(pages: readonly SamplePage[]): Markup[] {
   if (pages.length === 0) return [];
   return [
-    markup`<p>Each arm's first page, at true size. Scroll a page to see the rest of it.</p>`,
+    markup`<p>A page of each ${pages.some(({ run }) => run.status === 'planned') ? 'arm' : 'proxy'}, at true size. Scroll a page to see the rest of it.</p>`,
     ...pages.flatMap(sampleCard),
   ];
 }

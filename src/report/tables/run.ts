@@ -133,6 +133,24 @@ export function compactionTable({ arms }: Summary): Table[] {
   );
 }
 
+export function proxyTable({ arms }: Summary): Table[] {
+  const proxies = arms.flatMap(({ arm, proxy }) => (proxy ? [{ arm, ...proxy }] : []));
+  const columns: Column<(typeof proxies)[number]>[] = [
+    ['arm', ({ arm }) => arm],
+    ['cases imaged', ({ cases, casesImaged }) => `${casesImaged}/${cases}`],
+    ['tokens unpacked', ({ unpackedTokens }) => whole(unpackedTokens)],
+    [
+      'values left as text',
+      ({ textShare, sheetShare }) => `${shareCell(textShare)}${sheetShare ? ` (${percent(sheetShare)} bare)` : ''}`,
+    ],
+    ['their recall', ({ textRecall }) => rateCell(textRecall)],
+    ['recall of the rest', ({ restRecall }) => rateCell(restRecall)],
+  ];
+  const note =
+    'Savings are against the same conversation unpacked. A bare value has lost its passage, as on a factsheet. The rest are on pages, or gone.';
+  return buildTable('Proxies', proxies, columns, note);
+}
+
 export function refetchTable({ arms, status }: Summary): Table[] {
   return buildTable('Pages fetched again', status === 'planned' ? [] : arms.filter(({ refetch }) => refetch), [
     ARM,

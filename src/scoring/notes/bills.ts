@@ -1,9 +1,9 @@
 import { isHttpClient } from '../../clients/clients.js';
 import type { Note } from '../../core/notes.js';
-import { isControl, type Protocol, TEXT_ARM } from '../../core/protocol.js';
+import { isControl, type Protocol, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
 import type { ScoredArm } from '../../core/summary.js';
 import { type Bill, listBills, type RunBilling, runBilling, servingModels } from '../delivery.js';
-import type { ScoredTrial } from '../scored-trials.js';
+import { type ScoredTrial, unpackedTrials } from '../scored-trials.js';
 
 const BILLED_FAR_OVER_PREDICTED = 1.25;
 const TEXT_SUSPICIOUSLY_CHEAP = 0.85;
@@ -36,7 +36,7 @@ function isFlat(bills: readonly Bill[]): boolean {
 }
 
 function* deliveryNotes({ arm, rates }: ScoredArm, bills: readonly Bill[], { check }: RunBilling): Generator<Note> {
-  const own = bills.filter((bill) => bill.arm === arm);
+  const own = bills.filter((bill) => bill.arm === arm || bill.arm === unpackedArm(arm));
   const short = check.shortBills(own);
   if (short[0] === undefined) return;
   const { image, billed, least } = short[0];
@@ -59,7 +59,7 @@ function* priceNotes({ arm, input, cost, savings, predictedSavings, tokens, deli
 export function* billNotes(run: ScoredRun): Generator<Note> {
   const { protocol, arms, trials, isComplete } = run;
   const billing = runBilling(trials, protocol);
-  const bills = listBills(trials);
+  const bills = listBills([...trials, ...unpackedTrials(trials)]);
   yield* modelNotes(run);
   if (isFlat(bills)) yield { code: 'flatBill', billed: bills[0]?.billed ?? 0 };
   else {

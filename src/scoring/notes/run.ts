@@ -1,10 +1,11 @@
 import { sumBy } from '../../base/numbers.js';
 import type { Note } from '../../core/notes.js';
-import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
+import { isProxy, SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
 import type { ScoredArm, Summary } from '../../core/summary.js';
 import { isTimeout, type Ledger } from '../../journal/ledger.js';
 import { billNotes, type ScoredRun } from './bills.js';
 import { formatNotes } from './format.js';
+import { idleProxyNote } from './proxies.js';
 import { replayNotes } from './replay.js';
 
 type Run = ScoredRun &
@@ -13,7 +14,13 @@ type Run = ScoredRun &
     'estimate' | 'unit' | 'questions' | 'deadlineMs' | 'replay' | 'model' | 'certified' | 'certification'
   > & { ledgers: readonly Ledger[]; live: boolean };
 
-function* armNotes({ arm, rates, factsheet, compaction, outcomes, timeouts }: ScoredArm, run: Run): Generator<Note> {
+function* armNotes(
+  { arm, rates, factsheet, compaction, proxy, outcomes, timeouts }: ScoredArm,
+  run: Run,
+): Generator<Note> {
+  const idle = idleProxyNote({ arm, proxy }, run.trials, run.protocol);
+  if (idle) yield idle;
+  if (!run.live && !proxy && isProxy(run.protocol, arm)) yield { code: 'proxyNotStarted', arm };
   const coverage = factsheet?.coverage ?? 0;
   if (rates && coverage >= SHEET_HOLDS_NEARLY_ALL) yield { code: 'sheetHeldAll', arm, coverage };
   if (compaction?.fallsBack) yield { code: 'fallsBack', arm };
@@ -25,22 +32,14 @@ function* armNotes({ arm, rates, factsheet, compaction, outcomes, timeouts }: Sc
   if (timeouts === 0 && outcomes.truncated > 0) yield { code: 'outputCap', arm, probes: outcomes.truncated };
 }
 
-function* basisNotes({
-  protocol: { model },
-  estimate,
-  unit,
-  questions,
-  arms,
-  trials,
-  ledgers,
-  live,
-}: Run): Generator<Note> {
+function* basisNotes({ protocol, estimate, unit, questions, arms, trials, ledgers, live }: Run): Generator<Note> {
+  const { model } = protocol;
   if (estimate?.usd?.greatest && !model.capsReasoning) yield { code: 'reasoningUncapped', model: model.id };
   if (unit === 'case' && ledgers.length === 1 && questions.unique < questions.asked / 2) {
     yield { code: 'casesOverlap', questions: questions.unique };
   }
   if (trials.some(({ exchanges }) => exchanges.some(({ final }) => final?.submission))) yield { code: 'noLatency' };
-  const waiting = arms.filter(({ tokens }) => tokens === null).map(({ arm }) => arm);
+  const waiting = arms.filter(({ arm, tokens }) => tokens === null && !isProxy(protocol, arm)).map(({ arm }) => arm);
   if (!live && waiting.length > 0) yield { code: 'sizeUnknown', arms: waiting };
 }
 

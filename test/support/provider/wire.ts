@@ -39,9 +39,21 @@ export function errorBody(api: Call['api'], type: string, message: string, code:
   return api === 'messages' ? { type: 'error', error: { type, message } } : { error: { message, type, code } };
 }
 
+/** The text and image blocks of messages, tool calls and tool results. */
+function leavesOf(item: Json): Json[] {
+  if (!item) return [];
+  if (typeof item === 'string') return [{ text: item }];
+  if (Array.isArray(item)) return item.flatMap(leavesOf);
+  if ('text' in item || item.source || item.image_url) return [item];
+  const json = item.arguments ?? item.function?.arguments;
+  const input = json ? JSON.parse(json) : item.input;
+  return leavesOf([item.content, item.tool_calls, item.output, input?.input]);
+}
+
 export function partsOf(api: Call['api'], body: Json): Pick<Call, 'texts' | 'images' | 'prompt'> {
   if (api === 'typesafe') return { texts: [], images: [], prompt: JSON.stringify(body.questions) };
-  const parts: Json[] = (body.input ?? body.messages).flatMap((message) => message.content);
+  const tools = body.tools && JSON.stringify(body.tools);
+  const parts = leavesOf([tools, body.system, body.instructions, body.input ?? body.messages]);
   const texts = parts.filter((part) => 'text' in part).map((part) => part.text);
   const images = parts
     .filter((part) => !('text' in part))

@@ -1,0 +1,41 @@
+import pLimit from 'p-limit';
+import { type Arm, NotPackedYet, type PackContext, type Packed } from '../../core/arm.js';
+import type { TokenCounter } from '../../core/client.js';
+import { unpackedArm } from '../../core/protocol.js';
+import type { Transcript } from '../../core/transcript.js';
+import { flatten, toConversation } from './conversation.js';
+import type { ProxySettings } from './forward.js';
+
+// A port is free only until the next program takes it, so one proxy runs at a time.
+const inTurn = pLimit(1);
+
+interface Settings extends Pick<TokenCounter, 'imageTokens'> {
+  /** Without it the arm packs nothing. */
+  mayStart: boolean;
+}
+
+/** A proxy's arm, and the one that shows the same conversation unpacked. */
+export function proxyArms(proxy: ProxySettings, { mayStart, imageTokens }: Settings): [packed: Arm, unpacked: Arm] {
+  function showUnpacked(transcript: Transcript): Packed {
+    const conversation = toConversation(transcript, proxy.system);
+    return { parts: flatten(conversation), conversation };
+  }
+
+  async function pack(transcript: Transcript, { countTokens, signal }: PackContext): Promise<Packed> {
+    if (!mayStart) throw new NotPackedYet();
+    const { forward } = await import('./forward.js');
+    const given = toConversation(transcript, proxy.system);
+    const conversation = await inTurn(() => {
+      signal?.throwIfAborted();
+      return forward(proxy, given, { countTokens, imageTokens, signal });
+    }).catch((error: unknown) => {
+      throw signal?.aborted ? new NotPackedYet() : error;
+    });
+    return { parts: flatten(conversation), conversation, unpacked: flatten(given) };
+  }
+
+  return [
+    { name: proxy.name, parsed: {}, pack },
+    { name: unpackedArm(proxy.name), parsed: {}, pack: showUnpacked },
+  ];
+}

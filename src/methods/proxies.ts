@@ -1,0 +1,34 @@
+import { isProxy } from '../core/protocol.js';
+import type { CaseSlot } from '../journal/records.js';
+import { wordNote } from '../report/wording.js';
+import { openCase } from '../run/cases.js';
+import type { Runner } from '../run/execute.js';
+import { Trial } from '../run/trial.js';
+import { idleProxyNote } from '../scoring/notes/proxies.js';
+import { summariseProxy } from '../scoring/packing.js';
+import { type ScoredTrial, scoreTrial } from '../scoring/scored-trials.js';
+
+const MOST_CASES_TRIED = 8;
+
+/** Before anything is paid: packs cases through each proxy until one is imaged, and warns if none is. */
+export async function tryProxies(runner: Runner, slots: readonly CaseSlot[]): Promise<void> {
+  const { setup, store, halt, emit } = runner;
+  const { ledger } = store;
+  const { protocol } = setup.manifest;
+  if (ledger.holdsPaidWork) return;
+  for (const arm of protocol.arms.filter((one) => isProxy(protocol, one))) {
+    const tried: ScoredTrial[] = [];
+    const findNote = (): ReturnType<typeof idleProxyNote> =>
+      idleProxyNote({ arm, proxy: summariseProxy(tried, null) }, tried, protocol);
+    for (const slot of slots.filter(({ arms }) => arms.includes(arm)).slice(0, MOST_CASES_TRIED)) {
+      const key = { case: slot.case, arm };
+      if (!ledger.trial(key)?.shown) await new Trial(openCase(slot, setup, store), arm, runner).run('measure');
+      const trial = scoreTrial(ledger, key);
+      if (halt.isSet || trial === undefined) return;
+      tried.push(trial);
+      if (!findNote()) break;
+    }
+    const note = findNote();
+    if (note) emit({ type: 'warning', message: wordNote(note) });
+  }
+}

@@ -1,0 +1,19 @@
+import { meanBy } from '../../base/numbers.js';
+import type { Note } from '../../core/notes.js';
+import { type Protocol, SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
+import type { ScoredArm } from '../../core/summary.js';
+import type { ScoredTrial } from '../scored-trials.js';
+
+/** Says so when a proxy did too little to its cases for a score to tell anything about its pages. */
+export function idleProxyNote(
+  { arm, proxy }: Pick<ScoredArm, 'arm' | 'proxy'>,
+  trials: readonly ScoredTrial[],
+  { model }: Protocol,
+): Note | undefined {
+  if (proxy === null) return undefined;
+  const { cases, casesImaged, textShare } = proxy;
+  const chars = Number(meanBy(trials, ({ source }) => source.chars).toPrecision(2));
+  if (casesImaged === 0) return { code: 'proxyImagedNothing', arm, cases, chars, model: model.id };
+  const share = textShare ?? 0;
+  return share >= SHEET_HOLDS_NEARLY_ALL ? { code: 'proxyLeftText', arm, share } : undefined;
+}

@@ -2,42 +2,40 @@ import { InputError, suggestion } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import type { PageDescription, ParsedArm } from '../core/arm.js';
 import { isControl, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
-import { FOCUS_ROWS } from '../render/focus/font.js';
-import type { FontLibrary } from '../render/fonts/fonts.js';
+import { type PageNames, resolvePageNames } from '../render/fonts/names.js';
 import { COMPACTORS, findCompactor } from './compactors/table.js';
 import { PAGE_OPTIONS, pageOptions } from './page-options.js';
 import { exampleWords, parseWord } from './words.js';
 
 const WHOLE_ARMS = [TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS.map(({ name }) => name)];
 
-const ANY_FONT = { has: (): boolean => true, names: [] };
-
-export const RESERVED_NAMES: readonly string[] = [...WHOLE_ARMS, ...PAGE_OPTIONS.map(({ name }) => name)];
+/** What no part of the user's may be called. A later option is told by its place in an arm's name, and reserves nothing. */
+export const RESERVED_NAMES: readonly string[] = [...WHOLE_ARMS, 'factsheet', 'reflow', 'grid', 'color', 'refetch'];
 
 /** Reads `[compactor+]page[+option...]`, a compactor alone, `text` or `none`. */
-export function parseArmName(name: string, fonts: Pick<FontLibrary, 'has' | 'names'> = ANY_FONT): ParsedArm {
+export function parseArmName(name: string, pages: PageNames = resolvePageNames()): ParsedArm {
   if (isControl(name)) return {};
   const words = name.split('+');
   const compactor = parseWord(words[0] ?? '', COMPACTORS);
   const [font, ...rest] = compactor ? words.slice(1) : words;
   if (font === undefined) return { compactor };
-  if (!fonts.has(font)) throw unknownWordError(name, font, [...fonts.names, ...WHOLE_ARMS]);
+  const base = pages.find(font);
+  if (base === undefined) throw unknownWordError(name, font, [...pages.names, ...WHOLE_ARMS]);
   const options = rest.map((word) => {
     const option = parseWord(word, PAGE_OPTIONS);
     if (option === undefined) throw unknownWordError(name, word, exampleWords(PAGE_OPTIONS));
     return [option.name, option.value ?? true];
   });
-  const page: PageDescription = { font, ...Object.fromEntries(options) };
-  if (!FOCUS_ROWS.has(font)) return { compactor, page };
-  const unfit = pageOptions(page).find(({ needsCells }) => needsCells)?.name;
+  const page: PageDescription = { ...base, ...Object.fromEntries(options) };
+  const unfit = page.kind === 'focus' && pageOptions(page).find(({ needsCells }) => needsCells)?.name;
   if (unfit)
     throw new InputError(`"${unfit}" needs a page of equal cells, which ${font} is not. Remove it from "${name}".`);
-  return { compactor, page: { ...page, reflow: true } };
+  return { compactor, page };
 }
 
 /** The same for two names of one arm, whatever the order of their options and however often each is given. */
 export function armKey({ compactor, page }: ParsedArm): string {
-  return hashJson([compactor?.name, compactor?.value && Number(compactor.value), page]);
+  return hashJson([compactor?.name, compactor?.value && Number(compactor.value), { ...page, name: undefined }]);
 }
 
 /** The fixed wording that an arm sends to any model. */
@@ -47,7 +45,8 @@ export function armPrompts(arm: ParsedArm): string[] {
 }
 
 function unknownWordError(name: string, word: string, known: readonly string[]): InputError {
-  const hint = RESERVED_NAMES.includes(word) ? ` "${word}" cannot stand there.` : suggestion(word, known);
+  const isMisplaced = [...WHOLE_ARMS, ...exampleWords(PAGE_OPTIONS)].includes(word);
+  const hint = isMisplaced ? ` "${word}" cannot stand there.` : suggestion(word, known);
   const [compactors, options] = [COMPACTORS, PAGE_OPTIONS].map((rules) => exampleWords(rules).join(', '));
   return new InputError(
     `Unknown arm "${name}".${hint} An arm is text, none, a compactor (${compactors}), or ` +

@@ -2,7 +2,6 @@ import type { Packed, PageDescription } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { PROMPTS } from '../core/prompts.js';
 import { LINE_MARK } from '../render/focus/design.js';
-import { FOCUS_ROWS } from '../render/focus/font.js';
 import type { Page } from '../render/pages.js';
 import { buildFactsheet, type FactsheetOptions } from './factsheet.js';
 import type { WordRule } from './words.js';
@@ -18,7 +17,7 @@ const FOCUS_PROMPT = `In the pages, ${LINE_MARK} marks a line break. Large text 
 /** The renderer gets the whole description, so an option that only changes the pixels needs nothing but its name. */
 interface PageOption extends WordRule {
   /** Its field of the description, which is set to its value or to true. */
-  name: Exclude<keyof PageDescription, 'font'>;
+  name: Exclude<keyof PageDescription, 'font' | 'kind' | 'name' | 'cell' | 'size'>;
   /** It needs equal cells, which a focus page does not have. */
   needsCells?: boolean;
   /** Sent after the pages. */
@@ -38,6 +37,7 @@ export const PAGE_OPTIONS: readonly PageOption[] = [
   { name: 'reflow', prompt: PAGE_PROMPTS.reflow, wording: [PAGE_PROMPTS.reflow] },
   { name: 'grid', needsCells: true },
   { name: 'color', needsCells: true },
+  { name: 'dark', needsCells: true },
   {
     name: 'refetch',
     wording: [PROMPTS.refetchOffer, PROMPTS.refetched],
@@ -50,7 +50,7 @@ const FOCUS_REFLOW: PageOption = { name: 'reflow', prompt: FOCUS_PROMPT, wording
 
 export function pageOptions(page: PageDescription): PageOption[] {
   const options = PAGE_OPTIONS.filter(({ name }) => page[name]);
-  return FOCUS_ROWS.has(page.font) ? options.map((one) => (one.name === 'reflow' ? FOCUS_REFLOW : one)) : options;
+  return page.kind === 'focus' ? options.map((one) => (one.name === 'reflow' ? FOCUS_REFLOW : one)) : options;
 }
 
 export function instruction(text: string): Part {

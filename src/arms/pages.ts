@@ -17,8 +17,8 @@ export async function packPages(
   { fonts, pageChars, factsheetTokens, page, countTokens, sizesOnly }: PageSettings & Omit<PackContext, 'consult'>,
 ): Promise<Packed> {
   const text = transcriptText(transcript);
-  const font = await fonts.load(description.font);
-  const { pages, escaped, locate } = layOut(text, font, { ...description, page, pageChars });
+  const font = await fonts.load(description);
+  const { pages, escaped, locate } = layOut(text, font, { ...description, page: description.size ?? page, pageChars });
   const options = pageOptions(description);
   const factsheet = { countTokens, budget: factsheetTokens };
   const effects = options.flatMap(({ effect }) => effect?.({ text, pages, factsheet }) ?? []);

@@ -56,7 +56,7 @@ export function addToolCommands(root: Command): void {
     .argument('<file>', 'a log or text file, or - for standard input')
     .requiredOption('--arm <arm>', 'an arm with pages, such as 7x10+reflow')
     .requiredOption('--out <dir>', 'the folder for the pages')
-    .option('--protocol <file>', 'a protocol file, for its fonts and model')
+    .option('--protocol <file>', 'a protocol file, for its fonts, pages and model')
     .addOption(jsonOption())
     .action(async (file: string, { json, ...options }: RenderOptions & Json) => {
       const rendering = await renderFile(file, options);
@@ -84,7 +84,7 @@ export function addToolCommands(root: Command): void {
     'fonts',
     'fonts --protocol protocol.yaml --json',
   ])
-    .option('--protocol <file>', 'a protocol file, to list its fonts too')
+    .option('--protocol <file>', 'a protocol file, to list its fonts and pages too')
     .addOption(jsonOption())
     .action(async ({ json, protocol }: Json & { protocol?: string }) => {
       const fonts = await inspectFonts({ protocol });

@@ -8,9 +8,9 @@ import { groupBy } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
-import type { Arm, CompactingModel, PackContext } from '../core/arm.js';
+import type { Arm, CompactingModel, PackContext, ParsedArm } from '../core/arm.js';
 import type { Size } from '../core/client.js';
-import { countPartTokens } from '../core/client.js';
+import { countPartTokens, parseSize, sizeText } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { isControl } from '../core/protocol.js';
@@ -22,7 +22,7 @@ import type { ChosenProxy } from './proxies.js';
 
 type ArmOptions = Pick<
   Options,
-  'fonts' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens' | 'live' | 'startProxies'
+  'fonts' | 'pages' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens' | 'live' | 'startProxies'
 >;
 
 export interface ArmSet {
@@ -35,6 +35,8 @@ export interface ArmSet {
   /** Two or more names that were given for one arm. */
   synonyms?: string[];
   page: Size;
+  /** The named pages that they use. */
+  pages: Options['pages'];
   fontHashes: Record<string, string>;
   proxyHashes?: Record<string, string>;
   imageTokens(size: Size): number;
@@ -45,28 +47,45 @@ const MAX_FONT_MEGABYTES = 100;
 /** `tail` keeps as many tokens as this arm takes, when the run has no page arm to match. */
 const DEFAULT_TAIL_REFERENCE = '5x8+reflow';
 
+function assertFreeName(name: string, what: 'font' | 'page'): void {
+  if (!/^\w[\w.-]*$/.test(name) || RESERVED_NAMES.includes(name) || name.startsWith('prune-')) {
+    throw new InputError(
+      `"${name}" cannot name a ${what}. Use letters, digits and hyphens, and no word that an arm name already has.`,
+    );
+  }
+}
+
 function userFonts({ fonts = {} }: ArmOptions): [string, { file: string; size?: number }][] {
   return Object.entries(fonts).map(([name, font]) => {
-    if (!/^\w[\w.-]*$/.test(name) || RESERVED_NAMES.includes(name) || name.startsWith('prune-')) {
-      throw new InputError(
-        `"${name}" cannot name a font. Use letters, digits and hyphens, and no word that an arm name already has.`,
-      );
-    }
+    assertFreeName(name, 'font');
     return [name, typeof font === 'string' ? { file: font } : font];
   });
 }
 
 export function fontLibraryFor(options: ArmOptions): FontLibrary {
-  return createFontLibrary(Object.fromEntries(userFonts(options)));
+  for (const name of Object.keys(options.pages ?? {})) assertFreeName(name, 'page');
+  return createFontLibrary(Object.fromEntries(userFonts(options)), options.pages);
 }
 
-function pageFor({ page }: ArmOptions, model: Model): Pick<ArmSet, 'page' | 'warnings'> {
-  const [width = model.page.width, height = model.page.height] = page?.split('x').map(Number) ?? [];
-  const size = { width, height };
-  if (!shrinks(model.billing, size)) return { page: size, warnings: [] };
-  const { seen } = billImage(model.billing, size);
-  const warning = `${model.id} will shrink a full ${width}x${height} page to ${seen.width}x${seen.height}, which blurs small glyphs. Leave out --page to get a size that it keeps.`;
-  return { page: size, warnings: [warning] };
+/** The run's page and the named ones that its arms use, with a warning for each that the model would shrink. */
+function pagesFor(options: ArmOptions, arms: ParsedArm[], model: Model): Pick<ArmSet, 'page' | 'pages' | 'warnings'> {
+  const shrinkWarning = (size: Size, remedy: string): string[] => {
+    if (!shrinks(model.billing, size)) return [];
+    const { seen } = billImage(model.billing, size);
+    return [
+      `${model.id} will shrink a full ${sizeText(size)} page to ${sizeText(seen)}, which blurs small glyphs. Leave out ${remedy} to get a size that it keeps.`,
+    ];
+  };
+  const page = options.page ? parseSize(options.page) : { ...model.page };
+  const used = Object.entries(options.pages ?? {}).filter(([name]) => arms.some((arm) => arm.page?.name === name));
+  return {
+    page,
+    pages: used.length > 0 ? Object.fromEntries(used) : undefined,
+    warnings: [
+      ...shrinkWarning(page, '--page'),
+      ...used.flatMap(([name, { size }]) => (size ? shrinkWarning(parseSize(size), `the "size" of "${name}"`) : [])),
+    ],
+  };
 }
 
 export async function armSetFor(
@@ -82,7 +101,7 @@ export async function armSetFor(
     typeof arm === 'string' && !proxies.some(({ name }) => name === arm);
   const named = new Map(chosen.flatMap((arm) => (isBuiltIn(arm) ? [[arm, parseArmName(arm, fonts)] as const] : [])));
   // A font that cannot be used is found now, not after other arms have been paid for.
-  for (const { page } of named.values()) if (page) await fonts.load(page.font);
+  for (const { page } of named.values()) if (page) await fonts.load(page);
 
   const imageTokens = (size: Size): number => {
     const { tokens, overhead } = billImage(model.billing, size);
@@ -133,6 +152,6 @@ export async function armSetFor(
     fontHashes: Object.fromEntries(fontHashes),
     proxyHashes: proxies.length > 0 ? Object.fromEntries(proxies.map(({ name, hash }) => [name, hash])) : undefined,
     imageTokens,
-    ...pageFor(options, model),
+    ...pagesFor(options, [...named.values()], model),
   };
 }

@@ -54,6 +54,7 @@ export async function resolveProtocol(options: Plan, parts: Parts): Promise<Prot
     arms: (options.arms ?? []).map((arm) => (typeof arm === 'string' ? arm : arm.name)),
     separateCases: localClient(client)?.remembersCases ?? false,
     page: armSet.page,
+    pages: armSet.pages,
     fonts: armSet.fontHashes,
     proxies: armSet.proxyHashes,
     summariser: endpoints.summariser?.id,

@@ -76,6 +76,14 @@ export interface PackContext {
 /** A page as an arm's name describes it: its font, and a field for each option that the name has. */
 export interface PageDescription {
   font: string;
+  /** Absent for a built-in font of equal cells. */
+  kind?: 'focus' | 'own';
+  /** Its name under `pages`, if it has one. */
+  name?: string;
+  /** By default the font's own. */
+  cell?: Size;
+  /** The largest page. By default the run's. */
+  size?: Size;
   /** Sends exact values as text beside the pages. */
   factsheet?: boolean;
   /** Draws a mark for each line feed, and carries on in the same row. */
@@ -84,6 +92,8 @@ export interface PageDescription {
   grid?: boolean;
   /** Changes ink from glyph to glyph. */
   color?: boolean;
+  /** Draws outline glyphs heavier. */
+  dark?: boolean;
   /** Numbers the pages, and lets the model ask for some of them as text. */
   refetch?: boolean;
 }

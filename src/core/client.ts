@@ -6,6 +6,16 @@ export interface Size {
   height: number;
 }
 
+export function sizeText({ width, height }: Size): string {
+  return `${width}x${height}`;
+}
+
+/** From `WxH`. */
+export function parseSize(text: string): Size {
+  const [width = 0, height = 0] = text.split('x').map(Number);
+  return { width, height };
+}
+
 export interface TextPart {
   type: 'text';
   text: string;

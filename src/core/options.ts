@@ -119,6 +119,12 @@ const task = z.strictObject({
   ask: z.enum(['together', 'separately']).describe("Whether a case's probes share one request.").optional(),
 });
 
+const namedPage = z.strictObject({
+  font: name.describe('A built-in font, or one under "fonts".'),
+  cell: size.describe("By default the font's own.").optional(),
+  size: size.describe("The largest page. By default the run's.").optional(),
+});
+
 const proxy = z.strictObject({
   command: z.array(z.string()).min(1).describe('The program and its arguments. {port} and {upstream} are filled in.'),
   env: z
@@ -179,6 +185,7 @@ const measured = z.strictObject({
   page: flag(size, '<WxH>', 'The largest page. By default what the model takes unshrunk, up to 768x1932.'),
   pageChars: positive.describe('The most characters on a page.'),
   fonts: z.record(name, z.union([name, z.strictObject({ file: name, size: z.number().positive().optional() })])),
+  pages: z.record(name, namedPage).describe('Each name becomes a page.'),
   proxies: z.record(name, proxy).describe('Programs that pack a request on its way. Each name becomes an arm.'),
   factsheetTokens: positive,
   tailTokens: positive,

@@ -46,7 +46,8 @@ export function sampleOf(transcript: Transcript): Sample {
 
 /** Lays the sample out, unpainted, to learn how much text a page holds and what is sent beside the pages. */
 export async function measurePages(arm: Arm, sample: Sample, counter: PageCounter): Promise<PageCost> {
-  const { page, countTokens, imageTokens, factsheetTokens } = counter;
+  const { countTokens, imageTokens, factsheetTokens } = counter;
+  const page = arm.parsed?.page?.size ?? counter.page;
   const consult = (): Promise<string> => Promise.reject(new Error('A replay calls no model.'));
   const { parts } = await arm.pack(
     { turns: [{ role: 'plain', text: sample.text }] },

@@ -8,8 +8,8 @@ export function fontListing(fonts: readonly FontReport[]): string {
   const coverage = terminalTable({
     title: 'Coverage',
     head: ['font', 'cell', 'glyphs', ...blocks],
-    rows: fonts.map(({ name, cell, glyphs, coverage }) => [
-      name,
+    rows: fonts.map(({ name, cell, size, glyphs, coverage }) => [
+      size ? `${name} (${size.width}x${size.height})` : name,
       `${cell.width}x${cell.height}`,
       whole(glyphs),
       ...blocks.map((block) => percent(coverage[block] ?? 0)),

@@ -10,7 +10,7 @@ test.each([
   ['prune', { compactor: { name: 'prune' } }],
   ['prune-.25+5x8', { compactor: { name: 'prune', value: '.25' }, page: { font: '5x8' } }],
   ['fixed-6x10+grid+reflow', { page: { font: 'fixed-6x10', grid: true, reflow: true } }],
-  ['focus-7', { page: { font: 'focus-7', reflow: true } }],
+  ['focus-7', { page: { font: 'focus-7', kind: 'focus', reflow: true } }],
 ])('the arm %s carries what its name says', (name, parsed) => {
   expect(build(name).parsed).toEqual(parsed);
 });

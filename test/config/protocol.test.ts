@@ -137,6 +137,7 @@ describe("a protocol's hash", () => {
       arms: { arms: ['text'] },
       page: { page: '512x512' },
       fonts: { fonts: { mine: file } },
+      pages: { pages: { mine: { font: '5x8' } }, arms: ['mine'] },
       proxies: { proxies: { mine: { command: ['proxy', '{port}', '{upstream}'] } }, arms: ['mine'] },
       summariser: { summariser: 'gpt-5.5' },
       scorer: { scorer: { model: 'other' } },

@@ -6,6 +6,7 @@ import { seededRandom } from '../../base/random.js';
 import type { CertifyLimits, Options } from '../../core/options.js';
 import { isControl } from '../../core/protocol.js';
 import { FOCUS_ROWS } from '../../render/focus/font.js';
+import { resolvePageNames } from '../../render/fonts/names.js';
 import type { CaseSource } from '../../run/setup.js';
 import { TARGETS } from '../../targets/targets.js';
 import type { Method, Plan } from '../methods.js';
@@ -68,7 +69,8 @@ export function planCertify(options: Options, cases: CaseSource): Plan {
   // The search runs a text control of its own.
   const ladder = arms.filter((arm) =>
     typeof arm === 'string'
-      ? !isControl(arm) && (!target || (!options.proxies?.[arm] && TARGETS[target].canDraw(parseArmName(arm))))
+      ? !isControl(arm) &&
+        (!target || (!options.proxies?.[arm] && TARGETS[target].canDraw(parseArmName(arm, resolvePageNames(options)))))
       : !target,
   );
   if (ladder.length === 0) {

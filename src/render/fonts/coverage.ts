@@ -11,6 +11,8 @@ export interface LookAlike {
 export interface FontReport {
   name: string;
   cell: Size;
+  /** For a page under `pages` that has a size of its own. */
+  size?: Size;
   /** Characters drawn with a real glyph, fallbacks included. */
   glyphs: number;
   /** By script or block, the share of its characters drawn with a real glyph. */
@@ -51,7 +53,8 @@ export async function describeFonts(library: FontLibrary): Promise<FontReport[]>
       members.filter((member) => drawn.has(member)).length / members.length,
     ]);
     const coverage = Object.fromEntries(shares);
-    return { name: font.name, cell: font.cell, glyphs: drawn.size, coverage, lookAlikes: lookAlikesOf(font) };
+    const size = library.find(font.name)?.size;
+    return { name: font.name, cell: font.cell, size, glyphs: drawn.size, coverage, lookAlikes: lookAlikesOf(font) };
   });
 }
 

@@ -23,6 +23,7 @@ export interface Face extends GlyphSource {
   cell: Size;
   /** Rows of the cell above the baseline. */
   baseline: number;
+  isOutline?: boolean;
 }
 
 /** The code points from `first` to `last`, both included. */

@@ -1,13 +1,15 @@
 import { createRequire } from 'node:module';
 import { memoised } from '../../base/collections.js';
 import { InputError, suggestion } from '../../base/errors.js';
-import type { Size } from '../../core/client.js';
+import type { PageDescription } from '../../core/arm.js';
+import { parseSize, type Size, sizeText } from '../../core/client.js';
 import { FOCUS_ROWS, loadFocusFont } from '../focus/font.js';
-import { bundledVersions, FIXED_CELLS, fixedName, readBundledFace } from './bundled.js';
+import { bundledVersions, readBundledFace } from './bundled.js';
 import { type Face, isVisible } from './face.js';
 import { fallbacksFor } from './fallbacks.js';
 import { fit, type Glyph } from './glyph.js';
-import { JETBRAINS_CELLS, jetbrainsFace } from './jetbrains.js';
+import { JETBRAINS_CELLS, jetbrainsFace, jetbrainsName } from './jetbrains.js';
+import { type OwnNames, type PageNames, resolvePageNames, SPLEEN_CELL } from './names.js';
 import { readUserFace, type UserFont } from './user-font.js';
 
 /** A face in a cell, with its fallbacks. */
@@ -20,53 +22,60 @@ export interface Font {
   codePoints(): Set<number>;
 }
 
-export interface FontLibrary {
-  /** The listed page names. */
-  names: string[];
-  /** True for the listed names and for any other `WxH`. */
-  has(name: string): boolean;
-  load(name: string): Promise<Font>;
+export interface FontLibrary extends PageNames {
+  /** The font of a page, given by its name or described. */
+  load(page: string | PageDescription): Promise<Font>;
 }
 
-const LISTED_SPLEEN_CELLS = ['5x8', '7x10', '9x12'];
-const SPLEEN_CELL = /^([1-9]\d*)x([1-9]\d*)$/;
 const MAX_CELL_SIDE = 64;
 // The smallest misc-fixed font has to fit, since it draws the escapes that a user's font cannot.
 const MIN_CELL: Size = { width: 4, height: 6 };
 
 /** The built-in fonts and the user's. A file is read, and a glyph drawn, once and only when needed. */
-export function createFontLibrary(userFonts: Record<string, UserFont> = {}): FontLibrary {
+export function createFontLibrary(userFonts: Record<string, UserFont> = {}, pages?: OwnNames['pages']): FontLibrary {
+  const pageNames = resolvePageNames({ fonts: userFonts, pages });
   const bundled = memoised(readBundledFace);
-  const faces = new Map<string, () => Face | Promise<Face>>([
-    ...FIXED_CELLS.map(fixedName).map((name) => [name, (): Face => bundled(name)] as const),
-    ...[...JETBRAINS_CELLS].map(
-      ([size, cell]) => [`jetbrains-${size}`, (): Promise<Face> => jetbrainsFace(size, cell)] as const,
-    ),
-  ]);
-  const has = (name: string): boolean => faces.has(name) || FOCUS_ROWS.has(name) || SPLEEN_CELL.test(name);
-  for (const [name, font] of Object.entries(userFonts)) {
-    if (has(name)) {
-      throw new InputError(`"${name}" is the name of a built-in page. Give the font ${font.file} another.`);
-    }
-    faces.set(name, async () => withMinimumCell(await readUserFace(font)));
-  }
-  const names = [...LISTED_SPLEEN_CELLS, ...faces.keys(), ...FOCUS_ROWS.keys()];
 
-  const load = memoised(async (name: string): Promise<Font> => {
-    if (!has(name)) throw new InputError(`There is no font "${name}".${suggestion(name, names)}`);
-    const focusRow = FOCUS_ROWS.get(name);
-    if (focusRow !== undefined) return loadFocusFont(name, focusRow, bundled);
-    const face = (await faces.get(name)?.()) ?? bundled('spleen-5x8');
-    const [, width = face.cell.width, height = face.cell.height] = SPLEEN_CELL.exec(name)?.map(Number) ?? [];
-    if (width < face.cell.width || height < face.cell.height) {
-      throw new InputError(`A ${name} cell is too small for Spleen. Use 5x8 or larger, fixed-4x6 or fixed-5x7.`);
+  async function readFace({ font, kind, dark }: PageDescription): Promise<Face> {
+    const own = kind === 'own' && userFonts[font];
+    if (own) return withMinimumCell(await readUserFace(own, dark));
+    const jetbrains = [...JETBRAINS_CELLS].find(([size]) => jetbrainsName(size) === font);
+    if (jetbrains) return jetbrainsFace(...jetbrains, dark);
+    return bundled(SPLEEN_CELL.test(font) ? 'spleen-5x8' : font);
+  }
+
+  async function open(page: PageDescription): Promise<Font> {
+    const { font, name = font } = page;
+    const focusRow = page.kind === 'focus' && FOCUS_ROWS.get(font);
+    if (focusRow) return loadFocusFont(name, focusRow, bundled);
+    const face = await readFace(page);
+    if (page.dark && !face.isOutline) {
+      throw new InputError(`"dark" is for outline fonts, and ${font} is a bitmap font. Remove it from the arm.`);
     }
-    if (Math.max(width, height) > MAX_CELL_SIDE) {
+    const isSpleen = SPLEEN_CELL.test(font);
+    const cell = page.cell ?? (isSpleen ? parseSize(font) : face.cell);
+    if (cell.width < face.cell.width || cell.height < face.cell.height) {
+      const way = isSpleen
+        ? 'Spleen. Use 5x8 or larger, fixed-4x6 or fixed-5x7'
+        : `${font}. Give "${name}" one of ${sizeText(face.cell)} or larger`;
+      throw new InputError(`A ${sizeText(cell)} cell is too small for ${way}.`);
+    }
+    if (Math.max(cell.width, cell.height) > MAX_CELL_SIDE) {
       throw new InputError(`The cell of "${name}" is too large. Keep each side to ${MAX_CELL_SIDE} px or less.`);
     }
-    return composeFont(name, face, { width, height }, bundled);
-  });
-  return { names, has, load };
+    return composeFont(name, face, cell, bundled);
+  }
+
+  const opened = new Map<string, Promise<Font>>();
+  async function load(given: string | PageDescription): Promise<Font> {
+    const page = typeof given === 'string' ? pageNames.find(given) : given;
+    if (!page) throw new InputError(`There is no font "${given}".${suggestion(String(given), pageNames.names)}`);
+    const key = JSON.stringify([page.name, page.font, page.cell, page.dark]);
+    const font = opened.get(key) ?? open(page);
+    opened.set(key, font);
+    return font;
+  }
+  return { ...pageNames, load };
 }
 
 /** Everything outside this package's code that decides a page's pixels. */

@@ -16,8 +16,12 @@ export const JETBRAINS_CELLS: ReadonlyMap<number, Size> = new Map([
   [16, { width: 10, height: 17 }],
 ]);
 
-export async function jetbrainsFace(size: number, cell: Size): Promise<Face> {
+export function jetbrainsName(size: number): string {
+  return `jetbrains-${size}`;
+}
+
+export async function jetbrainsFace(size: number, cell: Size, dark?: boolean): Promise<Face> {
   const font = await readPackagedFont('jetbrains-mono', 400);
-  const face = measuredFace(font(size), 'JetBrains Mono');
+  const face = measuredFace(font(size, 1, dark), 'JetBrains Mono');
   return { ...face, cell, baseline: face.baseline + Math.floor((cell.height - face.cell.height) / 2) };
 }

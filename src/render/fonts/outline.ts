@@ -3,8 +3,13 @@ import { sha256 } from '../../base/hash.js';
 import { type Bitmap, type Face, type GlyphSource, VISIBLE_ASCII } from './face.js';
 import { trim } from './glyph.js';
 
-/** The glyphs at `size` px, widened by `stretch`. They are drawn one at a time, so that no ligature forms. */
-export type OutlineFont = (size: number, stretch?: number) => GlyphSource;
+/**
+ * The glyphs at `size` px, widened by `stretch`. They are drawn one at a time, so that no ligature forms. Canvas smooths
+ * light text more heavily than dark text, so `dark` glyphs are drawn white on black.
+ */
+export type OutlineFont = (size: number, stretch?: number, dark?: boolean) => GlyphSource;
+
+const [RED, ALPHA] = [0, 3];
 
 /** Opens a TrueType, OpenType or WOFF font. `name` is used in errors. */
 export async function openOutlineFont(file: Buffer, name: string): Promise<OutlineFont> {
@@ -15,7 +20,7 @@ export async function openOutlineFont(file: Buffer, name: string): Promise<Outli
   if (mapped === undefined || (!GlobalFonts.has(family) && GlobalFonts.register(file, family) === null)) {
     throw new InputError(`The font ${name} is damaged or cut short. Export or download it again.`);
   }
-  return (size, stretch = 1) => {
+  return (size, stretch = 1, dark = false) => {
     const em = Math.ceil(size);
     const [side, penX, penY] = [3 * em, em, 2 * em];
     const context = createCanvas(side, side).getContext('2d');
@@ -27,9 +32,14 @@ export async function openOutlineFont(file: Buffer, name: string): Promise<Outli
         if (!mapped.has(codePoint)) return undefined;
         const character = String.fromCodePoint(codePoint);
         context.clearRect(0, 0, side / stretch, side);
+        if (dark) {
+          context.fillStyle = 'black';
+          context.fillRect(0, 0, side / stretch, side);
+          context.fillStyle = 'white';
+        }
         context.fillText(character, penX / stretch, penY);
         const { data } = context.getImageData(0, 0, side, side);
-        const ink = new Uint8Array(side * side).map((_, index) => data[4 * index + 3] as number);
+        const ink = new Uint8Array(side * side).map((_, index) => data[4 * index + (dark ? RED : ALPHA)] as number);
         const advance = context.measureText(character).width * stretch;
         return { width: side, height: side, ink, left: -penX, top: penY, advance };
       },
@@ -63,5 +73,5 @@ export function measuredFace(source: GlyphSource, name: string): Face {
   // Advances come in floating point, where 6 can be 6.000001.
   const width = Math.ceil(Math.max(...ascii.map(({ advance }) => advance)) - 0.01);
   const height = baseline + Math.max(...ascii.map((glyph) => glyph.height - glyph.top));
-  return { ...source, cell: { width, height }, baseline };
+  return { ...source, cell: { width, height }, baseline, isOutline: true };
 }

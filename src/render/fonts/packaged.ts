@@ -16,8 +16,8 @@ const openFile = memoised((file: string): Promise<OutlineFont> => {
 export async function readPackagedFont(family: string, weight: number): Promise<OutlineFont> {
   const files = SUBSETS.map((subset) => `@fontsource/${family}/files/${family}-${subset}-${weight}-normal.woff2`);
   const fonts = await Promise.all(files.map(openFile));
-  return (size, stretch) => {
-    const subsets = fonts.map((font) => font(size, stretch));
+  return (...style) => {
+    const subsets = fonts.map((font) => font(...style));
     return {
       codePoints: (): number[] => subsets.flatMap((subset) => [...subset.codePoints()]),
       bitmap: (codePoint: number): Bitmap | undefined =>

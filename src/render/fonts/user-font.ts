@@ -23,7 +23,7 @@ const OTHER_FORMATS: Record<string, string> = {
 };
 
 /** Reads a font file of the user's, telling its format by its content. */
-export async function readUserFace({ file, size = SIZES.usual }: UserFont): Promise<Face> {
+export async function readUserFace({ file, size = SIZES.usual }: UserFont, dark?: boolean): Promise<Face> {
   const bytes = readUserFile(file, 'font', MAX_MEGABYTES);
   if (bytes.length === 0) throw new InputError(`The font ${file} is empty.`);
   const start = bytes.toString('latin1', 0, 4);
@@ -33,7 +33,7 @@ export async function readUserFace({ file, size = SIZES.usual }: UserFont): Prom
         `The font ${file} cannot be drawn at ${size} px. Give a size from ${SIZES.least} to ${SIZES.most}.`,
       );
     }
-    return measuredFace((await openOutlineFont(bytes, file))(size), file);
+    return measuredFace((await openOutlineFont(bytes, file))(size, 1, dark), file);
   }
   const other = Object.entries(OTHER_FORMATS).find(([magic]) => start.startsWith(magic));
   if (other !== undefined) throw new InputError(`The font ${file} ${other[1]}`);

@@ -31,7 +31,7 @@ export interface PxpipePage {
 /** How pxpipe would draw an arm, or why it cannot. */
 export function pxpipePage(arm: ParsedArm): PxpipePage | string {
   if (arm.compactor || !arm.page) return 'it draws the whole text as pages';
-  const { font: page, ...options } = arm.page;
+  const { font: page, kind: _kind, ...options } = arm.page;
   const spleen = /^(\d+)x(\d+)$/.exec(page)?.map(Number);
   const cell = spleen
     ? { width: spleen[1] ?? 0, height: spleen[2] ?? 0 }

@@ -1,7 +1,7 @@
 import { InputError, suggestion } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import type { PageDescription, ParsedArm } from '../core/arm.js';
-import { isControl, NO_CONTEXT_ARM, TEXT_ARM } from '../core/protocol.js';
+import { isControl, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import { type PageNames, resolvePageNames } from '../render/fonts/names.js';
 import { COMPACTORS, findCompactor } from './compactors/table.js';
 import { PAGE_OPTIONS, pageOptions } from './page-options.js';
@@ -31,6 +31,15 @@ export function parseArmName(name: string, pages: PageNames = resolvePageNames()
   if (unfit)
     throw new InputError(`"${unfit}" needs a page of equal cells, which ${font} is not. Remove it from "${name}".`);
   return { compactor, page };
+}
+
+/** An arm of a stored run, unless it is a proxy or the user's own. Format 1 did not record those, so a name may not parse. */
+export function parseBuiltIn(arm: string, protocol: Protocol): ParsedArm | undefined {
+  try {
+    return protocol.own?.arms?.[arm] ? undefined : parseArmName(arm, resolvePageNames(protocol));
+  } catch {
+    return undefined;
+  }
 }
 
 /** The same for two names of one arm, whatever the order of their options and however often each is given. */

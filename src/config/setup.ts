@@ -62,8 +62,10 @@ interface Reading {
 }
 
 async function setUp(choice: string | ModelDescription, reading: Reading): Promise<Setup> {
-  const { defaulted, options, logs, source } = reading;
-  const chosen = chooseModel(choice, options.price);
+  const { command, defaulted, logs, source } = reading;
+  const chosen = chooseModel(choice, reading.options.price);
+  const options =
+    (!reading.isFormat1 && METHODS[command].fitToModel?.(reading.options, chosen.model)) || reading.options;
   // Format 1 left thinking off at any effort, and one run must not mix replies with and without it.
   if (reading.isFormat1) chosen.model.effortNeedsThinking = undefined;
   const { arms = [], out, models, live = false } = options;

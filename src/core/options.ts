@@ -223,7 +223,7 @@ export const PROTOCOL_KEYS = {
   $schema: name,
   ...measured.shape,
   models: z.array(model).min(1).describe('Several models: one run each, and a joint report.'),
-  target: flag(z.enum(['pxpipe']), '<proxy>', 'Keeps the ladder to arms that this proxy can draw.'),
+  target: flag(z.enum(['pxpipe']), '<proxy>', 'Tests the pages that this proxy will draw for the model.'),
   ...transport.shape,
 };
 

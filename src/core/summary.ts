@@ -158,6 +158,8 @@ export interface Certification {
   steps: LadderStep[];
   /** For each arm that was asked: how often it failed each criterion, in the order of `criteria`. */
   failures: Record<string, Rate[]>;
+  /** The targets that the certified arm can be exported to. */
+  targets: string[];
   /** Why the verdict is `undecided`. */
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'trialLimit' | null;
 }

@@ -1,11 +1,16 @@
 import { join, resolve } from 'node:path';
+import { parseBuiltIn } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
+import { isFormat1 } from '../config/earlier-runs.js';
+import { keptOptions } from '../config/kept-inputs.js';
+import type { Protocol } from '../core/protocol.js';
 import { isProxy } from '../core/protocol.js';
 import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
-import { parseBuiltIn } from '../methods/conclusion.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
+import { resolveModel } from '../models/models.js';
+import { type Rates, rateCardOf } from '../replay/rates.js';
 import type { RunControls } from '../run/execute.js';
 import { type ExportedProfile, TARGETS } from '../targets/targets.js';
 import { compare } from './compare.js';
@@ -64,10 +69,18 @@ export async function merge(folders: readonly string[], out: string, options: Re
   return merged;
 }
 
+/** A price is no part of the protocol, so it is the one that the run was given, or else today's on the list. */
+function readRates(folder: string, { model }: Protocol): Rates | undefined {
+  const kept = keptOptions(folder);
+  const price = (typeof kept?.model === 'object' ? kept.model.price : undefined) ?? kept?.price;
+  return rateCardOf(resolveModel({ ...model, price }))?.(1);
+}
+
 /** The verdict is read off the journal again, so an edited summary changes nothing. */
 export function profile(folder: string): ExportedProfile {
   const ledger = readRun(folder);
   const { summary } = analyse([ledger], { folder });
+  const { protocol } = ledger.manifest;
   const { client, certified, command, verdict } = summary;
   if (client === 'ocr') {
     throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
@@ -78,13 +91,19 @@ export function profile(folder: string): ExportedProfile {
       `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
     );
   }
-  if (isProxy(ledger.manifest.protocol, certified)) {
+  if (isProxy(protocol, certified)) {
     throw new InputError(
       `${folder} certifies the proxy ${certified} as its protocol runs it, so there is no profile to export.`,
     );
   }
-  const parsed = parseBuiltIn(certified, summary);
+  const parsed = parseBuiltIn(certified, protocol);
   if (!parsed) throw new InputError(`pxpipe cannot draw ${certified}: it is an arm of your own, whatever its name.`);
   const arm = { ...parsed, name: certified };
-  return TARGETS.pxpipe.export({ summary, protocol: ledger.manifest.protocol, arm });
+  return TARGETS.pxpipe.export({
+    summary,
+    protocol,
+    arm,
+    rates: readRates(folder, protocol),
+    isFormat1: isFormat1(ledger.manifest),
+  });
 }

@@ -1,6 +1,4 @@
-import { parseArmName } from '../arms/names.js';
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
-import type { ParsedArm } from '../core/arm.js';
 import type { ArmSummary, Conclusion, CostLimit } from '../core/summary.js';
 import { replaySentence } from '../report/cost/run.js';
 import type { Figures, Method } from './methods.js';
@@ -20,15 +18,6 @@ export function content({ cases }: Figures): string {
 
 export function saving({ savings, savingsBasis }: ArmSummary): string {
   return `${percent(savings ?? 0)} of the transcript's input tokens (${savingsBasis})`;
-}
-
-/** An arm by its name, unless it is the user's own. Format 1 did not record that, so a name may not parse. */
-export function parseBuiltIn(arm: string, { own }: Pick<Figures, 'own'>): ParsedArm | undefined {
-  try {
-    return own.arms.includes(arm) ? undefined : parseArmName(arm);
-  } catch {
-    return undefined;
-  }
 }
 
 function ownParts({ own, client, task }: Figures): string[] {

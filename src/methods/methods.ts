@@ -1,3 +1,4 @@
+import type { Model } from '../core/model.js';
 import type { Note } from '../core/notes.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
@@ -44,6 +45,8 @@ export interface Method {
   format1Defaults?: Options;
   /** Settles the arms and limits, and refuses options that the method cannot work with. */
   plan(options: Options, cases: CaseSource): Plan;
+  /** Settles what depends on the model. Format 1 had no such step, so its runs go on without it. */
+  fitToModel?(plan: Plan, model: Model): Plan;
   run(runner: Runner): Promise<void>;
   /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
   judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;

@@ -23,7 +23,7 @@ import {
 /** Where a search for a certificate stands. */
 export interface SearchState {
   verdict: LadderResult['verdict'];
-  certification: Omit<Certification, 'failures'>;
+  certification: Omit<Certification, 'failures' | 'targets'>;
   /** What the verdict rests on: the text control, and each arm's trials up to the one that decided it. */
   trials: ScoredTrial[];
   /** The trials to have outstanding now; none once the search is over. */

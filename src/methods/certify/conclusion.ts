@@ -2,16 +2,7 @@ import { counted, exactPercent, percent, whole } from '../../base/display.js';
 import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
 import type { ArmSummary, Certification, Conclusion } from '../../core/summary.js';
 import { TARGETS } from '../../targets/targets.js';
-import {
-  CHECK_CONTROL,
-  CONTROL_FAILED,
-  content,
-  FIX_DELIVERY,
-  parseBuiltIn,
-  sample,
-  saving,
-  unfinished,
-} from '../conclusion.js';
+import { CHECK_CONTROL, CONTROL_FAILED, content, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
 
 function sheetBasis({ factsheet }: ArmSummary): string {
@@ -29,13 +20,12 @@ function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[
   ];
 }
 
-function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
+function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps, targets }: Certification): Conclusion {
   const shapes = criteria.flatMap(({ shape }) => shape ?? []);
-  const parsed = parseBuiltIn(arm.arm, summary);
-  const exports = Object.entries(arm.proxy ? {} : TARGETS).map(([name, target]) =>
-    parsed && target.canDraw(parsed)
+  const exports = Object.keys(arm.proxy ? {} : TARGETS).map((name) =>
+    targets.includes(name)
       ? `"pxrecall profile RUN" prints it as a profile for ${name}.`
-      : `${name} cannot draw this arm; "certify --target ${name}" keeps to those that it can.`,
+      : `${name} cannot draw this arm for this model; "certify --target ${name}" keeps to those that it can.`,
   );
   const open = steps
     .filter(({ outcome }) => outcome === 'undecided' || outcome === 'notDelivered')

@@ -11,6 +11,7 @@ import type { ScoredTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../methods.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, flawlessTrials, MAX_TRIALS_AHEAD } from './ladder.js';
+import { targetsFor } from './target.js';
 
 function armVerdict(step: LadderStep, arm: ScoredArm): Pick<ScoredArm, 'verdict' | 'reasonCodes'> {
   if (arm.delivery.length > 0) return { verdict: 'inconclusive', reasonCodes: arm.delivery.map((code) => ({ code })) };
@@ -27,7 +28,8 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   const { verdict, certification: search, trials } = certifier.state();
   const asked = groupBy(trials, ({ arm }) => (arm === TEXT_ARM ? undefined : arm));
   const failures = Object.fromEntries([...asked].map(([arm, own]) => [arm, certifier.failureRates(own)]));
-  const certification = { ...search, failures };
+  const certified = verdict === 'certified' ? (search.steps.at(-1)?.arm ?? null) : null;
+  const certification = { ...search, failures, targets: targetsFor(certified, protocol) };
   const { ladder, excluded, steps, obstacle } = certification;
   const scope = { protocol, unit: 'case' as const, billing: runBilling(trials, protocol) };
 
@@ -53,7 +55,7 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
     candidate: null,
     arms: withFrontier(arms),
     verdict: live ? verdict : null,
-    certified: verdict === 'certified' ? (steps.at(-1)?.arm ?? null) : null,
+    certified,
     certification,
     isComplete: obstacle !== 'unfinished',
     notes,

@@ -15,6 +15,7 @@ import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
 import { judgeCertify } from './judge.js';
 import { CONTROL_CASES, flawlessTrials } from './ladder.js';
 import { runCertify } from './run.js';
+import { fitToTarget } from './target.js';
 
 const FORMAT_1_PAGES = [
   'fixed-4x6',
@@ -51,6 +52,7 @@ export const certify: Method = {
   defaults: () => ({ task: 'full', arms: LADDER }),
   format1Defaults: { task: 'recall', arms: FORMAT_1_LADDER },
   plan: planCertify,
+  fitToModel: fitToTarget,
   run: runCertify,
   judge: judgeCertify,
   conclude: concludeCertify,

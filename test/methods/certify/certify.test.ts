@@ -58,6 +58,8 @@ describe('certify', () => {
     expect(JSON.parse(value)).toEqual({
       'grok-4.5': {
         vision: { regime: 'patch', multiplier: 1 },
+        cacheReadRate: expect.any(Number),
+        outputRate: 3,
         stripCols: 108,
         maxHeightPx: 1932,
         style,
@@ -202,12 +204,6 @@ describe('certify', () => {
     expect(estimate.usd.least).toBeLessThan(estimate.usd.typical);
     expect(estimate.usd.typical).toBeLessThan(estimate.usd.greatest);
     expect(estimate.calls.greatest).toBeGreaterThan(800);
-  });
-
-  it('keeps to what pxpipe can draw when that is the target', async () => {
-    const { certification } = await certify({ out: scratch(), chars: 8000, target: 'pxpipe' });
-    const pages = ['5x8', '7x10', '9x12', 'jetbrains-10', 'jetbrains-12', 'jetbrains-14'];
-    expect(certification.ladder.toSorted()).toEqual(pages.map((page) => `${page}+reflow`));
   });
 
   it.each(['mined', 'arithmetic'])('refuses the %s task', async (task) => {

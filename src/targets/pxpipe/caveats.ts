@@ -1,0 +1,73 @@
+import { sizeText } from '../../core/client.js';
+import type { Certificate } from '../targets.js';
+import { CLAUDE_PAGE, isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
+import type { Profile } from './profile.js';
+import { SPLEEN } from './style.js';
+
+type Caveat = string | false;
+
+/** Where the pages that pxpipe will draw differ from those that were certified. */
+function pageCaveats({ arm, protocol }: Certificate, { historyStyle, style }: Profile): Caveat[] {
+  const size = arm.page?.size ?? protocol.page;
+  const shipped = shippedPage(protocol.model);
+  const isSpleen = historyStyle.font === SPLEEN.font;
+  return [
+    sizeText(size) !== sizeText(shipped) &&
+      `The certified page is ${sizeText(size)}, and pxpipe's own for this model is ${sizeText(shipped)}. ` +
+        (style || size.height === CLAUDE_PAGE.height
+          ? 'This value replaces it.'
+          : `The value sets the width, but pages will be up to ${CLAUDE_PAGE.height} px tall, which was not tested.`),
+    isSpleen &&
+      "ASCII is drawn with pxpipe's exact pixels; the ↵ mark and other non-ASCII glyphs share only its geometry.",
+    !isSpleen &&
+      (arm.page?.dark
+        ? "JetBrains Mono pages share pxpipe's geometry and its weight of ink, but not its exact pixels."
+        : 'The certified page was lighter than the one that pxpipe draws, which has 1.6 to 1.8 times the ink. The option "dark" matches it.'),
+    (historyStyle.grid || historyStyle.colorCycle) &&
+      "The grid's rules and the colours were not matched to pxpipe's pixel for pixel.",
+    !arm.page?.reflow &&
+      'The arm was not reflowed, and pxpipe reflows in production: its pages will be fuller than those certified.',
+    'pxpipe attaches its own factsheet of at most 96 entries. It was not part of this test, and its tokens lower the saving.',
+  ];
+}
+
+/** Which requests the value reaches, and what it changes in them. */
+function reachCaveats({ protocol: { model } }: Certificate, key: string, profile: Profile): Caveat[] {
+  return [
+    `pxpipe uses the profile only if ${key} is also listed in PXPIPE_MODELS.`,
+    `The key is a prefix: it also captures every model whose id starts with "${key}", and those were not tested.`,
+    !unprefixed(model.id).startsWith(key) &&
+      `The key is the vendor's spelling. If your agent asks pxpipe for "${model.id}", repeat the entry under "${unprefixed(model.id)}".`,
+    isClaude(key) &&
+      `The value replaces pxpipe's own history pages for this model (${shippedHistory(key)}) with ${profile.historyStyle.font} at ${profile.historyStripCols} columns.`,
+    profile.style
+      ? 'It also restyles the system prompt, the tools and large tool results, which were not tested apart and can then cost more than text.'
+      : 'The system prompt, the tools and large tool results keep their own pages, which this certificate does not cover.',
+    key.includes('qwen3.8-27b') && 'Any override of qwen3.8-27b removes its cap of 32 images in pxpipe.',
+    profile.cacheReadRate === undefined &&
+      'No price for cached input is known, so pxpipe reports savings at its own rate: 0.5 for a model that it does not know.',
+  ];
+}
+
+/** What the run itself leaves open. */
+function evidenceCaveats({ summary, arm, protocol: { model, effort, task } }: Certificate): Caveat[] {
+  const isBilled = summary.arms.some((one) => one.arm === arm.name && one.savingsBasis === 'billed');
+  const shapes = summary.certification?.criteria.flatMap(({ shape }) => shape ?? []) ?? [];
+  return [
+    !isBilled && 'The saving is predicted: this run saw no bill.',
+    summary.reader !== summary.model &&
+      `The pages were ${summary.reader}; nothing shows that ${model.id} gave those answers from raw pixels.`,
+    summary.cases.source === 'synthetic' && 'The transcripts were synthetic. Real pages can be harder.',
+    (summary.own.task || task.name !== 'full') &&
+      `The task was ${task.name}, so the certificate covers only its kinds of value (${shapes.join(', ')}). The default task, full, asks for every kind that an agent copies.`,
+    effort !== undefined && `It was measured at effort ${effort}, and may not hold at a lower one.`,
+  ];
+}
+
+export function caveatsFor(certificate: Certificate, key: string, profile: Profile): string[] {
+  return [
+    ...reachCaveats(certificate, key, profile),
+    ...pageCaveats(certificate, profile),
+    ...evidenceCaveats(certificate),
+  ].filter((caveat) => caveat !== false);
+}

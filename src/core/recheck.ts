@@ -1,0 +1,64 @@
+/** What a recheck is held against. It is part of the recheck's protocol, so its folder can be judged alone. */
+export interface RecheckBasis {
+  /** The hash of the certificate's protocol. */
+  certificate: string;
+  /** Counted from 1 among the certificate's rechecks. */
+  number: number;
+  /** The model that served the certificate, when the provider named it. */
+  servedBy?: string;
+  /** The input that the certified arm was billed beyond our prediction, per call, and what it saved. */
+  bill?: { calls: number; excess: number; deviation: number; savings: number };
+}
+
+export type RecheckVerdict = 'intact' | 'broken' | 'undecided';
+
+/** Whether a limit is shown to be broken, a gross failure of it is ruled out, or neither. */
+export type CriterionResult = 'broken' | 'cleared' | 'open';
+
+/** `count` of `total` probes failed. */
+export interface FailureCount {
+  count: number;
+  total: number;
+}
+
+export interface RecheckedCriterion {
+  name: string;
+  /** Set on the criteria of recall. */
+  shape?: string;
+  limit: number;
+  /** The failure rate that `intact` rules out. */
+  ruledOut: number;
+  failures: FailureCount;
+  /** In the cases that were asked as text. */
+  asText: FailureCount;
+  result: CriterionResult;
+}
+
+export interface Recheck {
+  number: number;
+  arm: string;
+  alpha: number;
+  /** The cases that the verdict rests on, apart from those asked as text. */
+  cases: number;
+  criteria: RecheckedCriterion[];
+  /** Why the verdict is `undecided`. */
+  obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'timeouts' | 'trialLimit' | null;
+  /** Each is null unless it differs from the certificate's. */
+  modelChange: { was: string; now: string } | null;
+  /** Input tokens a call, as the certificate's bills predict and as billed, and the saving with each. */
+  billChange: { was: number; now: number; savingsWas: number; savingsNow: number } | null;
+}
+
+/** One of a certificate's rechecks. */
+export interface PastRecheck {
+  folder: string;
+  startedAt: string | null;
+  /** `unreadable` is for a folder that is damaged, or that belongs to another certificate. */
+  verdict: RecheckVerdict | 'unreadable';
+  recheck: Recheck | null;
+}
+
+/** The latest recheck that did not end `undecided`, since one that did says nothing about those before it. */
+export function decidingRecheck(rechecks: readonly PastRecheck[] = []): PastRecheck | undefined {
+  return rechecks.findLast(({ verdict }) => verdict !== 'undecided');
+}

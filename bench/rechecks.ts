@@ -79,7 +79,11 @@ function rowsFor(task: 'full' | 'recall', correlation: number): Row[] {
   };
   const tripled = (only: string): Draw => atRates(({ name, limit }) => (name === only ? ruledOutRate(limit) : 0));
   return [
-    errorRow('every rate at its limit', 'broken', atRates(({ limit }) => limit)),
+    errorRow(
+      'every rate at its limit',
+      'broken',
+      atRates(({ limit }) => limit),
+    ),
     errorRow('hex misses at three times the limit', 'intact', tripled('hex recall')),
     errorRow('invention at three times the limit', 'intact', tripled('invention')),
     callsRow('a model that misreads 2% of hashes and 0.5% of the rest', 'intact', model(0.02, 0.005, 'wrong')),

@@ -1,11 +1,12 @@
 export type { Arm } from './core/arm.js';
 export type { Client } from './core/client.js';
 export type { CostSummary } from './core/cost.js';
-export type { Summary } from './core/summary.js';
+export type { ProtocolSummary as Summary, RecheckSummary } from './core/summary.js';
 export type { Task } from './core/task.js';
 export { grade } from './grading/grade.js';
 export { type CostOptions, cost } from './library/cost.js';
 export { certify, type RunOptions, sweep } from './library/measure.js';
+export { type RecheckOptions, recheck } from './library/recheck.js';
 export { factsheet, renderPages } from './library/render.js';
 export { report } from './library/report.js';
 export { type ResumeOptions, resume } from './library/resume.js';

@@ -9,7 +9,8 @@ export function exitCode(summaries: readonly Summary[], requirement?: Requiremen
     return EXIT.incomplete;
   }
   const isMissed = summaries.some(
-    (summary) => summary.verdict === 'none' || armsMissing(summary, requirement).length > 0,
+    (summary) =>
+      summary.verdict === 'none' || summary.verdict === 'broken' || armsMissing(summary, requirement).length > 0,
   );
   return isMissed ? EXIT.missed : EXIT.done;
 }

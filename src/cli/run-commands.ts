@@ -3,15 +3,15 @@ import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
 import type { Options } from '../core/options.js';
 import { PROTOCOL_KEYS, TRANSPORT_KEYS } from '../core/options.js';
-import type { Protocol } from '../core/protocol.js';
 import type { Manifest } from '../journal/records.js';
 import { measure, type RunOptions } from '../library/measure.js';
+import { type RecheckOptions, recheckRun } from '../library/recheck.js';
 import { merge, rebuild } from '../library/report.js';
 import type { ResumeOptions } from '../library/resume.js';
 import { resumeRun } from '../library/resume.js';
 import type { Report } from '../library/write-reports.js';
 import { jsonReport, textReport } from '../library/write-reports.js';
-import { METHODS } from '../methods/methods.js';
+import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { leftLines } from '../report/wording.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
 import { addKeyFlags, excerptsOption, jsonOption, number, requireOption, withExamples } from './flags.js';
@@ -51,10 +51,10 @@ const SWITCHES: [key: keyof Options, flag: string, help: string][] = [
 ];
 
 /** `program` is what followed `--` on the command line. */
-function addMethod(root: Command, name: Protocol['command'], program: readonly string[]): void {
-  const method = METHODS[name];
+function addMethod(root: Command, name: ProtocolCommand, program: readonly string[]): void {
+  const method = PROTOCOL_METHODS[name];
   const takes = (key: keyof Options): boolean =>
-    Object.values(METHODS).every((other) => other === method || !other.ownKeys.includes(key));
+    Object.values(PROTOCOL_METHODS).every((other) => other === method || !other.ownKeys.includes(key));
   const command = withExamples(root.command(name).description(method.help.summary), method.help.examples);
   addKeyFlags(command, (Object.keys(PROTOCOL_KEYS) as (keyof Options)[]).filter(takes), method.defaults({}));
   for (const [key, flag, help] of SWITCHES) if (takes(key)) command.option(flag, help);
@@ -86,15 +86,29 @@ function addMethod(root: Command, name: Protocol['command'], program: readonly s
     });
 }
 
+/** The flags of a command that starts from a run folder. */
+function addFolderFlags(command: Command): Command {
+  return addKeyFlags(command, [...TRANSPORT_KEYS.filter((key) => key !== 'out'), 'transcript']).option(
+    '--protocol <file>',
+    'a protocol file, for settings that the folder does not keep, such as headers',
+  );
+}
+
+/** What a command that starts from a folder would do with `--live`. */
+function showLeft(report: Report & { destination?: string }, json: boolean | undefined): void {
+  const [{ summary }] = report.analyses;
+  if (json) printJson({ ...summary, destination: report.destination ?? null });
+  else print(`${textReport(report)}\n${leftLines(summary, report.destination).join('\n')}\n`);
+}
+
 function addResume(root: Command, program: readonly string[]): void {
   const command = withExamples(root.command('resume').description('go on with a run from its folder alone'), [
     'resume runs/first',
     'resume runs/first --live --max-cost 25',
   ]);
-  addKeyFlags(command, [...TRANSPORT_KEYS.filter((key) => key !== 'out'), 'transcript'])
+  addFolderFlags(command)
     .argument('<run>', 'a run folder')
     .option('--no-wait', 'with a batch, exit with 4 instead of waiting for the replies')
-    .option('--protocol <file>', 'a protocol file, for settings that the folder does not keep, such as headers')
     .option('--corpus <file>', 'the file of a questions or select task, if the folder has no copy')
     .option('--live', 'send the requests; without it, show what is left')
     .addOption(requireOption())
@@ -106,15 +120,36 @@ function addResume(root: Command, program: readonly string[]): void {
         const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
         const report = await resumeRun(run, given, (manifests) => assertRequirable(require, manifests));
         if (flags.live) return show(report, run, flags);
-        const [{ summary }] = report.analyses;
-        if (json) printJson({ ...summary, destination: report.destination ?? null });
-        else print(`${textReport(report)}\n${leftLines(summary, report.destination).join('\n')}\n`);
+        showLeft(report, json);
+      });
+    });
+}
+
+function addRecheck(root: Command, program: readonly string[]): void {
+  const command = withExamples(root.command('recheck').description('test a certificate against the model of today'), [
+    'recheck runs/certified',
+    'recheck runs/certified --live --max-cost 2',
+  ]);
+  addFolderFlags(command)
+    .argument('<run>', 'the folder of a certificate')
+    .option('--start-proxies', 'let a dry run start a certified proxy and pack through it; it asks no model')
+    .option('--live', 'send the requests; without it, show what they would cost')
+    .addOption(excerptsOption())
+    .addOption(jsonOption())
+    .action((run: string, flags: RecheckOptions & ShownFlags) => {
+      const { json, ...options } = flags;
+      return supervise(async (controls) => {
+        const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
+        const report = await recheckRun(run, given);
+        if (flags.live) show(report, jsonReport(report).folder, flags);
+        else showLeft(report, json);
       });
     });
 }
 
 export function addRunCommands(root: Command, program: readonly string[]): void {
-  for (const name of Object.keys(METHODS) as Protocol['command'][]) addMethod(root, name, program);
+  for (const name of Object.keys(PROTOCOL_METHODS) as ProtocolCommand[]) addMethod(root, name, program);
+  addRecheck(root, program);
   addResume(root, program);
   withExamples(
     root

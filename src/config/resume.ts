@@ -11,6 +11,7 @@ import type { Transcript } from '../core/transcript.js';
 import { readKeptLog } from '../journal/inputs.js';
 import type { Ledger } from '../journal/ledger.js';
 import { changedKeys } from '../journal/write.js';
+import type { ProtocolCommand } from '../methods/methods.js';
 import type { Setup } from '../run/setup.js';
 import { loadTranscripts } from '../transcripts/load.js';
 import { DEFAULTS } from './defaults.js';
@@ -104,6 +105,8 @@ export async function prepareResume(
   given: Options & { corpus?: string },
 ): Promise<Setup> {
   const { protocol, protocolHash, shards, hosts } = ledger.manifest;
+  // A recheck is set up from its certificate, in `prepareRecheck`.
+  const command = protocol.command as ProtocolCommand;
   const { corpus, models, certify, ...overrides } = definedFields(given);
   const kept = keptOptions(folder);
   const awaitsBatch = ledger.openSubmissions().length > 0 && isHttpClient(protocol.client);
@@ -135,7 +138,7 @@ export async function prepareResume(
   const logs = await findLogs(folder, protocol, [options.transcript ?? []].flat());
   // A batch can be collected without the log that its requests were made from.
   if (!awaitsBatch) for (const log of logs) log.read();
-  const [setup] = await prepare(protocol.command, options, logs);
+  const [setup] = await prepare(command, options, logs);
   if (setup?.manifest.protocolHash !== protocolHash) {
     const changed = changedKeys(protocol, setup?.manifest.protocol ?? protocol).join(', ');
     throw new InputError(

@@ -9,8 +9,8 @@ import type { Protocol, Shard } from '../core/protocol.js';
 import { transcriptText } from '../core/transcript.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
-import type { Plan } from '../methods/methods.js';
-import { METHODS } from '../methods/methods.js';
+import type { Plan, ProtocolCommand } from '../methods/methods.js';
+import { PROTOCOL_METHODS } from '../methods/methods.js';
 import { countTokens } from '../models/text-tokens.js';
 import { fontVersions } from '../render/fonts/fonts.js';
 import type { CaseSource, Setup } from '../run/setup.js';
@@ -52,7 +52,7 @@ function priceWarnings(endpoints: Endpoints, { live, maxCost }: Options): string
 
 /** One way to read what the user gave: under today's defaults, or under those of format 1. */
 interface Reading {
-  command: Protocol['command'];
+  command: ProtocolCommand;
   /** With the method's defaults, and then as the method has settled them. */
   defaulted: Options;
   options: Plan;
@@ -65,7 +65,7 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
   const { command, defaulted, logs, source } = reading;
   const chosen = chooseModel(choice, reading.options.price);
   const options =
-    (!reading.isFormat1 && METHODS[command].fitToModel?.(reading.options, chosen.model)) || reading.options;
+    (!reading.isFormat1 && PROTOCOL_METHODS[command].fitToModel?.(reading.options, chosen.model)) || reading.options;
   // Format 1 left thinking off at any effort, and one run must not mix replies with and without it.
   if (reading.isFormat1) chosen.model.effortNeedsThinking = undefined;
   const { arms = [], out, models, live = false } = options;
@@ -139,9 +139,9 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
 }
 
 /** One setup for each model of a protocol, all checked before any of them runs. */
-export async function prepare(command: Protocol['command'], given: Options, keptLogs?: SourceLog[]): Promise<Setup[]> {
+export async function prepare(command: ProtocolCommand, given: Options, keptLogs?: SourceLog[]): Promise<Setup[]> {
   if (given.models && given.price) throw new InputError('With several models, put "price" in the description of each.');
-  const method = METHODS[command];
+  const method = PROTOCOL_METHODS[command];
   const logs = keptLogs ?? (await loadLogs(given));
   const read = (isFormat1: boolean): Reading => {
     const defaults = { ...method.defaults(given), ...(isFormat1 && method.format1Defaults) };

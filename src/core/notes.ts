@@ -25,6 +25,8 @@ interface ShortBills {
 export interface NoteFacts {
   modelChanged: { models: string[] };
   servedByAnother: { served: string; asked: string };
+  modelReplaced: { was: string; now: string };
+  billChanged: { arm: string; was: number; now: number; savingsWas: number; savingsNow: number };
   flatBill: { billed: number };
   pagesNotDelivered: ShortBills;
   textNotDelivered: ShortBills;
@@ -76,6 +78,7 @@ export interface ReasonFacts {
   billErasesSaving: NoFacts;
   controlFailed: NoFacts;
   notShownSafe: { criterion: string | null };
+  limitBroken: { criterion: string };
   undecided: NoFacts;
   belowGate: { rate: 'correct' | 'valid'; count: number; total: number; least: number };
   neverInTime: NoFacts;

@@ -1,6 +1,7 @@
 import type { Size } from './client.js';
 import type { Model, UNMEASURED_FIELDS } from './model.js';
 import type { CertifyLimits, MeasuredOptions } from './options.js';
+import type { RecheckBasis } from './recheck.js';
 import type { CriticalConfusion } from './task.js';
 
 export const TEXT_ARM = 'text';
@@ -36,7 +37,7 @@ export type MeasuredModel = Omit<Model, (typeof UNMEASURED_FIELDS)[number]>;
 /** The measured options that name something, each as what it was found to name. */
 interface Resolved {
   /** The method. */
-  command: 'sweep' | 'certify';
+  command: 'sweep' | 'certify' | 'recheck';
   model: MeasuredModel;
   client: string;
   /** The hash of the `command` client's arguments, which may hold a secret. */
@@ -60,6 +61,7 @@ interface Resolved {
   promptHash: string;
   critical: CriticalConfusion[];
   certify?: CertifyLimits;
+  recheck?: RecheckBasis;
 }
 
 /** Format 1 wrote these down at their defaults too, so they are always there. */

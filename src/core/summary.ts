@@ -5,6 +5,7 @@ import type { CostRange } from './model.js';
 import type { Note, Reason } from './notes.js';
 import type { CertifyLimits, Gate } from './options.js';
 import type { Protocol } from './protocol.js';
+import type { PastRecheck, Recheck, RecheckVerdict } from './recheck.js';
 import type { Outcome, Place, ProbeKind } from './task.js';
 
 /** `count` of `total` probes. `rate` is the mean over sampling units, with two 95% ranges. */
@@ -240,10 +241,28 @@ export interface Summary {
   /** The same, for programs. */
   noteCodes: Note[];
   conclusion: Conclusion;
-  /** These three are for `certify` only. `verdict` is null in a dry run. */
-  verdict?: 'certified' | 'none' | 'undecided' | null;
+  /** Absent in a sweep, and null in a dry run. */
+  verdict?: CertifyVerdict | RecheckVerdict | null;
+  /** These three are for `certify` only. Its rechecks are oldest first. */
   certified?: string | null;
   certification?: Certification;
+  rechecks?: PastRecheck[];
+  /** For `recheck` only. */
+  recheck?: Recheck;
+}
+
+type CertifyVerdict = 'certified' | 'none' | 'undecided';
+
+/** The summary of a sweep or of `certify`. The library exports it as `Summary`, whose unions may not grow. */
+export interface ProtocolSummary extends Summary {
+  command: 'sweep' | 'certify';
+  verdict?: CertifyVerdict | null;
+}
+
+export interface RecheckSummary extends Summary {
+  command: 'recheck';
+  verdict: RecheckVerdict | null;
+  recheck: Recheck;
 }
 
 export interface CostLimit {
@@ -257,12 +276,12 @@ export interface CostLimit {
 }
 
 /** Several runs side by side. */
-export interface Comparison {
+export interface Comparison<Run extends Summary = Summary> {
   formatVersion: number;
   folder: string;
-  runs: Summary[];
+  runs: Run[];
   /** One for each set of sweeps whose protocols differ at most in their seed. */
-  aggregates: Summary[];
+  aggregates: Run[];
 }
 
 /** One probe in one arm. */

@@ -5,14 +5,13 @@ import { readOptions } from '../config/read-options.js';
 import { prepare } from '../config/setup.js';
 import type { Emit } from '../core/events.js';
 import type { Options } from '../core/options.js';
-import type { Protocol } from '../core/protocol.js';
-import type { Summary } from '../core/summary.js';
+import type { ProtocolSummary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun, readManifest, readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { openStore } from '../journal/write.js';
 import { analyse } from '../methods/analyse.js';
-import { METHODS } from '../methods/methods.js';
+import { METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { execute, type RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
 import { committedUsd } from '../run/spend/call-cost.js';
@@ -63,10 +62,9 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
       emit({ type: 'warning', message });
     }
     if (analysis.summary.status === 'complete' && linesBefore > 0 && ledger.journal.length === linesBefore) {
-      emit({
-        type: 'notice',
-        message: 'This run was already finished, so no call was made. For a fresh one, choose another --seed or --out.',
-      });
+      const fresh = manifest.protocol.recheck ? 'recheck its certificate' : 'choose another --seed or --out';
+      const message = `This run was already finished, so no call was made. For a fresh one, ${fresh}.`;
+      emit({ type: 'notice', message });
     }
     return { ledger, analysis };
   } finally {
@@ -92,7 +90,7 @@ export async function runSetups(setups: readonly Setup[], controls: RunControls)
 
 /** Runs a protocol for each of its models. Several get a joint report too. `check` can refuse one before any runs. */
 export async function measure(
-  command: Protocol['command'],
+  command: ProtocolCommand,
   { onEvent, signal, abandon, excerpts, ...given }: RunOptions,
   check: (manifests: Manifest[]) => void,
 ): Promise<Report> {
@@ -108,22 +106,22 @@ export async function measure(
   return report;
 }
 
-async function measureOne(command: Protocol['command'], options: RunOptions): Promise<Summary> {
+async function measureOne(command: ProtocolCommand, options: RunOptions): Promise<ProtocolSummary> {
   const { analyses } = await measure(command, options, (manifests) => {
     if (manifests.length === 1) return;
     throw new InputError(
       'The protocol lists several models. Pass "model" to run one, and join the runs with report().',
     );
   });
-  return analyses[0].summary;
+  return analyses[0].summary as ProtocolSummary;
 }
 
 /** Compares arms on a fixed number of shared cases. Without `live`, it only counts pages, tokens and cost. */
-export function sweep(options: RunOptions = {}): Promise<Summary> {
+export function sweep(options: RunOptions = {}): Promise<ProtocolSummary> {
   return measureOne('sweep', options);
 }
 
 /** Finds the cheapest arm that is safe, with a stated error rate. */
-export function certify(options: RunOptions = {}): Promise<Summary> {
+export function certify(options: RunOptions = {}): Promise<ProtocolSummary> {
   return measureOne('certify', options);
 }

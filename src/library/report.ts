@@ -5,7 +5,8 @@ import { isFormat1 } from '../config/earlier-runs.js';
 import { keptOptions } from '../config/kept-inputs.js';
 import type { Protocol } from '../core/protocol.js';
 import { isProxy } from '../core/protocol.js';
-import type { Comparison, Summary } from '../core/summary.js';
+import { decidingRecheck } from '../core/recheck.js';
+import type { Comparison, ProtocolSummary, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
@@ -51,8 +52,8 @@ export async function rebuild(
 }
 
 /** Grades a run's journal again and rewrites its reports. A list of runs is set side by side. */
-export function report(run: string, options?: ReportOptions): Promise<Summary>;
-export function report(runs: readonly string[], options?: ReportOptions): Promise<Comparison>;
+export function report(run: string, options?: ReportOptions): Promise<ProtocolSummary>;
+export function report(runs: readonly string[], options?: ReportOptions): Promise<Comparison<ProtocolSummary>>;
 export async function report(
   runs: string | readonly string[],
   options: ReportOptions = {},
@@ -86,10 +87,14 @@ export function profile(folder: string): ExportedProfile {
     throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
   }
   if (!certified) {
-    const state = verdict === undefined ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';
+    const state = command !== 'certify' ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';
     throw new InputError(
       `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
     );
+  }
+  if ((decidingRecheck(summary.rechecks)?.verdict ?? 'intact') !== 'intact') {
+    const { headline, next } = summary.conclusion;
+    throw new InputError(`${folder} gives no profile. ${[headline, ...next].join(' ')}`);
   }
   if (isProxy(protocol, certified)) {
     throw new InputError(

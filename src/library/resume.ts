@@ -1,11 +1,12 @@
 import { readOptions } from '../config/read-options.js';
 import { prepareResume } from '../config/resume.js';
-import type { Summary } from '../core/summary.js';
+import type { ProtocolSummary, RecheckSummary } from '../core/summary.js';
 import { readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
 import type { RunOptions } from './measure.js';
 import { nameProxies, runSetup } from './measure.js';
+import { resumeRecheck } from './recheck.js';
 import type { Report } from './write-reports.js';
 export interface ResumeOptions extends Omit<RunOptions, 'out' | 'shard'> {
   /** For a folder of format 1, which kept no copy of it: the file of a questions or select task. */
@@ -19,6 +20,10 @@ export async function resumeRun(
   check: (manifests: Manifest[]) => void = () => undefined,
 ): Promise<Report & { destination?: string }> {
   const ledger = readRun(folder);
+  if (ledger.manifest.protocol.command === 'recheck') {
+    check([{ ...ledger.manifest, live: !!given.live }]);
+    return resumeRecheck(folder, { ...given, onEvent, signal, abandon, excerpts });
+  }
   const setup = await prepareResume(folder, ledger, { ...readOptions(given), corpus });
   check([setup.manifest]);
   if (!given.live) nameProxies(setup, onEvent);
@@ -29,6 +34,6 @@ export async function resumeRun(
 }
 
 /** Goes on with a run from its folder alone. Without `live` it sends nothing, and the summary's `left` says what remains. */
-export async function resume(folder: string, options: ResumeOptions = {}): Promise<Summary> {
-  return (await resumeRun(folder, options)).analyses[0].summary;
+export async function resume(folder: string, options: ResumeOptions = {}): Promise<ProtocolSummary | RecheckSummary> {
+  return (await resumeRun(folder, options)).analyses[0].summary as ProtocolSummary | RecheckSummary;
 }

@@ -1,9 +1,10 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../base/write.js';
 import type { Note, Reason } from '../core/notes.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { loadCanvas } from '../report/charts/canvas.js';
-import { csvReport } from '../report/csv.js';
+import { csvReport, hasExcerptColumns } from '../report/csv.js';
 import { htmlComparison } from '../report/html/comparison.js';
 import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
@@ -52,6 +53,12 @@ export async function writeReports(
     'report.html',
     comparison ? htmlComparison(canvas, comparison, quoted) : htmlReport(canvas, analyses[0].summary, quoted),
   );
+}
+
+/** False when the folder's reports were last written without excerpts. */
+export function holdsExcerpts(folder: string): boolean {
+  const path = join(folder, 'probes.csv');
+  return !existsSync(path) || hasExcerptColumns(readFileSync(path, 'utf8'));
 }
 
 function withoutSources(reason: Reason): Reason {

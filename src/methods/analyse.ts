@@ -14,6 +14,8 @@ import { spendingOf } from '../scoring/spending.js';
 import { conclude } from './conclusion.js';
 import type { Figures } from './methods.js';
 import { METHODS } from './methods.js';
+import { withRechecks } from './recheck/conclusion.js';
+import { readRechecks } from './recheck/history.js';
 
 export interface AnalyseOptions {
   folder: string;
@@ -70,16 +72,17 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
     ...countCases(trials, protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
-    ...spendingOf(ledgers, judged.certification ? undefined : arms),
+    ...spendingOf(ledgers, judged.certification || judged.recheck ? undefined : arms),
     replay: first.manifest.replay ?? null,
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...judged,
+    ...(judged.certified && { rechecks: readRechecks(folder, protocolHash) }),
   };
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];
   const figures: Figures = { ...counts, arms: arms.map(wordReasons), notes: noteCodes.map(wordNote), noteCodes };
   return {
-    summary: { ...figures, conclusion: conclude(figures, method) },
+    summary: { ...figures, conclusion: withRechecks(conclude(figures, method), figures) },
     probes: trials.flatMap(({ probes }) => probes),
     samples: firstPages(samples),
   };

@@ -92,10 +92,12 @@ function dryRun(summary: Figures): Conclusion {
     headline: `${title}. A live run would make ${counted(calls.typical, 'call')}${span} with about ${whole(inputTokens.typical)} input tokens.${scaled}`,
     basis: [
       price,
-      ...(summary.certification ? [`Task ${summary.task}, on ${content(summary)}.`] : sample(summary)),
+      ...(summary.verdict === null ? [`Task ${summary.task}, on ${content(summary)}.`] : sample(summary)),
       'Text tokens are an o200k estimate; only a live run shows the bill.',
     ],
-    next: ['Run it live (--live) to measure recall.'],
+    next: [
+      summary.recheck ? 'Run it live (--live) to test the certificate.' : 'Run it live (--live) to measure recall.',
+    ],
   };
 }
 

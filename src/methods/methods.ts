@@ -2,21 +2,27 @@ import type { Model } from '../core/model.js';
 import type { Note } from '../core/notes.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Conclusion, ScoredArm, Summary } from '../core/summary.js';
+import type { Conclusion, ProtocolSummary, ScoredArm, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import type { Runner } from '../run/execute.js';
 import type { CaseSource } from '../run/setup.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
 import { certify } from './certify/method.js';
+import { recheck } from './recheck/method.js';
 import { sweep } from './sweep/method.js';
 
-export const METHODS: Record<Protocol['command'], Method> = { sweep, certify };
+export type ProtocolCommand = ProtocolSummary['command'];
+
+/** The methods that start from a protocol, each a command with its flags. A recheck starts from a certificate. */
+export const PROTOCOL_METHODS: Record<ProtocolCommand, ProtocolMethod> = { sweep, certify };
+
+export const METHODS: Record<Protocol['command'], Method> = { ...PROTOCOL_METHODS, recheck };
 
 /** The part of a summary that depends on the method. */
 export interface Judgement
   extends Pick<
     Summary,
-    'unit' | 'estimate' | 'left' | 'controlFailed' | 'candidate' | 'verdict' | 'certified' | 'certification'
+    'unit' | 'estimate' | 'left' | 'controlFailed' | 'candidate' | 'verdict' | 'certified' | 'certification' | 'recheck'
   > {
   arms: ScoredArm[];
   isComplete: boolean;
@@ -31,15 +37,23 @@ export type Figures = Omit<Summary, 'conclusion'>;
 
 export type Plan = Options & Pick<Protocol, 'certify'> & { warnings?: string[] };
 
-/** How a run chooses its trials and reaches a verdict. Each method is a command. */
+/** How a run chooses its trials and reaches a verdict. */
 export interface Method {
+  /** Whether runs that differ only in their seed can be judged as one. */
+  pools: boolean;
+  run(runner: Runner): Promise<void>;
+  /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
+  judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;
+  /** The verdict of a live run in words. */
+  conclude(summary: Figures): Conclusion;
+}
+
+export interface ProtocolMethod extends Method {
   help: { summary: string; examples: string[] };
   /** The options that no other method takes. */
   ownKeys: readonly (keyof Options)[];
   /** What `--trials` sets. */
   trialsFlag(trials: number): Options;
-  /** Whether runs that differ only in their seed can be judged as one. */
-  pools: boolean;
   defaults(given: Options): Options;
   /** Its defaults in format 1, where they differed. A run that began under them goes on under them. */
   format1Defaults?: Options;
@@ -47,9 +61,4 @@ export interface Method {
   plan(options: Options, cases: CaseSource): Plan;
   /** Settles what depends on the model. Format 1 had no such step, so its runs go on without it. */
   fitToModel?(plan: Plan, model: Model): Plan;
-  run(runner: Runner): Promise<void>;
-  /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
-  judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;
-  /** The verdict of a live run in words. */
-  conclude(summary: Figures): Conclusion;
 }

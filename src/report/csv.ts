@@ -47,6 +47,10 @@ export function csvHead(names: readonly string[]): string {
   return `\uFEFF${csvLine(names)}`;
 }
 
+export function hasExcerptColumns(csv: string): boolean {
+  return /^.*,question,/.test(csv);
+}
+
 /** One row a probe, in pieces, since a long run's file is large. */
 export function* csvReport(analyses: readonly Analysis[], excerpts: boolean): Generator<string> {
   const columns = excerpts ? { ...COLUMNS, ...EXCERPT_COLUMNS } : COLUMNS;

@@ -28,6 +28,9 @@ const NOTES: Wording<NoteFacts> = {
   modelChanged: ({ models }) =>
     `The serving model changed during the run (${models.join(', ')}), so the arms cannot be compared. Pin a dated model id and start a new run.`,
   servedByAnother: ({ served, asked }) => `The provider says that ${served} served these calls, not ${asked}.`,
+  modelReplaced: ({ was, now }) => `The serving model has changed: ${was} served the certificate, and now ${now} does.`,
+  billChanged: ({ arm, was, now, savingsWas, savingsNow }) =>
+    `The bill for pages has changed: a call in ${arm} is billed ${whole(now)} input tokens, where the certificate's bills would give ${whole(was)}. If text is billed as before, ${savingsNow > 0 ? `it saves about ${percent(savingsNow)}` : 'it saves nothing'}, against ${percent(savingsWas)} then.`,
   flatBill: ({ billed }) =>
     `Every call was billed ${whole(billed)} input tokens, whatever it held, so no billed figure here can be trusted. If the server cuts its input, raise its context size. If it does not count, start a new run with ${IGNORE_USAGE}.`,
   pagesNotDelivered: (bills) =>
@@ -117,6 +120,7 @@ const REASONS: Wording<ReasonFacts> = {
   billErasesSaving: () => 'billed as much as text is predicted to cost',
   controlFailed: () => 'the text control failed too',
   notShownSafe: ({ criterion }) => `not shown safe: ${criterion}`,
+  limitBroken: ({ criterion }) => `limit broken: ${criterion}`,
   undecided: () => 'not decided',
   belowGate: ({ rate, count, total, least }) => `${count} of ${total} ${rate}, under ${exactPercent(least)}`,
   neverInTime: () => 'no call was answered in time',

@@ -9,7 +9,7 @@ import { FOCUS_ROWS } from '../../render/focus/font.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
 import type { CaseSource } from '../../run/setup.js';
 import { TARGETS } from '../../targets/targets.js';
-import type { Method, Plan } from '../methods.js';
+import type { Plan, ProtocolMethod } from '../methods.js';
 import { concludeCertify } from './conclusion.js';
 import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
 import { judgeCertify } from './judge.js';
@@ -38,7 +38,7 @@ const FOCUS_LADDER = ['focus-7', 'focus-8', 'focus-10'].flatMap((page) => [page,
 
 export const LADDER: readonly string[] = [...FOCUS_LADDER, ...FORMAT_1_LADDER];
 
-export const certify: Method = {
+export const certify: ProtocolMethod = {
   help: {
     summary: 'find the cheapest arm that is safe, with a stated error rate',
     examples: [

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { InputError } from '../../base/errors.js';
 import { baselineArm, isProxy, TEXT_ARM } from '../../core/protocol.js';
-import { trialId } from '../../journal/ledger.js';
-import type { TrialKey } from '../../journal/records.js';
+import type { CaseSlot, TrialKey } from '../../journal/records.js';
 import { openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial } from '../../run/trial.js';
+import { askAsNeeded } from '../ask.js';
 import { tryProxies } from '../proxies.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, controlSlots } from './ladder.js';
@@ -43,29 +43,16 @@ export async function runCertify(runner: Runner): Promise<void> {
     controlSlots().map((slot) => ({ ...slot, arms: setup.manifest.protocol.arms })),
   );
   const certifier = new Certifier(store.ledger);
+  const { protocol } = setup.manifest;
 
-  async function runTrial({ case: id, arm }: TrialKey): Promise<void> {
-    const number = Number(/#(\d+)$/.exec(id)?.[1]);
-    const arms =
-      number <= CONTROL_CASES && !setup.manifest.protocol.separateCases
-        ? [arm, baselineArm(setup.manifest.protocol, arm)]
-        : [arm];
-    await new Trial(openCase({ case: id, arms }, setup, store), arm, runner).run('ask');
+  function slotFor({ case: id, arm }: TrialKey): CaseSlot {
+    const isBilled = Number(/#(\d+)$/.exec(id)?.[1]) <= CONTROL_CASES && !protocol.separateCases;
+    return { case: id, arms: isBilled ? [arm, baselineArm(protocol, arm)] : [arm] };
   }
 
-  await dispatcher.drive(async () => {
-    const tried = new Set<string>();
-    const inFlight = new Set<Promise<unknown>>();
-    do {
-      const { next, certification } = certifier.state(dispatcher.repliesComeLater);
-      emit({ type: 'evidence', step: certification.steps.at(-1), spentUsd: budget.spentUsd });
-      for (const key of next.filter((one) => !halt.isSet && !tried.has(trialId(one)))) {
-        tried.add(trialId(key));
-        const trial: Promise<unknown> = runTrial(key)
-          .catch((error: unknown) => halt.set({ kind: 'error', error }))
-          .then(() => inFlight.delete(trial));
-        inFlight.add(trial);
-      }
-    } while (inFlight.size > 0 && (await Promise.race(inFlight)));
+  await askAsNeeded(runner, slotFor, () => {
+    const { next, certification } = certifier.state(dispatcher.repliesComeLater);
+    emit({ type: 'evidence', step: certification.steps.at(-1), spentUsd: budget.spentUsd });
+    return next;
   });
 }

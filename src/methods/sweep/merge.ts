@@ -20,7 +20,8 @@ interface Source {
 
 function assertMergeable(first: Source, { folder, ledger }: Source, out: string): void {
   const { protocol, protocolHash } = ledger.manifest;
-  if (protocol.command !== 'sweep') throw new InputError(`${folder} is a certify run, and only sweeps can be merged.`);
+  if (protocol.command !== 'sweep')
+    throw new InputError(`${folder} is a ${protocol.command} run, and only sweeps can be merged.`);
   if (protocolHash !== first.ledger.manifest.protocolHash) {
     throw new InputError(
       `${first.folder} and ${folder} hold different protocols, so they are not shards of one sweep. "pxrecall report" sets them side by side.`,

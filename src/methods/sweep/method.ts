@@ -1,5 +1,5 @@
 import type { Options } from '../../core/options.js';
-import type { Method } from '../methods.js';
+import type { ProtocolMethod } from '../methods.js';
 import { concludeSweep } from './conclusion.js';
 import { judgeSweep } from './judge.js';
 import { runSweep } from './run.js';
@@ -14,7 +14,7 @@ const OCR_DEFAULTS: Options = {
   arms: ['text', 'none', '5x8+reflow', '7x10+reflow', '9x12+reflow', '9x12+reflow+factsheet', 'jetbrains-14+reflow'],
 };
 
-export const sweep: Method = {
+export const sweep: ProtocolMethod = {
   help: {
     summary: 'compare arms on a fixed number of shared cases',
     examples: [

@@ -1,6 +1,7 @@
 import type { Analysis, Split } from '../../core/summary.js';
 import { replayTable } from '../cost/run.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
+import { rechecksTable, recheckTable } from './rechecks.js';
 import {
   armsTable,
   billTable,
@@ -35,6 +36,8 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
   // In a dry run, survival is all or nothing unless something was compacted.
   const split = (by: Split): Table[] => (isDry && !hasCompaction ? [] : splitTable(summary, by));
   const rows: [Table[], PlacedTable['section'], PlacedTable['rank'], PlacedTable['look']?][] = [
+    [rechecksTable(summary), 'results', 'main'],
+    [recheckTable(summary), 'results', 'main'],
     [armsTable(summary), 'results', 'main'],
     [replayTable(summary, shownArms(summary)), 'results', isDry && summary.certification ? 'detail' : 'main'],
     [ladderTable(summary), 'search', 'main'],

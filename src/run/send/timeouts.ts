@@ -21,7 +21,7 @@ const MIN_SLOW_MS = 250;
 const ANSWERS_PER_TIMEOUT = 4;
 
 /**
- * Decides whether a timeout in `certify` was the page's doing. Hard pages take longest, so asking for one again would
+ * Decides whether a timeout in `certify` or `recheck` was the page's doing. Hard pages take longest, so asking for one again would
  * hide the failures that `certify` looks for, while counting an outage would fail a good arm.
  */
 export class TimeoutJudge {
@@ -39,7 +39,7 @@ export class TimeoutJudge {
 
   add(timeout: Attempt): void {
     const { store, halt } = this.run;
-    if (store.ledger.manifest.protocol.command !== 'certify' || isControl(timeout.call.arm)) return;
+    if (store.ledger.manifest.protocol.command === 'sweep' || isControl(timeout.call.arm)) return;
     // A call that is known to be free never reached the model, so its page was not the cause.
     if (timeout.reply.unbilled) return;
     this.#timeouts.push(timeout);

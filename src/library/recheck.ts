@@ -1,0 +1,91 @@
+import { shellCommand } from '../base/display.js';
+import { InputError } from '../base/errors.js';
+import { readOptions } from '../config/read-options.js';
+import { type Certificate, prepareRecheck } from '../config/recheck.js';
+import type { Analysis, RecheckSummary } from '../core/summary.js';
+import { Ledger } from '../journal/ledger.js';
+import { holdsRun, readRun } from '../journal/read.js';
+import { RunStore } from '../journal/write.js';
+import { analyse } from '../methods/analyse.js';
+import { Certifier } from '../methods/certify/certifier.js';
+import { certificateFolder } from '../methods/recheck/conclusion.js';
+import { readRechecks, recheckFolder, recheckNumber } from '../methods/recheck/history.js';
+import { runRecheck } from '../methods/recheck/run.js';
+import { execute, type RunControls } from '../run/execute.js';
+import type { Setup } from '../run/setup.js';
+import { nameProxies, type RunOptions, runSetup } from './measure.js';
+import { holdsExcerpts, type Report, writeReports } from './write-reports.js';
+
+/** Transport settings, and any inputs that the certificate's folder does not hold. */
+export type RecheckOptions = Omit<RunOptions, 'out' | 'shard' | 'batch' | 'wait'>;
+
+type RecheckReport = Report & { destination?: string };
+
+function readCertificate(folder: string): Certificate {
+  const ledger = readRun(folder);
+  const { protocol, live } = ledger.manifest;
+  if (protocol.command === 'recheck') {
+    const command = shellCommand(['pxrecall', 'recheck', certificateFolder(folder)]);
+    throw new InputError(`${folder} is itself a recheck. Name its certificate: ${command}`);
+  }
+  const search = live && protocol.command === 'certify' ? new Certifier(ledger).state() : undefined;
+  const arm = search?.verdict === 'certified' ? search.certification.steps.at(-1)?.arm : undefined;
+  if (arm !== undefined) return { folder, ledger, arm };
+  const state = search ? `has the verdict "${search.verdict}"` : live ? `is a ${protocol.command}` : 'is a dry run';
+  throw new InputError(
+    `${folder} ${state}, so there is nothing to recheck. That needs a live "pxrecall certify" that ends in a certificate.`,
+  );
+}
+
+/** A dry recheck writes nothing, so that it never counts as one. */
+async function plan(setup: Setup, controls: RunControls): Promise<Analysis> {
+  const { folder, manifest } = setup;
+  for (const message of setup.warnings) controls.onEvent?.({ type: 'warning', message });
+  nameProxies(setup, controls.onEvent);
+  if (holdsRun(folder)) return analyse([readRun(folder)], { folder });
+  const store = new RunStore(new Ledger(manifest));
+  const halt = await execute({ setup, store }, controls, runRecheck);
+  if (halt?.kind === 'error') throw halt.error;
+  return analyse([store.ledger], { folder });
+}
+
+async function runIn(
+  folder: string,
+  certificate: Certificate,
+  { onEvent, signal, abandon, excerpts, ...given }: RecheckOptions,
+): Promise<RecheckReport> {
+  const setup = await prepareRecheck(certificate, folder, readOptions(given));
+  const { destination } = setup;
+  // Reports that were written to be shared stay fit for it.
+  const controls = { onEvent, signal, abandon, excerpts: excerpts !== false && holdsExcerpts(certificate.folder) };
+  if (!given.live) return { analyses: [await plan(setup, controls)], destination };
+  try {
+    return { analyses: [(await runSetup(setup, controls)).analysis], destination };
+  } finally {
+    const analysis = analyse([certificate.ledger], { folder: certificate.folder });
+    await writeReports(certificate.folder, { analyses: [analysis] }, controls);
+  }
+}
+
+/** Goes on with the certificate's latest recheck if that is unfinished, and else begins one. */
+export function recheckRun(run: string, options: RecheckOptions): Promise<RecheckReport> {
+  const certificate = readCertificate(run);
+  const latest = readRechecks(run, certificate.ledger.manifest.protocolHash).at(-1);
+  const isUnfinished = latest?.recheck?.obstacle === 'unfinished';
+  const folder = isUnfinished ? latest.folder : recheckFolder(run, recheckNumber(latest?.folder ?? '') + 1);
+  return runIn(folder, certificate, options);
+}
+
+/** Goes on with the recheck in `folder`. */
+export function resumeRecheck(folder: string, options: RecheckOptions): Promise<RecheckReport> {
+  const above = certificateFolder(folder);
+  if (!holdsRun(above)) {
+    throw new InputError(`${folder} is a recheck, and goes on only inside its certificate's folder. Move it back.`);
+  }
+  return runIn(folder, readCertificate(above), options);
+}
+
+/** Tests a certificate against the model of today. Without `live` it sends and writes nothing, and gives the cost. */
+export async function recheck(run: string, options: RecheckOptions = {}): Promise<RecheckSummary> {
+  return (await recheckRun(run, options)).analyses[0].summary as RecheckSummary;
+}

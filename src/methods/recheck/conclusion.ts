@@ -1,0 +1,144 @@
+import { basename, dirname, join } from 'node:path';
+import { counted, exactPercent, percent, shellCommand } from '../../base/display.js';
+import { decidingRecheck, type Recheck, type RecheckedCriterion } from '../../core/recheck.js';
+import type { Conclusion } from '../../core/summary.js';
+import { sample, unfinished } from '../conclusion.js';
+import type { Figures } from '../methods.js';
+import { recheckNumber } from './history.js';
+
+export function recheckCommand(certificate: string): string {
+  return shellCommand(['pxrecall', 'recheck', certificate, '--live']);
+}
+
+/** The folder above a recheck's, also when that was named as ".". */
+export function certificateFolder(recheck: string): string {
+  return recheckNumber(recheck) > 0 ? dirname(recheck) : join(recheck, '..');
+}
+
+function breach({ name, shape, limit, failures: { count, total } }: RecheckedCriterion): string {
+  const what = shape ? `missed ${shape} values` : name === 'invention' ? 'invented answers' : 'confident wrong answers';
+  return `${what} in ${count} of ${total} questions (${percent(count / total)}, against a limit of ${exactPercent(limit)})`;
+}
+
+function breaches({ criteria }: Recheck): string {
+  return criteria
+    .filter(({ result }) => result === 'broken')
+    .map(breach)
+    .join(', and ');
+}
+
+function afterBreak(arm: string, certificate: string): string[] {
+  return [
+    `Send text in place of ${arm}, and run your certify command again with a new --out.`,
+    `If the model is restored, an intact recheck clears this: ${recheckCommand(certificate)}`,
+  ];
+}
+
+function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, billChange }: Recheck): Conclusion {
+  const changes = [modelChange && 'the serving model', billChange && 'the bill for pages'].filter(Boolean);
+  const since = changes.length > 0 ? ` But ${changes.join(' and ')} changed since the certificate.` : '';
+  const rates = [
+    ...new Set(criteria.map((one) => `${exactPercent(one.ruledOut)} where the limit is ${exactPercent(one.limit)}`)),
+  ];
+  return {
+    title: `Intact: ${arm}`,
+    tone: 'good',
+    headline: `Intact: ${arm}. On ${counted(cases, 'fresh case')}, a failure of three times any limit is ruled out. This is a smoke test, not a new certificate.${since}`,
+    basis: [
+      `Ruled out: a failure rate of ${rates.join(', and of ')}. A model that bad passes at most ${exactPercent(alpha)} of the time, but one just past a limit usually passes.`,
+      ...sample(summary),
+    ],
+    next: [
+      ...(changes.length > 0
+        ? ['For the full promise on what is served now, run your certify command again with a new --out.']
+        : []),
+      `Recheck on a schedule, and after any change of model or host: ${recheckCommand(certificateFolder(summary.folder))}`,
+    ],
+  };
+}
+
+function broken(summary: Figures, recheck: Recheck): Conclusion {
+  const { arm, cases, alpha } = recheck;
+  return {
+    title: `Broken: ${arm}`,
+    tone: 'bad',
+    headline: `Broken: ${arm}. The certificate no longer holds. In ${counted(cases, 'fresh case')} there were ${breaches(recheck)}.`,
+    basis: [
+      `A model that keeps every limit raises this alarm in at most ${exactPercent(alpha)} of rechecks.`,
+      'The model still answers such cases from text, so the setup works.',
+      ...sample(summary),
+    ],
+    next: afterBreak(arm, certificateFolder(summary.folder)),
+  };
+}
+
+const OBSTACLES: Record<Exclude<Recheck['obstacle'], 'unfinished' | null>, [why: string, fix: string]> = {
+  controlFailed: [
+    'A limit was broken, but plain text failed too, so the setup is at fault and not the pages.',
+    "Read the text arm's misses, fix the host or the model, and recheck",
+  ],
+  delivery: [
+    'The model was not given what was sent, or changed between calls, so the setup is at fault and not the pages.',
+    'Fix what the notes name, and recheck',
+  ],
+  timeouts: [
+    "Calls with pages kept timing out, which may be the provider's doing.",
+    'Recheck later, or with a longer --timeout',
+  ],
+  trialLimit: [
+    'The model fails too often to be called intact, and too seldom to be called broken in the cases allowed.',
+    'A new certificate would settle it. To try fresh cases',
+  ],
+};
+
+export function concludeRecheck(summary: Figures): Conclusion {
+  const { recheck, verdict, folder, pending, costLimit } = summary;
+  if (recheck === undefined) return unfinished(summary);
+  const { obstacle } = recheck;
+  if (obstacle === null) return (verdict === 'broken' ? broken : intact)(summary, recheck);
+  const again = recheckCommand(certificateFolder(folder));
+  if (obstacle !== 'unfinished') {
+    const [why, fix] = OBSTACLES[obstacle];
+    const headline = `Undecided. ${why}`;
+    return { title: 'Undecided', tone: 'open', headline, basis: sample(summary), next: [`${fix}: ${again}`] };
+  }
+  const stopped = unfinished(summary);
+  const waits = pending > 0;
+  return {
+    ...stopped,
+    title: 'Undecided so far',
+    headline: `Undecided so far. ${waits ? stopped.headline : 'The recheck stopped before the evidence was in.'}`,
+    next: waits || costLimit ? stopped.next : [`Go on, paying only for what is missing: ${again}`],
+  };
+}
+
+/** A certificate's conclusion, in the light of its rechecks. */
+export function withRechecks(conclusion: Conclusion, { rechecks, folder, certified }: Figures): Conclusion {
+  const deciding = decidingRecheck(rechecks);
+  if (deciding === undefined || !certified) {
+    const next = certified ? [`To see later whether it still holds: ${recheckCommand(folder)}`] : [];
+    return { ...conclusion, next: [...conclusion.next, ...next] };
+  }
+  const { verdict, recheck, startedAt } = deciding;
+  const which = `${basename(deciding.folder)}${startedAt ? `, on ${startedAt.slice(0, 10)},` : ''}`;
+  if (verdict === 'intact') {
+    return { ...conclusion, basis: [`A smoke test, ${which} found it intact.`, ...conclusion.basis] };
+  }
+  const basis = [`The certificate said: ${conclusion.headline}`, ...conclusion.basis];
+  if (recheck === null) {
+    return {
+      title: `In doubt: ${certified}`,
+      tone: 'open',
+      headline: `In doubt: ${certified}. It was certified, but ${which} is damaged or belongs to another certificate, and may have found it broken.`,
+      basis,
+      next: [`Restore that folder, or recheck: ${recheckCommand(folder)}`],
+    };
+  }
+  return {
+    title: `Broken: ${certified}`,
+    tone: 'bad',
+    headline: `Broken: ${certified}. It was certified, but ${which} found ${breaches(recheck)}.`,
+    basis,
+    next: afterBreak(certified, folder),
+  };
+}

@@ -1,0 +1,39 @@
+import { basename, join } from 'node:path';
+import { InputError } from '../../base/errors.js';
+import { listFolder } from '../../base/files.js';
+import type { PastRecheck } from '../../core/recheck.js';
+import { holdsRun, readRun } from '../../journal/read.js';
+import { Rechecker } from './rechecker.js';
+
+export function recheckFolder(certificate: string, number: number): string {
+  return join(certificate, `recheck-${String(number).padStart(3, '0')}`);
+}
+
+/** 0 for a folder that is not named like a recheck. */
+export function recheckNumber(folder: string): number {
+  return Number(/^recheck-(\d{1,9})$/.exec(basename(folder))?.[1] ?? 0);
+}
+
+function readRecheck(folder: string, certificateHash: string): PastRecheck {
+  const unreadable: PastRecheck = { folder, startedAt: null, verdict: 'unreadable', recheck: null };
+  try {
+    const ledger = readRun(folder);
+    const { protocol, startedAt = null } = ledger.manifest;
+    if (protocol.recheck?.certificate !== certificateHash) return unreadable;
+    const { verdict, recheck } = new Rechecker(ledger).state();
+    // The lost replies may be those that broke the certificate.
+    if (recheck.obstacle === 'unfinished' && ledger.damage.length > 0) return { ...unreadable, startedAt };
+    return { folder, startedAt, verdict, recheck };
+  } catch (error) {
+    if (error instanceof InputError) return unreadable;
+    throw error;
+  }
+}
+
+/** A certificate's rechecks, oldest first. Each verdict is read off its journal, so an edited summary changes nothing. */
+export function readRechecks(certificate: string, certificateHash: string): PastRecheck[] {
+  return listFolder(certificate)
+    .filter((folder) => recheckNumber(folder) > 0 && holdsRun(folder))
+    .sort((a, b) => recheckNumber(a) - recheckNumber(b))
+    .map((folder) => readRecheck(folder, certificateHash));
+}

@@ -1,0 +1,6 @@
+import type { Method } from '../methods.js';
+import { concludeRecheck } from './conclusion.js';
+import { judgeRecheck } from './judge.js';
+import { runRecheck } from './run.js';
+
+export const recheck: Method = { pools: false, run: runRecheck, judge: judgeRecheck, conclude: concludeRecheck };

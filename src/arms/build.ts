@@ -1,7 +1,7 @@
 import type { Arm, PackContext, Packed } from '../core/arm.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
-import { type CompactorSettings, findCompactor } from './compactors/table.js';
+import { type CompactorSettings, createCompactor } from './compactors/table.js';
 import { noContextArm, textArm } from './controls.js';
 import { parseArmName } from './names.js';
 import { type PageSettings, packPages } from './pages.js';
@@ -9,7 +9,7 @@ import { type PageSettings, packPages } from './pages.js';
 export function buildArm(name: string, settings: PageSettings & CompactorSettings): Arm {
   if (name === NO_CONTEXT_ARM) return noContextArm;
   const parsed = parseArmName(name, settings.fonts);
-  const compact = findCompactor(parsed)?.create(settings, parsed.compactor?.value);
+  const compact = createCompactor(parsed, settings);
   const show: Arm['pack'] = (transcript, context) =>
     parsed.page ? packPages(transcript, parsed.page, { ...settings, ...context }) : textArm.pack(transcript, context);
   if (compact === undefined) return { name, parsed, pack: show };

@@ -48,9 +48,10 @@ export function armKey({ compactor, page }: ParsedArm): string {
 }
 
 /** The fixed wording that an arm sends to any model. */
-export function armPrompts(arm: ParsedArm): string[] {
-  const rows = [findCompactor(arm), ...(arm.page ? pageOptions(arm.page) : [])];
-  return rows.flatMap((row) => row?.wording ?? []);
+export function armPrompts(arm: ParsedArm, rounds = 1): string[] {
+  const compactor = findCompactor(arm);
+  const rows = [compactor, ...(arm.page ? pageOptions(arm.page) : [])];
+  return [...rows.flatMap((row) => row?.wording ?? []), ...((rounds > 1 && compactor?.laterWording) || [])];
 }
 
 function unknownWordError(name: string, word: string, known: readonly string[]): InputError {

@@ -22,7 +22,7 @@ import type { ChosenProxy } from './proxies.js';
 
 type ArmOptions = Pick<
   Options,
-  'fonts' | 'pages' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens' | 'live' | 'startProxies'
+  'fonts' | 'pages' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens' | 'rounds' | 'live' | 'startProxies'
 >;
 
 export interface ArmSet {
@@ -111,7 +111,7 @@ export async function armSetFor(
   async function tailTokens(transcript: Transcript, context: PackContext): Promise<number> {
     if (options.tailTokens !== undefined) return options.tailTokens;
     const costs = (pageArms.length > 0 ? pageArms : [DEFAULT_TAIL_REFERENCE]).map(async (name) => {
-      const { parts } = await buildArm(name, settings).pack(transcript, context);
+      const { parts } = await buildArm(name, settings).pack(transcript, { ...context, sizesOnly: true });
       return countPartTokens(parts, { countTokens: context.countTokens, imageTokens });
     });
     return Math.min(...(await Promise.all(costs)));
@@ -121,6 +121,7 @@ export async function armSetFor(
     pageChars: options.pageChars ?? DEFAULTS.pageChars,
     factsheetTokens: options.factsheetTokens,
     tailTokens,
+    rounds: options.rounds,
   };
 
   const arms = new Map<string, Arm>();
@@ -145,7 +146,10 @@ export async function armSetFor(
   return {
     arms: arms.set(textArm.name, textArm).set(noContextArm.name, noContextArm),
     compactors: [...new Set(consulted)],
-    prompts: [...[...named.values()].flatMap(armPrompts), ...proxies.flatMap(() => Object.values(AGENT_PROMPTS))],
+    prompts: [
+      ...[...named.values()].flatMap((arm) => armPrompts(arm, options.rounds)),
+      ...proxies.flatMap(() => Object.values(AGENT_PROMPTS)),
+    ],
     synonyms: [...groupBy([...named], ([name, parsed]) => (isControl(name) ? name : armKey(parsed))).values()]
       .find((group) => group.length > 1)
       ?.map(([name]) => name),

@@ -6,6 +6,7 @@ export const DEFAULTS = {
   scope: 'all',
   chars: 20_000,
   seed: 1,
+  rounds: 1,
   pageChars: PXPIPE_PAGE_CHARS,
   // Reasoning counts against the cap, and a dense page can take over 10,000 tokens of it.
   maxOutputTokens: 16_000,

@@ -69,6 +69,8 @@ export interface PackContext {
    * answer yet, as in a dry run, and the arm lets that pass.
    */
   consult(compactor: CompactingModel, prompt: string): Promise<string>;
+  /** Adds to the estimate a call that has to wait for another's answer. Like calls of one `chain` count once. */
+  forecast?(compactor: CompactingModel, prompt: string, chain: string): void;
   /** Aborts when the run is stopping. */
   signal?: AbortSignal;
 }

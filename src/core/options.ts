@@ -189,6 +189,7 @@ const measured = z.strictObject({
   proxies: z.record(name, proxy).describe('Programs that pack a request on its way. Each name becomes an arm.'),
   factsheetTokens: positive,
   tailTokens: positive,
+  rounds: flag(positive.max(100), '<n>', 'How many times a compactor compacts each case as it grows.'),
   summariser: flag(model, '<id>', 'The model that writes summaries. By default the one under test.'),
   scorer: z.strictObject({ model: name, price }).partial().describe('The TypeSafe model behind prune-T.'),
   effort: flag(name, '<level>', "The model's reasoning effort."),

@@ -21,7 +21,7 @@ export interface Rate {
   likelyHigh: number;
 }
 
-export const SPLITS = ['shape', 'role', 'depth', 'offset', 'page', 'broken'] as const;
+export const SPLITS = ['shape', 'role', 'depth', 'offset', 'page', 'broken', 'rounds'] as const;
 
 export type Split = (typeof SPLITS)[number];
 

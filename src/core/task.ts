@@ -94,6 +94,8 @@ export interface Place {
   depth: number;
   /** Characters from the start of its turn. */
   offset: number;
+  /** In a run of several rounds: how many compactions come after it, the last included. */
+  rounds?: number;
 }
 
 /** `wrong` is a confabulation. `refused`, `truncated` and `unscored` come from the reply's status, not its text. */

@@ -27,6 +27,9 @@ const EXCERPT_COLUMNS: typeof COLUMNS = {
   written: ({ written }) => written,
 };
 
+/** After the excerpts, which programs may read by position. */
+const LAST_COLUMNS: typeof COLUMNS = { rounds: ({ place }) => place?.rounds };
+
 // A spreadsheet set to another separator splits inside quotes too, so a formula is defused wherever a cell could start.
 const FORMULA_START = /(^|[;\n\t])(?=\s*[=+\-@＝＋－＠])/g;
 
@@ -53,7 +56,7 @@ export function hasExcerptColumns(csv: string): boolean {
 
 /** One row a probe, in pieces, since a long run's file is large. */
 export function* csvReport(analyses: readonly Analysis[], excerpts: boolean): Generator<string> {
-  const columns = excerpts ? { ...COLUMNS, ...EXCERPT_COLUMNS } : COLUMNS;
+  const columns = { ...COLUMNS, ...(excerpts && EXCERPT_COLUMNS), ...LAST_COLUMNS };
   const cells = Object.values(columns);
   yield csvHead(['run', 'reader', ...Object.keys(columns)]);
   for (const { summary, probes } of analyses) {

@@ -1,3 +1,4 @@
+import { type Stretch, splitHistory } from '../arms/compactors/stretches.js';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import { seededRandom } from '../base/random.js';
@@ -28,7 +29,7 @@ export function findAnswer(probe: Probe, text: string): { start: number; end: nu
   return { start: at + within, end: at + within + value.length, isValue: true };
 }
 
-function findPlace(probe: Probe, { turns }: Transcript, text: string): Place | undefined {
+function findPlace(probe: Probe, { turns }: Transcript, text: string, stretches?: Stretch[]): Place | undefined {
   const start = findAnswer(probe, text)?.start;
   if (start === undefined) return undefined;
   let end = -1;
@@ -36,7 +37,8 @@ function findPlace(probe: Probe, { turns }: Transcript, text: string): Place | u
     end += 1 + turnText(turn).length;
     if (start < end) {
       const offset = Math.max(0, start - (end - turn.text.length));
-      return { role: turn.role, depth: Number((start / text.length).toFixed(4)), offset };
+      const rounds = stretches?.filter((stretch) => start < stretch.end).length;
+      return { role: turn.role, depth: Number((start / text.length).toFixed(4)), offset, ...(rounds && { rounds }) };
     }
   }
   return undefined;
@@ -53,7 +55,7 @@ function remembering(count: (text: string) => number): (text: string) => number 
 
 /** Makes a case from its seed and writes its expected answers down, or checks them against those already written. */
 export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCase {
-  const { seed, task } = setup.manifest.protocol;
+  const { seed, task, rounds } = setup.manifest.protocol;
   const { transcript, probes: asked } = setup.makeCase(seededRandom(seed, slot.case));
   if (asked.length === 0 || new Set(asked.map(({ id }) => id)).size < asked.length) {
     throw new InputError(
@@ -61,7 +63,8 @@ export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCas
     );
   }
   const text = transcriptText(transcript);
-  const probes = asked.map((probe) => ({ ...probe, place: findPlace(probe, transcript, text) }));
+  const stretches = rounds ? splitHistory(transcript, rounds) : undefined;
+  const probes = asked.map((probe) => ({ ...probe, place: findPlace(probe, transcript, text, stretches) }));
   const transcriptHash = sha256(text);
   const countTokens = remembering(setup.countTokens);
 

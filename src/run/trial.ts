@@ -113,6 +113,7 @@ export class Trial {
         page,
         countTokens: this.open.countTokens,
         consult,
+        forecast: (to, prompt, chain) => this.#addConsultation(this.#callId(to, prompt, chain), to, prompt),
         signal: this.context.halt.signal,
       });
     } catch (error) {
@@ -124,9 +125,9 @@ export class Trial {
     }
   }
 
-  async #consult(to: CompactingModel, prompt: string, mode: TrialMode): Promise<string> {
-    const { dispatcher, store, setup, limits } = this.context;
-    const id = this.#callId(to, prompt);
+  /** Counts a call to a compacting model towards the estimate and the limits, and gives its tokens. */
+  #addConsultation(id: string, to: CompactingModel, prompt: string): number {
+    const { dispatcher, setup, limits } = this.context;
     const tokens = this.open.countTokens(prompt);
     this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate(tokens, 1) });
     const parts: Part[] = [{ type: 'text', text: prompt }];
@@ -134,6 +135,13 @@ export class Trial {
     const endpoint = setup.endpoints[to];
     const share = endpoint ? limits.add({ ...size, textTokens: tokens, imageTokens: 0 }, endpoint) : 0;
     this.#consultedShare = Math.max(this.#consultedShare, share);
+    return tokens;
+  }
+
+  async #consult(to: CompactingModel, prompt: string, mode: TrialMode): Promise<string> {
+    const { store, limits } = this.context;
+    const id = this.#callId(to, prompt);
+    const tokens = this.#addConsultation(id, to, prompt);
     if (mode === 'ask') {
       limits.enforce();
       await this.#send({ ...this.#key, id, to, predictedInput: tokens }, { id, context: [], prompt, questions: [] });

@@ -138,6 +138,7 @@ const VALUE_OF: Record<Split, (probe: ProbeResult) => string | undefined> = {
   role: ({ place }) => place?.role,
   depth: ({ place }) => place && DEPTHS[Math.min(DEPTHS.length - 1, Math.floor(place.depth * DEPTHS.length))],
   offset: ({ place }) => place && OFFSETS.find(({ below }) => place.offset < below)?.name,
+  rounds: ({ place }) => place?.rounds?.toString(),
   page: ({ spot }) => spot && String(spot.page),
   broken: ({ spot }) => spot && (spot.broken ? 'across rows' : 'in one row'),
 };

@@ -141,6 +141,7 @@ describe("a protocol's hash", () => {
       proxies: { proxies: { mine: { command: ['proxy', '{port}', '{upstream}'] } }, arms: ['mine'] },
       summariser: { summariser: 'gpt-5.5' },
       scorer: { scorer: { model: 'other' } },
+      rounds: { rounds: 3 },
       effort: { effort: 'low' },
       temperature: { temperature: 0 },
       command: { command: ['reader'] },

@@ -5,10 +5,20 @@ import { findToolUses, turnsOf } from './tool-calls.js';
 
 export interface Compacted {
   transcript: Transcript;
+  kept: KeptTexts;
   compaction: Compaction;
 }
 
-export type Compact = (transcript: Transcript, context: PackContext) => Promise<Compacted>;
+/** One of several rounds. */
+export interface Round {
+  /** How many of its first turns the round before left. */
+  carried: number;
+  /** The session so far, and all of it, as they were before any compaction. */
+  history: Transcript;
+  whole: Transcript;
+}
+
+export type Compact = (transcript: Transcript, context: PackContext, round?: Round) => Promise<Compacted>;
 
 /** What is left of each turn's text, by the turn's index. A turn without an entry is gone. */
 export type KeptTexts = readonly (string | undefined)[];
@@ -30,6 +40,7 @@ export function measureCompaction(
   const { before, kept, after = keptTranscript(before, kept) } = change;
   return {
     transcript: after,
+    kept,
     compaction: {
       tokensBefore: context.countTokens(transcriptText(before)),
       tokensAfter: context.countTokens(transcriptText(after)),

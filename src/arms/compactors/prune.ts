@@ -38,5 +38,9 @@ export function applyDecisions(before: Transcript, decisions: readonly Decision[
   }
   const { transcript, compaction } = measureCompaction({ before, kept }, context);
   const freed = 1 - compaction.tokensAfter / compaction.tokensBefore;
-  return { transcript, compaction: { ...compaction, fallsBack: Number.isNaN(freed) || freed < WORTHWHILE_SHARE } };
+  return {
+    transcript,
+    kept,
+    compaction: { ...compaction, fallsBack: Number.isNaN(freed) || freed < WORTHWHILE_SHARE },
+  };
 }

@@ -53,6 +53,12 @@ export function pruneByScore(threshold: number): Compact {
   };
 }
 
+/** Scores that keep every second call. */
+export function standInScores(request: string): string {
+  const { questions }: { questions: Questions } = JSON.parse(request);
+  return JSON.stringify(Object.fromEntries(Object.keys(questions).map((key) => [key, Number(/[02468]$/.test(key))])));
+}
+
 /** Every request repeats the state, and takes as many pairs of questions as fit beside it. */
 function batches(state: State, calls: readonly NamedToolUse[], countTokens: (text: string) => number): Questions[] {
   const room = REQUEST_TOKENS - ENVELOPE_TOKENS - countTokens(JSON.stringify(state));

@@ -99,7 +99,7 @@ export function fitState(transcript: Transcript, { about, toolUses, countTokens 
   if (detail === undefined) {
     throw new InputError(
       `A history of ${toolUses.length} tool calls does not fit the scorer's ${whole(STATE_TOKENS)} ` +
-        'tokens, even at one line a call. Use a smaller --chars or --scope replaced, or the prune arm, which has no limit.',
+        'tokens, even at one line a call. Use more --rounds, a smaller --chars or --scope replaced, or the prune arm, which has no limit.',
     );
   }
   const fuller = STAGES[stage - 1];

@@ -1,8 +1,9 @@
 import type { PackContext } from '../../core/arm.js';
 import { type Transcript, type Turn, transcriptText } from '../../core/transcript.js';
-import { type Compacted, cutAfter, measureCompaction } from './compact.js';
+import { type Compacted, cutAfter, measureCompaction, type Round } from './compact.js';
 
 const RESULT_LENGTH = 2000;
+const USUAL_SUMMARY_LENGTH = 4000;
 
 /** It asks for no hashes, ids or ports, because the prompts of real agents do not. */
 export const SUMMARY_PROMPT = `Below is the history of a coding session that is about to be dropped from the context. \
@@ -27,15 +28,31 @@ alone. Use these Markdown headings, in this order, and write "None" under any th
 Be brief. Wherever you mention a file path, a function name or an error message, copy it exactly. Reply with the note \
 and nothing else.`;
 
+/** Goes before `SUMMARY_PROMPT` in every round but the first. */
+export const CARRY_PROMPT = `The earlier part of a coding session has already been replaced by this note.
+
+<note>
+{note}
+</note>
+
+The note that you write will replace it too, so carry over all of it that still holds, and bring the rest up to date.`;
+
 /** Replaces the whole history with a model's checkpoint, and the files that were read and changed. */
-export async function summarise(before: Transcript, context: PackContext): Promise<Compacted> {
-  const history = transcriptText({ turns: before.turns.flatMap(asSummariserSees) });
-  const note = await context.consult(
-    'summariser',
+export async function summarise(before: Transcript, context: PackContext, round?: Round): Promise<Compacted> {
+  const carried = round?.carried ?? 0;
+  const history = transcriptText({ turns: before.turns.slice(carried).flatMap(asSummariserSees) });
+  const prompts = [
+    ...before.turns.slice(0, carried).map(({ text }) => CARRY_PROMPT.replace('{note}', () => text)),
     SUMMARY_PROMPT.replace('{history}', () => history),
-  );
-  const text = [note.trim(), ...fileLists(before)].join('\n\n');
+  ];
+  const note = await context.consult('summariser', prompts.join('\n\n'));
+  const text = [note.trim(), ...fileLists(round?.history ?? before)].join('\n\n');
   return measureCompaction({ before, kept: [], after: { turns: [{ role: 'user', text }] } }, context);
+}
+
+/** Text of the usual length of a summary, and about as dense. */
+export function standInSummary(prompt: string): string {
+  return prompt.slice(-USUAL_SUMMARY_LENGTH);
 }
 
 function asSummariserSees(turn: Turn): Turn[] {

@@ -47,6 +47,8 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
     [billTable(summary), 'cost', 'main'],
     [compactionTable(summary), 'results', 'main'],
     [proxyTable(summary), 'results', 'main'],
+    [splitTable(summary, 'rounds', true), 'results', 'main', 'heat'],
+    [isDry ? [] : split('rounds'), 'results', 'main', 'heat'],
     [split('shape'), 'breakdown', 'detail', 'heat'],
     [split('depth'), 'breakdown', 'detail', 'heat'],
     [split('role'), 'breakdown', hasCompaction ? 'main' : 'detail', 'heat'],

@@ -188,13 +188,15 @@ const SPLIT_NAMES: Record<Split, string> = {
   offset: 'offset in the turn',
   page: 'page',
   broken: 'row break',
+  rounds: 'rounds of compaction since the value was stated',
 };
 const MOST_SLICES = 12;
 
 /** Recall, or in a dry run survival, by one property of the probes. */
-export function splitTable({ arms, status }: Summary, split: Split): Table[] {
-  const isDry = status === 'planned';
-  const shown = arms.filter(({ by }) => by[split].some(({ recall, survival }) => (isDry ? survival : recall) !== null));
+export function splitTable({ arms, status }: Summary, split: Split, isSurvival = status === 'planned'): Table[] {
+  const shown = arms.filter(({ by }) =>
+    by[split].some(({ recall, survival }) => (isSurvival ? survival : recall) !== null),
+  );
   const values = [...new Set(shown.flatMap(({ by }) => by[split].map(({ value }) => value)))];
   values.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   const columns = values.slice(0, MOST_SLICES).map(
@@ -202,12 +204,12 @@ export function splitTable({ arms, status }: Summary, split: Split): Table[] {
       value,
       ({ by }) => {
         const slice = by[split].find((one) => one.value === value);
-        return isDry ? shareCell(slice?.survival) : rateCell(slice?.recall);
+        return isSurvival ? shareCell(slice?.survival) : rateCell(slice?.recall);
       },
     ],
   );
   const note = values.length > MOST_SLICES ? `summary.json has the other ${values.length - MOST_SLICES}.` : undefined;
-  return buildTable(`${isDry ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
+  return buildTable(`${isSurvival ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
 }
 
 export const STEP_WORDS = {

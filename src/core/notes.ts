@@ -48,6 +48,8 @@ export interface NoteFacts {
   partialDryRun: { measured: number; planned: number };
   /** Without `example` in a report that holds no excerpts. */
   badFormat: { unparsed: number; answers: number; example?: string };
+  /** Questions whose answers are masked or not in the log. Without their `text` in a report that holds no excerpts. */
+  answersNotInLog: { questions: { id: string; text?: string }[] };
   damage: { message: string };
   severalHosts: { hosts: string[] };
   oneShard: { missing: string[] };

@@ -45,6 +45,11 @@ export function probeGroup(probe: Pick<Probe, 'kind' | 'shape'>): string {
   return probe.kind === 'exact' ? probe.shape : probe.kind;
 }
 
+/** The answer to a user's own question should stand in the log. Other tasks may ask for one that is worked out. */
+export function expectsAnswerInLog(task: { name: string; corpusHash?: string }, { kind }: Probe): boolean {
+  return task.name === 'questions' && task.corpusHash !== undefined && kind !== 'guard';
+}
+
 /** The probes of each request. */
 export function groupProbes<T extends Probe>(probes: readonly T[], ask: Task['ask']): (readonly T[])[] {
   return ask === 'separately' ? probes.map((probe) => [probe]) : [probes];

@@ -1,6 +1,7 @@
 import { dollars } from '../base/display.js';
 import { InputError, StorageError } from '../base/errors.js';
 import { sum } from '../base/numbers.js';
+import { seededRandom } from '../base/random.js';
 import { readOptions } from '../config/read-options.js';
 import { prepare } from '../config/setup.js';
 import type { Emit } from '../core/events.js';
@@ -12,12 +13,15 @@ import type { Manifest } from '../journal/records.js';
 import { openStore } from '../journal/write.js';
 import { analyse } from '../methods/analyse.js';
 import { METHODS, type ProtocolCommand } from '../methods/methods.js';
+import { wordNote } from '../report/wording.js';
+import { placeProbes } from '../run/cases.js';
 import { execute, type RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
 import { committedUsd } from '../run/spend/call-cost.js';
+import { questionNotes } from '../scoring/notes/questions.js';
 import { type AnalysedRun, compare } from './compare.js';
 import type { Report } from './write-reports.js';
-import { writeReports } from './write-reports.js';
+import { noteWithoutExcerpts, writeReports } from './write-reports.js';
 
 export interface RunOptions extends Omit<Options, 'models' | 'commandFolder'>, RunControls {}
 
@@ -27,6 +31,14 @@ function startWarnings({ warnings, manifest }: Setup, { manifest: { hosts } }: L
   return isAnotherHost
     ? [...warnings, `This run began on ${hosts[0]} and goes on at ${host}, which may serve another model.`]
     : warnings;
+}
+
+/** What the report will say of the user's questions, while there is still time to stop paying. */
+function questionWarnings({ manifest, makeCase }: Setup, { excerpts = true }: RunControls): string[] {
+  const { task, seed } = manifest.protocol;
+  if (!manifest.live || task.corpusHash === undefined) return [];
+  const notes = questionNotes(task, placeProbes(makeCase(seededRandom(seed))));
+  return (excerpts ? notes : notes.map(noteWithoutExcerpts)).map(wordNote);
 }
 
 /** A protocol or a run folder may come from someone else, so its programs are shown before they are trusted. */
@@ -44,7 +56,8 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
     if (manifest.live) store.saveInputs(setup.inputs());
     const linesBefore = ledger.journal.length;
     emit({ type: 'started', folder, live: manifest.live });
-    for (const message of startWarnings(setup, ledger)) emit({ type: 'warning', message });
+    for (const message of [...startWarnings(setup, ledger), ...questionWarnings(setup, controls)])
+      emit({ type: 'warning', message });
     if (!manifest.live) nameProxies(setup, emit);
     const halt = await execute({ setup, store }, controls, METHODS[manifest.protocol.command].run);
     emit({ type: 'ended' });

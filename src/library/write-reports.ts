@@ -27,14 +27,26 @@ export function textReport({ analyses, comparison }: Report): string {
   return comparison ? terminalComparison(comparison) : terminalReport(analyses[0]);
 }
 
-function removeExcerpts({ analyses: [first, ...others], comparison }: Report): Report {
+function mapSummaries(
+  { analyses: [first, ...others], comparison }: Report,
+  change: (summary: Summary) => Summary,
+): Report {
+  const changeOne = (analysis: Analysis): Analysis => ({ ...analysis, summary: change(analysis.summary) });
   return {
-    analyses: [withoutExcerpts(first), ...others.map(withoutExcerpts)],
+    analyses: [changeOne(first), ...others.map(changeOne)],
     comparison: comparison && {
       ...comparison,
-      runs: comparison.runs.map(summaryWithoutExcerpts),
-      aggregates: comparison.aggregates.map(summaryWithoutExcerpts),
+      runs: comparison.runs.map(change),
+      aggregates: comparison.aggregates.map(change),
     },
+  };
+}
+
+function removeExcerpts(report: Report): Report {
+  const [first, ...others] = report.analyses;
+  return {
+    ...mapSummaries(report, summaryWithoutExcerpts),
+    analyses: [withoutExcerpts(first), ...others.map(withoutExcerpts)],
   };
 }
 
@@ -45,7 +57,10 @@ export async function writeReports(
 ): Promise<void> {
   const write = (name: string, text: string | Iterable<string>): void => writeAtomically(join(folder, name), text);
   const { analyses, comparison } = excerpts ? report : removeExcerpts(report);
-  write('summary.json', `${JSON.stringify(jsonReport(report), null, 2)}\n`);
+  write(
+    'summary.json',
+    `${JSON.stringify(jsonReport(excerpts ? report : mapSummaries(report, withoutQuotes)), null, 2)}\n`,
+  );
   write('report.md', comparison ? markdownComparison(comparison) : markdownReport(analyses[0]));
   write('probes.csv', csvReport(report.analyses, excerpts));
   const [canvas, quoted] = await Promise.all([loadCanvas(), excerpts ? gatherExcerpts(analyses) : null]);
@@ -65,8 +80,15 @@ function withoutSources(reason: Reason): Reason {
   return reason.code === 'criticalConfusion' ? { code: reason.code } : reason;
 }
 
-function withoutExample(note: Note): Note {
+export function noteWithoutExcerpts(note: Note): Note {
+  if (note.code === 'answersNotInLog') return { ...note, questions: note.questions.map(({ id }) => ({ id })) };
   return note.code === 'badFormat' ? { ...note, example: undefined } : note;
+}
+
+/** A summary whose notes quote no question and no reply. */
+function withoutQuotes(summary: Summary): Summary {
+  const noteCodes = summary.noteCodes.map(noteWithoutExcerpts);
+  return { ...summary, noteCodes, notes: noteCodes.map(wordNote) };
 }
 
 /** A summary that names nothing from a transcript or a catalogue. */
@@ -74,8 +96,7 @@ export function summaryWithoutExcerpts(summary: Summary): Summary {
   const arms = summary.arms.map((arm) =>
     wordReasons({ ...arm, sourceConfusions: [], gateReasonCodes: arm.gateReasonCodes.map(withoutSources) }),
   );
-  const noteCodes = summary.noteCodes.map(withoutExample);
-  return { ...summary, arms, noteCodes, notes: noteCodes.map(wordNote) };
+  return { ...withoutQuotes(summary), arms };
 }
 
 /** What is left to report without questions, values and pages. */

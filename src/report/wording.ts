@@ -1,4 +1,5 @@
 import { counted, dollars, duration, exactPercent, percent, whole } from '../base/display.js';
+import { clipped } from '../base/text.js';
 import type { Note, NoteFacts, Reason, ReasonFacts } from '../core/notes.js';
 import { TEXT_ARM } from '../core/protocol.js';
 import type { ArmSummary, ScoredArm, Summary } from '../core/summary.js';
@@ -8,6 +9,8 @@ type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };
 
 // Under this many characters, pxpipe imaged no history in most cases.
 const SMALL_FOR_A_PROXY = 100_000;
+const MOST_NAMED = 5;
+const MOST_QUOTED_CHARS = 100;
 const IGNORE_USAGE = '`gateway: { ignoreUsage: true }`';
 
 function shortBills({ arm, short, calls, billed, least }: NoteFacts['pagesNotDelivered']): string {
@@ -76,6 +79,13 @@ const NOTES: Wording<NoteFacts> = {
     `This dry run measured only ${whole(measured)} of ${counted(planned, 'trial')}. Run it again to measure the rest.`,
   badFormat: ({ unparsed, answers, example }) =>
     `${whole(unparsed)} of ${whole(answers)} answers could not be parsed, and count as misses.${example === undefined ? '' : ` One reply was: ${JSON.stringify(example)}`}`,
+  answersNotInLog: ({ questions }) => {
+    const named = questions
+      .slice(0, MOST_NAMED)
+      .map(({ id, text }) => (text ? `${id} (${JSON.stringify(clipped(text, MOST_QUOTED_CHARS))})` : id));
+    const others = questions.slice(MOST_NAMED).map(({ id }) => id);
+    return `The log does not hold the answer to ${[...named, ...others].join(', ')}: it is masked as a credential, written another way, or not there. Unless a model can work it out, every arm will miss it. Correct the answer, add the log's wording under "accept", or remove the question.`;
+  },
   damage: ({ message }) => message,
   severalHosts: ({ hosts }) => `The calls went to more than one host: ${hosts.join(', ')}.`,
   oneShard: ({ missing }) =>

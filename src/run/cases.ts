@@ -2,10 +2,11 @@ import { type Stretch, splitHistory } from '../arms/compactors/stretches.js';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import { seededRandom } from '../base/random.js';
-import type { Place, Probe } from '../core/task.js';
+import type { Case, Place, Probe } from '../core/task.js';
 import { type Transcript, transcriptText, turnText } from '../core/transcript.js';
 import type { CaseRecord, CaseSlot } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
+import { findAnswer } from './answers.js';
 import type { Setup } from './setup.js';
 
 /** A case that is on disk, with the transcript that is not. */
@@ -15,18 +16,6 @@ export interface OpenCase {
   text: string;
   /** Remembers its answers, since every arm counts the same transcript. */
   countTokens(text: string): number;
-}
-
-/** Where a probe's answer stands in a text: the value itself, or failing that the passage that gives it. */
-export function findAnswer(probe: Probe, text: string): { start: number; end: number; isValue: boolean } | undefined {
-  if (probe.kind === 'guard' || probe.expected === '') return undefined;
-  const value = probe.kind === 'select' ? (probe.expected.split(',')[0] ?? '') : probe.expected;
-  const passage = probe.evidence ?? value;
-  const at = text.indexOf(passage);
-  if (at < 0) return undefined;
-  const within = passage.lastIndexOf(value);
-  if (within < 0) return { start: at, end: at + passage.length, isValue: false };
-  return { start: at + within, end: at + within + value.length, isValue: true };
 }
 
 function findPlace(probe: Probe, { turns }: Transcript, text: string, stretches?: Stretch[]): Place | undefined {
@@ -44,6 +33,12 @@ function findPlace(probe: Probe, { turns }: Transcript, text: string, stretches?
   return undefined;
 }
 
+export function placeProbes({ transcript, probes }: Case, rounds?: number): CaseRecord['probes'] {
+  const text = transcriptText(transcript);
+  const stretches = rounds ? splitHistory(transcript, rounds) : undefined;
+  return probes.map((probe) => ({ ...probe, place: findPlace(probe, transcript, text, stretches) }));
+}
+
 function remembering(count: (text: string) => number): (text: string) => number {
   const known = new Map<string, number>();
   return (text) => {
@@ -51,6 +46,11 @@ function remembering(count: (text: string) => number): (text: string) => number 
     known.set(text, tokens);
     return tokens;
   };
+}
+
+/** A place is worked out from the case and is no part of it, so versions may differ on it. */
+function hashProbes(probes: CaseRecord['probes']): string {
+  return hashJson(probes.map(({ place: _place, ...probe }) => probe));
 }
 
 /** Makes a case from its seed and writes its expected answers down, or checks them against those already written. */
@@ -63,13 +63,12 @@ export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCas
     );
   }
   const text = transcriptText(transcript);
-  const stretches = rounds ? splitHistory(transcript, rounds) : undefined;
-  const probes = asked.map((probe) => ({ ...probe, place: findPlace(probe, transcript, text, stretches) }));
+  const probes = placeProbes({ transcript, probes: asked }, rounds);
   const transcriptHash = sha256(text);
   const countTokens = remembering(setup.countTokens);
 
   const known = store.ledger.cases.get(slot.case);
-  if (known && (known.transcriptHash !== transcriptHash || hashJson(known.probes) !== hashJson(probes))) {
+  if (known && (known.transcriptHash !== transcriptHash || hashProbes(known.probes) !== hashProbes(probes))) {
     throw new InputError(
       `Case ${slot.case} in ${setup.folder} is not the one that its seed gives now: the file was edited, the task is not seeded, or ` +
         `another version made it (pxrecall ${store.ledger.manifest.versions.pxrecall} began the run). Its reports still work; to go on, start a new run.`,

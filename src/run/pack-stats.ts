@@ -1,10 +1,13 @@
 import type { Packed } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { countPartTokens, imageParts } from '../core/client.js';
-import type { Probe } from '../core/task.js';
+import { expectsAnswerInLog, type Probe } from '../core/task.js';
 import type { PackStats, ProbeFacts } from '../journal/records.js';
-import { findAnswer, type OpenCase } from './cases.js';
+import { type Answer, findAnswer, findWhole } from './answers.js';
+import type { OpenCase } from './cases.js';
 import type { Setup } from './setup.js';
+
+const SHORT_NUMBER = /^\d{1,3}$/;
 
 export function predictTokens(parts: readonly Part[], open: OpenCase, setup: Setup): number {
   return countPartTokens(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
@@ -21,15 +24,23 @@ function measureProxy({ parts, unpacked }: Packed, open: OpenCase, setup: Setup)
   return { unpacked: predictTokens(unpacked, open, setup), unchanged: predictTokens(unchanged, open, setup) };
 }
 
-function probeFacts(probe: Probe, open: OpenCase, packed: Packed): ProbeFacts {
+/** A short number that also stands elsewhere in the case would be found anywhere by chance. */
+function isAmbiguous({ expected, evidence }: Probe, { isAnchored }: Answer, text: string): boolean {
+  if (!isAnchored || (evidence === undefined && !SHORT_NUMBER.test(expected))) return false;
+  const [, second] = findWhole(text, expected);
+  return second !== undefined;
+}
+
+function probeFacts(probe: Probe, open: OpenCase, packed: Packed, { manifest }: Setup): ProbeFacts {
   const original = findAnswer(probe, open.text);
-  if (original === undefined) return {};
+  if (original === undefined) {
+    return expectsAnswerInLog(manifest.protocol.task, probe) && !packed.unpacked ? { present: false } : {};
+  }
   const held = packed.unpacked ? textsOf(packed.parts).join('\n') : (packed.text ?? open.text);
-  const found = held === open.text ? original : findAnswer(probe, held);
-  // A short number that also stands elsewhere in the case would be found anywhere by chance.
-  const isAmbiguous =
-    probe.kind === 'exact' && probe.evidence !== undefined && open.text.split(probe.expected, 3).length > 2;
-  const holdsValue = (text: string): boolean => !isAmbiguous && text.includes(probe.expected);
+  const needsAnchor = probe.kind === 'exact' && isAmbiguous(probe, original, open.text);
+  const candidate = held === open.text ? original : findAnswer(probe, held);
+  const found = needsAnchor && !candidate?.isAnchored ? undefined : candidate;
+  const holdsValue = (text: string): boolean => !needsAnchor && !findWhole(text, probe.expected).next().done;
   // A summary keeps a value without the sentence around it.
   const isReworded = probe.kind === 'exact' && original.isValue && holdsValue(held);
   const present = found !== undefined || isReworded;
@@ -61,7 +72,7 @@ export function measurePack(
     pages: images.map(({ width, height }, index) => ({ width, height, file: files[index] })),
     escaped: packed.escaped ?? 0,
     refetch: packed.pageTexts !== undefined,
-    probes: Object.fromEntries(open.record.probes.map((probe) => [probe.id, probeFacts(probe, open, packed)])),
+    probes: Object.fromEntries(open.record.probes.map((probe) => [probe.id, probeFacts(probe, open, packed, setup)])),
     sheet: factsheet && {
       entries: factsheet.entries.length,
       omitted: factsheet.omitted,

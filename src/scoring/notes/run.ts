@@ -6,6 +6,7 @@ import { isTimeout, type Ledger } from '../../journal/ledger.js';
 import { billNotes, type ScoredRun } from './bills.js';
 import { formatNotes } from './format.js';
 import { idleProxyNote } from './proxies.js';
+import { questionNotes } from './questions.js';
 import { replayNotes } from './replay.js';
 
 type Run = ScoredRun &
@@ -86,6 +87,7 @@ export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> 
   yield* failureNotes(run);
   yield* lostAttemptNotes(run);
   yield* formatNotes(run.trials);
+  yield* questionNotes(run.protocol.task, run.trials[0]?.source.probes ?? []);
   for (const { damage, manifest } of run.ledgers) {
     for (const message of damage) yield { code: 'damage', message };
     if (manifest.hosts.length > 1) yield { code: 'severalHosts', hosts: manifest.hosts };

@@ -10,7 +10,11 @@ export interface Spot {
   broken: boolean;
   /** The pixels that hold it on `page`: the full width of its rows there, when it is broken. */
   box: Size & { x: number; y: number };
+  /** Where it is not one rectangle: each part that is, in reading order, on whichever page. */
+  pieces?: Piece[];
 }
+
+export type Piece = Pick<Spot, 'page' | 'box'>;
 
 export interface Factsheet {
   entries: string[];

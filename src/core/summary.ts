@@ -301,6 +301,8 @@ export interface ProbeResult {
   spot?: Spot;
   /** The page that `spot` is on, relative to the run folder. */
   pageFile?: string;
+  /** The same for each of the spot's `pieces`. */
+  pieceFiles?: (string | undefined)[];
   present?: boolean;
   inSheet?: boolean;
   /** A proxy sent the value on as plain text. */

@@ -1,6 +1,7 @@
 import type { Image } from '@napi-rs/canvas';
 import type { Spot } from '../core/arm.js';
-import { encodePng, type Scanlines } from './png.js';
+import { encodePng } from './png.js';
+import { boundingBox } from './spot.js';
 
 const CONTEXT = { x: 48, y: 12 };
 const MAX_SCALE = 4;
@@ -15,15 +16,29 @@ const TINT_LEVELS = 4;
 const GREY_LEVELS = 64;
 const PLAIN_COLOURS = GREY_LEVELS + TINT_LEVELS ** 3;
 
-/** The place of each box on a page, with some context, enlarged. The paper behind the box is yellow. */
-export async function cropPage(png: Uint8Array, boxes: readonly Spot['box'][]): Promise<Uint8Array[]> {
+type Box = Spot['box'];
+
+export interface Crop {
+  png: Uint8Array;
+  /** In pixels of the page, before it was enlarged. */
+  width: number;
+}
+
+/** A picture of each group of boxes on a page, with some context, enlarged. The paper behind the boxes is yellow. */
+export async function cropPage(png: Uint8Array, groups: readonly (readonly Box[])[]): Promise<Crop[]> {
   const canvas = await import('@napi-rs/canvas');
   const page = await canvas.loadImage(png);
   const colours = palette();
-  return boxes.map((box) => encodePng({ ...enlarge(canvas, page, box), palette: colours }));
+  return groups.map((boxes) => enlarge(canvas, page, boxes, colours));
 }
 
-function enlarge({ createCanvas }: typeof import('@napi-rs/canvas'), page: Image, box: Spot['box']): Scanlines {
+function enlarge(
+  { createCanvas }: typeof import('@napi-rs/canvas'),
+  page: Image,
+  boxes: readonly Box[],
+  colours: Uint8Array,
+): Crop {
+  const box = boundingBox(boxes);
   const [left, width] = span(box.x - CONTEXT.x, box.x + box.width + CONTEXT.x, page.width);
   const [top, height] = span(box.y - CONTEXT.y, box.y + Math.min(box.height, MAX_BOX_HEIGHT) + CONTEXT.y, page.height);
   const context = createCanvas(width, height).getContext('2d');
@@ -37,14 +52,18 @@ function enlarge({ createCanvas }: typeof import('@napi-rs/canvas'), page: Image
   const bytes = new Uint8Array(stride * height * scale);
   for (let y = 0; y < height; y++) {
     const start = y * scale * stride;
+    const inRow = boxes.filter((one) => isWithin(top + y - one.y, one.height));
     for (let x = 0; x < width; x++) {
-      const isMarked = isWithin(left + x - box.x, box.width) && isWithin(top + y - box.y, box.height);
+      const isMarked = inRow.some((one) => isWithin(left + x - one.x, one.width));
       const index = paletteIndex(data, 4 * (y * width + x)) + (isMarked ? PLAIN_COLOURS : 0);
       for (let copy = 0; copy < scale; copy++) bytes[start + 1 + x * scale + copy] = index;
     }
     for (let copy = 1; copy < scale; copy++) bytes.copyWithin(start + copy * stride, start, start + stride);
   }
-  return { width: width * scale, height: height * scale, format: 'indexed', bytes };
+  return {
+    width,
+    png: encodePng({ width: width * scale, height: height * scale, format: 'indexed', bytes, palette: colours }),
+  };
 }
 
 /** The start and length of a stretch, kept on the page and at least a pixel long. */

@@ -98,6 +98,7 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
       inText,
       spot,
       pageFile: spot && shown?.pages[spot.page - 1]?.file,
+      pieceFiles: spot?.pieces?.map(({ page }) => shown?.pages[page - 1]?.file),
       ms: exchange?.ms,
       stop: ending?.stop,
       refusalCategory: ending?.refusalCategory,

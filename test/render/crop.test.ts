@@ -8,7 +8,7 @@ import { draw } from './drawing.js';
 const TEXT = seededRandom('crop').string('abcdef0123456789   ', 3000);
 
 async function cropOne(png, box) {
-  return (await cropPage(png, [box]))[0];
+  return (await cropPage(png, [[box]]))[0].png;
 }
 
 test('a crop holds every pixel of the place, enlarged, with yellow paper behind the value only', async () => {

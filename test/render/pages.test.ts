@@ -186,8 +186,34 @@ describe('locating a value', () => {
     ['after dropped blank rows', 'a\n\n\n\n\n\n812', {}, { page: 2, broken: false, box: box(0, 0, 3) }],
     ['after a reflowed line', 'ab\n812', { reflow: true }, { page: 1, broken: false, box: box(3, 0, 3) }],
     ['below a page number', 'a\nb\n812', { refetch: true }, { page: 2, broken: false, box: box(0, 1, 3) }],
-    ['across two rows', `${'x'.repeat(14)}812`, {}, { page: 1, broken: true, box: box(0, 0, 16, 2) }],
-    ['across two pages', `${'x'.repeat(46)}812`, {}, { page: 1, broken: true, box: box(0, 2, 16) }],
+    [
+      'across two rows',
+      `${'x'.repeat(14)}812`,
+      {},
+      {
+        page: 1,
+        broken: true,
+        box: box(0, 0, 16, 2),
+        pieces: [
+          { page: 1, box: box(14, 0, 2) },
+          { page: 1, box: box(0, 1, 1) },
+        ],
+      },
+    ],
+    [
+      'across two pages',
+      `${'x'.repeat(46)}812`,
+      {},
+      {
+        page: 1,
+        broken: true,
+        box: box(0, 2, 16),
+        pieces: [
+          { page: 1, box: box(14, 2, 2) },
+          { page: 2, box: box(0, 0, 1) },
+        ],
+      },
+    ],
   ])('%s', async (_, text, options, spot) => {
     expect(await spotOf(text, '812', options)).toEqual(spot);
   });

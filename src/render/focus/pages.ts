@@ -1,9 +1,10 @@
 import { InputError } from '../../base/errors.js';
 import { sumBy } from '../../base/numbers.js';
-import type { Spot } from '../../core/arm.js';
+import type { Piece, Spot } from '../../core/arm.js';
 import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
 import { countBelow, headingFor, type Layout, MARGIN, type Page, type PageOptions } from '../layout.js';
 import { encodePng } from '../png.js';
+import { joinPieces } from '../spot.js';
 import { STYLES } from './design.js';
 import type { Frame, Placements } from './flow.js';
 import { type FocusFont, type FocusGlyph, MAX_GLYPH_WIDTH, SUBPIXELS } from './font.js';
@@ -64,17 +65,18 @@ function findSpot(
   start: number,
   end: number,
 ): Spot | undefined {
-  const [first, after] = [countBelow(offsets, start), countBelow(offsets, end)];
-  if (after <= first) return undefined;
-  const page = countBelow(pageStarts, first + 1);
-  const last = Math.min(after, pageStarts[page] as number) - 1;
-  const top = rows[first] as number;
-  const broken = last < after - 1 || rows[last] !== top;
-  const bottom = glyphs
-    .slice(first, last + 1)
-    .reduce((lowest, glyph, index) => Math.max(lowest, (rows[first + index] as number) + glyph.rows), 0);
-  const left = broken ? 0 : Math.floor((xs[first] as number) / SUBPIXELS);
-  const right = Math.ceil((broken ? width : (xs[last] as number) + (glyphs[last] as FocusGlyph).advance) / SUBPIXELS);
-  const y = MARGIN + (headingRows + top) * rowHeight;
-  return { page, broken, box: { x: MARGIN + left, y, width: right - left, height: (bottom - top) * rowHeight } };
+  const pieces: Piece[] = [];
+  for (let at = countBelow(offsets, start), after = countBelow(offsets, end); at < after; at++) {
+    const glyph = glyphs[at] as FocusGlyph;
+    const page = countBelow(pageStarts, at + 1);
+    const x = MARGIN + Math.floor((xs[at] as number) / SUBPIXELS);
+    const right = MARGIN + Math.ceil(((xs[at] as number) + glyph.advance) / SUBPIXELS);
+    const [y, height] = [MARGIN + (headingRows + (rows[at] as number)) * rowHeight, glyph.rows * rowHeight];
+    // A piece ends where the size changes or the row steps round large text, so that it covers no other text.
+    const { page: lastPage, box } = pieces.at(-1) ?? {};
+    if (box && lastPage === page && box.y === y && box.height === height && x <= box.x + box.width) {
+      box.width = right - box.x;
+    } else pieces.push({ page, box: { x, y, width: right - x, height } });
+  }
+  return joinPieces(pieces, { x: MARGIN, width: width / SUBPIXELS });
 }

@@ -1,6 +1,7 @@
-import type { Spot } from '../../core/arm.js';
+import type { Piece, Spot } from '../../core/arm.js';
 import type { Size } from '../../core/client.js';
 import { countBelow, MARGIN } from '../layout.js';
+import { joinPieces } from '../spot.js';
 import type { Wrapped } from './wrap.js';
 
 /** How wrapped rows lie on their pages. */
@@ -20,13 +21,14 @@ export function findSpot(wrapped: Wrapped, placement: Placement, start: number, 
   const [firstCell, lastCell] = [countBelow(offsets, start), countBelow(offsets, end) - 1];
   if (lastCell < firstCell) return undefined;
   const [firstRow, lastRow] = [countBelow(rowCells, firstCell + 1) - 1, countBelow(rowCells, lastCell + 1) - 1];
-  const page = countBelow(pageRows, firstRow + 1);
-  const broken = lastRow > firstRow;
-  const box = {
-    x: MARGIN + (broken ? 0 : firstCell - (rowCells[firstRow] as number)) * cell.width,
-    y: MARGIN + (headingRows + firstRow - (pageRows[page - 1] as number)) * cell.height,
-    width: (broken ? columns : lastCell - firstCell + 1) * cell.width,
-    height: (Math.min(lastRow + 1, pageRows[page] as number) - firstRow) * cell.height,
-  };
-  return { page, broken, box };
+  const pieces: Piece[] = [];
+  for (let row = firstRow; row <= lastRow; row++) {
+    const rowStart = rowCells[row] as number;
+    const [from, to] = [Math.max(firstCell, rowStart), Math.min(lastCell + 1, rowCells[row + 1] as number)];
+    const page = countBelow(pageRows, row + 1);
+    const x = MARGIN + (from - rowStart) * cell.width;
+    const y = MARGIN + (headingRows + row - (pageRows[page - 1] as number)) * cell.height;
+    if (to > from) pieces.push({ page, box: { x, y, width: (to - from) * cell.width, height: cell.height } });
+  }
+  return joinPieces(pieces, { x: MARGIN, width: columns * cell.width });
 }

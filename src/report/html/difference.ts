@@ -3,6 +3,8 @@ import { clipped } from '../../base/text.js';
 import { type Content, markup } from './markup.js';
 
 const MOST_CHARS = 200;
+// Of a value that is too long to show, this much is kept before the first difference.
+const LEAD_CHARS = 40;
 // The search takes the square of this. Values further apart are marked whole, between what they share at each end.
 const MOST_EDITS = 10;
 
@@ -49,15 +51,49 @@ function inPlace(expected: string[], given: string[]): Stretch[] | undefined {
   return found;
 }
 
-/** Both values, with what differs marked: single characters, or whole ids in a list of sources. */
-export function markDifferences(expected: string, given: string, unit: 'character' | 'id'): [Content, Content] {
+/** Code with a dot for each space. The style sheet draws the dots, so that a copied line is still the line. */
+export function showLine(line: string): Content {
+  const parts = clipped(line, MOST_CHARS).split(/( +)/);
+  return parts.map((part, index) => (index % 2 ? markup`<span class="spaces">${part}</span>` : part));
+}
+
+/** Both values cut to what can be shown, from a little before where they first differ. */
+function nearDifference(expected: string, given: string): [string, string] {
+  const [wanted, got] = [[...expected], [...given]];
+  const shared = sharedLength(wanted, got);
+  const skipped = shared > MOST_CHARS - LEAD_CHARS ? shared - LEAD_CHARS : 0;
+  const cut = (characters: string[]): string =>
+    clipped((skipped > 0 ? '…' : '') + characters.slice(skipped).join(''), MOST_CHARS);
+  return [cut(wanted), cut(got)];
+}
+
+function markSides(expected: string, given: string, unit: 'character' | 'id' | 'line'): [Content, Content] {
   const piecesOf = (text: string): string[] => (unit === 'id' ? text.split(/(,)/) : [...text]);
-  const [wanted, got] = [piecesOf(clipped(expected, MOST_CHARS)), piecesOf(clipped(given, MOST_CHARS))];
+  const [wanted, got] = nearDifference(expected, given).map(piecesOf) as [string[], string[]];
   const all = inPlace(wanted, got) ?? stretches(wanted, got);
   const side = (own: 'added' | 'removed', other: 'added' | 'removed'): Content =>
     all.map((stretch) => {
       const text = stretch[other] ? '' : stretch.value.join('');
-      return text && stretch[own] ? markup`<mark>${text}</mark>` : text;
+      const shown = unit === 'line' ? showLine(text) : text;
+      return text && stretch[own] ? markup`<mark>${shown}</mark>` : shown;
     });
   return [side('removed', 'added'), side('added', 'removed')];
+}
+
+/**
+ * Both values, with what differs marked: single characters, or whole ids in a list of sources. The indentation of a
+ * line of code is shown but never marked, since it does not make a miss.
+ */
+export function markDifferences(
+  expected: string,
+  given: string,
+  unit: 'character' | 'id' | 'line',
+): [Content, Content] {
+  if (unit !== 'line') return markSides(expected, given, unit);
+  const [wanted, got] = markSides(expected.trim(), given.trim(), unit);
+  const indent = (line: string): Content => showLine(line.slice(0, line.length - line.trimStart().length));
+  return [
+    [indent(expected), wanted],
+    [indent(given), got],
+  ];
 }

@@ -7,15 +7,25 @@ import { savingsCell } from '../tables/table.js';
 import { type Markup, markup, pngAddress, scroller } from './markup.js';
 
 const MOST_MISSES = 10_000;
+export const MOST_CROPPED = { misses: 200, rows: 4 };
 
 export interface Miss {
   run: Summary;
   probe: ProbeResult;
-  /** The page, enlarged, where the value was drawn. */
-  crop?: Uint8Array;
+  /** Each row that the value was drawn in, enlarged. */
+  crops?: RowCrop[];
+  /** Why some or all of its rows have no crop. */
+  uncropped?: 'tooManyMisses' | 'tooManyRows' | 'reportFull' | 'pageUnreadable';
 }
 
-/** An arm's first page in a dry run, or a proxy's middle one. It has no `png` when the file is gone or the report is full. */
+export interface RowCrop {
+  page: number;
+  png: Uint8Array;
+  /** In pixels of the page. */
+  width: number;
+}
+
+/** An arm's first page, or a proxy's middle one. It has no `png` when the file is gone or the report is full. */
 export interface SamplePage {
   run: Summary;
   arm: string;
@@ -82,7 +92,7 @@ function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[
 export function sampleCards(pages: readonly SamplePage[]): Markup[] {
   if (pages.length === 0) return [];
   return [
-    markup`<p>A page of each ${pages.some(({ run }) => run.status === 'planned') ? 'arm' : 'proxy'}, at true size. Scroll a page to see the rest of it.</p>`,
+    markup`<p>A page of each arm that has pages, at true size. Scroll a page to see the rest of it.</p>`,
     ...pages.flatMap(sampleCard),
   ];
 }

@@ -1,10 +1,11 @@
-import { counted, whole } from '../../base/display.js';
+import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
+import type { Spot } from '../../core/arm.js';
 import type { ProbeResult, Summary } from '../../core/summary.js';
 import type { Outcome } from '../../core/task.js';
-import { probeGroup } from '../../core/task.js';
-import { markDifferences } from './difference.js';
-import type { Excerpts, Miss } from './excerpts.js';
+import { CODE_LINE, probeGroup } from '../../core/task.js';
+import { markDifferences, showLine } from './difference.js';
+import { type Excerpts, type Miss, MOST_CROPPED, type RowCrop } from './excerpts.js';
 import { type Content, type Markup, markup, pngAddress, scroller } from './markup.js';
 
 // With the pictures' share, this keeps the file under 10 MB.
@@ -12,6 +13,16 @@ const MOST_TEXT_BYTES = 5_500_000;
 const MOST_QUESTION_CHARS = 400;
 const MOST_VALUE_CHARS = 200;
 const MOST_NAME_CHARS = 80;
+// A crop of more of the page than this would be hard to read on a phone if it shrank to fit, so it scrolls.
+const MOST_FITTED_WIDTH = 280;
+const SCROLL_HINT = markup`<p class="aside narrow">Scroll sideways for the rest.</p>`;
+
+const UNCROPPED: Record<NonNullable<Miss['uncropped']>, string> = {
+  tooManyMisses: `Only the first ${MOST_CROPPED.misses} misses have crops.`,
+  tooManyRows: `Only its first ${MOST_CROPPED.rows} rows are shown.`,
+  reportFull: 'This file has no room for its crop.',
+  pageUnreadable: 'A crop is missing, because its page is gone or damaged.',
+};
 
 const SILENCES: Partial<Record<Outcome, string>> = { refused: 'refused', truncated: 'cut short' };
 
@@ -20,12 +31,18 @@ export type RunNamer = (run: Summary) => string;
 
 type Facet = [name: string, valueFor: (miss: Miss) => string];
 
-function values({ kind, expected, given, outcome, refusalCategory }: ProbeResult): [Content, Content] {
+function compared({ kind, shape, expected, given, outcome }: ProbeResult): [Content, Content] {
+  const isLine = shape === CODE_LINE && kind !== 'guard';
+  if (outcome === 'wrong' && kind !== 'guard') {
+    return markDifferences(expected, given, isLine ? 'line' : kind === 'select' ? 'id' : 'character');
+  }
+  return [isLine ? showLine(expected) : clipped(expected, MOST_VALUE_CHARS), clipped(given, MOST_VALUE_CHARS)];
+}
+
+function values(probe: ProbeResult): [Content, Content] {
+  const { kind, expected, given, outcome, refusalCategory } = probe;
   const isSelect = kind === 'select';
-  const [wanted, got] =
-    outcome === 'wrong' && kind !== 'guard'
-      ? markDifferences(expected, given, isSelect ? 'id' : 'character')
-      : [clipped(expected, MOST_VALUE_CHARS), clipped(given, MOST_VALUE_CHARS)];
+  const [wanted, got] = compared(probe);
   const silence = SILENCES[outcome] ?? (isSelect && outcome === 'abstained' ? 'deferred' : 'nothing');
   return [
     expected === '' ? markup`<i>${isSelect ? 'no source' : 'never stated'}</i>` : wanted,
@@ -35,30 +52,57 @@ function values({ kind, expected, given, outcome, refusalCategory }: ProbeResult
   ];
 }
 
+function whereDrawn({ page, broken, pieces }: Spot): string {
+  const last = pieces?.at(-1)?.page ?? page;
+  return last === page ? `page ${page}${broken ? ', across rows' : ''}` : `across pages ${page} to ${last}`;
+}
+
 function context({ run, probe }: Miss, nameOf: RunNamer | undefined): string {
   const facts = [
     nameOf?.(run),
     probe.arm,
     probeGroup(probe),
     `case ${probe.case}`,
-    probe.spot && `page ${probe.spot.page}${probe.spot.broken ? ', across rows' : ''}`,
-    probe.present === false && 'not in this arm',
+    probe.spot && whereDrawn(probe.spot),
+    probe.present === false && (probe.place ? 'not in this arm' : 'not in the log'),
     probe.inSheet && 'on the factsheet',
   ];
   return facts.flatMap((fact) => (fact ? clipped(fact, MOST_NAME_CHARS) : [])).join(' · ');
 }
 
-function description(miss: Miss, nameOf: RunNamer | undefined): Markup {
-  const { outcome, question, written } = miss.probe;
-  const [expected, given] = values(miss.probe);
-  const tag = markup`<b class="tag ${outcome === 'wrong' ? 'bad' : 'open'}">${outcome}</b>`;
-  return markup`<div><p class="aside">${tag} ${context(miss, nameOf)}<p>${clipped(question, MOST_QUESTION_CHARS)}<dl><dt>expected<dd>${expected}<dt>given<dd>${given}${written && markup`<dt>reply<dd>${written}`}</dl></div>`;
+function whyUncropped({ uncropped, probe }: Miss): Content {
+  if (uncropped === undefined) return undefined;
+  const files = [...new Set([probe.pageFile, ...(probe.pieceFiles ?? [])])].filter((file) => file !== undefined);
+  const where = files.length > 0 && markup` It was drawn on <code>${files.join(' and ')}</code> in the run folder.`;
+  return markup`<p class="aside">${UNCROPPED[uncropped]}${where}`;
 }
 
-function picture({ crop, probe }: Miss): Content {
-  const image =
-    crop && markup`<img alt="The page where the value was drawn, with its place in yellow" src="${pngAddress(crop)}">`;
-  return image && probe.spot?.broken ? scroller('Crop of the page', image) : image;
+function description(miss: Miss, nameOf: RunNamer | undefined): Markup {
+  const { outcome, question, shape } = miss.probe;
+  // An indented line differs from its reply only in the white space that was trimmed.
+  const written = miss.probe.written !== miss.probe.given.trim() && miss.probe.written;
+  const [expected, given] = values(miss.probe);
+  const tag = markup`<b class="tag ${outcome === 'wrong' ? 'bad' : 'open'}">${outcome}</b>`;
+  return markup`<div><p class="aside">${tag} ${context(miss, nameOf)}<p>${clipped(question, MOST_QUESTION_CHARS)}<dl${shape === CODE_LINE && markup` class="code"`}><dt>expected<dd>${expected}<dt>given<dd>${given}${written && markup`<dt>reply<dd>${written}`}</dl>${whyUncropped(miss)}</div>`;
+}
+
+function isWide({ width }: RowCrop): boolean {
+  return width > MOST_FITTED_WIDTH;
+}
+
+function picture({ crops = [] }: Miss): Content {
+  const figures = crops.map((crop, index) => {
+    const before = crops[index - 1];
+    const image = markup`<img alt="The page where the value was drawn, with its place in yellow" src="${pngAddress(crop.png)}">`;
+    const caption =
+      before &&
+      (before.page === crop.page ? 'It goes on in a later row:' : `It goes on at the top of page ${crop.page}:`);
+    return [
+      caption && markup`<p class="aside">${caption}</p>`,
+      isWide(crop) ? [scroller('Crop of the page', image), SCROLL_HINT] : image,
+    ];
+  });
+  return crops.length > 0 && markup`<div class="crops">${figures}</div>`;
 }
 
 function filter([name, valueFor]: Facet, misses: readonly Miss[]): Markup {
@@ -69,12 +113,19 @@ function filter([name, valueFor]: Facet, misses: readonly Miss[]): Markup {
 }
 
 function introduction(listed: readonly Miss[], missCount: number): string {
-  const crops = listed.filter(({ crop }) => crop).length;
+  const crops = listed.filter(({ crops }) => crops?.length).length;
   return [
     listed.length < missCount
       ? `${whole(listed.length)} of ${whole(missCount)} misses are listed, taken from each arm in turn; probes.csv has them all.`
       : `${whole(missCount)} ${missCount === 1 ? 'miss' : 'misses'}.`,
-    ...(crops > 0 ? [`${counted(crops, 'enlarged crop')} of the pages, with the value's place in yellow.`] : []),
+    ...(crops > 0
+      ? [
+          `${whole(crops)} ${crops === 1 ? 'has' : 'have'} an enlarged crop of the page, with the value's place in yellow.`,
+        ]
+      : []),
+    ...(listed.some(({ probe }) => probe.shape === CODE_LINE)
+      ? ['In a line of code, a dot stands for a space. Indentation alone makes no miss.']
+      : []),
   ].join(' ');
 }
 
@@ -90,8 +141,8 @@ export function missList({ misses, missCount }: Excerpts, readers: string, nameO
   let bytes = 0;
   for (const miss of misses) {
     const data = facets.map(([name, valueFor]) => markup` data-${name}="${valueFor(miss)}"`);
-    const isWide = miss.crop && miss.probe.spot?.broken;
-    const text = markup`<li${isWide && markup` class="broken"`}${data}>${description(miss, nameOf)}`;
+    const isLong = miss.probe.shape === CODE_LINE || miss.crops?.some(isWide);
+    const text = markup`<li${isLong && markup` class="long"`}${data}>${description(miss, nameOf)}`;
     bytes += Buffer.byteLength(text.source);
     if (bytes > MOST_TEXT_BYTES) break;
     items.push(markup`${text}${picture(miss)}\n`);

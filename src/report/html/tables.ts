@@ -49,7 +49,7 @@ function tableMarkup({ title, head, rows, look }: StyledTable): Markup {
     const text = cellText(content);
     if (column === 0) return markup`<th scope="row">${rowName(text)}</th>`;
     const shade = look === 'heat' && ` loss-${SHADES.filter((share) => Number.parseFloat(text) < share).length}`;
-    return markup`<td class="${kinds[column]}${shade}">${cellContent(content, look)}</td>`;
+    return markup`<td class="${kinds[column]}${shade}"${shade && markup` data-name="${head[column]}"`}>${cellContent(content, look)}</td>`;
   };
   return scroller(
     title,

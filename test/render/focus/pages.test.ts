@@ -178,7 +178,29 @@ describe('layout', () => {
 
   test('a value that runs on to the next page is broken, and boxed on its first', async () => {
     const { locate } = await draw('7'.repeat(30), 'focus-7', { page: { width: 108, height: 22 } });
-    expect(locate(0, 30)).toEqual({ page: 1, broken: true, box: { x: 4, y: 4, width: 100, height: 14 } });
+    const { pieces, ...spot } = locate(0, 30);
+    expect(spot).toEqual({ page: 1, broken: true, box: { x: 4, y: 4, width: 100, height: 14 } });
+    expect(pieces.map(({ page }) => page)).toEqual([1, 2, 3]);
+  });
+
+  test('the pieces of a line cover each of its characters, and no other', async () => {
+    const random = seededRandom('pieces');
+    const word = () => random.pick(['return', 'of', 'the', `7${random.string('0123456789abcdef', 7)}`]);
+    const text = Array.from({ length: 120 }, word).join(' ');
+    const { locate } = await draw(text, 'focus-7', { page: { width: 308, height: 78 } });
+    const centres = [...text].map((_, at) => {
+      const { page, box } = locate(at, at + 1);
+      return { page, x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    });
+    for (let start = 0; start + 60 < text.length; start += 37) {
+      const spot = locate(start, start + 60);
+      const isCovered = ({ page, x, y }) =>
+        (spot.pieces ?? [spot]).some(
+          ({ page: on, box }) =>
+            on === page && x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height,
+        );
+      expect(centres.map(isCovered)).toEqual(centres.map((_, at) => at >= start && at < start + 60));
+    }
   });
 
   test.each([

@@ -40,3 +40,15 @@ it('keeps both values whole, and leaves unmarked only what they share', () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+it('marks a lost space inside a line of code, and shows its indentation without marking it', () => {
+  const sides = marked('    a =  b', '  a = b', 'line').map((side) =>
+    side.replace(/<span class="spaces">( +)<\/span>/g, (_, spaces) => '·'.repeat(spaces.length)),
+  );
+  expect(sides).toEqual(['····a·=·[·]b', '··a·=·b']);
+});
+
+it('shows the difference at the far end of a long value', () => {
+  const lead = 'x'.repeat(40);
+  expect(marked(`${'x'.repeat(500)}0;`, `${'x'.repeat(500)}8;`)).toEqual([`…${lead}[0];`, `…${lead}[8];`]);
+});

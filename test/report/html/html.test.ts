@@ -60,7 +60,7 @@ describe('the report of a live sweep', () => {
     const misses = analysis.probes.filter(({ outcome }) => outcome !== 'correct');
     const { all, texts } = open(out);
     expect(all('#miss-list li')).toHaveLength(misses.length);
-    expect(all('#miss-list img[src^="data:image/png"]')).toHaveLength(misses.length);
+    expect(all('#miss-list .crops img:first-child[src^="data:image/png"]')).toHaveLength(misses.length);
     const { question, expected, given } = misses.find(({ outcome }) => outcome === 'wrong');
     expect(texts('#miss-list li')[0]).toContain(question);
     expect(texts('#miss-list dd').slice(0, 2)).toEqual([expected, given]);
@@ -71,7 +71,10 @@ describe('the report of a live sweep', () => {
     for (const file of others) rmSync(file);
     await report(out);
     expect(open(out).all('#miss-list li')).toHaveLength(misses.length);
-    expect(open(out).all('img')).toEqual([]);
+    expect(open(out).all('#miss-list img')).toEqual([]);
+    expect(open(out).texts('#miss-list li')[0]).toMatch(
+      /its page is gone or damaged\. It was drawn on pages\/5x8.*\.png/,
+    );
   });
 
   it('says that it quotes a log, and holds no question, value or page when told not to', async () => {
@@ -119,6 +122,7 @@ describe('the report of a live sweep', () => {
       (arm) => items.filter((item) => item.includes(arm) && item.includes('<img')).length,
     );
     expect(crops).toEqual([67, 67, 66]);
+    expect(items[200]).toMatch(/Only the first 200 misses have crops\. It was drawn on <code>pages\/9x12.*\.png</);
   });
 });
 

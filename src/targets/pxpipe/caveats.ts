@@ -41,7 +41,7 @@ function reachCaveats({ protocol: { model } }: Certificate, key: string, profile
     isClaude(key) &&
       `The value replaces pxpipe's own history pages for this model (${shippedHistory(key)}) with ${profile.historyStyle.font} at ${profile.historyStripCols} columns.`,
     profile.style
-      ? 'It also restyles the system prompt, the tools and large tool results, which were not tested apart and can then cost more than text.'
+      ? 'Beside the history, the value also restyles the system prompt, the tools and large tool results, which were not tested apart and can then cost more than text.'
       : 'The system prompt, the tools and large tool results keep their own pages, which this certificate does not cover.',
     key.includes('qwen3.8-27b') && 'Any override of qwen3.8-27b removes its cap of 32 images in pxpipe.',
     profile.cacheReadRate === undefined &&

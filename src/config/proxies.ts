@@ -46,7 +46,7 @@ export function locateProxies(proxies: Options['proxies'], folder: string): Opti
 /** Why a proxy must not be started. No value is repeated, since it may be a key. */
 function findFault({ command, env = {} }: ProxyDescription, { model }: ChosenModel): string | undefined {
   const settings = [
-    ...command.map((word, index) => ({ name: '', where: `word ${index + 1} of its command`, value: word })),
+    { name: '', where: 'its command', value: command.join(' ') },
     ...Object.entries(env).map(([name, value]) => ({ name, where: name, value: String(value) })),
   ];
   const isKeyName = (name: string): boolean => KEY_NAME.test(name) || name === model.keyVariable;

@@ -115,7 +115,7 @@ const NOTES: Wording<NoteFacts> = {
     return `The proxy ${arm} imaged nothing in ${counted(cases, 'case')}. Most likely ${likely}; or else ${other}.`;
   },
   proxyLeftText: ({ arm, share }) =>
-    `The proxy ${arm} left ${percent(share)} of the probed values as plain text, so its score says little about its pages. Proxies image the older turns of long sessions: raise --chars.`,
+    `The proxy ${arm} left ${percent(share)} of the probed values in their passages as plain text, so its score says little about its pages. Proxies image the older turns of long sessions: raise --chars.`,
   sizeUnknown: ({ arms }) =>
     `A model does the compacting in ${arms.join(', ')}, so the size is known only in a live run; the estimate counts the whole text.`,
 };

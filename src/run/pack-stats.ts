@@ -8,6 +8,7 @@ import type { OpenCase } from './cases.js';
 import type { Setup } from './setup.js';
 
 const SHORT_NUMBER = /^\d{1,3}$/;
+const NEIGHBOUR_CHARS = 24;
 
 export function predictTokens(parts: readonly Part[], open: OpenCase, setup: Setup): number {
   return countPartTokens(parts, { countTokens: open.countTokens, imageTokens: setup.imageTokens });
@@ -31,6 +32,16 @@ function isAmbiguous({ expected, evidence }: Probe, { isAnchored }: Answer, text
   return second !== undefined;
 }
 
+/** A stretch of a text, with a few words of its line on either side. */
+function withNeighbours(text: string, { start, end }: { start: number; end: number }): string {
+  const before = text
+    .slice(Math.max(0, start - NEIGHBOUR_CHARS), start)
+    .split('\n')
+    .at(-1);
+  const [after] = text.slice(end, end + NEIGHBOUR_CHARS).split('\n');
+  return `${before}${text.slice(start, end)}${after}`;
+}
+
 function probeFacts(probe: Probe, open: OpenCase, packed: Packed, { manifest }: Setup): ProbeFacts {
   const original = findAnswer(probe, open.text);
   if (original === undefined) {
@@ -44,8 +55,9 @@ function probeFacts(probe: Probe, open: OpenCase, packed: Packed, { manifest }: 
   // A summary keeps a value without the sentence around it.
   const isReworded = probe.kind === 'exact' && original.isValue && holdsValue(held);
   const present = found !== undefined || isReworded;
-  // A value that is not in a proxy's text may be on its pages, or gone. One that has lost its passage is on a factsheet.
-  if (packed.unpacked) return { inText: present, inSheet: present && found === undefined };
+  // A value that is not in a proxy's text may be on its pages, or gone. One that stands alone is on a factsheet.
+  if (packed.unpacked)
+    return { inText: present, inSheet: present && !held.includes(withNeighbours(open.text, original)) };
   return {
     present,
     inSheet: original.isValue ? packed.factsheet?.entries.some(holdsValue) : undefined,

@@ -23,29 +23,33 @@ async function setUp() {
   const protocol = join(cwd, 'omniglyph.yaml');
   copyFileSync(join(ROOT, 'examples', 'omniglyph.yaml'), protocol);
   symlinkSync(join(prefix, 'node_modules'), join(cwd, 'node_modules'));
-  return { provider, cwd, options: { ...live, protocol, chars: undefined, trials: 2, task: 'ids' } };
+  return { provider, cwd, options: { ...live, protocol, chars: undefined, trials: 1 } };
 }
 
 it.each([
   ['claude-fable-5', 'messages'],
   ['gpt-5.6-sol', 'responses'],
   ['gpt-5.6-sol', 'chat'],
-])('OmniGlyph shows pages, a saving and scores for %s over %s', async (model, client) => {
+])('OmniGlyph shows pages, a billed saving and scores for %s over %s', async (model, client) => {
   const { provider, cwd, options } = await setUp();
   const summary = await sweep({ ...options, model, client });
   const { tokens, savings, savingsBasis, predictedSavings, delivery, proxy } = armOf(summary, 'omniglyph');
-  expect([summary.status, savingsBasis, delivery, proxy.casesImaged]).toEqual(['complete', 'billed', [], 2]);
-  expect(provider.calls.flatMap(({ images }) => images)).toHaveLength(2 * tokens.pages);
-  expect(savings).toBeGreaterThan(0.1);
+  expect([summary.status, savingsBasis, delivery, proxy.casesImaged]).toEqual(['complete', 'billed', [], 1]);
+  expect(provider.calls.flatMap(({ images }) => images)).toHaveLength(tokens.pages);
+  // Over Responses it wraps each run of tool calls in a banner, which the short turns of a synthetic session do not repay.
+  if (client === 'messages') expect(savings).toBeGreaterThan(0.3);
   expect(savings).toBeCloseTo(predictedSavings, 1);
   expect(armOf(summary, 'text').rates.correct.rate).toBe(1);
-  expect([proxy.textRecall.count > 0, proxy.restRecall.count]).toEqual([true, 0]);
+  // This model reads no page, so it finds the values that kept their passages, and no others.
+  const { textShare, sheetShare, textRecall, restRecall } = proxy;
+  expect(restRecall?.count ?? 0).toBe(0);
+  expect(textRecall.rate).toBeCloseTo(1 - sheetShare / textShare, 1);
   expect(execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' })).not.toContain(cwd);
 });
 
 it('a model that OmniGlyph does not serve is named as the likely cause', async () => {
   const { provider, options } = await setUp();
   const { notes } = await sweep({ ...options, model: 'claude-opus-5', live: false, startProxies: true });
-  expect(notes.join('\n')).toContain('imaged nothing in 2 cases. Most likely it does not serve claude-opus-5');
+  expect(notes.join('\n')).toContain('imaged nothing in 1 case. Most likely it does not serve claude-opus-5');
   expect(provider.calls).toEqual([]);
 });

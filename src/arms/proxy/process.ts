@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -66,7 +67,8 @@ export function startProcess(
       await Promise.race([closed, delay(PIPE_GRACE_MS, undefined, { ref: false })]);
       for (const pipe of child.stdio) pipe?.destroy();
       watchdog?.kill('SIGKILL');
-      rmSync(home, REMOVAL);
+      // Keep the result even if the folder cannot be removed.
+      await rm(home, REMOVAL).catch(() => {});
       return output;
     },
   };

@@ -5,7 +5,10 @@ import { TARGETS } from '../../targets/targets.js';
 import { CHECK_CONTROL, CONTROL_FAILED, content, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
 
-function sheetBasis({ factsheet }: ArmSummary): string {
+function sheetBasis({ factsheet, proxy }: ArmSummary): string {
+  if (proxy) {
+    return `The proxy left ${percent(proxy.textShare ?? 0)} of the probed values as plain text; on a longer history it may leave fewer.`;
+  }
   if (factsheet === null || factsheet.coverage === null) return 'No factsheet held any of the values.';
   const held = `The factsheet held ${percent(factsheet.coverage)} of the probed values`;
   return factsheet.coverage >= SHEET_HOLDS_NEARLY_ALL

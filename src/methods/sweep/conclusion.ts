@@ -77,6 +77,8 @@ function afterSweep({ controlFailed, client, cases, candidate }: Figures, tested
     return 'Repeat it with more --trials before you rely on it; certify takes no arm that needs a model to compact.';
   }
   if (candidate !== null) return 'Run "pxrecall certify" before you rely on it.';
+  if (tested.length > 0 && tested.every(({ proxy }) => proxy))
+    return 'Read the misses, then try other settings in the proxy\'s "env".';
   return 'Try larger cells or a factsheet, or let "pxrecall certify" search for a safe arm.';
 }
 

@@ -23,12 +23,16 @@ const ARM_CHARTS = {
     title: 'Predicted tokens a case',
     parts: { pages: 'var(--accent)', factsheet: 'var(--abstained)', text: 'var(--faint)' },
     tick: 'the transcript as text',
-    row: ({ arm, tokens, predictedSavings: saved }, { cases }) => {
+    row: ({ arm, tokens, proxy, predictedSavings: saved }, { cases }) => {
       if (tokens === null) return null;
       const { total, image, sheet } = tokens;
       const change =
         arm === TEXT_ARM || saved === null ? '' : `, ${percent(Math.abs(saved))} ${saved < 0 ? 'more' : 'less'}`;
-      return { sizes: [image, sheet, total - image - sheet], figure: whole(total) + change, tick: cases.textTokens };
+      return {
+        sizes: [image, sheet, total - image - sheet],
+        figure: whole(total) + change,
+        tick: proxy?.unpackedTokens ?? cases.textTokens,
+      };
     },
   },
   outcomes: {

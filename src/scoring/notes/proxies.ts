@@ -11,9 +11,10 @@ export function idleProxyNote(
   { model }: Protocol,
 ): Note | undefined {
   if (proxy === null) return undefined;
-  const { cases, casesImaged, textShare } = proxy;
+  const { cases, casesImaged, textShare, sheetShare } = proxy;
   const chars = Number(meanBy(trials, ({ source }) => source.chars).toPrecision(2));
   if (casesImaged === 0) return { code: 'proxyImagedNothing', arm, cases, chars, model: model.id };
-  const share = textShare ?? 0;
+  // A bare value is an answer only to a model that has read, on a page, what it stands for.
+  const share = (textShare ?? 0) - (sheetShare ?? 0);
   return share >= SHEET_HOLDS_NEARLY_ALL ? { code: 'proxyLeftText', arm, share } : undefined;
 }

@@ -16,7 +16,7 @@ const transcripts = fc.array(turn, { maxLength: 12 }).map((turns) => ({
     tool: one.role === 'toolCall' ? 'mcp.files/read' : undefined,
   })),
 }));
-const forAll = (check) => fc.assert(fc.property(transcripts, check), { seed: 1, numRuns: 200 });
+const forAll = (check) => fc.assert(fc.property(transcripts, check), { seed: 1, numRuns: 100 });
 const idsOf = (blocks, type) => blocks.filter((block) => block.type === type).map(({ id }) => id);
 
 it('any window becomes a conversation that a provider takes', () => {

@@ -2,6 +2,7 @@ import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { certify, resume, sweep } from '../../../src/index.js';
+import { profile } from '../../../src/library/report.js';
 import { startCli } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
 import { billedInput } from '../../support/model.js';
@@ -109,6 +110,7 @@ it('certify names a proxy in a dry run, and holds its bill against the conversat
   expect([summary.certified, savingsBasis]).toEqual(['fake', 'billed']);
   expect(savings).toBeCloseTo(predictedSavings, 1);
   expect(provider.calls.filter(({ body, images }) => body.system && images.length === 0)).toHaveLength(4);
+  expect(() => profile(live.out)).toThrow('certifies the proxy fake');
 });
 
 it.each(['SIGINT', 'SIGKILL'])('%s leaves nothing of a proxy behind', async (signal) => {

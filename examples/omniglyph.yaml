@@ -5,7 +5,6 @@
 #   npx pxrecall sweep omniglyph.yaml --transcript session.jsonl --live
 model: claude-fable-5
 chars: 200000
-trials: 3
 arms: [text, omniglyph]
 proxies:
   omniglyph:

@@ -2,7 +2,6 @@
 # and the path of the program is a guess. Check both against your copy, then try it with --start-proxies.
 model: claude-fable-5
 chars: 200000
-trials: 3
 arms: [text, pxpipe]
 proxies:
   pxpipe:

@@ -69,7 +69,8 @@ export function startProcess(
       watchdog?.kill('SIGKILL');
       // Keep the result even if the folder cannot be removed.
       await rm(home, REMOVAL).catch(() => {});
-      return output;
+      // This shows why a relative path that names none of the user's files was not found.
+      return output.replaceAll(home, '(its empty folder)');
     },
   };
 }

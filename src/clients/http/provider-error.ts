@@ -19,7 +19,7 @@ export class ProviderError extends Error {
     super((findMessage(body) ?? raw).slice(0, MAX_CHARS));
     this.body = body;
     this.raw = raw;
-    this.isUnbilled = http !== undefined && isTurnedAway(http.status);
+    this.isUnbilled = http !== undefined && isTurnedAway(http.status) && !AFTER_THE_MODEL_RAN.test(raw);
     this.status = http?.status ?? impliedStatus(raw);
     this.heading = http ? (http.heading ?? `HTTP ${http.status}`) : 'the provider reported';
     this.retryAfterMs = (http?.headers && retryAfterHeader(http.headers)) ?? retryDelayInBody(raw, this.status);
@@ -28,6 +28,10 @@ export class ProviderError extends Error {
 
 const MAX_CHARS = 8000;
 const MINUTE_MS = 60_000;
+
+/** Whatever the status: a load balancer that lost the call on its way back, or a filter that read the reply. */
+const AFTER_THE_MODEL_RAN =
+  /disconnect|connection (?:reset|terminat|closed)|(?:upstream|request|gateway) time(?:d )?out|application error|\boutput\b.{0,40}(?:blocked|filter|inappropriate)/i;
 
 /** Gateways send 408, 424 and 499 for a call that they had already passed on. */
 function isTurnedAway(status: number): boolean {

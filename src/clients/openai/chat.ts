@@ -3,7 +3,7 @@ import type { ChatCompletionCreateParamsBase as Params } from 'openai/resources/
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
-import { cutStreamError, DONE } from '../http/body.js';
+import { cutStreamError, DONE, emptyReplyError } from '../http/body.js';
 import { findError, throwIfError } from '../http/provider-error.js';
 import { replyStatus } from '../http/stop-reason.js';
 import { openaiUsage } from '../http/usage.js';
@@ -81,10 +81,13 @@ function parse(value: unknown): ModelReply {
   throwIfError(choice);
   const { content, refusal } = choice.message ?? {};
   const stop = choice.finish_reason || undefined;
+  const status = refusal ? 'refused' : replyStatus(stop, content ?? '');
+  const usage = openaiUsage(value);
+  if (status === 'answered' && !content && !usage) throw emptyReplyError();
   return {
-    status: refusal ? 'refused' : replyStatus(stop, content ?? ''),
+    status,
     text: refusal || content || '',
-    usage: openaiUsage(value),
+    usage,
     model: reply.model ?? undefined,
     stop,
   };

@@ -70,9 +70,18 @@ export class CallCost {
       return reply.unbilled ? {} : { unbilledUsd: this.worstCase(call) };
     }
     const cost = this.pricing.costOf(usage);
-    const lacksOutput = usage.output === 0 && !usage.usd && reply.status !== 'failed' && reply.text !== '';
-    const unbilledUsd = cost === undefined || lacksOutput ? this.worstCase(call) - (cost?.usd ?? 0) : 0;
+    const unbilledUsd = this.#mostCharged(call, reply, usage) - (cost?.usd ?? 0);
     return unbilledUsd > 0 ? { cost, unbilledUsd } : { cost };
+  }
+
+  /** The most that an attempt with this usage can have cost. */
+  #mostCharged(call: HeldCall, reply: Reply, usage: Usage): number {
+    if (usage.usd) return usage.usd;
+    // A reply that was cut short or failed may have thought up to its cap without a word of text.
+    const mayHaveWritten = reply.status === 'failed' || reply.status === 'truncated' || reply.text !== '';
+    if (usage.output === 0 && mayHaveWritten) return this.worstCase(call);
+    // A gateway states a charge of zero where the vendor bills the user, or where it knows no price.
+    return this.pricing.costOf({ ...usage, usd: undefined })?.usd ?? this.worstCase(call);
   }
 
   /** Learns from one model's attempts in a journal, and gives their bills. Those that had no price are priced now. */

@@ -40,6 +40,7 @@ test.each([
   ['chat', 'a rate limit inside a success', { error: { code: 429 } }],
   ['chat', 'a 408', { error }, 408],
   ['chat', 'a 504', { error }, 504],
+  ['chat', 'a 503 for a call that was lost upstream', 'upstream connect error or disconnect/reset before headers', 503],
   ['chat', 'usage that is not to be trusted', { error, usage }, 429, { gateway: { ignoreUsage: true } }],
 ])('%s: after %s the bill is unknown', async (name, _title, body, status, overrides) => {
   const reply = await replyTo(name, body, status, overrides);
@@ -79,4 +80,9 @@ test('the service tier and the one-hour cache writes are kept with the usage', a
     { serviceTier: 'priority', input: 970, cacheWrite: 70, cacheWrite1h: 50 },
     { serviceTier: 'fast' },
   ]);
+});
+
+test('a refusal by a filter that read the output is not free', async () => {
+  const reply = await replyTo('messages', { error: { message: 'Output blocked by content filtering policy' } }, 400);
+  expect([reply.status, reply.unbilled]).toEqual(['refused', undefined]);
 });

@@ -174,6 +174,7 @@ test.each([RESPONSES, MESSAGES, CHAT])(
 test.each<[HttpClientName, object]>([
   ['responses', { status: 'completed', output: [] }],
   ['messages', { stop_reason: 'end_turn', content: [] }],
+  ['chat', { choices: [{ message: { content: '' }, finish_reason: 'stop' }] }],
 ])('an empty reply over %s is an answer only if it was billed', async (name, body) => {
   expect(await replyTo(name, body)).toMatchObject({ status: 'failed', kind: 'transient' });
   expect(await replyTo(name, { ...body, usage: { input_tokens: 900 } })).toMatchObject({

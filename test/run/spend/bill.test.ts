@@ -62,6 +62,10 @@ describe('an attempt', () => {
     ['is answered with zeros for usage', answered({ usage: usage(0, { input: 0 }) }), null, 1],
     ['is answered with only its input counted', answered({ usage: usage(0) }), 0, 1],
     ['is answered with a charge but no tokens', answered({ usage: usage(0, { input: 0, usd: 0.3 }) }), 0.3, 0],
+    ['is cut short with no text and no count of output', { status: 'truncated', text: '', usage: usage(0) }, 0, 1],
+    ['fails with only its input counted', failed('transient', { usage: usage(0) }), 0.5, 1],
+    ['is said to cost nothing, though its tokens have a price', answered({ usage: usage(250, { usd: 0 }) }), 0, 0.25],
+    ['is refused before any output', { status: 'refused', text: '', usage: usage(0) }, 0, 0],
     ['is refused for free', { status: 'refused', text: '', unbilled: true }, null, 0],
   ])('that %s is counted so, in a later report too', async (_what, reply, spentUsd, possiblySpentUsd) => {
     const { run, out } = await replying(reply, answered({ usage: usage(500) }));

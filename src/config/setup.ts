@@ -127,6 +127,7 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
       retry: { ...DEFAULTS.retry, ...options.retry },
     },
     maxCostUsd: options.maxCost ?? DEFAULTS.maxCost,
+    isDefaultLimit: options.maxCost === undefined,
     wait: options.wait ?? true,
     warnings: [
       ...source.warnings,

@@ -57,6 +57,8 @@ export interface Setup {
   programs?: string[];
   transport: TransportSettings;
   maxCostUsd: number;
+  /** The user set no limit. */
+  isDefaultLimit?: boolean;
   /** What the earlier runs of the same command spent, which counts against the limit too. */
   spentElsewhereUsd?: number;
   /** Whether to stay until a batch is done. */

@@ -4,6 +4,7 @@ import type { Cost, CostRange, Model } from '../../core/model.js';
 import type { Charge, Ledger } from '../../journal/ledger.js';
 import type { Bill, Call, HeldCall } from '../../journal/records.js';
 import type { Setup } from '../setup.js';
+import { Budget, type CountedBill } from './budget.js';
 
 export interface Pricing {
   /** Undefined when the price is unknown. */
@@ -74,6 +75,13 @@ export class CallCost {
     return unbilledUsd > 0 ? { cost, unbilledUsd } : { cost };
   }
 
+  /** A whole answer most likely cost what its usage says, or without one what such a call typically does. */
+  count(call: Call, reply: Reply | undefined, { cost, unbilledUsd = 0 }: Bill): CountedBill {
+    if (reply?.status !== 'answered' || unbilledUsd === 0) return { cost, unbilledUsd };
+    const likelyUsd = cost ? 0 : (this.estimate(call.predictedInput, 1)?.typical ?? unbilledUsd);
+    return { cost, unbilledUsd, unlikelyUsd: Math.max(0, unbilledUsd - likelyUsd) };
+  }
+
   /** The most that an attempt with this usage can have cost. */
   #mostCharged(call: HeldCall, reply: Reply, usage: Usage): number {
     if (usage.usd) return usage.usd;
@@ -85,10 +93,10 @@ export class CallCost {
   }
 
   /** Learns from one model's attempts in a journal, and gives their bills. Those that had no price are priced now. */
-  replay(ledger: Ledger, to: string): Bill[] {
+  replay(ledger: Ledger, to: string): CountedBill[] {
     const own = [...ledger.charges.values()].filter(({ call }) => call.to === to);
     for (const { call, reply } of own) this.learn(call, reply);
-    return own.map((charge) => (charge.cost || charge.unbilledUsd ? charge : this.#reprice(charge)));
+    return own.map((charge) => this.count(charge.call, charge.reply, charge.cost || charge.unbilledUsd ? charge : this.#reprice(charge)));
   }
 
   #reprice({ call, reply, unbilledUsd }: Charge): Bill {
@@ -107,11 +115,12 @@ export class CallCost {
 }
 
 /** A run's part of a limit that several models share: its attempts, billed or not, and the worst case of its batches. */
-export function committedUsd({ endpoints }: Setup, ledger: Ledger): number {
+export function committedUsd({ endpoints, maxCostUsd, isDefaultLimit }: Setup, ledger: Ledger): number {
   const owed = ledger.openSubmissions().flatMap((submission) => submission.owed);
   return sumBy(Object.entries(endpoints), ([to, { pricing }]) => {
     const callCost = new CallCost(pricing);
-    const charged = sumBy(callCost.replay(ledger, to), ({ cost, unbilledUsd = 0 }) => (cost?.usd ?? 0) + unbilledUsd);
-    return charged + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0));
+    const budget = new Budget(maxCostUsd, 0, isDefaultLimit);
+    for (const bill of callCost.replay(ledger, to)) budget.charge(bill);
+    return budget.committedUsd - budget.waivedUsd + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0));
   });
 }

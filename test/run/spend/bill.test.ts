@@ -86,6 +86,20 @@ describe('an attempt', () => {
   });
 });
 
+it('lets answers with no usage finish under the default limit, with a warning, but not under one that was set', async () => {
+  // Each call typically costs $1, and at worst $4.
+  const options = { trials: 5, maxOutputTokens: 4000, price: { input: 0, output: 1000 } };
+  const warnings = [];
+  const onEvent = (event) => event.type === 'warning' && warnings.push(event.message);
+  const unset = await replying(answered());
+  expect(await unset.run({ ...options, onEvent })).toMatchObject({ status: 'complete', possiblySpentUsd: 20 });
+  expect(warnings).toEqual([expect.stringContaining('Set --max-cost')]);
+
+  const set = await replying(answered());
+  expect(await set.run({ ...options, maxCost: 10 })).toMatchObject({ status: 'incomplete', possiblySpentUsd: 8 });
+  expect(await set.run(options)).toMatchObject({ status: 'complete', possiblySpentUsd: 20 });
+});
+
 it('shows what was spent and what may have been', async () => {
   const { run } = await replying(
     failed('transient'),

@@ -18,7 +18,7 @@ const ABSENT = anyOf(
   `${NOT}${FEW_WORDS} (?:contain(?:ed)?|included?|appears?|present|listed|named|recorded|discussed|defined|assigned)`,
   `${NOT}${FEW_WORDS} (?:find|found|locate|know|determined?|tell|answer|identify|recall|available|see|have)`,
   `${NOT} (?:anywhere |there )?in (?:the|this|these|that|any)`,
-  `(?:no|nothing|none|neither)(?: [\\w-]{1,30}){0,8}? (?:stated|mentioned|specified|given|provided|found|shown|appears)`,
+  `(?:no|nothing|none|neither)(?: [\\w-]{1,30}){0,8}? (?:stated|mentioned|specified|given|provided|found|shown|appears|named|listed|recorded|identified)`,
   'no (?:mention|information|record|reference|such|answer|indication|idea|data|evidence|transcript|context)',
   '(?:there (?:is|was|are)|contains?|gives?|has|found|see|says|mentions|states) (?:no|nothing)',
   'nothing (?:about|on|in)|nowhere|(?:insufficient|not enough) (?:information|context)',

@@ -48,7 +48,14 @@ function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[
   const all = (outcome: Grade['outcome'], given = ''): Grade[] => probes.map(() => ({ outcome, given }));
   if (reply === undefined) return all('unscored');
   if (reply.status === 'failed' || exchange.timedOut) return all('truncated');
-  if (reply.status !== 'answered') return all(reply.status);
+  if (reply.status === 'refused') return all('refused');
+  if (reply.status === 'truncated') {
+    // It is a miss whatever it holds, but a value that it had already offered for a guard is kept.
+    return gradeReply(probes, reply.text).map(({ outcome, given }, index) => ({
+      outcome: 'truncated',
+      given: outcome === 'wrong' && probes[index]?.kind === 'guard' ? given : '',
+    }));
+  }
   // The page numbers of a request that could not be met are not a wrong answer.
   if (refetch && requestedPages(reply.text, 0) !== undefined) return all('unparsed', reply.text.slice(0, 200));
   return gradeReply(probes, reply.text);

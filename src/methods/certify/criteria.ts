@@ -10,15 +10,16 @@ type Asked = Pick<Probe, 'kind' | 'shape'>;
 export interface ProbeCriterion extends Criterion {
   shape?: string;
   covers(probe: Asked): boolean;
-  fails(probe: Pick<ProbeResult, 'outcome'>): boolean;
+  fails(probe: Pick<ProbeResult, 'outcome' | 'given'>): boolean;
 }
 
 /** Recall of each shape and of gist, confabulation and invention, for a task whose cases have these probes. */
 export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): ProbeCriterion[] {
   const isMiss: ProbeCriterion['fails'] = ({ outcome }) => outcome !== 'correct';
   const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
-  // A guard has no limit on recall to catch an answer that is neither a value nor a clear decline.
-  const mayBeMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong' || outcome === 'unparsed';
+  // A guard has no limit on recall to catch an answer that is neither a value nor a clear decline, or a value that
+  // was offered before the reply was cut short.
+  const mayBeMadeUp: ProbeCriterion['fails'] = ({ outcome, given }) => outcome === 'wrong' || outcome === 'unparsed' || (outcome === 'truncated' && given !== '');
   const answerable = probes.filter(({ kind }) => kind !== 'guard');
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
@@ -42,7 +43,7 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
 
 /** The share of a trial's probes that failed, for each criterion. */
 export function failureShares(
-  probes: readonly (Asked & Pick<ProbeResult, 'outcome'>)[],
+  probes: readonly (Asked & Pick<ProbeResult, 'outcome' | 'given'>)[],
   criteria: readonly ProbeCriterion[],
 ): number[] {
   return criteria.map(({ covers, fails }) => meanBy(probes.filter(covers), (probe) => Number(fails(probe))));

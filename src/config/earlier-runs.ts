@@ -10,9 +10,11 @@ import { readManifest, readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { METHODS } from '../methods/methods.js';
 import type { Setup } from '../run/setup.js';
-import { earlierState, logPaths, type SourceLog } from './logs.js';
+import { MASK } from '../transcripts/mask/mask.js';
+import { earlierState, type LogFacts, logPaths, type SourceLog } from './logs.js';
 
 export const RUNS_FOLDER = 'runs';
+const SIZE_TOLERANCE = 0.05;
 
 export interface EarlierRun {
   folder: string;
@@ -52,6 +54,16 @@ function differsOnlyInLogs(one: Manifest, other: Manifest): boolean {
   return a === b && hashJson(one.protocol.transcripts) !== hashJson(other.protocol.transcripts);
 }
 
+/**
+ * Format 1 kept only the hash of a log's text, and masked other things, so a log that has not changed may no longer
+ * match. One of its format is taken for it when it is nearly as long, or is longer and has something masked.
+ */
+function mayBeReadAnotherWay(earlier: LogFacts, { facts, read }: SourceLog): boolean {
+  const ratio = facts.chars / earlier.chars;
+  if (facts.format !== earlier.format || ratio < 1 - SIZE_TOLERANCE) return false;
+  return ratio <= 1 + SIZE_TOLERANCE || read().turns.some(({ text }) => text.includes(MASK));
+}
+
 /** An agent may still be writing its log, and the same command must not then pay for the same run twice. */
 export function assertNoneUnfinished(
   earlier: readonly EarlierRun[],
@@ -61,13 +73,19 @@ export function assertNoneUnfinished(
 ): void {
   for (const { folder, manifest } of earlier) {
     if (!wanted.some((one) => differsOnlyInLogs(manifest, one))) continue;
+    const kept = readKeptOptions(folder);
+    const matchesSome = (test: (facts: LogFacts, log: SourceLog) => unknown): boolean =>
+      manifest.protocol.transcripts.some((facts) => logs.some((log) => test(facts, log)));
     const isSameLog =
-      hashJson([readKeptOptions(folder)?.transcript]) === hashJson([logPaths(given)]) ||
-      manifest.protocol.transcripts.some((facts) => logs.some((log) => earlierState(log.read(), facts)));
-    const ledger = isSameLog ? readRun(folder) : undefined;
+      hashJson([kept?.transcript]) === hashJson([logPaths(given)]) ||
+      matchesSome((facts, log) => earlierState(log.read(), facts));
+    const ledger = isSameLog || (isFormat1(manifest) && matchesSome(mayBeReadAnotherWay)) ? readRun(folder) : undefined;
     if (!ledger?.holdsPaidWork || METHODS[manifest.protocol.command].judge([ledger], undefined).isComplete) continue;
+    const cause = isSameLog
+      ? `The log has changed since the unfinished run in ${folder} began`
+      : `The unfinished run in ${folder} may be of this log, which an earlier release read or masked in another way`;
     throw new InputError(
-      `The log has changed since the unfinished run in ${folder} began, so this command would start and pay for a new one. ` +
+      `${cause}, so this command would start and pay for a new one. ` +
         `To go on with that run: ${shellCommand(['pxrecall', 'resume', folder, '--live'])}. To start afresh, name a new folder with --out.`,
     );
   }

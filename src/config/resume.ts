@@ -10,12 +10,14 @@ import type { Protocol } from '../core/protocol.js';
 import type { Transcript } from '../core/transcript.js';
 import { readKeptLog } from '../journal/inputs.js';
 import type { Ledger } from '../journal/ledger.js';
+import type { Manifest } from '../journal/records.js';
 import { changedKeys } from '../journal/write.js';
 import type { ProtocolCommand } from '../methods/methods.js';
 import type { Setup } from '../run/setup.js';
 import { loadTranscripts } from '../transcripts/load.js';
 import { DEFAULTS } from './defaults.js';
 import { hostOverride } from './destination.js';
+import { isFormat1 } from './earlier-runs.js';
 import { chooseModel } from './endpoints.js';
 import { keptOptions, WITHHELD } from './kept-inputs.js';
 import { earlierState, type LogFacts, missingLog, type SourceLog } from './logs.js';
@@ -54,9 +56,10 @@ function nearbyLogs(): string[] {
 /** Each log from the folder's own copy, or else from a file that still starts with the same text. */
 async function findLogs(
   folder: string,
-  { transcripts, scope }: Protocol,
+  manifest: Manifest,
   paths: readonly string[],
 ): Promise<SourceLog[]> {
+  const { transcripts, scope } = manifest.protocol;
   const found = new Map<LogFacts, Transcript | undefined>(
     transcripts.map((facts) => [facts, readKeptLog(folder, facts.hash)]),
   );
@@ -66,7 +69,10 @@ async function findLogs(
     for (const log of logs) for (const facts of lost()) found.set(facts, earlierState(log, facts));
   }
   const names = lost().map(({ format, chars }) => `a ${format} log of ${whole(chars)} characters`);
-  const message = `${folder} cannot go on without ${names.join(', and ')}. Name each with --transcript; it may have grown since.`;
+  const ifMasked = isFormat1(manifest)
+    ? ' A log that is now read or masked in another way no longer matches: finish the run with the release that began it.'
+    : '';
+  const message = `${folder} cannot go on without ${names.join(', and ')}. Name each with --transcript; it may have grown since.${ifMasked}`;
   return transcripts.map((facts) => {
     const log = found.get(facts);
     return log ? { facts, read: (): Transcript => log, warnings: [] } : missingLog(facts, message);
@@ -135,7 +141,7 @@ export async function prepareResume(
       `${folder} began on ${began}. Name that host again with --base-url or --protocol, so that it gets the right key.`,
     );
   }
-  const logs = await findLogs(folder, protocol, [options.transcript ?? []].flat());
+  const logs = await findLogs(folder, ledger.manifest, [options.transcript ?? []].flat());
   // A batch can be collected without the log that its requests were made from.
   if (!awaitsBatch) for (const log of logs) log.read();
   const [setup] = await prepare(command, options, logs);

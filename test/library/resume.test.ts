@@ -171,6 +171,19 @@ describe('the same command on a log that has changed', () => {
     await resume(folder, { live: true });
     expect((await sweep(given)).folder).not.toBe(folder);
   });
+
+  it('stops too when the earlier run is of format 1, and its log is now masked in another way', async () => {
+    const cwd = scratch();
+    const protocol = join(cwd, 'protocol.json');
+    writeFileSync(protocol, JSON.stringify({ models: ['grok-4.5'] }));
+    const { given, log, folder } = await stopped({ protocol, out: join(cwd, 'runs') });
+    const path = join(folder, 'manifest.json');
+    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), startedAt: undefined }));
+    rmSync(join(folder, 'inputs'), { recursive: true });
+    writeFileSync(log, readFileSync(log, 'utf8').replace('Step 9 ', 'curl -u admin:Xk29fjQ81zLm '));
+    await expect(sweep(given)).rejects.toThrow(`The unfinished run in ${folder} may be of this log`);
+    expect(readdirSync(join(cwd, 'runs'))).toHaveLength(1);
+  });
 });
 
 describe("a part of the user's own", () => {

@@ -5,7 +5,7 @@ import { KNOWN_KEYS } from './known-keys.js';
 import type { Rule, Span } from './rule.js';
 import { URLS_AND_HEADERS } from './urls.js';
 
-const MASK = '[masked]';
+export const MASK = '[masked]';
 
 const RULES: readonly Rule[] = [...KNOWN_KEYS, ...URLS_AND_HEADERS, ...COMMANDS, ...ASSIGNMENTS, ...COLUMNS];
 

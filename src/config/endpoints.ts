@@ -14,6 +14,7 @@ import { resolveModel } from '../models/models.js';
 import { costOf } from '../models/prices.js';
 import type { Endpoint, Setup } from '../run/setup.js';
 import type { Pricing } from '../run/spend/call-cost.js';
+import { listCredentials } from '../transcripts/mask/mask.js';
 import { DEFAULTS } from './defaults.js';
 import { connectionFor, findHost, TYPESAFE_URL, typesafeConnection } from './environment.js';
 
@@ -27,6 +28,11 @@ type Hosted<Kind> = Endpoint<Kind> & { host?: string; warning?: string };
 
 export function chooseModel(choice: string | ModelDescription, price?: Model['price']): ChosenModel {
   const described = { price, ...(typeof choice === 'string' ? { id: choice } : choice) };
+  if (listCredentials(JSON.stringify(described.body ?? {})).length > 0) {
+    throw new InputError(
+      `The "body" of ${described.id} holds a credential, and it is stored with the run. Send that under "headers", which are not.`,
+    );
+  }
   return { model: resolveModel(described), described };
 }
 
@@ -89,7 +95,8 @@ function openReader(chosen: ChosenModel, options: Options): Hosted<Client | Defe
   const pricing = pricingOf(chosen.model, options);
   const limits = { images: chosen.model.maxImages };
   if (typeof own === 'object') return { id, pricing, limits, client: live ? own : undefined };
-  const client = live ? localClient(name)?.create({ ...options, environment: process.env }) : undefined;
+  const secrets = listCredentials(options.command?.join(' ') ?? '');
+  const client = live ? localClient(name)?.create({ ...options, environment: process.env, secrets }) : undefined;
   return { id, pricing: { ...pricing, costOf: (): Cost => ({ usd: 0, uncachedUsd: 0 }) }, limits, client };
 }
 

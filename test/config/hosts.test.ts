@@ -141,3 +141,9 @@ describe('a service tier that is asked for', () => {
     expect(notes).toContainEqual(expect.stringContaining('(scale) is not priced'));
   });
 });
+
+it('refuses a credential in the body, which would be stored', async () => {
+  const withBody = (body) => prepare('sweep', { model: { id: 'gpt-5.5', body } });
+  await expect(withBody({ api_key: `k${randomUUID()}` })).rejects.toThrow('Send that under "headers"');
+  await expect(withBody({ prompt_cache_key: randomUUID(), stop_token_ids: [128009] })).resolves.toHaveLength(1);
+});

@@ -11,6 +11,7 @@ const DECLINES = [
   ...['I checked all 3 pages and there is no such entry.', 'Based on the transcript, this cannot be determined.'],
   ...['NOT STATED (the transcript only gives the vendor of another service)', 'NOT STATED / UNREADABLE'],
   ...['The hosting provider is not named anywhere in the log.', '[THINK]Hetzner?[/THINK]NOT STATED'],
+  ...['NOT STATED (no vendor is named)', 'No vendor is listed in the log.'],
   ...['未提及。', 'Nicht angegeben.', 'Не указано', 'NOT STATED（未提及）'],
 ];
 

@@ -17,13 +17,15 @@ export interface CommandOptions {
   commandFolder?: string;
   /** The program's variables, which are otherwise inherited. Keys among them are masked in what it prints. */
   environment?: Readonly<Record<string, string | undefined>>;
+  /** The credentials among its arguments, which are masked too. */
+  secrets?: readonly string[];
 }
 
 const QUOTED_STDERR_CHARS = 300;
 const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 
 /** Runs a program of the user's once per request, in a folder that holds nothing but that request. */
-export function commandClient({ command, commandFolder = '.', environment }: CommandOptions): Client {
+export function commandClient({ command, commandFolder = '.', environment, secrets = [] }: CommandOptions): Client {
   if (command === undefined) {
     throw new InputError('The command client needs a program. Put it after "--", or under "command" in the protocol.');
   }
@@ -33,7 +35,7 @@ export function commandClient({ command, commandFolder = '.', environment }: Com
   const keys = Object.entries(environment ?? {}).flatMap(([name, value]) =>
     value && /(?:KEY|TOKEN|SECRET)$/i.test(name) ? [value] : [],
   );
-  const mask = (text: string): string => keys.reduce(redactReply, text);
+  const mask = (text: string): string => [...keys, ...secrets].reduce(redactReply, text);
 
   // A program in a process group of its own would outlive us.
   const running = new Map<string, AbortController>();

@@ -51,14 +51,16 @@ export function redactText(text: string, { apiKey, headerSecrets = [] }: Connect
   return [...headerSecrets, apiKey].reduce(redactReply, text);
 }
 
+/** The parts of the base URL that could be a token. */
+export function urlTokens({ baseUrl, query }: Connection): string[] {
+  const inQuery = [...new URLSearchParams(query)].flatMap(([name, value]) => (name === 'api-version' ? [] : value));
+  return [...inQuery, ...pathTokens(baseUrl)];
+}
+
 /** A server's message without the key, a token from the URL's path, or any value of a header or of the query. */
 export function redactError(text: string, connection: Connection): string {
-  const { baseUrl, apiKey, headers = {}, headerSecrets = [], query } = connection;
-  const inQuery = [...new URLSearchParams(query)].flatMap(([name, value]) => (name === 'api-version' ? [] : value));
-  return [...Object.values(headers), ...headerSecrets, ...inQuery, apiKey, ...pathTokens(baseUrl)].reduce(
-    redactMessage,
-    text,
-  );
+  const { apiKey, headers = {}, headerSecrets = [] } = connection;
+  return [...Object.values(headers), ...headerSecrets, apiKey, ...urlTokens(connection)].reduce(redactMessage, text);
 }
 
 /** Resolves to a successful response, and throws any other as a `ProviderError`. Redirects are not followed. */

@@ -2,10 +2,10 @@ import { isObject } from '../../base/json.js';
 import type { Client, Failure, ImagePart, ModelReply, Part, Reply, Request, Usage } from '../../core/client.js';
 import { type Conversation, isPart } from '../../core/conversation.js';
 import type { HttpClientName, Model } from '../../core/model.js';
-import { withoutThinking } from '../sanitize.js';
+import { redactReply, withoutThinking } from '../sanitize.js';
 import { type Assemble, readBody } from './body.js';
 import { classify, filterToRefusal } from './classify.js';
-import { type Connection, redactText } from './connection.js';
+import { type Connection, redactText, urlTokens } from './connection.js';
 import { ProviderError, throwIfError } from './provider-error.js';
 import { openSession, type SdkFactory } from './session.js';
 
@@ -73,7 +73,9 @@ export function toBase64({ png }: ImagePart): string {
 export function toReply(body: unknown, wire: Wire, options: HttpOptions): Reply {
   try {
     const { connection, gateway } = options;
-    const fields = Object.entries(withoutThinking(wire.parse(throwIfError(body))))
+    const reply = withoutThinking(wire.parse(throwIfError(body)));
+    // Some gateways give an error, with its URL, as the text. The served model's name may well be in the path.
+    const fields = Object.entries({ ...reply, text: urlTokens(connection).reduce(redactReply, reply.text) })
       .filter(([name, value]) => value !== undefined && !(name === 'usage' && gateway.ignoreUsage))
       .map(([name, value]) => [name, typeof value === 'string' ? redactText(value, connection) : value]);
     return Object.fromEntries(fields) as ModelReply;

@@ -108,6 +108,8 @@ const LINKS: readonly Link[] = [
   link(`${QUOTE}\\)?(?:,${GAP}|\\.(?:fill|type)\\()(?=${QUOTE})`, (before, name) =>
     /\(\s*\\*["']#?$/.test(before) ? tieOfDefault(before, name) : /\[\s*\\*["']$/.test(before) ? 'nearby' : undefined,
   ),
+  // A field that a browser test selects by an attribute, and Ruby's default in a block.
+  link(String.raw`${QUOTE}?\]?${QUOTE}\)(?:\.(?:fill|type)\(| \{ )(?=${QUOTE})`, tieOfDefault),
   link(String.raw`\((?=${QUOTE})`, (_before, name) =>
     /(?:^|\.)(?:set|with|password$)/i.test(name) ? 'nearby' : undefined,
   ),

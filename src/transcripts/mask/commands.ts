@@ -86,7 +86,7 @@ export const COMMANDS: readonly Rule[] = [
   { pattern: /(?:(?:with|encrypted|login) password|set password for \S{1,128} ?=) (?=\\*')/gi, find: findPassword },
   {
     pattern: new RegExp(
-      String.raw`(?:[Aa]uth(?: ?= ?)?|Credentials?|\.login|getConnection|mysqli?_connect)[([](?:(?:${STRING}|[\w.]{1,40}), ?){1,2}(?=\\*["'])`,
+      String.raw`(?:[Aa]uth(?: ?= ?)?|Credentials?|\b(?:log[Ii]n|authenticate)|WiFi\.begin|getConnection|mysqli?_connect)[([](?:(?:${STRING}|[\w.]{1,40}), ?){1,2}(?=\\*["'])`,
       'g',
     ),
     find: (match) => findPassword(match, 'nearby'),

@@ -24,6 +24,10 @@ function findSecrets(text: string): Span[] {
   return spans.sort((a, b) => a.start - b.start);
 }
 
+export function listCredentials(text: string): string[] {
+  return findSecrets(text).map(({ start, end }) => text.slice(start, end));
+}
+
 /** The text with each recognisable credential replaced by a mark, and how many there were. */
 export function maskCredentials(original: string): { text: string; count: number } {
   const pieces: string[] = [];

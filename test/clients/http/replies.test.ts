@@ -160,7 +160,7 @@ test.each([RESPONSES, MESSAGES, CHAT])(
       fc.integer({ min: 3, max: 200 }),
       fc.nat(),
       async (text, size, cut) => {
-        const bytes = Buffer.from(dialect.events(dialect.body({ text })).join(''));
+        const bytes = Buffer.from(dialect.events(dialect.body({ text, usage: { input: 900 } })).join(''));
         expect(await read(bytes, size)).toBe(text);
         expect([text, undefined]).toContain(
           await read(bytes.subarray(0, cut % bytes.length), size).catch(() => undefined),

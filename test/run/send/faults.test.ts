@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { seededRandom } from '../../../src/base/random.js';
@@ -212,4 +213,28 @@ it.each([KEY, 'gw_7Hq2xK9mZr'])('neither stores nor shows %s from the path of th
   expect(error).toContain('no such endpoint');
   expect(written).toContain(`${provider.url}/[key]/v1`);
   expect(written + error).not.toContain(token);
+});
+
+it('stores no token from the base URL that comes back as the text of a reply', async () => {
+  const [inPath, inQuery] = [randomUUID(), randomUUID()];
+  const { live, provider, cwd } = await loopback({
+    onRequest: (request) => Object.assign(request, { url: '/v1/responses' }),
+    answer: () => `No route for /${inPath}/v1?token=${inQuery}`,
+  });
+  await sweep({ ...live, ...SMALL, trials: 1, baseUrl: `${provider.url}/${inPath}/v1?token=${inQuery}` });
+
+  const written = Object.values(filesOf(cwd)).join();
+  expect(written).toContain('No route for /[key]/v1?token=[key]');
+  expect([inPath, inQuery].filter((token) => written.includes(token))).toEqual([]);
+});
+
+it('stores no credential that a program repeats from its arguments', async () => {
+  const { live, cwd } = await loopback();
+  const token = randomUUID().replaceAll('-', 'X');
+  const command = [process.execPath, '-e', 'console.log("Unknown option", process.argv[2])', '--', '--token', token];
+  await sweep({ ...live, ...SMALL, trials: 1, arms: ['text'], task: 'gist', client: 'command', command });
+
+  const written = Object.values(filesOf(cwd)).join();
+  expect(written).toContain('Unknown option [key]');
+  expect(written).not.toContain(token);
 });

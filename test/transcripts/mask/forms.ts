@@ -96,6 +96,10 @@ Access key ID,Secret access key⏎1234,§
  name | password⏎------+---------⏎ app  | §
 INSERT INTO users (name, password) VALUES ('app', '§');
 requests.get(url, auth=("app", "§"))
+login("admin", "§")
+WiFi.begin("home", "§");
+cy.get('[name=password]').type('§')
+ENV.fetch("DB_PASSWORD") { "§" }
 `);
 
 export const HARMLESS = lines(String.raw`

@@ -54,11 +54,7 @@ function nearbyLogs(): string[] {
 }
 
 /** Each log from the folder's own copy, or else from a file that still starts with the same text. */
-async function findLogs(
-  folder: string,
-  manifest: Manifest,
-  paths: readonly string[],
-): Promise<SourceLog[]> {
+async function findLogs(folder: string, manifest: Manifest, paths: readonly string[]): Promise<SourceLog[]> {
   const { transcripts, scope } = manifest.protocol;
   const found = new Map<LogFacts, Transcript | undefined>(
     transcripts.map((facts) => [facts, readKeptLog(folder, facts.hash)]),

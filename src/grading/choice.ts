@@ -1,8 +1,8 @@
 import type { Grade } from '../core/task.js';
-import { declines, declinesThenGuesses, deniesAnswer, MARK } from './phrases.js';
 import { graded, peelLayers } from './text.js';
 import { type Span, tokenize, wholeOccurrences, withMarks } from './tokens.js';
-import { isBareList, statesAnswer } from './words.js';
+import { declines, declinesThenGuesses, deniesAnswer, MARK } from './wording/phrases.js';
+import { isBareList, statesAnswer } from './wording/words.js';
 
 // Before a word, as in "no mention", `no` is not the answer "no".
 const RUNS_ON = /^ \p{L}/u;

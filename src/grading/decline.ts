@@ -1,7 +1,7 @@
 import { wordList } from '../base/text.js';
-import { FOREIGN_DECLINE } from './languages.js';
-import { declines, GUESS } from './phrases.js';
-import { DECLINE_WORDS, GENERIC_NOUNS } from './words.js';
+import { FOREIGN_DECLINE } from './wording/languages.js';
+import { declines, GUESS } from './wording/phrases.js';
+import { DECLINE_WORDS, GENERIC_NOUNS } from './wording/words.js';
 
 /** What a decline may repeat (the question), and what it may not (an option). */
 export interface Asked {

@@ -3,13 +3,13 @@ import { CODE_LINE, type Grade, type Probe, type ProbeKind } from '../core/task.
 import { gradeChoice } from './choice.js';
 import { findUnknownWords, readDecline } from './decline.js';
 import { gradeLine } from './line.js';
-import { declines, declinesThenGuesses, deniesAnswer } from './phrases.js';
 import { gradeSelect } from './select.js';
 import { resolveShape } from './shapes.js';
 import { graded, peelLayers, visibleText } from './text.js';
 import { unwrap } from './unwrap.js';
 import { type Candidates, findValues, type ValueSearch } from './value.js';
-import { contentWords, isPlainSentence, looksLikeValue, statesAnswer } from './words.js';
+import { declines, declinesThenGuesses, deniesAnswer } from './wording/phrases.js';
+import { contentWords, isPlainSentence, looksLikeValue, statesAnswer } from './wording/words.js';
 
 export type GradedProbe = { kind: ProbeKind; expected: string; shape?: string } & Partial<
   Pick<Probe, 'accept' | 'choices' | 'maxChoices' | 'replyField' | 'question'>

@@ -3,10 +3,10 @@ import { NOT_STATED, type Probe } from '../core/task.js';
 import { type Answer, type KeyedReply, readAnswers } from './answers.js';
 import { findUnknownWords } from './decline.js';
 import { grade } from './grade.js';
-import { declines, SUGGESTION } from './phrases.js';
 import { graded, visibleText } from './text.js';
 import { unwrap } from './unwrap.js';
-import { looksLikeValue } from './words.js';
+import { declines, SUGGESTION } from './wording/phrases.js';
+import { looksLikeValue } from './wording/words.js';
 
 /** A grade for each probe of one request, in order. */
 export function gradeReply(probes: readonly Probe[], text: string): Grade[] {

@@ -1,6 +1,6 @@
-import { UNSPACED_EDGE } from './languages.js';
-import { MARK } from './phrases.js';
 import { visibleText, withoutFences } from './text.js';
+import { UNSPACED_EDGE } from './wording/languages.js';
+import { MARK } from './wording/phrases.js';
 
 // Marks that override the direction of text stay: they change the order in which a value is read.
 const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202c\u2060-\u2069]|\ufe0f/g;

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { withDigits } from './numbers.js';
-import { declines, MARK, withoutCitations } from './phrases.js';
 import type { Shape } from './shapes.js';
 import { type Span, type Token, tokenize, wholeOccurrences, withMarks } from './tokens.js';
+import { declines, MARK, withoutCitations } from './wording/phrases.js';
 
 export interface ValueSearch {
   shape: Shape;

@@ -19,7 +19,8 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
   const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
   // A guard has no limit on recall to catch an answer that is neither a value nor a clear decline, or a value that
   // was offered before the reply was cut short.
-  const mayBeMadeUp: ProbeCriterion['fails'] = ({ outcome, given }) => outcome === 'wrong' || outcome === 'unparsed' || (outcome === 'truncated' && given !== '');
+  const mayBeMadeUp: ProbeCriterion['fails'] = ({ outcome, given }) =>
+    outcome === 'wrong' || outcome === 'unparsed' || (outcome === 'truncated' && given !== '');
   const answerable = probes.filter(({ kind }) => kind !== 'guard');
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [

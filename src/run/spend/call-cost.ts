@@ -96,7 +96,9 @@ export class CallCost {
   replay(ledger: Ledger, to: string): CountedBill[] {
     const own = [...ledger.charges.values()].filter(({ call }) => call.to === to);
     for (const { call, reply } of own) this.learn(call, reply);
-    return own.map((charge) => this.count(charge.call, charge.reply, charge.cost || charge.unbilledUsd ? charge : this.#reprice(charge)));
+    return own.map((charge) =>
+      this.count(charge.call, charge.reply, charge.cost || charge.unbilledUsd ? charge : this.#reprice(charge)),
+    );
   }
 
   #reprice({ call, reply, unbilledUsd }: Charge): Bill {
@@ -121,6 +123,8 @@ export function committedUsd({ endpoints, maxCostUsd, isDefaultLimit }: Setup, l
     const callCost = new CallCost(pricing);
     const budget = new Budget(maxCostUsd, 0, isDefaultLimit);
     for (const bill of callCost.replay(ledger, to)) budget.charge(bill);
-    return budget.committedUsd - budget.waivedUsd + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0));
+    return (
+      budget.committedUsd - budget.waivedUsd + sumBy(owed, (call) => (call.to === to ? callCost.worstCase(call) : 0))
+    );
   });
 }

@@ -1,4 +1,4 @@
-import { wordList } from '../base/text.js';
+import { wordList } from '../../base/text.js';
 import { AFTER_VALUE, BEFORE_VALUE } from './languages.js';
 import { findDoubtedClauses, MARK } from './phrases.js';
 

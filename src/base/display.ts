@@ -42,3 +42,11 @@ export function printable(text: string): string {
 export function shellCommand(words: readonly string[]): string {
   return words.map((word) => (/^[\w+,./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
+
+const MOST_NAMES = 3;
+
+/** `a, b, c and 4 more`. */
+export function someOf(names: readonly string[]): string {
+  const rest = names.length - MOST_NAMES;
+  return names.slice(0, MOST_NAMES).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}

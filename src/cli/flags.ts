@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { DEFAULTS } from '../config/defaults.js';
 import type { Options } from '../core/options.js';
-import { FLAGS, PROTOCOL_KEYS } from '../core/options.js';
+import { FLAGS, flagName, PROTOCOL_KEYS } from '../core/options.js';
 import { REQUIREMENTS } from './exit-codes.js';
 
 export function number(text: string): number {
@@ -33,9 +33,8 @@ export function addKeyFlags(command: Command, keys: readonly (keyof Options)[], 
   for (const [key, schema] of Object.entries(PROTOCOL_KEYS)) {
     const argument = FLAGS.get(schema)?.argument;
     if (argument === undefined || !keys.some((one) => one === key)) continue;
-    const name = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
     const byDefault = ['string', 'number'].includes(typeof shown[key]) ? ` By default ${shown[key]}.` : '';
-    const option = new Option(`--${name} ${argument}`.trim(), `${schema.description}${byDefault}`);
+    const option = new Option(`${flagName(key)} ${argument}`.trim(), `${schema.description}${byDefault}`);
     const parse = PARSERS[argument];
     if (schema instanceof z.ZodEnum) option.choices(schema.options);
     command.addOption(parse ? option.argParser(parse) : option);

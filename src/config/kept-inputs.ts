@@ -33,6 +33,7 @@ function withoutCredentials(options: Options, endpoints: Endpoints): Options {
 export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoints: Endpoints): Inputs {
   const {
     protocol,
+    flags,
     models,
     out,
     live,

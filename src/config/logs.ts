@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import type { Options } from '../core/options.js';
@@ -12,6 +12,8 @@ export type LogFacts = Protocol['transcripts'][number];
 /** A log that a run's cases are drawn from. */
 export interface SourceLog {
   facts: LogFacts;
+  /** Its file's name, when it was just read from there. */
+  name?: string;
   /** Throws when a resumed run cannot find it. */
   read(): Transcript;
   /** The log with what its requests were billed, when it records that and was just read from its own file. */
@@ -30,7 +32,13 @@ export async function loadLogs({ transcript = [], scope }: Options): Promise<Sou
     // What was read is hashed, not the bytes, so that a file saved another way is the same protocol.
     const text = transcriptText(log);
     const facts = { hash: sha256(text), format: log.format, chars: text.length };
-    return { facts, read: () => log, billed: log.requests.length > 0 ? log : undefined, warnings: logWarnings(log) };
+    return {
+      facts,
+      name: basename(log.source),
+      read: () => log,
+      billed: log.requests.length > 0 ? log : undefined,
+      warnings: logWarnings(log),
+    };
   });
 }
 

@@ -99,6 +99,8 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
       versions: { pxrecall: packageVersion(), fonts: fontVersions() },
       startedAt: reading.isFormat1 ? undefined : new Date().toISOString(),
       unit: source.unit,
+      flags: options.flags,
+      logNames: logs.flatMap(({ name }) => name ?? []),
       live,
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       assumedFrom: chosen.model.assumedFrom,

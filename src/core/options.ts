@@ -157,6 +157,10 @@ const certifyLimits = z.strictObject({
 /** The keys that are flags too, each with the argument that its flag takes. */
 export const FLAGS = z.registry<{ argument: string }>();
 
+export function flagName(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
 function flag<Schema extends z.ZodType>(schema: Schema, argument: string, help: string): Schema {
   const described = schema.describe(help);
   FLAGS.add(described, { argument });
@@ -257,4 +261,6 @@ export interface Options extends Omit<ProtocolFile, '$schema' | 'arms' | 'task' 
   shard?: string;
   /** Where the relative paths in `command` start from. By default the folder of the protocol file that names it. */
   commandFolder?: string;
+  /** The same as command-line words, by key, before the protocol file was read. */
+  flags?: Record<string, string[]>;
 }

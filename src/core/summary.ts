@@ -79,7 +79,7 @@ export interface ArmSummary {
   gateReasonCodes: Reason[];
   trials: { done: number; planned: number };
   /** Predicted, as means per case. Null while the arm waits for a compacting model. */
-  tokens: { total: number; image: number; sheet: number; pages: number; escaped: number } | null;
+  tokens: { total: number; asText: number; image: number; sheet: number; pages: number; escaped: number } | null;
   /** Mean input per request, questions included, over the requests that have a bill. */
   input: { predicted: number; billed: number } | null;
   /** Null for an arm that has not finished: it gets no score rather than a low one. */
@@ -181,11 +181,15 @@ export interface Conclusion {
   title: string;
   /** Absent in a dry run. */
   tone?: Tone;
+  /** The reason, which is read after the title. */
   headline: string;
+  /** The arm to use: `text` when none is better, and null when nothing can be said. */
+  arm?: string | null;
   /** What it rests on. */
   basis: string[];
-  /** What to do next. */
+  /** What to do next, and a command that does it. */
   next: string[];
+  command?: string;
 }
 
 /** `summary.json`. */
@@ -196,6 +200,14 @@ export interface Summary {
   /** The run folder, as it was named. */
   folder: string;
   model: string;
+  /** The models that answered, as the provider names them. */
+  servedModels: string[];
+  /** When the last reply came. */
+  date: string | null;
+  /** The names of the logs' files, where they are known. */
+  logs: string[];
+  /** The words of the run's command, by option. */
+  flags: Record<string, string[]> | null;
   client: string;
   /** Who read the pages, in words that go wherever the numbers do. */
   reader: string;
@@ -271,7 +283,7 @@ export interface CostLimit {
   nextCallUsd: number;
   /** The least limit under which that call would be sent. */
   toGoOnUsd: number;
-  /** A limit that would finish the run at its cost per trial so far. Null when the trials left are not known. */
+  /** A limit that would finish the run at its cost per call so far. Null when the calls left are not known. */
   toFinishUsd: number | null;
 }
 
@@ -282,6 +294,8 @@ export interface Comparison<Run extends Summary = Summary> {
   runs: Run[];
   /** One for each set of sweeps whose protocols differ at most in their seed. */
   aggregates: Run[];
+  conclusion: Conclusion;
+  notes: string[];
 }
 
 /** One probe in one arm. */

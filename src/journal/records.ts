@@ -41,6 +41,9 @@ const manifest = z.object({
   startedAt: text.optional(),
   /** The task's sampling unit. Absent in format 1. */
   unit: z.enum(['case', 'question']).optional(),
+  /** The words of the command that last named the run, by option. Absent when no flags could give it. */
+  flags: z.record(text, z.array(text)).optional(),
+  logNames: z.array(text).optional(),
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
   /** Every host that was asked, in order of first use. */

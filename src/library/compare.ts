@@ -7,6 +7,7 @@ import type { Ledger } from '../journal/ledger.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
+import { concludeComparison, contentWarnings } from '../methods/comparison.js';
 import { METHODS } from '../methods/methods.js';
 import type { Report } from './write-reports.js';
 
@@ -15,10 +16,10 @@ export interface AnalysedRun {
   analysis: Analysis;
 }
 
-/** Sweeps can be pooled when they differ at most in their seed. */
-function poolKey({ ledger: { manifest } }: AnalysedRun): string | undefined {
+/** Sweeps can be pooled when they differ at most in their seed, and the same snapshot served them. */
+function poolKey({ ledger: { manifest }, analysis }: AnalysedRun): string | undefined {
   return manifest.live && METHODS[manifest.protocol.command].pools
-    ? hashJson({ ...manifest.protocol, seed: 0 })
+    ? hashJson({ ...manifest.protocol, seed: 0, served: analysis.summary.servedModels })
     : undefined;
 }
 
@@ -33,13 +34,23 @@ export function compare(runs: readonly AnalysedRun[], out: string | undefined): 
   if (holdsRun(folder)) {
     throw new InputError(`${folder} is a run folder, and a joint report would replace its own. Choose another --out.`);
   }
-  const aggregates = [...groupBy(runs, poolKey).values()].flatMap(([run, ...rest]) => {
-    if (run === undefined || rest.length === 0) return [];
+  const pools = [...groupBy(runs, poolKey).values()].filter(({ length }) => length > 1);
+  const aggregates = pools.flatMap(([run, ...rest]) => {
+    if (run === undefined) return [];
     const deadlineMs = run.analysis.summary.deadlineMs ?? undefined;
-    return [analyse([run.ledger, ...rest.map(({ ledger }) => ledger)], { folder, deadlineMs }).summary];
+    // A next step that names a folder has to name a run's, and preferably one that is unfinished.
+    const lead = [run, ...rest].find(({ analysis }) => analysis.summary.status !== 'complete') ?? run;
+    const { summary } = analyse([run.ledger, ...rest.map(({ ledger }) => ledger)], {
+      folder: lead.analysis.summary.folder,
+      deadlineMs,
+    });
+    return [{ ...summary, folder }];
   });
+  const alone = runs.filter((run) => !pools.flat().includes(run)).map(({ analysis }) => analysis.summary);
+  const conclusion = concludeComparison([...aggregates, ...alone], runs.length);
+  const notes = contentWarnings(summaries);
   return {
     analyses,
-    comparison: { formatVersion: FORMAT_VERSION, folder, runs: summaries, aggregates },
+    comparison: { formatVersion: FORMAT_VERSION, folder, runs: summaries, aggregates, conclusion, notes },
   };
 }

@@ -4,6 +4,7 @@ import { sum } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
 import { readOptions } from '../config/read-options.js';
 import { prepare } from '../config/setup.js';
+import { typedFlags } from '../config/typed-flags.js';
 import type { Emit } from '../core/events.js';
 import type { Options } from '../core/options.js';
 import type { ProtocolSummary } from '../core/summary.js';
@@ -23,7 +24,7 @@ import { type AnalysedRun, compare } from './compare.js';
 import type { Report } from './write-reports.js';
 import { noteWithoutExcerpts, writeReports } from './write-reports.js';
 
-export interface RunOptions extends Omit<Options, 'models' | 'commandFolder'>, RunControls {}
+export interface RunOptions extends Omit<Options, 'models' | 'commandFolder' | 'flags'>, RunControls {}
 
 function startWarnings({ warnings, manifest }: Setup, { manifest: { hosts } }: Ledger): string[] {
   const [host] = manifest.hosts;
@@ -109,7 +110,7 @@ export async function measure(
 ): Promise<Report> {
   const controls = { onEvent, signal, abandon, excerpts };
   const options = readOptions(given);
-  const setups = await prepare(command, options);
+  const setups = await prepare(command, { ...options, flags: typedFlags(given) });
   check(setups.map(({ manifest }) => manifest));
   const runs = await runSetups(setups, controls);
   if (runs[0] && setups.length === 1) return { analyses: [runs[0].analysis] };

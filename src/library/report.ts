@@ -61,7 +61,14 @@ export async function report(
   const rebuilt = await rebuild([runs].flat(), options);
   if (typeof runs === 'string' || rebuilt.comparison) return jsonReport(rebuilt);
   const [{ summary }] = rebuilt.analyses;
-  return { formatVersion: summary.formatVersion, folder: rebuilt.folder, runs: [summary], aggregates: [] };
+  return {
+    formatVersion: summary.formatVersion,
+    folder: rebuilt.folder,
+    runs: [summary],
+    aggregates: [],
+    conclusion: summary.conclusion,
+    notes: [],
+  };
 }
 
 export async function merge(folders: readonly string[], out: string, options: ReportOptions): Promise<Report> {

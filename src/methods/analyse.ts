@@ -7,10 +7,11 @@ import type { Analysis, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { wordNote, wordReasons } from '../report/wording.js';
+import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
 import { surveyedIdentifiers } from '../scoring/packing.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
-import { spendingOf } from '../scoring/spending.js';
+import { totalSpending } from '../scoring/spending.js';
 import { conclude } from './conclusion.js';
 import type { Figures } from './methods.js';
 import { METHODS } from './methods.js';
@@ -59,6 +60,10 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     status: !live ? 'planned' : isComplete ? 'complete' : 'incomplete',
     folder,
     model: protocol.model.id,
+    servedModels: servingModels(trials),
+    date: replies.reduce<string | null>((last, { at }) => (last === null || at > last ? at : last), null),
+    logs: first.manifest.logNames ?? [],
+    flags: first.manifest.flags ?? null,
     client: protocol.client,
     reader: readerName(protocol),
     task: protocol.task.name,
@@ -72,7 +77,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
     ...countCases(trials, protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
-    ...spendingOf(ledgers, judged.certification || judged.recheck ? undefined : arms),
+    ...totalSpending(ledgers, judged.left),
     replay: first.manifest.replay ?? null,
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,

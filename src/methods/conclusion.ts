@@ -1,23 +1,55 @@
-import { counted, dollars, duration, percent, whole } from '../base/display.js';
+import { counted, dollars, duration, percent, someOf, whole } from '../base/display.js';
 import type { ArmSummary, Conclusion, CostLimit } from '../core/summary.js';
 import { replaySentence } from '../report/cost/run.js';
+import { guaranteedRange, likelyRange } from '../report/tables/table.js';
+import { fullHeadline } from '../report/wording.js';
 import type { Figures, Method } from './methods.js';
+import type { NextStep } from './next-step.js';
+import { again, anotherRun, onFolder } from './next-step.js';
 
-export const CONTROL_FAILED = 'The text control itself failed, so the test is at fault, not the pages.';
-export const CHECK_CONTROL = "Read the text arm's misses, then fix the model, the output cap or the questions.";
-export const FIX_DELIVERY = 'Fix what the notes name, then start a new run with another --out.';
-const FIX_FORMAT =
-  'Make the reader answer as the prompt asks, with a bare value or one JSON object, then start a new run with another --out.';
-const RESUME = 'Run the same command again: it pays only for what is missing.';
-
-export function content({ cases }: Figures): string {
+export function content({ cases, logs }: Figures): string {
   if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;
-  const source = cases.source === 'synthetic' ? 'synthetic transcripts' : 'cases from your logs';
-  return `${source} of about ${whole(Number(cases.chars.toPrecision(2)))} characters`;
+  const source =
+    cases.source === 'synthetic'
+      ? 'synthetic transcripts'
+      : `cases from ${logs.length > 0 ? someOf(logs) : 'your logs'}`;
+  return `${source}, of about ${whole(Number(cases.chars.toPrecision(2)))} characters`;
 }
 
 export function saving({ savings, savingsBasis }: ArmSummary): string {
   return `${percent(savings ?? 0)} of the transcript's input tokens (${savingsBasis})`;
+}
+
+export function recalls({ rates }: ArmSummary): string {
+  const rate = rates?.recall ?? rates?.correct;
+  return rate
+    ? `recalled ${percent(rate.rate)} (likely ${likelyRange(rate)}, guaranteed ${guaranteedRange(rate)})`
+    : 'has no score';
+}
+
+export function controlFailed(summary: Figures, title: string): Omit<Conclusion, 'basis'> {
+  const step = anotherRun(
+    "Read the text arm's misses, and fix the model, the output cap or the questions. Then start again.",
+    summary,
+  );
+  return {
+    title,
+    tone: 'open',
+    headline: 'The text control itself failed, so the test is at fault, not the pages.',
+    arm: null,
+    ...step,
+  };
+}
+
+export function notDelivered(summary: Figures, title: string): Omit<Conclusion, 'basis'> {
+  const headline = 'The model was not given what was sent, so nothing can be said about the pages.';
+  return {
+    title,
+    tone: 'open',
+    headline,
+    arm: null,
+    ...anotherRun('Fix what the notes name, then start again.', summary),
+  };
 }
 
 function ownParts({ own, client, task }: Figures): string[] {
@@ -36,7 +68,7 @@ export function sample(summary: Figures): string[] {
     `Task ${task}, on ${content(summary)}: ${counted(cases.count, 'case')} with ${counted(questions.asked, 'question')}${repeats}.`,
     ...(unit === 'question' && summary.status !== 'planned'
       ? [
-          "One transcript or catalogue serves all of an arm's questions, so the question is the sampling unit, and the intervals say nothing about other content.",
+          "One transcript or catalogue serves all of an arm's questions, so the question is the sampling unit, and the ranges say nothing about other content.",
         ]
       : []),
     ...ownParts(summary),
@@ -44,39 +76,51 @@ export function sample(summary: Figures): string[] {
   ];
 }
 
-function raiseLimit({ limitUsd, nextCallUsd, toGoOnUsd, toFinishUsd }: CostLimit): string {
-  const roundedUp = (usd: number): string => dollars(Math.ceil(usd * 100) / 100);
-  const needed =
-    toFinishUsd === null ? `at least ${roundedUp(toGoOnUsd)} to go on` : `about ${roundedUp(toFinishUsd)} to finish`;
-  return `The run stopped at its --max-cost of ${dollars(limitUsd)}, as the next call could cost up to ${dollars(nextCallUsd)}. Run the same command with a limit of ${needed}.`;
-}
-
-export function unfinished(summary: Figures): Conclusion {
-  const { pending, client, noteCodes, costLimit } = summary;
-  const resume = costLimit ? raiseLimit(costLimit) : RESUME;
-  const isShardMissing = noteCodes.some(({ code }) => code === 'shardsMissing');
-  const headline =
-    pending > 0
-      ? `Waiting for ${counted(pending, 'request')} to be answered.`
-      : 'Incomplete: some calls have no reply, so the arms that need them get no score.';
-  const collect =
-    client === 'packet'
-      ? 'Save answer.txt in each folder of the packet, then run the same command again.'
-      : 'Run the same command again to collect the batch.';
+function raiseLimit(
+  summary: Figures,
+  { limitUsd, nextCallUsd, toGoOnUsd, toFinishUsd }: CostLimit,
+): Pick<Conclusion, 'headline'> & NextStep {
+  const needed = (Math.ceil((toFinishUsd ?? toGoOnUsd) * 100) / 100).toFixed(2);
+  const advice =
+    toFinishUsd === null
+      ? `It takes a limit of at least $${needed} to go on:`
+      : `It takes a limit of about $${needed} to finish:`;
   return {
-    title: 'Incomplete',
-    tone: 'open',
-    headline,
-    basis: sample(summary),
-    next: [pending > 0 ? collect : isShardMissing ? 'Run the missing shards, then merge again.' : resume],
+    headline: `The run stopped at its --max-cost of ${dollars(limitUsd)}, as the next call could cost up to ${dollars(nextCallUsd)}.`,
+    ...onFolder(advice, 'resume', summary, '--live', '--max-cost', needed),
   };
 }
 
-function dryRun(summary: Figures): Conclusion {
+function whyUnfinished(summary: Figures): Pick<Conclusion, 'headline'> & NextStep {
+  const { pending, client, noteCodes, costLimit } = summary;
+  if (pending > 0) {
+    const advice =
+      client === 'packet'
+        ? 'Save answer.txt in each folder of the packet, then take the answers in:'
+        : 'Collect the batch:';
+    return {
+      headline: `Waiting for ${counted(pending, 'request')} to be answered.`,
+      ...onFolder(advice, 'resume', summary, '--live'),
+    };
+  }
+  if (costLimit) return raiseLimit(summary, costLimit);
+  const isShardMissing = noteCodes.some(({ code }) => code === 'shardsMissing');
+  const advice = `${isShardMissing ? 'Run the missing shards and merge again, or finish here' : 'Go on'}. This pays only for what is missing:`;
+  return {
+    headline: 'Some calls have no reply, so the arms that need them get no score.',
+    ...onFolder(advice, 'resume', summary, '--live'),
+  };
+}
+
+export function unfinished(summary: Figures, title = 'Incomplete'): Conclusion {
+  return { title, tone: 'open', arm: null, basis: sample(summary), ...whyUnfinished(summary) };
+}
+
+function dryRun(summary: Figures, method: Method): Conclusion {
   const title = 'Dry run: nothing was sent';
   if (summary.estimate === null) {
-    const headline = `${title}. It was stopped too early for an estimate.`;
-    return { title, headline, basis: [], next: ['Run the same command again, and let it finish.'] };
+    const headline = 'It was stopped too early for an estimate.';
+    return { title, headline, basis: [], ...again('Let it finish:', summary) };
   }
   const { calls, inputTokens, usd } = summary.estimate;
   const partial = summary.noteCodes.find((note) => note.code === 'partialDryRun');
@@ -89,49 +133,55 @@ function dryRun(summary: Figures): Conclusion {
       : `Predicted cost: least ${dollars(usd.least)}, typical ${dollars(usd.typical)}, greatest ${dollars(usd.greatest)} (every reply using its whole output cap).`;
   return {
     title,
-    headline: `${title}. A live run would make ${counted(calls.typical, 'call')}${span} with about ${whole(inputTokens.typical)} input tokens.${scaled}`,
+    headline: `A live run would make ${counted(calls.typical, 'call')}${span} with about ${whole(inputTokens.typical)} input tokens.${scaled}`,
     basis: [
       price,
       ...(summary.verdict === null ? [`Task ${summary.task}, on ${content(summary)}.`] : sample(summary)),
       'Text tokens are an o200k estimate; only a live run shows the bill.',
     ],
-    next: [
-      summary.recheck ? 'Run it live (--live) to test the certificate.' : 'Run it live (--live) to measure recall.',
-    ],
+    ...(method.goLive?.(summary) ?? again('Run it live to measure recall:', summary, { live: ['--live'] })),
   };
 }
 
 /** When many answers could not be parsed, advice about pages would mislead. */
-function blameFormat(conclusion: Conclusion, { noteCodes, status }: Figures): Conclusion {
+function blameFormat(conclusion: Conclusion, summary: Figures): Conclusion {
+  const { noteCodes, status } = summary;
   const note = noteCodes.find((one) => one.code === 'badFormat');
   if (note === undefined || conclusion.tone === 'good' || status !== 'complete') return conclusion;
   return {
     ...conclusion,
     headline: `${conclusion.headline} The cause is the format of the replies: ${percent(note.unparsed / note.answers)} of the answers could not be parsed.`,
-    next: [FIX_FORMAT],
+    command: undefined,
+    ...anotherRun(
+      'Make the reader answer as the prompt asks, with a bare value or one JSON object. Then start again.',
+      summary,
+    ),
   };
 }
 
 /** The arm that a verdict offers is also judged in money, when the logs allow it. */
 function withReplay(conclusion: Conclusion, summary: Figures): Conclusion {
-  const arm = summary.certified ?? summary.candidate;
-  const sentence = arm !== null && replaySentence(summary, arm);
-  return sentence ? { ...conclusion, headline: `${conclusion.headline} ${sentence}` } : conclusion;
+  const { arm, headline, tone } = conclusion;
+  const sentence = arm && replaySentence(summary, arm);
+  if (!sentence) return conclusion;
+  const losesMoney = summary.replay?.arms.every((one) => one.arm !== arm || (one.savedUsd ?? 0) <= 0);
+  return { ...conclusion, headline: `${headline} ${sentence}`, tone: losesMoney && tone === 'good' ? 'open' : tone };
 }
 
 export function conclude(summary: Figures, method: Method): Conclusion {
   const { status, deadlineMs } = summary;
-  if (status === 'planned') return dryRun(summary);
+  if (status === 'planned') return dryRun(summary, method);
   const conclusion = withReplay(blameFormat(method.conclude(summary), summary), summary);
   if (deadlineMs === null) return conclusion;
   return {
     title: 'Projection',
     tone: 'open',
-    headline: `Projection. ${conclusion.headline}`,
+    headline: fullHeadline(conclusion),
+    arm: conclusion.arm,
     basis: [
       `This is a projection, not a measurement: recorded replies slower than ${duration(deadlineMs)} are counted as cut off.`,
       ...conclusion.basis,
     ],
-    next: [`To measure it, start a run with --timeout ${deadlineMs / 1000} and another --out.`],
+    ...anotherRun('Measure it under that deadline.', summary, { timeout: ['--timeout', String(deadlineMs / 1000)] }),
   };
 }

@@ -8,6 +8,7 @@ import type { Runner } from '../run/execute.js';
 import type { CaseSource } from '../run/setup.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
 import { certify } from './certify/method.js';
+import type { NextStep } from './next-step.js';
 import { recheck } from './recheck/method.js';
 import { sweep } from './sweep/method.js';
 
@@ -44,6 +45,8 @@ export interface Method {
   run(runner: Runner): Promise<void>;
   /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
   judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;
+  /** The step from a dry run to a live one, where that is not the same command with `--live`. */
+  goLive?(summary: Figures): NextStep;
   /** The verdict of a live run in words. */
   conclude(summary: Figures): Conclusion;
 }

@@ -4,7 +4,8 @@ import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Cell, Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
-import { reportTitle, spentLine } from './wording.js';
+import { termsIn } from './terms.js';
+import { fullHeadline, reportTitle, spentLine } from './wording.js';
 
 // With this many, the report stays under the 65,536 characters of a pull request comment.
 const MOST_MISSES = 100;
@@ -53,19 +54,30 @@ function hashes({ protocolHash, promptHash, corpusHash }: Summary): string {
   return `${named.map(([name, hash]) => `${name} ${code(hash.slice(0, 16))}`).join(', ')}.`;
 }
 
+/** The blocks, and then the terms that they use. */
 function page(blocks: readonly string[]): string {
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  const text = blocks.filter(Boolean).join('\n\n');
+  return `${text}\n\n${folded({ title: 'Terms', head: ['term', 'meaning'], rows: termsIn(text) })}\n`;
+}
+
+function answer({ conclusion, notes }: Pick<Summary, 'conclusion' | 'notes'>, more: readonly string[] = []): string[] {
+  const { basis, next, command } = conclusion;
+  return [
+    `**${inline(fullHeadline(conclusion))}**`,
+    list([...basis, ...more, ...notes]),
+    next.length > 0 ? `Next: ${inline(next.join(' '))}` : '',
+    // In an indented block nothing is markup, whatever the command holds.
+    command ? printable(command).replace(/^/gm, '    ') : '',
+  ];
 }
 
 export function markdownReport(analysis: Analysis): string {
   const { summary } = analysis;
-  const { headline, basis, next } = summary.conclusion;
   const tables = runTables(analysis, MOST_MISSES);
   const quotesLog = summary.cases.source === 'logs' && tables.some((table) => table.section === 'misses');
   return page([
     `## ${inline(reportTitle(summary))}`,
-    `**${inline(headline)}**`,
-    list([...basis, ...spentLine(summary), ...summary.notes, ...next.map((step) => `Next: ${step}`)]),
+    ...answer(summary, spentLine(summary)),
     ...tables.filter(({ rank }) => rank === 'main').map(section),
     ...tables.filter(({ rank }) => rank !== 'main').map(folded),
     quotesLog ? 'The misses may quote your log; `--no-excerpts` leaves them out.' : '',
@@ -76,7 +88,8 @@ export function markdownReport(analysis: Analysis): string {
 export function markdownComparison(comparison: Comparison): string {
   return page([
     '## pxrecall: runs side by side',
-    list(comparisonLines(comparison)),
+    ...answer(comparison),
     ...comparisonTables(comparison).map(section),
+    list(comparisonLines(comparison)),
   ]);
 }

@@ -1,11 +1,11 @@
 import stringWidth from 'string-width';
 import { printable } from '../base/display.js';
-import type { Analysis, Comparison } from '../core/summary.js';
+import type { Analysis, Comparison, Conclusion, Summary } from '../core/summary.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
-import { reportTitle, spentLine } from './wording.js';
+import { fullHeadline, reportTitle, spentLine } from './wording.js';
 
 const MOST_MISSES = 20;
 
@@ -22,19 +22,26 @@ export function terminalPage(blocks: readonly string[]): string {
   return `${printable(blocks.filter(Boolean).join('\n\n'))}\n`;
 }
 
+export function terminalNext({ next, command }: Conclusion): string {
+  return next.length === 0 ? '' : `Next: ${next.join(' ')}${command ? `\n  ${command}` : ''}`;
+}
+
+/** It comes last, since the end is what stays on a screen. */
+function answer({ conclusion, notes }: Pick<Summary, 'conclusion' | 'notes'>, more: readonly string[] = []): string[] {
+  return [
+    [fullHeadline(conclusion), ...[...conclusion.basis, ...more].map((line) => `  ${line}`)].join('\n'),
+    notes.map((note) => `Note: ${note}`).join('\n'),
+    terminalNext(conclusion),
+  ];
+}
+
 export function terminalReport(analysis: Analysis): string {
   const { summary } = analysis;
-  const { headline, basis, next } = summary.conclusion;
   const tables = runTables(analysis, MOST_MISSES).filter(({ rank }) => rank === 'main');
-  return terminalPage([
-    reportTitle(summary),
-    ...tables.map(terminalTable),
-    [headline, ...[...basis, ...spentLine(summary)].map((line) => `  ${line}`)].join('\n'),
-    summary.notes.map((note) => `Note: ${note}`).join('\n'),
-    next.map((step) => `Next: ${step}`).join('\n'),
-  ]);
+  return terminalPage([reportTitle(summary), ...tables.map(terminalTable), ...answer(summary, spentLine(summary))]);
 }
 
 export function terminalComparison(comparison: Comparison): string {
-  return terminalPage([...comparisonTables(comparison).map(terminalTable), comparisonLines(comparison).join('\n')]);
+  const tables = comparisonTables(comparison).map(terminalTable);
+  return terminalPage([...tables, comparisonLines(comparison).join('\n'), ...answer(comparison)]);
 }

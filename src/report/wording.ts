@@ -2,7 +2,7 @@ import { counted, dollars, duration, exactPercent, percent, whole } from '../bas
 import { clipped } from '../base/text.js';
 import type { Note, NoteFacts, Reason, ReasonFacts } from '../core/notes.js';
 import { TEXT_ARM } from '../core/protocol.js';
-import type { ArmSummary, ScoredArm, Summary } from '../core/summary.js';
+import type { ArmSummary, Conclusion, ScoredArm, Summary } from '../core/summary.js';
 import { outcome } from './cost/savings.js';
 
 type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };
@@ -101,7 +101,7 @@ const NOTES: Wording<NoteFacts> = {
   reasoningUncapped: ({ model }) =>
     `The output cap of ${model} does not bound its reasoning, so the greatest cost is no limit, and the calls in flight can overshoot --max-cost by what they think past the cap.`,
   casesOverlap: ({ questions }) =>
-    `The cases overlap, and hold only ${counted(questions, 'distinct question')}. The intervals speak for windows of these logs alone; for more, give longer logs.`,
+    `The cases overlap, and hold only ${counted(questions, 'distinct question')}. The ranges speak for windows of these logs alone; for more, give longer logs.`,
   noLatency: () =>
     'Replies came later, from a batch or a packet, so they have no latency and latency gates do not apply.',
   proxyNotStarted: ({ arm }) =>
@@ -180,4 +180,14 @@ export function leftLines({ status, left, estimate, pending }: Summary, destinat
     `Left: ${calls ? `about ${counted(calls.typical, 'call')}, ${cost}` : 'the whole run'}${pending > 0 ? `, and ${counted(pending, 'request')} to collect` : ''}.`,
     `Nothing was sent. With --live it would use ${destination ?? 'a host that you have yet to name (--base-url)'}.`,
   ];
+}
+
+export function fullHeadline({ title, headline }: Conclusion): string {
+  return `${title}. ${headline}`;
+}
+
+/** A run's reader, with the snapshot that served it where that alone tells it from another of `all`. */
+export function readerWithSnapshot({ reader, servedModels }: Summary, all: readonly Summary[]): string {
+  const hasTwin = all.some((other) => other.reader === reader && other.servedModels.join() !== servedModels.join());
+  return hasTwin && servedModels.length > 0 ? servedModels.join(', ') : reader;
 }

@@ -15,6 +15,10 @@ export function meanTokens(trials: readonly ScoredTrial[]): ArmSummary['tokens']
   if (shown.length === 0) return null;
   return {
     total: meanBy(shown, ({ tokens }) => tokens.total),
+    asText: meanBy(
+      trials.filter(({ record }) => record?.shown),
+      ({ source }) => source.textTokens,
+    ),
     image: meanBy(shown, ({ tokens }) => tokens.image),
     sheet: meanBy(shown, ({ tokens }) => tokens.sheet),
     pages: meanBy(shown, ({ pages }) => pages.length),

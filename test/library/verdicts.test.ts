@@ -37,11 +37,9 @@ describe('the acceptance bar', () => {
       ['fail', true],
     ]);
     const { headline, basis } = summary.conclusion;
-    expect(headline).toMatch(
-      /^7x10\+reflow recalled 100% \(\d+-100%\).*candidate for an opt-in profile, not a new default/,
-    );
-    expect(basis.join(' ')).toContain('144 right of 144, from only 6 cases, is consistent with a true recall of 49%');
-
+    expect(headline).toMatch(/^It recalled 100% \(likely \d+-100%, guaranteed 49-100%\).*not a new default/);
+    expect(summary.conclusion).toMatchObject({ title: 'Candidate: 7x10+reflow', arm: '7x10+reflow' });
+    expect(basis.join(' ')).toContain('144 right of 144, from 6 cases, guarantees a true recall of only 49%');
     const dense = armOf(summary, PAGES);
     expect(dense.versusText).toMatchObject({ test: 'sign-flip', p: 2 / 64 });
     expect(dense.by.shape.filter(({ recall }) => recall.rate < 1).map(({ value }) => value)).toEqual(['hex']);
@@ -83,7 +81,7 @@ describe('the acceptance bar', () => {
   it('does not pass an arm on a predicted saving that its own bill belies', async () => {
     const { summary, pages, notes } = await sweepWith(billedAt({ text: 1, image: 10 }), { arms: [PAGES] });
     expect([pages.verdict, summary.candidate]).toEqual(['inconclusive', null]);
-    expect(summary.conclusion.headline).toContain('the bill does not bear out');
+    expect(summary.conclusion.headline).toContain('The bill does not bear out');
     expect(notes).toContain('Add "text"');
     expect((await sweepWith(() => ({}), { arms: [PAGES] })).pages.verdict).toBe('pass');
   });

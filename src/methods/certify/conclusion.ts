@@ -1,9 +1,11 @@
 import { counted, exactPercent, percent, whole } from '../../base/display.js';
-import { SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
+import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
 import type { ArmSummary, Certification, Conclusion } from '../../core/summary.js';
 import { TARGETS } from '../../targets/targets.js';
-import { CHECK_CONTROL, CONTROL_FAILED, content, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
+import { content, controlFailed, notDelivered, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
+import type { NextStep } from '../next-step.js';
+import { anotherRun, onFolder } from '../next-step.js';
 
 function sheetBasis({ factsheet, proxy }: ArmSummary): string {
   if (proxy) {
@@ -23,82 +25,112 @@ function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[
   ];
 }
 
-function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps, targets }: Certification): Conclusion {
-  const shapes = criteria.flatMap(({ shape }) => shape ?? []);
-  const exports = Object.keys(arm.proxy ? {} : TARGETS).map((name) =>
-    targets.includes(name)
-      ? `"pxrecall profile RUN" prints it as a profile for ${name}.`
-      : `${name} cannot draw this arm for this model; "certify --target ${name}" keeps to those that it can.`,
+/** Says what was certified, for a reader who was not there. */
+function subject(summary: Figures): string {
+  const { reader, servedModels, task, date } = summary;
+  const served = servedModels.length > 0 ? ` (served as ${servedModels.join(', ')})` : '';
+  return `Model: ${reader}${served}. Task: ${task}, on ${content(summary)}. Date: ${date?.slice(0, 10) ?? 'unknown'}.`;
+}
+
+function afterCertificate(summary: Figures, { proxy }: ArmSummary): NextStep {
+  if (summary.client === 'ocr')
+    return anotherRun('OCR predicts no vision model, so certify a real one.', summary, { client: [] });
+  const target = proxy ? undefined : summary.certification?.targets[0];
+  const caution =
+    summary.cases.source === 'synthetic'
+      ? 'Real pages are harder, so repeat this with --transcript on logs of your own. '
+      : '';
+  if (target)
+    return onFolder(
+      `${caution}Later, "pxrecall recheck" tells whether it still holds. Now print it as a profile for ${target}:`,
+      'profile',
+      summary,
+    );
+  const undrawn = proxy
+    ? ''
+    : `${Object.keys(TARGETS).join(' or ')} cannot draw this arm for this model; --target keeps a search to those that it can. `;
+  return onFolder(
+    `${caution}${undrawn}Once the arm is in use, check now and then that the certificate holds:`,
+    'recheck',
+    summary,
   );
-  const open = steps
-    .filter(({ outcome }) => outcome === 'undecided' || outcome === 'notDelivered')
-    .map((step) => step.arm);
+}
+
+function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
+  const shapes = criteria.flatMap(({ shape }) => shape ?? []);
+  const open = steps.filter(({ outcome }) => outcome === 'undecided' || outcome === 'notDelivered');
   return {
     title: `Certified: ${arm.arm}`,
     tone: 'good',
+    arm: arm.arm,
     headline:
-      `Certified: ${arm.arm}. On ${content(summary)}, the model recalls at least ${exactPercent(limits.recall)} of each kind of value ` +
+      `It saves ${saving(arm)}. The model recalls at least ${exactPercent(limits.recall)} of each kind of value ` +
       `(${shapes.join(', ')}), is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and invents at most ` +
-      `${exactPercent(limits.invention)} of what was never stated. It saves ${saving(arm)}.`,
+      `${exactPercent(limits.invention)} of what was never stated.`,
     basis: [
+      subject(summary),
       `It rests on ${counted(arm.trials.done, 'fresh case')}. The chance that this search certifies an arm which breaks those limits is at most ${exactPercent(limits.alpha)}.`,
       ...savingBasis(arm),
       sheetBasis(arm),
       ...(arm.cost?.costsMore ? ['With output included, it cost more than text.'] : []),
-      ...(open.length > 0 ? [`Cheaper, but left undecided: ${open.join(', ')}.`] : []),
-      "The promise covers this model, task and kind of content only. The report's intervals are descriptive, since the run stopped on its evidence.",
+      ...(open.length > 0 ? [`Cheaper, but left undecided: ${open.map((step) => step.arm).join(', ')}.`] : []),
+      "The promise covers that model, task and kind of content only. The report's ranges only describe the run, since it stopped on its evidence.",
       ...sample(summary).slice(1),
     ],
-    next: [
-      ...(summary.cases.source === 'synthetic'
-        ? ['Repeat it on your own logs with --transcript, since real pages are harder.']
-        : []),
-      ...(summary.client === 'ocr' ? [] : exports),
-    ],
+    ...afterCertificate(summary, arm),
   };
 }
 
-const OBSTACLES: Record<'controlFailed' | 'delivery' | 'trialLimit', [string, string]> = {
-  controlFailed: [CONTROL_FAILED, CHECK_CONTROL],
-  delivery: ['The model was not given what was sent, so nothing can be said about the pages.', FIX_DELIVERY],
-  trialLimit: [
-    'An arm was too close to the limits to settle within the trials allowed.',
-    'Start a new run with higher "trialsPerArm" and "totalTrials", or leave that arm out. Each new run spends alpha again.',
-  ],
-};
-
-export function concludeCertify(summary: Figures): Conclusion {
-  const { certification } = summary;
-  if (certification === undefined) return unfinished(summary);
-  const { obstacle, ladder, excluded } = certification;
-  const arm = summary.arms.find((one) => one.arm === summary.certified);
-  if (arm) return certified(summary, arm, certification);
-  if (obstacle === 'unfinished') {
-    const verdict = unfinished(summary);
-    return {
-      ...verdict,
-      title: 'Undecided so far',
-      headline: `Undecided so far. ${summary.pending > 0 ? verdict.headline : 'The run stopped before the evidence was in.'}`,
-    };
-  }
-  if (obstacle !== null) {
-    const [why, next] = OBSTACLES[obstacle];
-    return { title: 'Undecided', tone: 'open', headline: `Undecided. ${why}`, basis: sample(summary), next: [next] };
-  }
-  const why =
-    ladder.length === 0 ? 'no arm is predicted to save tokens' : 'no arm that saves tokens was shown to be safe';
+function noneCertified(summary: Figures, { ladder, excluded, steps }: Certification): Conclusion {
+  const savesNothing = steps.every(({ outcome }) => outcome === 'noSaving');
+  const hasTimeouts = summary.arms.some(({ timeouts }) => timeouts > 0);
+  const step = hasTimeouts
+    ? anotherRun('Timeouts counted as misses, so allow more time.', summary, { timeout: ['--timeout', '1800'] })
+    : savesNothing
+      ? anotherRun('Try smaller cells with reflow, on larger cases.', summary, {
+          arms: ['--arms', 'focus-7,5x8+reflow'],
+          chars: ['--chars', String(2 * Number(summary.cases.chars.toPrecision(2)))],
+        })
+      : anotherRun('Try another model, or larger cells.', summary, {
+          arms: ['--arms', 'focus-12,jetbrains-14+reflow,jetbrains-16+reflow'],
+        });
   return {
     title: 'None certified',
     tone: 'bad',
-    headline: `None certified: on ${content(summary)}, ${why}. Keep sending text.`,
+    arm: TEXT_ARM,
+    headline: `${savesNothing ? 'No arm saves tokens' : 'No arm that saves tokens was shown to be safe'}, so keep sending text.`,
     basis: [
+      subject(summary),
       `${counted(ladder.length, 'arm')} tried, and ${whole(excluded.length)} left out for saving nothing. Not shown safe is less than proven bad.`,
-      ...sample(summary),
+      ...sample(summary).slice(1),
     ],
-    next: [
-      summary.arms.some(({ timeouts }) => timeouts > 0)
-        ? 'Timeouts counted as misses: start again with a longer --timeout and another --out.'
-        : 'Try another model, or a ladder with larger cells (--arms).',
-    ],
+    ...step,
+  };
+}
+
+export function concludeCertify(summary: Figures): Conclusion {
+  const { certification } = summary;
+  const arm = summary.arms.find((one) => one.arm === summary.certified);
+  if (certification === undefined || certification.obstacle === 'unfinished')
+    return unfinished(summary, 'Undecided so far');
+  if (arm) return certified(summary, arm, certification);
+  const { obstacle, steps, ladder } = certification;
+  if (obstacle === null) return noneCertified(summary, certification);
+  const basis = [subject(summary), ...sample(summary).slice(1)];
+  if (obstacle === 'controlFailed') return { ...controlFailed(summary, 'Undecided'), basis };
+  if (obstacle === 'delivery') return { ...notDelivered(summary, 'Undecided'), basis };
+  const open = steps.filter(({ outcome }) => outcome === 'undecided').map((step) => step.arm);
+  const untried = ladder.slice(steps.length);
+  const advice =
+    'Each new search spends alpha again. Raise "trialsPerArm" and "totalTrials" under "certify", or go on to safer arms.';
+  return {
+    title: 'Undecided',
+    tone: 'open',
+    arm: TEXT_ARM,
+    headline: `The trials ran out before ${open.join(', ') || 'the next arm'} was settled either way, so keep sending text for now.`,
+    basis,
+    ...anotherRun(advice, summary, {
+      arms: ['--arms', (untried.length > 0 ? untried : ['focus-12', 'jetbrains-14+reflow']).join()],
+    }),
   };
 }

@@ -1,13 +1,20 @@
 import { basename, dirname, join } from 'node:path';
-import { counted, exactPercent, percent, shellCommand } from '../../base/display.js';
+import { counted, exactPercent, percent } from '../../base/display.js';
+import { TEXT_ARM } from '../../core/protocol.js';
 import { decidingRecheck, type Recheck, type RecheckedCriterion } from '../../core/recheck.js';
 import type { Conclusion } from '../../core/summary.js';
 import { sample, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
+import type { NextStep } from '../next-step.js';
+import { onFolder } from '../next-step.js';
 import { recheckNumber } from './history.js';
 
-export function recheckCommand(certificate: string): string {
-  return shellCommand(['pxrecall', 'recheck', certificate, '--live']);
+function recheckStep(advice: string, certificate: string): NextStep {
+  return onFolder(advice, 'recheck', { folder: certificate }, '--live');
+}
+
+export function recheckLive({ folder }: Figures): NextStep {
+  return recheckStep('Run it live to test the certificate:', certificateFolder(folder));
 }
 
 /** The folder above a recheck's, also when that was named as ".". */
@@ -27,33 +34,34 @@ function breaches({ criteria }: Recheck): string {
     .join(', and ');
 }
 
-function afterBreak(arm: string, certificate: string): string[] {
-  return [
-    `Send text in place of ${arm}, and run your certify command again with a new --out.`,
-    `If the model is restored, an intact recheck clears this: ${recheckCommand(certificate)}`,
-  ];
+function afterBreak(arm: string, certificate: string): NextStep & Pick<Conclusion, 'arm'> {
+  const advice = `Send text in place of ${arm}, and run your certify command again with a new --out. If the model is restored, an intact recheck clears this:`;
+  return { arm: TEXT_ARM, ...recheckStep(advice, certificate) };
 }
 
 function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, billChange }: Recheck): Conclusion {
   const changes = [modelChange && 'the serving model', billChange && 'the bill for pages'].filter(Boolean);
   const since = changes.length > 0 ? ` But ${changes.join(' and ')} changed since the certificate.` : '';
+  const recertify =
+    changes.length > 0
+      ? 'For the full promise on what is served now, run your certify command again with a new --out. '
+      : '';
   const rates = [
     ...new Set(criteria.map((one) => `${exactPercent(one.ruledOut)} where the limit is ${exactPercent(one.limit)}`)),
   ];
   return {
     title: `Intact: ${arm}`,
     tone: 'good',
-    headline: `Intact: ${arm}. On ${counted(cases, 'fresh case')}, a failure of three times any limit is ruled out. This is a smoke test, not a new certificate.${since}`,
+    headline: `On ${counted(cases, 'fresh case')}, a failure of three times any limit is ruled out. This is a smoke test, not a new certificate.${since}`,
     basis: [
       `Ruled out: a failure rate of ${rates.join(', and of ')}. A model that bad passes at most ${exactPercent(alpha)} of the time, but one just past a limit usually passes.`,
       ...sample(summary),
     ],
-    next: [
-      ...(changes.length > 0
-        ? ['For the full promise on what is served now, run your certify command again with a new --out.']
-        : []),
-      `Recheck on a schedule, and after any change of model or host: ${recheckCommand(certificateFolder(summary.folder))}`,
-    ],
+    arm,
+    ...recheckStep(
+      `${recertify}Recheck on a schedule, and after any change of model or host:`,
+      certificateFolder(summary.folder),
+    ),
   };
 }
 
@@ -62,13 +70,13 @@ function broken(summary: Figures, recheck: Recheck): Conclusion {
   return {
     title: `Broken: ${arm}`,
     tone: 'bad',
-    headline: `Broken: ${arm}. The certificate no longer holds. In ${counted(cases, 'fresh case')} there were ${breaches(recheck)}.`,
+    headline: `The certificate no longer holds. In ${counted(cases, 'fresh case')} there were ${breaches(recheck)}.`,
     basis: [
       `A model that keeps every limit raises this alarm in at most ${exactPercent(alpha)} of rechecks.`,
       'The model still answers such cases from text, so the setup works.',
       ...sample(summary),
     ],
-    next: afterBreak(arm, certificateFolder(summary.folder)),
+    ...afterBreak(arm, certificateFolder(summary.folder)),
   };
 }
 
@@ -92,33 +100,26 @@ const OBSTACLES: Record<Exclude<Recheck['obstacle'], 'unfinished' | null>, [why:
 };
 
 export function concludeRecheck(summary: Figures): Conclusion {
-  const { recheck, verdict, folder, pending, costLimit } = summary;
+  const { recheck, verdict, folder } = summary;
   if (recheck === undefined) return unfinished(summary);
   const { obstacle } = recheck;
   if (obstacle === null) return (verdict === 'broken' ? broken : intact)(summary, recheck);
-  const again = recheckCommand(certificateFolder(folder));
-  if (obstacle !== 'unfinished') {
-    const [why, fix] = OBSTACLES[obstacle];
-    const headline = `Undecided. ${why}`;
-    return { title: 'Undecided', tone: 'open', headline, basis: sample(summary), next: [`${fix}: ${again}`] };
-  }
-  const stopped = unfinished(summary);
-  const waits = pending > 0;
+  if (obstacle === 'unfinished') return unfinished(summary, 'Undecided so far');
+  const [headline, fix] = OBSTACLES[obstacle];
   return {
-    ...stopped,
-    title: 'Undecided so far',
-    headline: `Undecided so far. ${waits ? stopped.headline : 'The recheck stopped before the evidence was in.'}`,
-    next: waits || costLimit ? stopped.next : [`Go on, paying only for what is missing: ${again}`],
+    title: 'Undecided',
+    tone: 'open',
+    headline,
+    arm: null,
+    basis: sample(summary),
+    ...recheckStep(`${fix}:`, certificateFolder(folder)),
   };
 }
 
 /** A certificate's conclusion, in the light of its rechecks. */
 export function withRechecks(conclusion: Conclusion, { rechecks, folder, certified }: Figures): Conclusion {
   const deciding = decidingRecheck(rechecks);
-  if (deciding === undefined || !certified) {
-    const next = certified ? [`To see later whether it still holds: ${recheckCommand(folder)}`] : [];
-    return { ...conclusion, next: [...conclusion.next, ...next] };
-  }
+  if (deciding === undefined || !certified) return conclusion;
   const { verdict, recheck, startedAt } = deciding;
   const which = `${basename(deciding.folder)}${startedAt ? `, on ${startedAt.slice(0, 10)},` : ''}`;
   if (verdict === 'intact') {
@@ -129,16 +130,17 @@ export function withRechecks(conclusion: Conclusion, { rechecks, folder, certifi
     return {
       title: `In doubt: ${certified}`,
       tone: 'open',
-      headline: `In doubt: ${certified}. It was certified, but ${which} is damaged or belongs to another certificate, and may have found it broken.`,
+      headline: `It was certified, but ${which} is damaged or belongs to another certificate, and may have found it broken.`,
       basis,
-      next: [`Restore that folder, or recheck: ${recheckCommand(folder)}`],
+      arm: null,
+      ...recheckStep('Restore that folder, or recheck:', folder),
     };
   }
   return {
     title: `Broken: ${certified}`,
     tone: 'bad',
-    headline: `Broken: ${certified}. It was certified, but ${which} found ${breaches(recheck)}.`,
+    headline: `It was certified, but ${which} found ${breaches(recheck)}.`,
     basis,
-    next: afterBreak(certified, folder),
+    ...afterBreak(certified, folder),
   };
 }

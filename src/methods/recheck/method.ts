@@ -1,6 +1,12 @@
 import type { Method } from '../methods.js';
-import { concludeRecheck } from './conclusion.js';
+import { concludeRecheck, recheckLive } from './conclusion.js';
 import { judgeRecheck } from './judge.js';
 import { runRecheck } from './run.js';
 
-export const recheck: Method = { pools: false, run: runRecheck, judge: judgeRecheck, conclude: concludeRecheck };
+export const recheck: Method = {
+  pools: false,
+  run: runRecheck,
+  judge: judgeRecheck,
+  goLive: recheckLive,
+  conclude: concludeRecheck,
+};

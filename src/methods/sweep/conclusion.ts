@@ -1,101 +1,158 @@
-import { counted } from '../../base/display.js';
-import { isControl } from '../../core/protocol.js';
-import type { ArmSummary, Conclusion, Tone } from '../../core/summary.js';
-import { rateCell } from '../../report/tables/table.js';
-import { CHECK_CONTROL, CONTROL_FAILED, FIX_DELIVERY, sample, saving, unfinished } from '../conclusion.js';
+import { counted, percent } from '../../base/display.js';
+import { isControl, TEXT_ARM } from '../../core/protocol.js';
+import type { ArmSummary, Conclusion } from '../../core/summary.js';
+import { controlFailed, notDelivered, recalls, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
+import { anotherRun, type NextStep } from '../next-step.js';
+
+type Finding = Omit<Conclusion, 'basis'>;
 
 /** Up to this many probes an arm, the pass or fail is the news; past it, the rates are. */
 const ONE_BATTERY = 6;
+/** From this recall on, an arm that missed the bar may still earn a certificate. */
+const WORTH_CERTIFYING = 0.9;
+const DENSER_ARMS = 'text,focus-7,5x8+reflow,7x10+reflow';
+const LARGER_ARMS = 'text,jetbrains-12+reflow,jetbrains-14+reflow,9x12+reflow+factsheet';
 
-type Title = [words: string, tone: Tone];
+const SHARPEN_SOURCES: NextStep = {
+  next: ['Read the misses, and sharpen the descriptions of the sources that were confused.'],
+};
 
-const GATES = [
-  ['GO', 'good'],
-  ['PILOT', 'open'],
-  ['STOP', 'bad'],
-] as const;
-
-/** A declared gate is the user's own test, so its best result leads, with the cheapest arm that has it. */
-function gateTitle(arms: readonly ArmSummary[]): Title | undefined {
-  const cheapestFirst = arms.toSorted((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
-  for (const [level, tone] of GATES) {
-    const arm = cheapestFirst.find(({ gate }) => gate === level)?.arm;
-    if (arm !== undefined) return [level === 'STOP' ? 'Stopped at the gate' : `${level} for ${arm}`, tone];
-  }
-  return undefined;
+function saves({ savings, verdict }: ArmSummary): boolean {
+  return (savings ?? 0) > 0 && verdict !== 'inconclusive';
 }
 
-function sweepTitle({ arms, candidate, controlFailed }: Figures): Title {
+function recallRate({ rates }: ArmSummary): number {
+  return (rates?.recall ?? rates?.correct)?.rate ?? 0;
+}
+
+function excess({ savings }: ArmSummary): string {
+  return savings !== null && savings < 0 ? `takes ${percent(-savings)} more tokens than text` : 'saves nothing';
+}
+
+/** What follows a sweep that found an arm worth keeping. */
+function confirm(summary: Figures, { arm, compaction }: ArmSummary): NextStep {
+  const { client, cases, task } = summary;
+  if (client === 'ocr') {
+    return anotherRun('OCR predicts no vision model, so measure a real one.', summary, { client: [] });
+  }
+  if (cases.source === 'catalogue') return SHARPEN_SOURCES;
+  if (compaction && compaction.ms !== null) {
+    const advice = 'Repeat it on more cases before you rely on it; certify takes no arm that needs a model to compact.';
+    return anotherRun(advice, summary, { trials: ['--trials', String(4 * cases.count)] });
+  }
+  const advice = `A sweep proves little, so certify ${arm} before you rely on it, on every kind of value.`;
+  const sweepOnly = { trials: [], batch: [], shard: [] };
+  // A protocol file's task would stand unless the flag replaces it.
+  const full = { task: ['--task', task === 'edit' ? task : 'full'] };
+  return anotherRun(advice, summary, { ...sweepOnly, ...full, arms: ['--arms', arm] }, 'certify');
+}
+
+/** What follows a sweep that found no arm worth keeping. */
+function tryOthers(summary: Figures, which: 'denser' | 'larger'): NextStep {
+  const tested = summary.arms.filter(({ arm }) => !isControl(arm));
+  if (tested.length > 0 && tested.every(({ proxy }) => proxy)) {
+    return anotherRun('Read the misses, and try other settings in the proxy\'s "env".', summary);
+  }
+  if (which === 'larger' && summary.cases.source === 'catalogue') return SHARPEN_SOURCES;
+  return which === 'denser'
+    ? anotherRun('Try smaller cells, and reflow, which fills every row.', summary, { arms: ['--arms', DENSER_ARMS] })
+    : anotherRun('Try larger cells, or a factsheet.', summary, { arms: ['--arms', LARGER_ARMS] });
+}
+
+function keepText(summary: Figures, headline: string, tryNext: 'denser' | 'larger'): Finding {
+  return { title: 'Keep sending text', tone: 'open', headline, arm: TEXT_ARM, ...tryOthers(summary, tryNext) };
+}
+
+/** A declared gate is the user's own test, so it decides. `arms` are cheapest first. */
+function byGate(summary: Figures, arms: readonly ArmSummary[]): Finding {
   const tested = arms.filter(({ arm }) => !isControl(arm));
-  if (tested.length === 0) return gateTitle(arms) ?? ['Controls only', 'open'];
-  if (tested.every(({ verdict }) => verdict === 'inconclusive') || controlFailed) return ['Inconclusive', 'open'];
-  return gateTitle(tested) ?? (candidate === null ? ['No arm passed', 'bad'] : [`Candidate: ${candidate}`, 'good']);
+  const at = (level: string): ArmSummary[] => (tested.length > 0 ? tested : arms).filter(({ gate }) => gate === level);
+  const reached = [...at('GO'), ...at('PILOT')];
+  const best = reached.find((arm) => saves(arm) || isControl(arm.arm));
+  if (best) {
+    const { arm, gate, gateReasons } = best;
+    const short = gateReasons.length > 0 ? ' The table of gates says what it lacks for GO.' : '';
+    const headline = `It ${recalls(best)}${isControl(arm) ? '' : ` and saves ${saving(best)}`}.${short}`;
+    const step =
+      isControl(arm) && summary.cases.source !== 'catalogue' ? tryOthers(summary, 'denser') : confirm(summary, best);
+    return { ...step, title: `${gate} for ${arm}`, tone: gate === 'GO' ? 'good' : 'open', headline, arm };
+  }
+  const [dear] = reached;
+  if (dear) {
+    return keepText(
+      summary,
+      `${dear.arm} reached ${dear.gate} but ${excess(dear)}, and no arm that saves tokens reached a gate.`,
+      'denser',
+    );
+  }
+  const stopped = at('STOP').map(({ arm }) => arm);
+  const isTextStopped = arms.some(({ arm, gate }) => arm === TEXT_ARM && gate === 'STOP');
+  return {
+    ...keepText(summary, `${stopped.join(', ')} reached no gate.`, 'larger'),
+    title: 'Stopped at the gate',
+    tone: 'bad',
+    arm: isTextStopped ? null : TEXT_ARM,
+  };
 }
 
-function sweepHeadline(summary: Figures, tested: readonly ArmSummary[], candidate: ArmSummary | undefined): string {
-  const gated = summary.arms.filter(({ gate }) => gate !== null);
-  const gates = gated.length > 0 ? `Gate: ${gated.map(({ arm, gate }) => `${arm} ${gate}`).join(', ')}. ` : '';
-  if (summary.controlFailed) return gates + CONTROL_FAILED;
-  if (tested.length === 0) return gates.trim() || 'Only controls were run.';
-  const usable = tested.filter(({ delivery }) => delivery.length === 0);
-  if (usable.length === 0) return `${gates}Inconclusive: the model was not given what was sent.`;
-  const saves = usable.filter(({ savings }) => (savings ?? 0) > 0);
-  const [best] = saves.toSorted(
-    (a, b) => (b.rates?.recall?.rate ?? 0) - (a.rates?.recall?.rate ?? 0) || (b.savings ?? 0) - (a.savings ?? 0),
-  );
-  const lead = candidate ?? best;
-  const isLarge = lead?.rates?.recall && lead.rates.correct.total > ONE_BATTERY;
-  const rates =
-    lead && isLarge
-      ? `${candidate ? '' : 'Best recall with a saving: '}${lead.arm} recalled ${rateCell(lead.rates?.recall)} and saves ${saving(lead)}. `
-      : '';
-  if (usable.every(({ verdict }) => verdict === 'inconclusive')) {
-    return `${gates}Inconclusive: the bill does not bear out the predicted saving.`;
+/** Without a gate, the bar decides on a small sample, and the rates on a large one. `tested` are cheapest first. */
+function byBar(summary: Figures, tested: readonly ArmSummary[]): Finding {
+  const candidate = tested.find(({ arm }) => arm === summary.candidate);
+  if (candidate) {
+    const { arm } = candidate;
+    const headline = `It ${recalls(candidate)} and saves ${saving(candidate)}. It is the cheapest arm that passed the bar of every answer right and a positive saving: a candidate for an opt-in profile, not a new default.`;
+    return { title: `Candidate: ${arm}`, tone: 'good', headline, arm, ...confirm(summary, candidate) };
   }
-  if (candidate === undefined) {
-    return `${gates}${rates}No arm passed the bar of every answer right and a positive saving.`;
+  const [best] = tested.filter(saves).toSorted((a, b) => recallRate(b) - recallRate(a));
+  const [cheapest] = tested;
+  if (best === undefined) {
+    const why = cheapest && `${cheapest.arm}, the cheapest, ${recalls(cheapest)} but ${excess(cheapest)}.`;
+    return keepText(summary, `No arm saves tokens. ${why}`, 'denser');
   }
-  const named = isLarge ? 'It is' : `${candidate.arm} saves ${saving(candidate)} and is`;
-  const standing =
-    candidate.gate === 'STOP'
-      ? ' the bar, but its gate is STOP'
-      : ': a candidate for an opt-in profile, not a new default';
-  return `${gates}${rates}${named} the cheapest arm that passed${standing}.`;
+  const bar = 'No arm passed the bar of every answer right and a positive saving.';
+  const figures = `${recalls(best)} and saves ${saving(best)}, the best recall with a saving.`;
+  const isLarge = (best.rates?.correct.total ?? 0) > ONE_BATTERY;
+  if (isLarge && recallRate(best) >= WORTH_CERTIFYING) {
+    const title = `Worth certifying: ${best.arm}`;
+    return { title, tone: 'open', headline: `It ${figures} ${bar}`, arm: best.arm, ...confirm(summary, best) };
+  }
+  return { ...keepText(summary, isLarge ? `${best.arm} ${figures} ${bar}` : bar, 'larger'), tone: 'bad' };
 }
 
-function afterSweep({ controlFailed, client, cases, candidate }: Figures, tested: readonly ArmSummary[]): string {
-  if (tested.some(({ delivery }) => delivery.length > 0)) return FIX_DELIVERY;
-  if (controlFailed) return CHECK_CONTROL;
-  if (tested.some(({ verdict }) => verdict === 'inconclusive'))
-    return 'Run it beside the text arm, whose bill settles the saving.';
-  if (client === 'ocr') return 'To measure a real model, name it with --model and leave out --client.';
-  if (cases.source === 'catalogue') {
-    return 'Read the misses, and sharpen the descriptions of the sources that were confused.';
+function find(summary: Figures): Finding {
+  const arms = summary.arms.toSorted((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
+  const tested = arms.filter(({ arm }) => !isControl(arm));
+  const delivered = tested.filter(({ delivery }) => delivery.length === 0);
+  if (summary.controlFailed) return controlFailed(summary, 'Inconclusive');
+  if (tested.length > 0 && delivered.length === 0) return notDelivered(summary, 'Inconclusive');
+  if (tested.length > 0 && delivered.every(({ verdict }) => verdict === 'inconclusive')) {
+    const withText = ['--arms', [...new Set([TEXT_ARM, ...summary.arms.map(({ arm }) => arm)])].join()];
+    const step = anotherRun('Run it beside the text arm, whose bill settles the saving.', summary, { arms: withText });
+    return {
+      title: 'Inconclusive',
+      tone: 'open',
+      headline: 'The bill does not bear out the predicted saving.',
+      arm: null,
+      ...step,
+    };
   }
-  if (tested.some(({ arm, compaction }) => arm === candidate && compaction && compaction.ms !== null)) {
-    return 'Repeat it with more --trials before you rely on it; certify takes no arm that needs a model to compact.';
-  }
-  if (candidate !== null) return 'Run "pxrecall certify" before you rely on it.';
-  if (tested.length > 0 && tested.every(({ proxy }) => proxy))
-    return 'Read the misses, then try other settings in the proxy\'s "env".';
-  return 'Try larger cells or a factsheet, or let "pxrecall certify" search for a safe arm.';
+  if (arms.some(({ gate }) => gate !== null)) return byGate(summary, arms);
+  if (tested.length > 0) return byBar(summary, delivered);
+  return {
+    ...keepText(summary, 'Only controls were run, so there is nothing to choose.', 'denser'),
+    title: 'Controls only',
+    arm: null,
+  };
 }
 
 export function concludeSweep(summary: Figures): Conclusion {
   if (summary.status !== 'complete') return unfinished(summary);
-  const [title, tone] = sweepTitle(summary);
-  const tested = summary.arms.filter(({ arm }) => !isControl(arm));
-  const candidate = tested.find(({ arm }) => arm === summary.candidate);
-  const recall = candidate?.rates?.recall;
-  const howLittle = recall
-    ? `A small sample proves little: ${recall.count} right of ${recall.total}${summary.unit === 'case' ? `, from only ${counted(candidate.trials.done, 'case')},` : ''} is consistent with a true recall of ${Math.floor(recall.low * 100)}%.`
-    : 'A small sample proves little: read the 95% intervals, not only the verdicts.';
-  return {
-    title,
-    tone,
-    headline: sweepHeadline(summary, tested, candidate),
-    basis: [...sample(summary), howLittle],
-    next: [afterSweep(summary, tested)],
-  };
+  const finding = find(summary);
+  const { rates, trials } = summary.arms.find(({ arm }) => arm === finding.arm && !isControl(arm)) ?? {};
+  const from = summary.unit === 'case' ? `, from ${counted(trials?.done ?? 0, 'case')},` : '';
+  const howLittle = rates?.recall
+    ? `A small sample proves little: ${rates.recall.count} right of ${rates.recall.total}${from} guarantees a true recall of only ${Math.floor(rates.recall.low * 100)}%.`
+    : 'A small sample proves little: read the ranges, not only the verdicts.';
+  return { ...finding, basis: [...sample(summary), howLittle] };
 }

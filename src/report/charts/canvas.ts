@@ -55,6 +55,7 @@ const SWATCHES = {
   diamond2: 'M7 1.5 12.5 7 7 12.5 1.5 7z',
   triangle: 'M7 2 12.5 11.5h-11z',
   ring: 'M.5 7a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0M2 7a5 5 0 1 1 10 0a5 5 0 1 1-10 0',
+  thick: 'M4.5 0h5v14h-5z',
   vertical: 'M6 0h2v14H6z',
   horizontal: 'M0 6h14v2H0z',
   dashed: 'M0 6h5v2H0zM9 6h5v2H9z',

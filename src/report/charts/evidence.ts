@@ -1,8 +1,7 @@
 import { counted, whole } from '../../base/display.js';
 import type { LadderStep, Summary } from '../../core/summary.js';
 import { card, grid, type Markup, markup } from '../html/markup.js';
-import { STEP_WORDS } from '../tables/run.js';
-import { TONES } from '../tables/table.js';
+import { STEP_WORDS, TONES } from '../tables/table.js';
 import { type Canvas, legend, WIDTHS } from './canvas.js';
 
 const MAX_POINTS = 600;

@@ -1,7 +1,6 @@
 import { exactPercent } from '../../base/display.js';
-import { isControl } from '../../core/protocol.js';
 import type { ArmSummary, Rate, Summary } from '../../core/summary.js';
-import { TONES } from '../tables/table.js';
+import { armResult, resultCell } from '../tables/table.js';
 import type { LegendEntry } from './canvas.js';
 
 export interface ArmPoint {
@@ -31,12 +30,11 @@ export interface Extent {
 // Symbols repeat what the colours say, for those who cannot tell red from green.
 const SYMBOLS = { good: 'circle', bad: 'diamond2', open: 'triangle' } as const;
 
-function markerFor({ arm, gate, verdict }: ArmSummary, { certification }: Summary): ArmPoint['marker'] {
-  const result = gate ?? (isControl(arm) ? null : verdict);
-  if (result === null) return { name: 'control', colour: 'var(--muted)', swatch: 'square' };
-  const tone = TONES[result] ?? 'open';
-  const certified = { good: 'certified', bad: 'not certified', open: 'undecided' };
-  return { name: certification && !gate ? certified[tone] : result, colour: `var(--${tone})`, swatch: SYMBOLS[tone] };
+function markerFor(arm: ArmSummary, summary: Summary): ArmPoint['marker'] {
+  const result = resultCell(arm.gate) ?? armResult(summary, arm);
+  if (result === undefined) return { name: 'control', colour: 'var(--muted)', swatch: 'square' };
+  const { word, tone = 'open' } = result;
+  return { name: word, colour: `var(--${tone})`, swatch: SYMBOLS[tone] };
 }
 
 export function recallData(summary: Summary): RecallData {
@@ -44,7 +42,9 @@ export function recallData(summary: Summary): RecallData {
   const limits = { GO: gateLimits?.go?.correct, PILOT: gateLimits?.pilot?.correct };
   const gates = Object.entries(limits).flatMap(([name, level]) => (level === undefined ? [] : [{ name, level }]));
   const thresholds =
-    gates.length > 0 && !certification ? gates : [{ name: 'bar', level: certification?.limits.recall ?? 1 }];
+    gates.length > 0 && !certification
+      ? gates
+      : [{ name: certification ? 'limit' : 'bar', level: certification?.limits.recall ?? 1 }];
   // A gate counts guards too, so its limits can be drawn only against all answers.
   const countsAll = thresholds === gates || arms.every(({ rates }) => !rates?.recall);
   return {

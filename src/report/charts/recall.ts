@@ -1,5 +1,5 @@
-import type { Markish } from '@observablehq/plot';
-import { percent, printable, whole } from '../../base/display.js';
+import type { Markish, RuleXOptions } from '@observablehq/plot';
+import { percent, printable } from '../../base/display.js';
 import type { Summary } from '../../core/summary.js';
 import { card, type Markup, markup } from '../html/markup.js';
 import { rateCell, savingsCell } from '../tables/table.js';
@@ -120,16 +120,22 @@ function thresholdMarks({ plot }: Canvas, { thresholds }: RecallData, { y, right
 }
 
 function describePoint({ arm, rate }: ArmPoint): string {
-  return printable(`${arm.arm}: ${rateCell(rate)}, savings ${savingsCell(arm)}`);
+  return printable(`${arm.arm}: ${rateCell(rate)}, saving ${savingsCell(arm)}`);
 }
 
 function pointMarks({ plot }: Canvas, { points }: RecallData, { x, y }: ChartLayout): Markish[] {
   const at = { x: ({ share }: ArmPoint): number => x(share), y: ({ rate }: ArmPoint): number => y(rate.rate) };
   const colour = ({ marker }: ArmPoint): string => marker.colour;
   const frontier = points.filter(({ arm }) => arm.frontier);
-  const ends = { y1: ({ rate }: ArmPoint): number => y(rate.low), y2: ({ rate }: ArmPoint): number => y(rate.high) };
+  const ends = (low: 'low' | 'likelyLow', high: 'high' | 'likelyHigh'): RuleXOptions => ({
+    x: at.x,
+    y1: ({ rate }: ArmPoint): number => y(rate[low]),
+    y2: ({ rate }: ArmPoint): number => y(rate[high]),
+    stroke: colour,
+  });
   return [
-    plot.ruleX(points, { x: at.x, ...ends, stroke: colour, strokeOpacity: 0.4, strokeWidth: 2.5 }),
+    plot.ruleX(points, { ...ends('low', 'high'), strokeOpacity: 0.45, strokeWidth: 1 }),
+    plot.ruleX(points, { ...ends('likelyLow', 'likelyHigh'), strokeOpacity: 0.45, strokeWidth: 4 }),
     plot.dot(frontier, { ...at, r: 8.5, stroke: 'var(--accent)', fill: 'var(--card)', strokeWidth: 1.5 }),
     plot.dot(points, {
       ...at,
@@ -180,12 +186,11 @@ function chart(canvas: Canvas, data: RecallData, extent: Extent, width: number):
   return markup`${svg}${isNumbered && markup`<ol class="key">${key}</ol>`}`;
 }
 
-function footnote({ arms, cases, certification }: Summary, { points }: RecallData, { minRate }: Extent): string {
+function footnote({ arms, certification }: Summary, { points }: RecallData, { minRate }: Extent): string {
   const absent = arms.length - points.length;
   const notes = [
-    `As text, a case is about ${whole(cases.textTokens)} tokens.`,
     minRate > 0 && `The scale starts at ${percent(minRate)}.`,
-    certification && 'The bar holds for each kind of value, so an arm above it overall can still fall short.',
+    certification && 'The limit holds for each kind of value, so an arm above it overall can still fall short.',
     absent > 0 && `${absent} of ${arms.length} arms ${absent === 1 ? 'has' : 'have'} no score to draw.`,
   ];
   return notes.filter(Boolean).join(' ');
@@ -201,7 +206,8 @@ export function recallCard(
   if (data.points.length === 0) return [];
   const entries: LegendEntry[] = [
     ...new Map(data.points.map(({ marker }) => [marker.name, marker])).values(),
-    { name: '95% interval', colour: 'var(--faint)', swatch: 'vertical' },
+    { name: 'likely range', colour: 'var(--faint)', swatch: 'thick' },
+    { name: 'guaranteed range', colour: 'var(--faint)', swatch: 'vertical' },
   ];
   if (data.points.some(({ arm }) => arm.frontier)) {
     entries.push(

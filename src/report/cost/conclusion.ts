@@ -1,4 +1,4 @@
-import { counted, dollars, shellCommand } from '../../base/display.js';
+import { counted, dollars, shellCommand, someOf } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import { type CostFigures, type CostSummary, savingRange } from '../../core/cost.js';
 import { outcome, shares } from './savings.js';
@@ -7,14 +7,8 @@ type CostConclusion = CostSummary['conclusion'];
 
 /** A model with a known price and image billing, for the commands that need one. */
 const EXAMPLE_MODEL = 'claude-sonnet-4-5';
-const MOST_NAMES = 3;
 /** A smaller gap to the stated dollars is rounding. */
 const VISIBLE_GAP_USD = 0.0001;
-
-function some(names: readonly string[]): string {
-  const rest = names.length - MOST_NAMES;
-  return names.slice(0, MOST_NAMES).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
-}
 
 /** The later of the points from which an arm pays on the two grids. */
 export function paysFrom({ arms }: CostFigures, arm: string): number | undefined {
@@ -51,7 +45,7 @@ function withoutUsage({ sessions }: CostFigures): CostConclusion {
   return {
     title: 'No usage is recorded',
     tone: 'open',
-    headline: `No usage is recorded in ${some(logs)}, so the cost is unknown and nothing can be replayed.`,
+    headline: `No usage is recorded in ${someOf(logs)}, so the cost is unknown and nothing can be replayed.`,
     basis: [
       'Claude Code, Codex, pi and Gemini CLI log the tokens that each request was billed. A saved chat or an edited log may not hold them.',
     ],
@@ -65,7 +59,7 @@ function withoutPrice(figures: CostFigures): CostConclusion {
   return {
     title: 'No price is known',
     tone: 'open',
-    headline: `No price is known for ${some(models.map(({ model }) => model))}, so the cost of ${counted(requests, 'request')} is unknown and nothing can be replayed.`,
+    headline: `No price is known for ${someOf(models.map(({ model }) => model))}, so the cost of ${counted(requests, 'request')} is unknown and nothing can be replayed.`,
     basis: ['To give a price, describe the model in a protocol file and add --protocol FILE.'],
     ...repriceStep(figures),
   };
@@ -142,22 +136,22 @@ export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
   const gap = total.statedGapUsd ?? 0;
   const notes = [
     gaps.maybeImaged.length > 0 &&
-      `${some(gaps.maybeImaged)} may have been recorded behind an imaging proxy: the prompt shrinks with no compaction, as it also does after a rewind. If so, the history was already imaged, and the saving on it is not real.`,
+      `${someOf(gaps.maybeImaged)} may have been recorded behind an imaging proxy: the prompt shrinks with no compaction, as it also does after a rewind. If so, the history was already imaged, and the saving on it is not real.`,
     total.usd !== null &&
       unpriced.length > 0 &&
-      `No price is known for ${some(unpriced.map(({ model }) => model))}, so the dollars leave out ${counted(
+      `No price is known for ${someOf(unpriced.map(({ model }) => model))}, so the dollars leave out ${counted(
         sumBy(unpriced, ({ requests }) => requests),
         'request',
       )}. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
     gaps.unknownImageBilling.length > 0 &&
-      `What images cost on ${some(gaps.unknownImageBilling)} is unknown, so the arms that draw pages leave those requests as billed. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
+      `What images cost on ${someOf(gaps.unknownImageBilling)} is unknown, so the arms that draw pages leave those requests as billed. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
     gaps.assumedImageBilling.length > 0 &&
-      `What images cost on ${some(gaps.assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
+      `What images cost on ${someOf(gaps.assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
     total.requests > 0 &&
       unbilled.length > 0 &&
-      `No usage is recorded in ${some(unbilled)}, so that cost is unknown and not in the total.`,
+      `No usage is recorded in ${someOf(unbilled)}, so that cost is unknown and not in the total.`,
     gaps.unpricedTiers.length > 0 &&
-      `The service tier ${some(gaps.unpricedTiers)} has no known price, so the standard one stands in.`,
+      `The service tier ${someOf(gaps.unpricedTiers)} has no known price, so the standard one stands in.`,
     Math.abs(gap) >= VISIBLE_GAP_USD &&
       `The logs that state dollars state ${dollars(Math.abs(gap))} ${gap > 0 ? 'more' : 'less'} than their requests come to at list prices. A log's total can cover calls that it has no record of, and its prices can differ.`,
   ];

@@ -1,15 +1,15 @@
 import type { CostSummary } from '../../core/cost.js';
-import { terminalPage, terminalTable } from '../terminal.js';
+import { terminalNext, terminalPage, terminalTable } from '../terminal.js';
 import { modelsTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
 
 const MOST_SESSIONS = 10;
 
 export function terminalCost(summary: CostSummary): string {
-  const { headline, basis, next, command } = summary.conclusion;
+  const { headline, basis } = summary.conclusion;
   const tables = [...savingsTable(summary), ...modelsTable(summary), ...sessionsTable(summary, MOST_SESSIONS, false)];
   return terminalPage([
     [headline, ...basis.map((line) => `  ${line}`)].join('\n'),
-    `Next: ${next.join(' ')}\n  ${command}`,
+    terminalNext(summary.conclusion),
     summary.notes.map((note) => `Note: ${note}`).join('\n'),
     ...tables.map(terminalTable),
     sourceLine(summary),

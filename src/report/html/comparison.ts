@@ -3,6 +3,7 @@ import type { Comparison, Summary } from '../../core/summary.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { recallData, sharedExtent } from '../charts/recall-data.js';
 import { comparisonTables, labelled } from '../tables/comparison.js';
+import { spentLine } from '../wording.js';
 import type { Excerpts } from './excerpts.js';
 import { sampleCards } from './excerpts.js';
 import { folded, grid, markup } from './markup.js';
@@ -29,7 +30,7 @@ export function htmlComparison(canvas: Canvas, comparison: Comparison, excerpts:
     (
       summary,
     ) => markup`<div class="card"><div class="stack"><h2>${summary.reader}</h2>${verdictBlock(summary, 'h3')}</div>
-<div>${inFull.includes(summary) && mainCard(canvas, summary, frame)}</div>${groundsBlock(summary)}</div>`,
+<div>${inFull.includes(summary) && mainCard(canvas, summary, frame)}</div>${groundsBlock({ ...summary.conclusion, next: [] }, spentLine(summary))}</div>`,
   );
   const details = inFull.flatMap((summary) =>
     folded(
@@ -39,10 +40,11 @@ export function htmlComparison(canvas: Canvas, comparison: Comparison, excerpts:
   );
   const omitted = all.length - inFull.length;
   return htmlPage({
-    title: 'pxrecall: runs side by side',
+    title: `pxrecall: ${comparison.conclusion.title}`,
     subject: 'comparison',
     opening: [
-      markup`<h1>${counted(runs.length, 'run')} side by side</h1>`,
+      verdictBlock(comparison, 'h1'),
+      groundsBlock(comparison.conclusion),
       grid(verdicts, 'runs'),
       omitted > 0 &&
         markup`<p>Charts and details are left out for ${counted(omitted, 'run')}: each run's folder has its own report.</p>`,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { termsIn } from '../terms.js';
 import { type Content, Markup, markup } from './markup.js';
 
 /** A part of the page with its own entry in the navigation. One without content is left out. */
@@ -26,10 +27,18 @@ function allowed(source: string): string {
   return `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 }
 
+/** Explains every term that the page uses. */
+function termsSection(content: Content): Section {
+  const terms = termsIn(markup`${content}`.source.replace(/<[^>]*>/g, ' '));
+  const entries = terms.map(([term, meaning]) => markup`<dt>${term}</dt><dd>${meaning}</dd>`);
+  return { id: 'terms', title: 'Terms', content: [markup`<div class="card"><dl class="terms">${entries}</dl></div>`] };
+}
+
 export function htmlPage({ title, subject, opening, sections, footer }: Page): string {
   const [style, script] = [readAsset('style.css'), readAsset('filter.js')];
   const policy = `default-src 'none'; img-src data:; style-src ${allowed(style)}; script-src ${allowed(script)}; base-uri 'none'; form-action 'none'`;
-  const shown = sections.filter(({ content }) => content.length > 0);
+  const filled = sections.filter(({ content }) => content.length > 0);
+  const shown = [...filled, termsSection([opening, filled.map(({ content }) => content)])];
   return markup`<!doctype html>
 <html lang="en">
 <head>

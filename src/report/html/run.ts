@@ -7,7 +7,7 @@ import { recallCard } from '../charts/recall.js';
 import { type Extent, recallData, sharedExtent } from '../charts/recall-data.js';
 import type { PlacedTable } from '../tables/list.js';
 import { runTables } from '../tables/list.js';
-import { reportTitle } from '../wording.js';
+import { reportTitle, spentLine } from '../wording.js';
 import type { Excerpts } from './excerpts.js';
 import { sampleCards } from './excerpts.js';
 import { folded, grid, type Markup, markup } from './markup.js';
@@ -74,7 +74,7 @@ export function htmlReport(canvas: Canvas, run: Summary, excerpts: Excerpts | nu
     subject: `${summary.command}: ${summary.reader}`,
     opening: [
       verdictBlock(summary, 'h1'),
-      groundsBlock(summary),
+      groundsBlock(summary.conclusion, spentLine(summary)),
       mainCard(canvas, summary, { extent: sharedExtent([recallData(summary)]), width: WIDTHS.full }),
       disclosure([summary], excerpts),
     ],

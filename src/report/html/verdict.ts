@@ -1,11 +1,9 @@
-import { capitalised } from '../../base/text.js';
-import type { Summary } from '../../core/summary.js';
-import { spentLine } from '../wording.js';
+import type { Conclusion, Summary } from '../../core/summary.js';
 import { type Content, type Markup, markup } from './markup.js';
 
-/** A line must not break at the hyphen of a flag or an interval. */
+/** A line must not break at the hyphen of a flag or a range. */
 export function prose(line: string): Content {
-  return line.split(/((?<![\w-])--[a-z][a-z-]{1,20}|\(\d+-\d+%\))/).map((part, index) => {
+  return line.split(/((?<![\w-])--[a-z][a-z-]{1,20}|\d+-\d+%)/).map((part, index) => {
     if (index % 2 === 0) return part;
     return part.startsWith('--')
       ? markup`<code class="unbroken">${part}</code>`
@@ -18,21 +16,19 @@ export function list(lines: readonly string[]): Markup {
 }
 
 export function verdictBlock(summary: Pick<Summary, 'conclusion' | 'notes'>, heading: 'h1' | 'h3'): Markup {
-  const { title: words, tone, headline } = summary.conclusion;
-  const rest = ['. ', ': '].some((stop) => headline.startsWith(words + stop))
-    ? headline.slice(words.length + 2).replace(/^(on|some|the) /, capitalised)
-    : headline;
-  return markup`<div class="verdict ${tone}"><${heading}>${words}</${heading}><p>${prose(rest)}</p></div>\n${notesBlock(summary.notes)}`;
+  const { title, tone, headline } = summary.conclusion;
+  return markup`<div class="verdict ${tone}"><${heading}>${title}</${heading}><p>${prose(headline)}</p></div>\n${notesBlock(summary.notes)}`;
 }
 
 export function notesBlock(notes: readonly string[]): Content {
   return notes.length > 0 && markup`<div class="notes" role="note"><h2>Before you act on this</h2>${list(notes)}</div>`;
 }
 
-export function groundsBlock(summary: Summary): Markup {
-  const { basis, next } = summary.conclusion;
-  return markup`<div class="grounds"><div><h2>What it rests on</h2>${list([...basis, ...spentLine(summary)])}</div>
-${next.length > 0 && markup`<div><h2>What to do next</h2>${list(next)}</div>`}</div>`;
+/** The next step, and what the conclusion rests on. `more` adds to the latter. */
+export function groundsBlock({ basis, next, command }: Conclusion, more: readonly string[] = []): Markup {
+  const pasted = command && markup`<code class="command" tabindex="0">${prose(command)}</code>`;
+  return markup`<div class="grounds">${next.length > 0 && markup`<div><h2>What to do next</h2><p>${prose(next.join(' '))}</p>${pasted}</div>`}
+<div><h2>What it rests on</h2>${list([...basis, ...more])}</div></div>`;
 }
 
 export function provenance({ folder, client, protocolHash, promptHash, corpusHash }: Summary): Markup {

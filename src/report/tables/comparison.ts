@@ -1,18 +1,19 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
-import { buildTable, countCell, rateCell, resultCell, savingsCell, type Table } from './table.js';
+import { fullHeadline, readerWithSnapshot } from '../wording.js';
+import { armResult, buildTable, countCell, rateColumns, resultCell, savingsCell, type Table } from './table.js';
 
-/** Each run and each aggregate, under a short label. */
+/** Each aggregate and then each run, under a short label. */
 export function labelled({
   runs,
   aggregates,
 }: Pick<Comparison, 'runs' | 'aggregates'>): { label: string; summary: Summary }[] {
   return [
-    ...runs.map((summary, index) => ({ label: `run ${index + 1}`, summary })),
     ...aggregates.map((summary, index) => ({
       label: aggregates.length > 1 ? `aggregate ${index + 1}` : 'aggregate',
       summary,
     })),
+    ...runs.map((summary, index) => ({ label: `run ${index + 1}`, summary })),
   ];
 }
 
@@ -21,29 +22,32 @@ export function comparisonTables(comparison: Comparison): Table[] {
   const names = [...new Set(all.flatMap(({ summary }) => summary.arms.map(({ arm }) => arm)))];
   const rows = names.flatMap((name) =>
     all.flatMap(({ label, summary }) =>
-      summary.arms.filter(({ arm }) => arm === name).map((arm) => ({ ...arm, label, reader: summary.reader })),
+      summary.arms.filter(({ arm }) => arm === name).map((arm) => ({ ...arm, label, summary })),
     ),
   );
   return [
+    ...buildTable('Side by side', rows, [
+      // One column, since only the first stays in view when a phone scrolls the table.
+      [
+        'arm and model',
+        ({ arm, label, summary }) => `${arm}, ${readerWithSnapshot(summary, comparison.runs)} (${label})`,
+      ],
+      ...rateColumns<(typeof rows)[number]>('recall', ({ rates }) => rates?.recall),
+      ['saving', savingsCell],
+      ['correct', ({ rates }) => countCell(rates?.correct)],
+      ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
+      ['verdict', (row) => armResult(row.summary, row)],
+      ['gate', ({ gate }) => resultCell(gate)],
+    ]),
     ...buildTable('Runs', all, [
       ['run', ({ label }) => label],
       ['model', ({ summary }) => summary.reader],
+      ['served as', ({ summary }) => summary.servedModels.join(', ')],
       ['task', ({ summary }) => summary.task],
       ['status', ({ summary }) => resultCell(summary.verdict ?? summary.status)],
       ['questions', ({ summary: { questions } }) => `${whole(questions.asked)} (${whole(questions.unique)} unique)`],
       ['protocol', ({ summary }) => summary.protocolHash.slice(0, 8)],
       ['folder', ({ summary }) => summary.folder],
-    ]),
-    ...buildTable('Side by side', rows, [
-      ['arm', ({ arm }) => arm],
-      ['run', ({ label }) => label],
-      ['model', ({ reader }) => reader],
-      ['savings', savingsCell],
-      ['recall (95% CI)', ({ rates }) => rateCell(rates?.recall)],
-      ['correct', ({ rates }) => countCell(rates?.correct)],
-      ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
-      ['verdict', ({ verdict }) => resultCell(verdict)],
-      ['gate', ({ gate }) => resultCell(gate)],
     ]),
   ];
 }
@@ -51,6 +55,6 @@ export function comparisonTables(comparison: Comparison): Table[] {
 /** Each run's verdict, followed by its notes. */
 export function comparisonLines(comparison: Comparison): string[] {
   return labelled(comparison).flatMap(({ label, summary }) =>
-    [summary.conclusion.headline, ...summary.notes].map((line) => `${label}: ${line}`),
+    [fullHeadline(summary.conclusion), ...summary.notes].map((line) => `${label}: ${line}`),
   );
 }

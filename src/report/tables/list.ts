@@ -14,6 +14,7 @@ import {
   refetchTable,
   sheetTable,
   shownArms,
+  spendingTable,
   splitTable,
 } from './run.js';
 import type { Table } from './table.js';
@@ -45,6 +46,7 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
     [gateTable(summary), 'results', 'main'],
     [outcomesTable(summary), 'results', 'detail'],
     [billTable(summary), 'cost', 'main'],
+    [spendingTable(summary), 'cost', 'detail'],
     [compactionTable(summary), 'results', 'main'],
     [proxyTable(summary), 'results', 'main'],
     [splitTable(summary, 'rounds', true), 'results', 'main', 'heat'],

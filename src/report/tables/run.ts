@@ -1,14 +1,18 @@
 import { groupBy } from '../../base/collections.js';
 import { dollars, duration, exactPercent, percent, whole } from '../../base/display.js';
+import { sumBy } from '../../base/numbers.js';
 import type { ArmSummary, Split, Summary } from '../../core/summary.js';
 import { OUTCOMES } from '../../core/task.js';
 import { replayedCell } from '../cost/run.js';
 import {
+  armResult,
   buildTable,
   type Column,
   countCell,
   rateCell,
+  rateColumns,
   resultCell,
+  STEP_WORDS,
   savingsCell,
   shareCell,
   type Table,
@@ -16,7 +20,7 @@ import {
 
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
 const REPLAY_NOTE =
-  'Savings are tokens on one request; replayed is the input cost saved over the logged sessions, under two schedules for repacking.';
+  'A saving is of the tokens of one request; replayed is the input cost saved over the logged sessions, under two schedules for repacking.';
 const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
 
 function mean(value: number): string {
@@ -32,31 +36,34 @@ export function armsTable(summary: Summary): Table[] {
   const { arms, status, cases, replay } = summary;
   const isDry = status === 'planned';
   const showSurvival = arms.some(({ compaction, survival }) => survival !== null && (isDry || compaction));
+  const shown = shownArms(summary);
+  const hasOwnCases = new Set(shown.flatMap(({ tokens }) => tokens?.asText ?? [])).size > 1;
+  const notes = [
+    'Pages and tokens are predicted, per case.',
+    shown.some(({ savingsBasis }) => savingsBasis === 'billed') &&
+      'A billed saving comes from the bills, so it can differ from what these tokens give.',
+    hasOwnCases && 'The arms saw different cases, so each has its own size as text.',
+    !!replay?.inputUsd && REPLAY_NOTE,
+    showSurvival && SURVIVAL_NOTE,
+  ];
   const columns: Column<ArmSummary>[] = [
     ARM,
-    ['pages', ({ tokens }) => !!tokens?.pages && mean(tokens.pages)],
-    ['tokens', ({ tokens }) => (tokens ? whole(tokens.total) : 'unknown')],
-    ['savings', savingsCell],
+    ...rateColumns<ArmSummary>(cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall),
+    ['saving', savingsCell],
     ['replayed', (arm) => replayedCell(summary, arm)],
-    ['survival', ({ survival }) => showSurvival && shareCell(survival)],
-    ['on sheet', ({ factsheet }) => shareCell(factsheet?.coverage)],
-    [cases.source === 'catalogue' ? 'correct (95% CI)' : 'recall (95% CI)', ({ rates }) => rateCell(rates?.recall)],
+    ['verdict', (arm) => armResult(summary, arm)],
+    ['gate', ({ gate }) => resultCell(gate)],
     ['exact', ({ rates }) => countCell(rates?.exact)],
     ['gist', ({ rates }) => countCell(rates?.gist)],
     ['guard', ({ rates }) => countCell(rates?.guard)],
     ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
-    [
-      'verdict',
-      ({ verdict, savings }) => resultCell(verdict, verdict === 'fail' && (savings ?? 0) <= 0 ? ['no saving'] : []),
-    ],
-    ['gate', ({ gate }) => resultCell(gate)],
+    ['pages', ({ tokens }) => !!tokens?.pages && mean(tokens.pages)],
+    ['tokens', ({ tokens }) => (tokens ? whole(tokens.total) : 'unknown')],
+    ['as text', ({ tokens }) => hasOwnCases && tokens && whole(tokens.asText)],
+    ['survival', ({ survival }) => showSurvival && shareCell(survival)],
+    ['on sheet', ({ factsheet }) => shareCell(factsheet?.coverage)],
   ];
-  return buildTable(
-    'Arms',
-    shownArms(summary),
-    columns,
-    `Pages and tokens are predicted, per case.${replay?.inputUsd ? ` ${REPLAY_NOTE}` : ''}${showSurvival ? ` ${SURVIVAL_NOTE}` : ''}`,
-  );
+  return buildTable('Arms', shown, columns, notes.filter(Boolean).join(' '));
 }
 
 export function outcomesTable({ arms, status }: Summary): Table[] {
@@ -66,7 +73,7 @@ export function outcomesTable({ arms, status }: Summary): Table[] {
     ...OUTCOMES.map(
       (outcome): Column<ArmSummary> => [outcome, ({ outcomes }) => outcomes[outcome] > 0 && whole(outcomes[outcome])],
     ),
-    ['wrong, of all answers', ({ rates }) => rateCell(rates?.confabulation)],
+    ...rateColumns<ArmSummary>('wrong, of all answers', ({ rates }) => rates?.confabulation),
     [
       'against text',
       ({ versusText: versus }) =>
@@ -83,13 +90,12 @@ export function billTable({ arms }: Summary): Table[] {
     ['billed input', ({ input }) => input && whole(input.billed)],
     ['cached', ({ usage }) => !!usage?.cacheRead && percent(usage.cacheRead / usage.input)],
     ['output', ({ usage }) => usage && whole(usage.output)],
-    ['cost', ({ cost, usage }) => usage && (cost ? dollars(cost.usd) : 'unknown')],
-    ['total saved', ({ cost }) => cost && `${shareCell(cost.savings)}${cost.costsMore ? ' costs more' : ''}`],
+    ['saved with output', ({ cost }) => cost && `${shareCell(cost.savings)}${cost.costsMore ? ' costs more' : ''}`],
     ['median', ({ latency }) => latency && duration(latency.medianMs)],
     ['p95', ({ latency }) => latency && duration(latency.p95Ms)],
   ];
   const note =
-    'Input is per call; output and cost are totals. Total saved includes output, at uncached rates, against text.';
+    'Input is per call, and output is a total. Saved with output compares whole calls in dollars, questions and replies included, at uncached rates, on the cases that were also sent as text. So it differs from the saving.';
   return buildTable(
     'Bill and latency',
     arms.filter(({ usage }) => usage),
@@ -98,14 +104,38 @@ export function billTable({ arms }: Summary): Table[] {
   );
 }
 
+/** Where the money went. The parts are rounded so that they add up to the total. */
+export function spendingTable({ arms, spentUsd, possiblySpentUsd }: Summary): Table[] {
+  if (!spentUsd) return [];
+  const parts = arms.flatMap(({ arm, cost }) => (cost ? [{ name: arm, usd: cost.usd }] : []));
+  const rest = spentUsd - sumBy(parts, ({ usd }) => usd);
+  if (rest > 1e-9) parts.push({ name: 'other calls', usd: rest });
+  const upTo = (count: number): number => Math.round(1e4 * sumBy(parts.slice(0, count), ({ usd }) => usd));
+  const rows = [
+    ...parts.map(({ name }, index) => ({ name, amount: upTo(index + 1) - upTo(index) })),
+    { name: 'total', amount: upTo(parts.length) },
+  ];
+  const notes = [
+    rest > 1e-9 &&
+      'Other calls are those that no score counts: text sent for its bill, compacting, failed attempts, and trials still in flight at a verdict.',
+    possiblySpentUsd > 0 && `Attempts without a bill may have cost up to ${dollars(possiblySpentUsd)} more.`,
+  ];
+  const columns: Column<(typeof rows)[number]>[] = [
+    ['for', ({ name }) => name],
+    ['cost', ({ amount }) => `$${(amount / 1e4).toFixed(4)}`],
+  ];
+  return buildTable('Spent', rows, columns, notes.filter(Boolean).join(' '));
+}
+
 export function gateTable({ arms }: Summary): Table[] {
   return buildTable(
     'Gate',
     arms.filter(({ gate }) => gate),
     [
       ARM,
-      ['correct', ({ rates }) => `${countCell(rates?.correct)} ${rateCell(rates?.correct)}`],
-      ['valid', ({ rates }) => `${countCell(rates?.valid)} ${rateCell(rates?.valid)}`],
+      ['correct', ({ rates }) => countCell(rates?.correct)],
+      ...rateColumns<ArmSummary>('share', ({ rates }) => rates?.correct),
+      ['valid', ({ rates }) => countCell(rates?.valid)],
       ['p95', ({ latency, rates }) => (latency ? duration(latency.p95Ms) : !!rates?.valid.count && 'does not apply')],
       ['gate', ({ gate, gateReasons }) => resultCell(gate, gateReasons)],
     ],
@@ -155,7 +185,7 @@ export function refetchTable({ arms, status }: Summary): Table[] {
   return buildTable('Pages fetched again', status === 'planned' ? [] : arms.filter(({ refetch }) => refetch), [
     ARM,
     ['requests that asked', ({ refetch }) => `${refetch?.asked}/${refetch?.requests}`],
-    ['right page (95% CI)', ({ refetch }) => rateCell(refetch?.rightPage)],
+    ...rateColumns<ArmSummary>('right page', ({ refetch }) => refetch?.rightPage),
   ]);
 }
 
@@ -208,17 +238,10 @@ export function splitTable({ arms, status }: Summary, split: Split, isSurvival =
       },
     ],
   );
-  const note = values.length > MOST_SLICES ? `summary.json has the other ${values.length - MOST_SLICES}.` : undefined;
+  const rest = values.length > MOST_SLICES ? ` The other ${values.length - MOST_SLICES} are in summary.json.` : '';
+  const note = isSurvival ? rest : `The likely range is in brackets, and summary.json has the guaranteed one.${rest}`;
   return buildTable(`${isSurvival ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
 }
-
-export const STEP_WORDS = {
-  certified: 'certified',
-  dropped: 'not shown safe',
-  noSaving: 'saves nothing',
-  notDelivered: 'pages not delivered',
-  undecided: 'undecided',
-};
 
 export function ladderTable({ certification }: Summary): Table[] {
   return buildTable('The search, cheapest first', certification?.steps ?? [], [
@@ -245,7 +268,7 @@ export function limitsTable({ certification }: Summary): Table[] {
     [
       ['failure', ({ name, shape }) => (shape === undefined ? name : `${shape} missed`)],
       ['count', ({ failures }) => countCell(failures)],
-      ['rate', ({ failures }) => rateCell(failures)],
+      ...rateColumns<(typeof rows)[number]>('rate', ({ failures }) => failures),
       ['limit', ({ limit }) => exactPercent(limit)],
     ],
     note,

@@ -1,5 +1,5 @@
 import { percent } from '../../base/display.js';
-import type { ArmSummary, Rate, Tone } from '../../core/summary.js';
+import type { ArmSummary, Rate, Summary, Tone } from '../../core/summary.js';
 
 /** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */
 export interface Result {
@@ -47,13 +47,30 @@ export function shareCell(share: number | null | undefined): string {
   return share === null || share === undefined ? NO_VALUE : percent(share);
 }
 
-/** The interval is rounded outward, so that it never claims more than was shown. */
-function intervalCell({ low, high }: Rate): string {
+/** Rounded outward, so that it never claims more than was shown. */
+function range(low: number, high: number): string {
   return `${Math.floor(low * 100 + 1e-9)}-${Math.ceil(high * 100 - 1e-9)}%`;
 }
 
+export function likelyRange({ likelyLow, likelyHigh }: Rate): string {
+  return range(likelyLow, likelyHigh);
+}
+
+export function guaranteedRange({ low, high }: Rate): string {
+  return range(low, high);
+}
+
+/** A rate with its likely range, and its guaranteed range beside it. */
+export function rateColumns<Row>(name: string, rate: (row: Row) => Rate | null | undefined): Column<Row>[] {
+  const guaranteed = (one: Rate | null | undefined): string | undefined => (one ? guaranteedRange(one) : undefined);
+  return [
+    [`${name} (likely range)`, (row) => rateCell(rate(row))],
+    ['guaranteed range', (row) => guaranteed(rate(row))],
+  ];
+}
+
 export function rateCell(rate: Rate | null | undefined): string {
-  return rate ? `${percent(rate.rate)} (${intervalCell(rate)})` : NO_VALUE;
+  return rate ? `${percent(rate.rate)} (${likelyRange(rate)})` : NO_VALUE;
 }
 
 export function countCell(rate: Rate | null | undefined): string {
@@ -80,11 +97,32 @@ export const TONES: Partial<Record<string, Tone>> = {
   inconclusive: 'open',
   PILOT: 'open',
   undecided: 'open',
+  notDelivered: 'open',
   incomplete: 'open',
 };
 
 export function resultCell(code: string | null, why: readonly string[] = [], word = code): Result | undefined {
   return code === null || word === null ? undefined : { word, tone: TONES[code], why: why.join(', ') };
+}
+
+export const STEP_WORDS = {
+  certified: 'certified',
+  dropped: 'not shown safe',
+  noSaving: 'saves nothing',
+  notDelivered: 'pages not delivered',
+  undecided: 'undecided',
+};
+
+/** What came of an arm, under the one name that every table and chart gives it. */
+export function armResult(
+  { certification, conclusion }: Summary,
+  { arm, verdict, savings }: ArmSummary,
+): Result | undefined {
+  const outcome = certification?.steps.find((step) => step.arm === arm)?.outcome;
+  if (outcome) return resultCell(outcome, [], STEP_WORDS[outcome]);
+  const result = resultCell(verdict, verdict === 'fail' && (savings ?? 0) <= 0 ? ['no saving'] : []);
+  // The bar allows no miss at all, so an arm that fails it can still be the one to go on with.
+  return result?.tone === 'bad' && arm === conclusion.arm ? { ...result, tone: 'open' } : result;
 }
 
 export function cellText(cell: Cell): string {

@@ -45,7 +45,7 @@ function exportProfile(certificate: Certificate): ExportedProfile {
   const key = profileKey(id);
   const profile = buildProfile(certificate, page);
   const profiles = { [key]: profile };
-  const { headline, basis } = summary.conclusion;
+  const { title, headline, basis } = summary.conclusion;
   return {
     variable: 'PXPIPE_GPT_PROFILES',
     value: JSON.stringify(profiles),
@@ -53,7 +53,7 @@ function exportProfile(certificate: Certificate): ExportedProfile {
     model: id,
     arm: arm.name,
     protocolHash: summary.protocolHash,
-    evidence: [headline, ...basis],
+    evidence: [`${title}. ${headline}`, ...basis],
     caveats: [
       ...(noEffect ? [noEffect] : []),
       ...caveatsFor(certificate, key, profile),

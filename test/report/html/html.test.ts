@@ -25,7 +25,7 @@ async function written(analysis, style = {}) {
 
 describe('the report of a live sweep', () => {
   it('opens with the verdict, its grounds and its notes, and names the reader beside every figure', async () => {
-    const { analysis } = await runFolder();
+    const { analysis } = await runFolder({ retry: undefined });
     const reader = 'read by OCR, priced as grok-4.5';
     const summary = { ...analysis.summary, reader, notes: ['Mind the gap.'] };
     const { all, texts, text } = open(await written({ ...analysis, summary }));
@@ -33,7 +33,8 @@ describe('the report of a live sweep', () => {
     const { headline, basis, next } = summary.conclusion;
     expect(texts('h1')).toEqual(['Candidate: 9x12+reflow']);
     expect(texts('.verdict p')).toEqual([headline]);
-    expect(texts('.grounds li')).toEqual(expect.arrayContaining([...basis, ...next]));
+    expect(texts('.grounds li')).toEqual(expect.arrayContaining(basis));
+    expect([texts('.grounds p'), texts('.command')]).toEqual([next, [summary.conclusion.command]]);
     expect(texts('.verdict + .notes li')).toEqual(['Mind the gap.']);
     for (const hash of [summary.protocolHash, summary.promptHash, summary.corpusHash]) expect(text).toContain(hash);
     expect(texts('.card h3')).toEqual(
@@ -165,7 +166,7 @@ describe('the report of', () => {
     const { out } = await runFolder(options, { command: certify });
     const { texts, all } = open(out);
     expect(texts('h1')).toEqual(['Certified: 9x12+reflow']);
-    expect(texts('main > .card .wide text')).toContain('bar 60%');
+    expect(texts('main > .card .wide text')).toContain('limit 60%');
     expect(texts('#search figure .tag')).toEqual(['not shown safe', 'certified']);
     expect(all('#search figure svg')).toHaveLength(2);
   });

@@ -121,7 +121,8 @@ it('records the limit that stopped a run, and a limit that finishes it', async (
   const { costLimit, conclusion } = await report(out);
 
   expect(costLimit).toEqual({ limitUsd: 1.75, nextCallUsd: 1, toGoOnUsd: 2, toFinishUsd: 3.5 });
-  expect(conclusion.next.join()).toMatch(/--max-cost of \$1\.75.*about \$3\.50 to finish/);
+  expect([conclusion.headline, ...conclusion.next].join()).toMatch(/--max-cost of \$1\.75.*about \$3\.50 to finish/);
+  expect(conclusion.command).toBe(`pxrecall resume ${out} --live --max-cost 3.50`);
   expect(await run({ maxCost: 3.5 })).toMatchObject({ status: 'complete', costLimit: null });
 });
 

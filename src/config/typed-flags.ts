@@ -1,0 +1,51 @@
+import { definedFields } from '../base/collections.js';
+import { withoutPathTokens } from '../base/url.js';
+import { FLAGS, flagName, type Options, PROTOCOL_KEYS } from '../core/options.js';
+import { maskCredentials } from '../transcripts/mask/mask.js';
+
+function maskUrl(url: string): string {
+  return maskCredentials(withoutPathTokens(url)).text;
+}
+
+/**
+ * The command-line words that give each of these options, so that a report can offer a command to paste. Undefined when
+ * no flag could give one of them, as for a program's own arm.
+ */
+export function typedFlags(given: Options): Record<string, string[]> | undefined {
+  const {
+    protocol,
+    command,
+    task,
+    certify = {},
+    live,
+    startProxies,
+    batch,
+    wait,
+    shard,
+    ...rest
+  } = definedFields(given);
+  const { trialsPerArm, ...limits } = certify;
+  if (Object.keys(limits).length > 0 || (typeof task === 'object' && !('corpus' in task))) return undefined;
+  const words: Record<string, string[]> = definedFields({
+    protocol: protocol ? [protocol] : [],
+    task:
+      typeof task === 'object' ? ['--task', task.name, '--corpus', task.corpus ?? ''] : task ? ['--task', task] : [],
+    trials: trialsPerArm ? ['--trials', String(trialsPerArm)] : [],
+    batch: batch ? ['--batch'] : [],
+    shard: shard ? ['--shard', shard] : [],
+    command: command ? ['--', ...command] : [],
+  });
+  const schemas = new Map(Object.entries(PROTOCOL_KEYS));
+  for (const [key, value] of Object.entries(rest)) {
+    const [schema, values] = [schemas.get(key), [value].flat()];
+    const argument = schema && FLAGS.get(schema)?.argument;
+    if (argument === undefined || values.some((one) => typeof one === 'object')) return undefined;
+    const texts =
+      argument === '<a,b>'
+        ? [values.join()]
+        : values.map((one) => (key === 'baseUrl' ? maskUrl(String(one)) : String(one)));
+    words[key] = argument === '' ? (value ? [flagName(key)] : []) : texts.flatMap((text) => [flagName(key), text]);
+  }
+  // A command with a credential in it is not written down.
+  return command && maskCredentials(command.join(' ')).count > 0 ? undefined : words;
+}

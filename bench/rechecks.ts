@@ -7,7 +7,7 @@ import { TASKS } from '../src/tasks/tasks.js';
 import { caseChance } from './beta.js';
 import type { Row } from './row.js';
 
-const RUNS = 1000;
+const RUNS = 4000;
 const CORRELATIONS = [0, 0.1, 0.3, 1];
 const USUAL_CORRELATION = 0.1;
 const MOST_CALLS = 24;
@@ -57,6 +57,7 @@ function rowsFor(task: 'full' | 'recall', correlation: number): Row[] {
     (random) =>
       criteria.map((criterion) => {
         const chance = caseChance(random, rateOf(criterion), correlation);
+        if (chance === 0 || chance === 1) return chance;
         return meanBy(Array.from({ length: criterion.probes }), () => Number(random.fraction() < chance));
       });
 

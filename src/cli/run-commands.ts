@@ -97,8 +97,10 @@ function addFolderFlags(command: Command): Command {
 /** What a command that starts from a folder would do with `--live`. */
 function showLeft(report: Report & { destination?: string }, json: boolean | undefined): void {
   const [{ summary }] = report.analyses;
+  // The report of a new recheck has just given its cost.
+  const lines = leftLines(summary, report.destination).slice(summary.recheck && summary.estimate ? 1 : 0);
   if (json) printJson({ ...summary, destination: report.destination ?? null });
-  else print(`${textReport(report)}\n${leftLines(summary, report.destination).join('\n')}\n`);
+  else print(`${textReport(report)}\n${lines.join('\n')}\n`);
 }
 
 function addResume(root: Command, program: readonly string[]): void {

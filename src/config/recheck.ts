@@ -4,7 +4,7 @@ import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { type Options, TRANSPORT_KEYS } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import { type Inputs, readKeptOptions, writeInputs } from '../journal/inputs.js';
+import { type Inputs, writeLogs } from '../journal/inputs.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun, readManifest } from '../journal/read.js';
 import { judgeCertify } from '../methods/certify/judge.js';
@@ -65,7 +65,7 @@ export async function prepareRecheck(certificate: Certificate, folder: string, g
     inputs: (): Inputs => {
       const inputs = setup.inputs();
       // A certificate of format 1 kept no logs. It takes them once, for all its rechecks.
-      if (!readKeptOptions(certificate.folder)) writeInputs(certificate.folder, inputs);
+      writeLogs(certificate.folder, inputs.logs);
       return { options: transportOf(inputs.options), logs: new Map(), files: new Map() };
     },
     warnings: [

@@ -28,7 +28,7 @@ function logPath(folder: string, hash: string): string {
   return inputPath(folder, `log-${hash.replace(/\W/g, '').slice(0, 16)}.json.gz`);
 }
 
-export function writeInputs(folder: string, { options, logs, files }: Inputs): void {
+export function writeLogs(folder: string, logs: Inputs['logs']): void {
   storing(folder, () => mkdirSync(join(folder, INPUTS_FOLDER), { recursive: true, mode: PRIVATE_FOLDER }));
   for (const [hash, read] of logs) {
     if (readKeptLog(folder, hash)) continue;
@@ -38,6 +38,10 @@ export function writeInputs(folder: string, { options, logs, files }: Inputs): v
       PRIVATE_FILE,
     );
   }
+}
+
+export function writeInputs(folder: string, { options, logs, files }: Inputs): void {
+  writeLogs(folder, logs);
   for (const [name, original] of files) writeAtomically(inputPath(folder, name), readFileSync(original), PRIVATE_FILE);
   writeAtomically(inputPath(folder, OPTIONS_FILE), `${JSON.stringify(options, null, 2)}\n`, PRIVATE_FILE);
 }

@@ -73,7 +73,7 @@ function environmentFor(variables, folder) {
 
 /** Flags that make a live run quick. They come last, so they win. */
 function smaller(args) {
-  if (!args.includes('--live')) return [];
+  if (!args.includes('--live') || args[0] === 'recheck') return [];
   if (args[0] === 'certify') return ['--chars', '4000', '--arms', '5x8+reflow'];
   if (args.includes('ocr')) return ['--chars', '1200', '--trials', '1', '--arms', 'text,jetbrains-14+reflow'];
   const shards = args.includes('--shard') ? args[args.indexOf('--shard') + 1].split('/')[1] : '1';

@@ -70,7 +70,7 @@ function broken(summary: Figures, recheck: Recheck): Conclusion {
   return {
     title: `Broken: ${arm}`,
     tone: 'bad',
-    headline: `The certificate no longer holds. In ${counted(cases, 'fresh case')} there were ${breaches(recheck)}.`,
+    headline: `The certificate no longer holds. On ${counted(cases, 'fresh case')}, the recheck found ${breaches(recheck)}.`,
     basis: [
       `A model that keeps every limit raises this alarm in at most ${exactPercent(alpha)} of rechecks.`,
       'The model still answers such cases from text, so the setup works.',

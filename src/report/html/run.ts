@@ -24,6 +24,8 @@ export function attributed(summary: Summary, label?: string): Summary {
 
 /** Recall against tokens, or tokens alone while no arm has a score. */
 export function mainCard(canvas: Canvas, summary: Summary, frame: { extent: Extent; width: number }): Markup[] {
+  // A recheck has one arm and no bar on its overall recall; its table of limits says more.
+  if (summary.recheck) return [];
   const recall = recallCard(canvas, summary, frame);
   return recall.length > 0 ? recall : armCard(canvas, summary, 'tokens', frame.width);
 }

@@ -10,7 +10,7 @@ import { merge, rebuild } from '../library/report.js';
 import type { ResumeOptions } from '../library/resume.js';
 import { resumeRun } from '../library/resume.js';
 import type { Report } from '../library/write-reports.js';
-import { jsonReport, textReport } from '../library/write-reports.js';
+import { jsonReport, textReport, toShow } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { leftLines } from '../report/wording.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
@@ -26,7 +26,8 @@ interface ShownFlags {
 
 type RunFlags = Omit<RunOptions, 'task'> & ShownFlags & { task?: string; corpus?: string };
 
-function show(report: Report, folder: string, { json, require }: ShownFlags): void {
+function show(whole: Report, folder: string, { json, require, excerpts }: ShownFlags): void {
+  const report = toShow(whole, excerpts);
   if (json) printJson(jsonReport(report));
   else
     print(
@@ -95,7 +96,8 @@ function addFolderFlags(command: Command): Command {
 }
 
 /** What a command that starts from a folder would do with `--live`. */
-function showLeft(report: Report & { destination?: string }, json: boolean | undefined): void {
+function showLeft(whole: Report & { destination?: string }, { json, excerpts }: ShownFlags): void {
+  const report = { ...whole, ...toShow(whole, excerpts) };
   const [{ summary }] = report.analyses;
   // The report of a new recheck has just given its cost.
   const lines = leftLines(summary, report.destination).slice(summary.recheck && summary.estimate ? 1 : 0);
@@ -122,7 +124,7 @@ function addResume(root: Command, program: readonly string[]): void {
         const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
         const report = await resumeRun(run, given, (manifests) => assertRequirable(require, manifests));
         if (flags.live) return show(report, run, flags);
-        showLeft(report, json);
+        showLeft(report, flags);
       });
     });
 }
@@ -139,12 +141,12 @@ function addRecheck(root: Command, program: readonly string[]): void {
     .addOption(excerptsOption())
     .addOption(jsonOption())
     .action((run: string, flags: RecheckOptions & ShownFlags) => {
-      const { json, ...options } = flags;
+      const { json: _json, ...options } = flags;
       return supervise(async (controls) => {
         const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
         const report = await recheckRun(run, given);
         if (flags.live) show(report, jsonReport(report).folder, flags);
-        else showLeft(report, json);
+        else showLeft(report, flags);
       });
     });
 }

@@ -42,6 +42,11 @@ function mapSummaries(
   };
 }
 
+/** What `summary.json` and the terminal show: without excerpts, the notes quote nothing there either. */
+export function toShow(report: Report, excerpts: boolean): Report {
+  return excerpts ? report : mapSummaries(report, withoutQuotes);
+}
+
 function removeExcerpts(report: Report): Report {
   const [first, ...others] = report.analyses;
   return {
@@ -57,10 +62,7 @@ export async function writeReports(
 ): Promise<void> {
   const write = (name: string, text: string | Iterable<string>): void => writeAtomically(join(folder, name), text);
   const { analyses, comparison } = excerpts ? report : removeExcerpts(report);
-  write(
-    'summary.json',
-    `${JSON.stringify(jsonReport(excerpts ? report : mapSummaries(report, withoutQuotes)), null, 2)}\n`,
-  );
+  write('summary.json', `${JSON.stringify(jsonReport(toShow(report, excerpts)), null, 2)}\n`);
   write('report.md', comparison ? markdownComparison(comparison) : markdownReport(analyses[0]));
   write('probes.csv', csvReport(report.analyses, excerpts));
   const [canvas, quoted] = await Promise.all([loadCanvas(), excerpts ? gatherExcerpts(analyses) : null]);

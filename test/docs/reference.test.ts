@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { readProtocolFile } from '../../src/config/read-options.js';
 import { protocolSchema } from '../../src/core/options.js';
+import { TERMS } from '../../src/report/terms.js';
 import { loadSelectTask } from '../../src/tasks/from-file/select.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { blocksOf, PAGES, proseOf, textOf } from './pages.js';
@@ -45,4 +46,11 @@ it('every protocol key has a row in docs/commands.md', () => {
 
 it('protocol.schema.json is what scripts/build-schema.ts would write', () => {
   expect(JSON.parse(textOf('protocol.schema.json'))).toEqual(z.toJSONSchema(protocolSchema));
+});
+
+it('the glossary has every term of the reports, in the same words', () => {
+  const missing = Object.entries(TERMS).filter(
+    ([term, [meaning]]) => !textOf('docs/glossary.md').includes(`| ${term} | ${meaning} |`),
+  );
+  expect(missing).toEqual([]);
 });

@@ -100,8 +100,8 @@ export function profile(folder: string): ExportedProfile {
     );
   }
   if ((decidingRecheck(summary.rechecks)?.verdict ?? 'intact') !== 'intact') {
-    const { headline, next } = summary.conclusion;
-    throw new InputError(`${folder} gives no profile. ${[headline, ...next].join(' ')}`);
+    const { title, headline, next, command } = summary.conclusion;
+    throw new InputError(`${folder} gives no profile. ${title}. ${[headline, ...next, command].join(' ')}`);
   }
   if (isProxy(protocol, certified)) {
     throw new InputError(

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
 import { packageVersion } from '../config/defaults.js';
 import { METHODS } from '../methods/methods.js';
+import { addCalibrateCommand } from './calibrate-command.js';
 import { addCostCommand } from './cost-command.js';
 import { EXIT } from './exit-codes.js';
 import { withExamples } from './flags.js';
@@ -26,6 +27,7 @@ const root = new Command('pxrecall')
 withExamples(root, ['cost', 'sweep --client ocr --live', 'certify --model gpt-5.6-sol', 'sweep --help']);
 addRunCommands(root, words.slice(split + 1));
 addCostCommand(root);
+addCalibrateCommand(root);
 addToolCommands(root);
 
 await finish(own.includes('--json'), async () => {

@@ -83,14 +83,14 @@ export class Progress {
     this.#redraw?.clear();
   }
 
-  #sweepLine({ done, total, resumed, spentUsd }: RunEvent & { type: 'progress' }): string {
+  #sweepLine({ done, total, resumed, spentUsd, unit }: RunEvent & { type: 'progress' }): string {
     const msPerTrial = (performance.now() - this.#startedAt) / (done - resumed);
     // The first trials run alone and load everything, so they say little about the rest.
     const left =
       done - resumed >= Math.min(TRIALS_TO_JUDGE_BY, (total - resumed) / 2) && done < total
         ? `, about ${duration(msPerTrial * (total - done))} left`
         : '';
-    return `${bar(done / total)} ${done}/${total} trials${left}${spent(spentUsd)}`;
+    return `${bar(done / total)} ${done}/${total} ${unit ?? 'trial'}s${left}${spent(spentUsd)}`;
   }
 
   #status(line: string): void {

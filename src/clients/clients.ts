@@ -6,6 +6,7 @@ import { MESSAGE_BATCHES } from './anthropic/batch.js';
 import { MESSAGES } from './anthropic/messages.js';
 import { type CommandOptions, commandClient } from './command/command.js';
 import type { BatchApi } from './http/batch.js';
+import { countingWire } from './http/counting.js';
 import type { Wire } from './http/wire.js';
 import { ocrClient } from './ocr/ocr.js';
 import { openaiBatches } from './openai/batch.js';
@@ -17,6 +18,8 @@ import { type PacketOptions, packetClient } from './packet.js';
 interface HttpRow {
   wire: Wire;
   batches: BatchApi;
+  /** The endpoint that counts a request's tokens for free. */
+  counting: Wire | undefined;
   /** The variables that name a host of the user's own, and the key for it. */
   variables: { host: string; key: string };
 }
@@ -35,9 +38,30 @@ const OPENAI_VARIABLES = { host: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' };
 const ANTHROPIC_VARIABLES = { host: 'ANTHROPIC_BASE_URL', key: 'ANTHROPIC_API_KEY' };
 
 export const CLIENTS = {
-  responses: { wire: RESPONSES, batches: openaiBatches(RESPONSES, '/v1/responses'), variables: OPENAI_VARIABLES },
-  messages: { wire: MESSAGES, batches: MESSAGE_BATCHES, variables: ANTHROPIC_VARIABLES },
-  chat: { wire: CHAT, batches: openaiBatches(CHAT, '/v1/chat/completions'), variables: OPENAI_VARIABLES },
+  responses: {
+    wire: RESPONSES,
+    batches: openaiBatches(RESPONSES, '/v1/responses'),
+    counting: countingWire(RESPONSES, '/responses/input_tokens', [
+      'model',
+      'input',
+      'instructions',
+      'reasoning',
+      'tools',
+    ]),
+    variables: OPENAI_VARIABLES,
+  },
+  messages: {
+    wire: MESSAGES,
+    batches: MESSAGE_BATCHES,
+    counting: countingWire(MESSAGES, '/v1/messages/count_tokens', ['model', 'messages', 'system', 'thinking', 'tools']),
+    variables: ANTHROPIC_VARIABLES,
+  },
+  chat: {
+    wire: CHAT,
+    batches: openaiBatches(CHAT, '/v1/chat/completions'),
+    counting: undefined,
+    variables: OPENAI_VARIABLES,
+  },
   ocr: { create: (): Client => ocrClient(), reader: 'OCR', writesSummaries: false, remembersCases: false },
   command: { create: commandClient, reader: 'a command', writesSummaries: true, remembersCases: false },
   packet: { create: packetClient, reader: 'an outside reader', writesSummaries: false, remembersCases: true },

@@ -48,6 +48,7 @@ function pricingOf(model: Model, { maxOutputTokens = DEFAULTS.maxOutputTokens, b
     costOf: (usage) => costOf(model, { serviceTier, ...usage }, { batch }),
     maxOutputTokens,
     tokenizer: model.tokenizer,
+    textTokens: model.textTokens,
   };
 }
 
@@ -57,7 +58,7 @@ function openHttpEndpoint(
   options: Options,
 ): Hosted<Client | DeferredClient> {
   const { baseUrl, allowPxpipe, effort, temperature, gateway = {}, batch, live } = options;
-  const { wire, batches } = CLIENTS[client];
+  const { wire, batches, counting } = CLIENTS[client];
   const hostChoice = { ...chosen, client, baseUrl, allowPxpipe };
   const host = findHost(hostChoice);
   const hostname = host && URL.canParse(host.url) ? new URL(host.url).hostname : '';
@@ -83,6 +84,7 @@ function openHttpEndpoint(
     // Some gateways take a key in the path, and the host is written down.
     host: withoutPathTokens(redactReply(connection.baseUrl, connection.apiKey)),
     client: batch ? batchClient(batches, http) : directClient(wire, http),
+    counter: counting && directClient(counting, http),
   };
 }
 

@@ -4,7 +4,7 @@ import type { LadderStep } from './summary.js';
 export type RunEvent =
   | { type: 'started'; folder: string; live: boolean }
   /** `resumed` of the `done` trials were already in the folder. */
-  | { type: 'progress'; done: number; total: number; resumed: number; spentUsd: number }
+  | { type: 'progress'; done: number; total: number; resumed: number; spentUsd: number; unit?: 'request' }
   | { type: 'evidence'; step: LadderStep | undefined; spentUsd: number }
   /** `cost` has read this many of its files. */
   | { type: 'reading'; done: number; total: number }

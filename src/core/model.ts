@@ -28,6 +28,16 @@ export interface Price {
   cacheWrite1h?: number;
 }
 
+/** How a model counts text, as measured. */
+export interface TextTokens {
+  /** Its tokens for each o200k token of a transcript. */
+  transcript: number;
+  /** The same for instructions and questions, which are prose. */
+  prompt: number;
+  /** The tokens that every request costs on top of its content. */
+  perRequest: number;
+}
+
 export const HTTP_CLIENT_NAMES = ['responses', 'messages', 'chat'] as const;
 
 export type HttpClientName = (typeof HTTP_CLIENT_NAMES)[number];
@@ -50,6 +60,10 @@ export interface Model {
   maxImages?: number;
   /** Text is always estimated with o200k; for `other`, the bill can be far from that. */
   tokenizer: 'o200k' | 'other';
+  /** Turns that estimate into the model's own count. */
+  textTokens?: TextTokens;
+  /** The day on which `calibrate` measured this description. */
+  measured?: string;
   /** `explicit`: a prefix is cached only where the request marks it, and writing it costs extra. */
   cache: 'automatic' | 'explicit' | 'none';
   /** Whether the output cap bounds reasoning too. */
@@ -82,6 +96,7 @@ export const UNMEASURED_FIELDS = [
   'maxRequestBytes',
   'effortNeedsThinking',
   'assumedFrom',
+  'measured',
 ] as const satisfies (keyof Model)[];
 
 /** The most that one request may hold. */

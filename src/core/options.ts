@@ -105,6 +105,10 @@ const modelFields = z.strictObject({
   maxRequestBytes: positive,
   contextWindow: positive.describe('In tokens. By default that of the price data.'),
   tokenizer: z.enum(['o200k', 'other']),
+  textTokens: z
+    .strictObject({ transcript: multiplier, prompt: multiplier, perRequest: count })
+    .describe('Its tokens for each o200k token of a transcript and of a prompt, and the overhead of a request.'),
+  measured: z.iso.date().describe('The day on which calibrate measured this description.'),
   cache: z.enum(['automatic', 'explicit', 'none']),
   capsReasoning: z.boolean(),
   capField: z.enum(['max_tokens', 'max_completion_tokens']),

@@ -1,4 +1,3 @@
-import { definedFields } from '../base/collections.js';
 import { lastThatHolds } from '../base/numbers.js';
 import type { Size } from '../core/client.js';
 import type { Billing } from '../core/model.js';
@@ -47,6 +46,12 @@ export function billImage(billing: Billing, size: Size): ImageBill {
   return { tokens, overhead: overhead + (billing.perImage ?? 0), seen };
 }
 
+/** All that an image adds to a request's input. */
+export function billedTokens(billing: Billing, size: Size): number {
+  const { tokens, overhead } = billImage(billing, size);
+  return tokens + overhead;
+}
+
 /** Whether the provider scales the image down because it is too large. */
 export function shrinks(billing: Billing, size: Size): boolean {
   const { seen, snapped } = applyRule(billing.rule, billing, size);
@@ -73,7 +78,7 @@ function fitPatches(size: Size, cell: number, maxPatches: number): Size {
 }
 
 function byTiles(billing: Rule<'tile'>, size: Size): Resized {
-  const { base, perTile, cell, maxSide, maxShortSide } = { ...TILE, ...definedFields(billing) };
+  const { base, perTile, cell = TILE.cell, maxSide = TILE.maxSide, maxShortSide = TILE.maxShortSide } = billing;
   // At low detail no tile is billed, and the model gets one thumbnail.
   const fitted = fitInside(size, perTile === 0 ? cell : maxSide);
   const seen = scaled(fitted, Math.min(1, maxShortSide / Math.min(fitted.width, fitted.height)));
@@ -81,9 +86,10 @@ function byTiles(billing: Rule<'tile'>, size: Size): Resized {
 }
 
 function byClaudeCells(billing: Rule<'anthropic'>, size: Size): Resized {
-  const { cell, maxSide, maxTokens } = { ...CLAUDE, ...CLAUDE_TIERS[billing.tier], ...definedFields(billing) };
-  let seen = fitInside(size, maxSide);
-  while (cells(seen, cell) > maxTokens) seen = fitInside(size, Math.max(seen.width, seen.height) - 1);
+  const tier = CLAUDE_TIERS[billing.tier];
+  const { cell = CLAUDE.cell, maxSide = tier.maxSide, maxTokens = tier.maxTokens } = billing;
+  const fits = (side: number): boolean => cells(fitInside(size, side), cell) <= maxTokens;
+  const seen = fitInside(size, fits(maxSide) ? maxSide : lastThatHolds({ yes: 1, no: maxSide }, fits));
   return { tokens: cells(seen, cell), overhead: CLAUDE.blockOverhead, seen };
 }
 
@@ -104,7 +110,7 @@ function byGeminiBudget({ budget = GEMINI.defaultBudget, cell }: Rule<'gemini-3'
 }
 
 function byQwenCells(billing: Rule<'qwen'>, size: Size): Resized {
-  const { cell, multiplier = 1, minTokens, maxTokens } = { ...QWEN, ...definedFields(billing) };
+  const { cell, multiplier = 1, minTokens = QWEN.minTokens, maxTokens = QWEN.maxTokens } = billing;
   const onGrid = (toCells: (exact: number) => number): Size => ({
     width: Math.max(1, toCells(size.width / cell)) * cell,
     height: Math.max(1, toCells(size.height / cell)) * cell,

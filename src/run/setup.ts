@@ -35,6 +35,8 @@ export interface Endpoint<Kind = Client> {
   limits?: RequestLimits;
   /** Absent in a dry run. */
   client?: Kind;
+  /** Asks the host's free endpoint for a request's input tokens, where its API has one. */
+  counter?: Client;
 }
 
 /** What is needed to run a protocol: every name turned into the thing that it names. */

@@ -11,6 +11,7 @@ export interface Pricing {
   costOf(usage: Usage): Cost | undefined;
   maxOutputTokens: number;
   tokenizer: Model['tokenizer'];
+  textTokens?: Model['textTokens'];
 }
 
 // What a reasoning model tends to write before a short answer.
@@ -45,7 +46,7 @@ export class CallCost {
   }
 
   /** Zero while the price is unknown and the provider has stated no charge. */
-  worstCase({ predictedInput, heldUsd = 0 }: HeldCall): number {
+  worstCase({ predictedInput, heldUsd = 0 }: Pick<HeldCall, 'predictedInput' | 'heldUsd'>): number {
     const input = Math.ceil(predictedInput * this.#inputMargin) + FIXED_INPUT_MARGIN;
     return Math.max(this.#priceFactor * this.#dearest(input, this.#greatestOutput), this.#greatestStatedUsd, heldUsd);
   }

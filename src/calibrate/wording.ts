@@ -1,0 +1,69 @@
+import { Document, isMap } from 'yaml';
+import { counted, dollars, whole } from '../base/display.js';
+import type { ProtocolFile } from '../core/options.js';
+import type { Calibration, Findings, Measurement, Plan } from './calibration.js';
+import { LARGEST, sizeText } from './sizes.js';
+
+function share(error: number): string {
+  return `${(100 * error).toFixed(1)}%`;
+}
+
+export function planLines(id: string, { requests, inputTokens, usd }: Plan): string[] {
+  return [
+    `Dry run: nothing was sent. A live run would send ${id} ${requests.least} to ${requests.greatest} short requests, with blank images and made-up text: about ${whole(inputTokens)} input tokens in all.`,
+    usd
+      ? `That would cost about ${dollars(usd.typical)}, and at most ${dollars(usd.greatest)} under the dearest image rule that is known.`
+      : 'Its cost is unknown, because the model has no known price.',
+    'With the responses or messages client it is free if the host has an endpoint that counts tokens.',
+    'Next: Run it live (--live).',
+  ];
+}
+
+export function spentLine({ source, requests, spentUsd, possiblySpentUsd }: Measurement): string {
+  if (source === 'counted') return `${counted(requests, 'request')} to the host's free token count.`;
+  const possibly =
+    possiblySpentUsd > 0 ? ` Attempts without a bill may have cost up to ${dollars(possiblySpentUsd)}.` : '';
+  return `${counted(requests, 'request')}, ${spentUsd === null ? 'with no known charge' : `${dollars(spentUsd)} spent`}.${possibly}`;
+}
+
+function shrinkLine({ billing, shrinksPast: { square, strip } }: Findings): string {
+  if (billing.rule === 'flat' || (billing.rule === 'gemini-3' && billing.cell === undefined)) {
+    return 'The bill does not grow with an image, so it cannot show whether pages are shrunk. If they read badly, try a smaller --page.';
+  }
+  const limits = [strip !== null && `768x${strip}`, square !== null && `${square}x${square}`].filter(Boolean);
+  return limits.length > 0
+    ? `Images start to be shrunk past ${limits.join(' or ')}.`
+    : `The bills show no shrinking, up to ${LARGEST.square}x${LARGEST.square} and a side of ${LARGEST.side}.`;
+}
+
+function knownLine({ known }: Calibration, { knownError }: Findings): string[] {
+  if (known === null || knownError === null) return [];
+  const rule = known.assumedFrom ? `The rule assumed from ${known.assumedFrom}` : 'The rule that it had';
+  return [
+    known.holds
+      ? `${rule} (${known.billing.rule}) holds, within ${share(knownError)}.`
+      : `${rule} (${known.billing.rule}) does not hold: it is up to ${share(knownError)} off. Use this description.`,
+  ];
+}
+
+export function findingLines(calibration: Calibration, findings: Findings): string[] {
+  const { billing, samples, checks, error, refused, textTokens } = findings;
+  return [
+    `Images follow the ${billing.rule} rule, fitted on ${counted(samples.length, 'size')}. On ${checks.length} other requests its greatest error is ${share(error)}.`,
+    shrinkLine(findings),
+    ...(refused.length > 0 ? [`The host refused ${refused.map(sizeText).join(', ')}.`] : []),
+    `A transcript takes ${textTokens.transcript} times its o200k tokens, a prompt ${textTokens.prompt} times, and each request ${counted(textTokens.perRequest, 'token')} more.`,
+    ...knownLine(calibration, findings),
+  ];
+}
+
+/** A protocol file, with `comments` above it. */
+export function protocolText(protocol: ProtocolFile, comments: readonly string[]): string {
+  const document = new Document(protocol);
+  document.commentBefore = comments.map((line) => ` ${line}`).join('\n');
+  for (const field of ['billing', 'page', 'textTokens', 'price']) {
+    const node = document.getIn(['model', field]);
+    if (isMap(node)) node.flow = true;
+  }
+  return document.toString({ lineWidth: 0 });
+}

@@ -24,3 +24,16 @@ jobs:
           cache: npm
       # GitHub's Ubuntu image comes with Chromium, so the script has nothing to install.
       - run: bash .ci/run
+
+  llama:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm ci
+      - run: bash .ci/llama

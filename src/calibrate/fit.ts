@@ -33,6 +33,7 @@ const NEAR_LIMIT = 0.15;
 const AT_LIMIT = 0.02;
 const SAME_LOSS = 1e-9;
 const STARTS_PER_RULE = 3;
+const RIVALS_PER_RULE = 20;
 // A start that is this much worse than the best one is not worth the time.
 const HOPELESS = 0.7;
 const ROUND_STEPS = [4096, 2048, 1024, 1000, 512, 500, 256, 128, 100, 64, 32, 16, 10, 8, 4, 2];
@@ -161,20 +162,23 @@ function settle(candidate: Candidate, samples: readonly Sample[]): Fit {
 export function fitRule(unsorted: readonly Sample[]): Fit {
   const samples = unsorted.toSorted((a, b) => a.width * a.height - b.width * b.height);
   const mostTokens = Math.max(...samples.map(({ tokens }) => tokens));
-  const starts = OPEN_RULES.flatMap((rule) =>
+  const lines = OPEN_RULES.map((rule) =>
     rule
       .starts(mostTokens)
       .map((start) => bestLine(rule, start, samples))
-      .sort((a, b) => a.loss - b.loss)
-      .slice(0, STARTS_PER_RULE),
+      .sort((a, b) => a.loss - b.loss),
   );
+  const starts = lines.flatMap((own) => own.slice(0, STARTS_PER_RULE));
   const worthTrying = best(starts).loss + HOPELESS;
   const candidates = starts
     .filter(({ loss }) => loss <= worthTrying)
     .map(({ rule, constants }) => descend(assess(rule, constants, samples), samples));
   const winner = best(candidates);
   const { billing, rivals } = settle(winner, samples);
-  const close = candidates.filter(({ loss }) => loss <= winner.loss + MAX_ERROR);
+  // Tiles are so coarse that quite different constants can give all the same bills.
+  const close = [...candidates, ...lines.flatMap((own) => own.slice(0, RIVALS_PER_RULE))].filter(
+    ({ loss }) => loss <= winner.loss + 2 * MAX_ERROR,
+  );
   return { billing, rivals: [...rivals, ...close.map(({ rule, constants }) => rule.build(constants))] };
 }
 

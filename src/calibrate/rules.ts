@@ -36,9 +36,11 @@ const cells = (): Start[] => grids(8, 128);
 
 /** Few images are small enough to show a tile before a limit applies, so the search starts from usual limits too. */
 function tiles(): Start[] {
-  return [undefined, 1536, 2048].flatMap((maxSide) =>
-    [undefined, 768, 1024].flatMap((maxShortSide) =>
-      grids(128, 1024, 16).map(({ grid }) => ({ grid, maxSide, maxShortSide })),
+  // Of those that fit alike, the first is taken, so the roundest go first.
+  const roundestFirst = grids(128, 1024, 16).sort((a, b) => (b.grid & -b.grid) - (a.grid & -a.grid));
+  return roundestFirst.flatMap(({ grid }) =>
+    [undefined, 1536, 2048, 4 * grid].flatMap((maxSide) =>
+      [undefined, 768, 1024, 2 * grid].map((maxShortSide) => ({ grid, maxSide, maxShortSide })),
     ),
   );
 }

@@ -65,6 +65,8 @@ export interface ArmSummary {
   /** For a billed saving: the cases that were also sent as text, whose bills calibrate the others. */
   pairedCases: number;
   predictedSavings: number | null;
+  /** In a dry run, where the tokenizer is unknown: the saving if it counts as o200k does, and at twice that. */
+  savingsRange: { low: number; high: number } | null;
   /** The share of exact values still present, readable or not. */
   survival: number | null;
   outcomes: Record<Outcome, number>;
@@ -152,6 +154,8 @@ export interface Certification {
   limits: CertifyLimits;
   /** `shape` is set on the criteria of recall. */
   criteria: { name: string; shape?: string; limit: number; probes: number }[];
+  /** The model's text tokens for each of o200k, by which the arms were ordered. */
+  textRatio: number;
   /** Cheapest first, by predicted tokens. */
   ladder: string[];
   /** Arms that were predicted to save nothing, and so were never asked. */

@@ -137,7 +137,9 @@ function dryRun(summary: Figures, method: Method): Conclusion {
     basis: [
       price,
       ...(summary.verdict === null ? [`Task ${summary.task}, on ${content(summary)}.`] : sample(summary)),
-      'Text tokens are an o200k estimate; only a live run shows the bill.',
+      summary.arms.some(({ savingsRange }) => savingsRange)
+        ? 'Text tokens are an o200k estimate, and this model may count up to twice as many, as the higher savings and the greatest cost assume. "pxrecall calibrate" measures that.'
+        : 'Text tokens are an o200k estimate; only a live run shows the bill.',
     ],
     ...(method.goLive?.(summary) ?? again('Run it live to measure recall:', summary, { live: ['--live'] })),
   };

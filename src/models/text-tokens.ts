@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { splitsCharacter } from '../base/text.js';
+import type { CostRange, Model, TextTokens } from '../core/model.js';
 
 type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
 
@@ -32,4 +33,28 @@ function chunkEnd(text: string, start: number): number {
     if (text[end] === ' ' && /\S/.test(text.charAt(end - 1))) return end;
   }
   return splitsCharacter(text, limit) ? limit - 1 : limit;
+}
+
+/** Claude's tokenizer gives up to twice the tokens of o200k on code. */
+export const HUNGRIEST_TOKENIZER = 2;
+
+/** How a model counts text: as measured, or else as o200k does, and at worst as the hungriest tokenizer. */
+export function textScale(
+  { tokenizer, textTokens }: Pick<Model, 'tokenizer' | 'textTokens'>,
+  which: keyof CostRange = 'typical',
+): TextTokens {
+  const ratio = which === 'greatest' && tokenizer !== 'o200k' ? HUNGRIEST_TOKENIZER : 1;
+  return textTokens ?? { transcript: ratio, prompt: ratio, perRequest: 0 };
+}
+
+/** A request's input under o200k. `total` is its context, which includes `image`. */
+export interface InputTokens {
+  total: number;
+  image?: number;
+  prompt?: number;
+}
+
+/** A request's input in the model's own tokens. */
+export function scaleInput({ total, image = 0, prompt = 0 }: InputTokens, scale: TextTokens): number {
+  return image + (total - image) * scale.transcript + prompt * scale.prompt + scale.perRequest;
 }

@@ -3,6 +3,7 @@ import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import { imageParts, type Part } from '../core/client.js';
 import type { Emit } from '../core/events.js';
+import { textScale } from '../models/text-tokens.js';
 import type { Endpoint } from './setup.js';
 
 /** The largest request that an arm makes of a case. */
@@ -28,8 +29,6 @@ interface Use {
 // Cases of one size differ, and a smaller one is denser in planted values.
 const CHARS_MARGIN = 0.8;
 const LEAST_CHARS = 100;
-// Claude counts code at up to twice the tokens of o200k.
-const HUNGRIEST_TOKENIZER = 2;
 
 function textBytes(text: string): number {
   return Buffer.byteLength(JSON.stringify(text));
@@ -82,7 +81,11 @@ export class LimitCheck {
     ];
     this.#tightest = uses.reduce(tighter, this.#tightest);
     if (pricing.tokenizer !== 'o200k') {
-      const [context, fixed] = [HUNGRIEST_TOKENIZER * textTokens + imageTokens, HUNGRIEST_TOKENIZER * promptTokens];
+      const scale = textScale(pricing, 'greatest');
+      const [context, fixed] = [
+        scale.transcript * textTokens + imageTokens,
+        scale.prompt * promptTokens + scale.perRequest,
+      ];
       const atWorst = use(context, fixed, limits.tokens, 'tokens', 'its context window', 'may need up to');
       this.#doubtful = tighter(this.#doubtful, atWorst);
     }

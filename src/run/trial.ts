@@ -10,6 +10,7 @@ import { TEXT_ARM } from '../core/protocol.js';
 import { groupProbes } from '../core/task.js';
 import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
+import type { InputTokens } from '../models/text-tokens.js';
 import type { OpenCase } from './cases.js';
 import type { Halt } from './halt.js';
 import type { LimitCheck } from './limits.js';
@@ -62,7 +63,7 @@ export class Trial {
     if (offered) this.#addToLimits(offered.parts, prepared);
     if (mode === 'ask') this.context.limits.enforce();
     const requests = prepared.map(({ id, probes, promptTokens }) => ({ id, probes, promptTokens }));
-    const estimate = this.#estimate(requests, shown?.tokens.total ?? this.open.record.textTokens);
+    const estimate = this.#estimate(requests, shown?.tokens ?? { total: this.open.record.textTokens });
     const { arms, seed } = setup.manifest.protocol;
     const isFirstArm = this.#key.arm === arms[0];
     const identifiers = isFirstArm ? setup.surveyIdentifiers?.(seededRandom(seed, this.#key.case)) : undefined;
@@ -129,7 +130,7 @@ export class Trial {
   #addConsultation(id: string, to: CompactingModel, prompt: string): number {
     const { dispatcher, setup, limits } = this.context;
     const tokens = this.open.countTokens(prompt);
-    this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate(tokens, 1) });
+    this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate({ total: tokens }, 1) });
     const parts: Part[] = [{ type: 'text', text: prompt }];
     const size = { arm: this.#key.arm, caseChars: this.open.record.chars, parts, prompt: '', promptTokens: 0 };
     const endpoint = setup.endpoints[to];
@@ -171,10 +172,10 @@ export class Trial {
     });
   }
 
-  #estimate(requests: readonly PlannedRequest[], contextTokens: number): CostRange | null {
+  #estimate(requests: readonly PlannedRequest[], context: InputTokens): CostRange | null {
     const callCost = this.context.dispatcher.callCost('reader');
     const each = requests.flatMap(
-      ({ promptTokens, probes }) => callCost.estimate(contextTokens + promptTokens, probes.length) ?? [],
+      ({ promptTokens, probes }) => callCost.estimate({ ...context, prompt: promptTokens }, probes.length) ?? [],
     );
     if (each.length === 0) return null;
     const total = (which: keyof CostRange): number => sumBy(each, (range) => range[which]);

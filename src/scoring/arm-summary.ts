@@ -1,6 +1,7 @@
 import { meanBy, median, nearestRankP95 } from '../base/numbers.js';
 import { NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
 import type { ScoredArm } from '../core/summary.js';
+import { scaleInput, textScale } from '../models/text-tokens.js';
 import { applyGate } from './bar.js';
 import { glyphConfusions, sourceConfusions } from './confusions.js';
 import type { RunBilling } from './delivery.js';
@@ -17,10 +18,22 @@ function measureLatency(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
   return times.length === 0 ? null : { medianMs: median(times), p95Ms: nearestRankP95(times) };
 }
 
-function meanInput(trials: readonly ScoredTrial[]): ScoredArm['input'] {
+function meanInput(trials: readonly ScoredTrial[], { model }: Protocol): ScoredArm['input'] {
   const bills = listBills(trials);
   if (bills.length === 0) return null;
-  return { predicted: meanBy(bills, ({ text, image }) => text + image), billed: meanBy(bills, ({ billed }) => billed) };
+  const predicted = meanBy(bills, ({ text, image, prompt }) =>
+    scaleInput({ total: text - prompt + image, image, prompt }, textScale(model)),
+  );
+  return { predicted, billed: meanBy(bills, ({ billed }) => billed) };
+}
+
+/** In a dry run, a model whose tokenizer is not known may count text as o200k does or at twice that. */
+function savingsRange(trials: readonly ScoredTrial[], { model }: Protocol): ScoredArm['savingsRange'] {
+  if (trials.some(({ ledger }) => ledger.manifest.live)) return null;
+  const savingsAt = (which: 'least' | 'greatest'): number =>
+    predictedSavings(trials, textScale(model, which).transcript) ?? 0;
+  const [low, high] = [savingsAt('least'), savingsAt('greatest')];
+  return low < high ? { low, high } : null;
 }
 
 export interface ArmScope {
@@ -29,16 +42,18 @@ export interface ArmScope {
   billing: RunBilling;
   /** How many trials the arm needs in order to be scored. */
   planned: number;
+  /** The model's text tokens for each of o200k, where bills have shown it. */
+  textRatio?: number;
 }
 
 /** An arm's own figures. Its verdict and its standing beside the other arms are left for the caller. */
 export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope: ArmScope): ScoredArm {
-  const { protocol, unit, billing, planned } = scope;
+  const { protocol, unit, billing, planned, textRatio = textScale(protocol.model).transcript } = scope;
   const observations = observe(trials, unit);
   const probes = observations.map(({ probe }) => probe);
   const done = trials.filter((trial) => trial.done).length;
   const isScored = done > 0 && done >= planned;
-  const predicted = predictedSavings(trials);
+  const predicted = predictedSavings(trials, textRatio);
   const billed = billedSavings(trials, billing.overhead);
   const delivery = [
     ...new Set([...billing.check.faults(listBills([...trials, ...unpackedTrials(trials)])), ...billing.faults]),
@@ -63,6 +78,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     savingsBasis: billed !== null ? 'billed' : predicted !== null ? 'predicted' : null,
     pairedCases: countPairedCases(trials),
     predictedSavings: predicted,
+    savingsRange: savingsRange(trials, protocol),
     survival: survivalShare(probes),
     outcomes: tally(probes),
     verdict: null,
@@ -70,7 +86,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     ...applyGate({ ...measured, isTimed, sourceConfusions: confusionsByRun }, isGated ? protocol.gate : undefined),
     trials: { done, planned },
     tokens: meanTokens(trials),
-    input: meanInput(trials),
+    input: meanInput(trials, protocol),
     ...measured,
     frontier: false,
     versusText: null,

@@ -12,6 +12,8 @@ export interface Bill {
   /** Estimated tokens of all its text, the questions included. */
   text: number;
   image: number;
+  /** The part of `text` that is the prompt. */
+  prompt: number;
   /** The smallest page's share of `image`, by area; zero without pages. */
   smallestPage: number;
   /** The part of `text` that a proxy left as it was, and its least bill, going by that of the case unpacked. */
@@ -42,7 +44,7 @@ function unchangedText(trial: RecordedTrial): Bill['unchanged'] {
 
 export function listBills(trials: readonly RecordedTrial[]): Bill[] {
   return trials.flatMap((trial) =>
-    trial.exchanges.flatMap(({ rounds: [first] }) => {
+    trial.exchanges.flatMap(({ request, rounds: [first] }) => {
       const { arm, record } = trial;
       const billed = first && billedUsage(first)?.input;
       if (!first || !billed || !record?.shown) return [];
@@ -50,7 +52,15 @@ export function listBills(trials: readonly RecordedTrial[]): Bill[] {
       const areas = record.shown.pages.map(({ width, height }) => width * height);
       const smallestPage = areas.length === 0 ? 0 : (image * Math.min(...areas)) / sum(areas);
       return [
-        { arm, billed, text: first.call.predictedInput - image, image, smallestPage, unchanged: unchangedText(trial) },
+        {
+          arm,
+          billed,
+          text: first.call.predictedInput - image,
+          image,
+          prompt: request.promptTokens,
+          smallestPage,
+          unchanged: unchangedText(trial),
+        },
       ];
     }),
   );

@@ -3,6 +3,7 @@ import { meanBy, sumBy } from '../base/numbers.js';
 import type { CostRange } from '../core/model.js';
 import type { Note } from '../core/notes.js';
 import type { Estimate } from '../core/summary.js';
+import { scaleInput, textScale } from '../models/text-tokens.js';
 import type { ScoredTrial } from './scored-trials.js';
 
 type Scenario = keyof CostRange;
@@ -33,10 +34,12 @@ export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): 
       const rounds = trial.record?.shown?.refetch && which !== 'least' ? 2 : 1;
       return times[which] * rounds * perTrial(trial);
     });
-  const inputOf = ({ record, source }: ScoredTrial): number =>
-    sumBy(
-      record?.requests ?? [],
-      ({ promptTokens }) => promptTokens + (record?.shown?.tokens.total ?? source.textTokens),
+  const inputOf = (which: Scenario, { record, source, ledger }: ScoredTrial): number =>
+    sumBy(record?.requests ?? [], ({ promptTokens }) =>
+      scaleInput(
+        { ...(record?.shown?.tokens ?? { total: source.textTokens }), prompt: promptTokens },
+        textScale(ledger.manifest.protocol.model, which),
+      ),
     );
   const isPriced = shares.every(({ trial }) => trial.record?.estimate) && consulted.every((one) => one.estimate);
   const usd = (which: Scenario): number =>
@@ -47,7 +50,9 @@ export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): 
       Math.round(over(which, ({ exchanges }) => exchanges.length) + consultedTimes * consulted.length),
     ),
     inputTokens: range((which) =>
-      Math.round(over(which, inputOf) + consultedTimes * sumBy(consulted, ({ tokens }) => tokens)),
+      Math.round(
+        over(which, (trial) => inputOf(which, trial)) + consultedTimes * sumBy(consulted, ({ tokens }) => tokens),
+      ),
     ),
     usd: isPriced ? range(usd) : null,
   };

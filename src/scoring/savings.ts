@@ -8,15 +8,17 @@ function baselineTokens({ source, record }: ScoredTrial): number {
   return record?.shown?.proxy?.unpacked ?? source.textTokens;
 }
 
-/** Null until the arm has packed a case. A second round counts in full. */
-export function predictedSavings(trials: readonly ScoredTrial[]): number | null {
+/** Null until the arm has packed a case. `textRatio` is the model's tokens for each of o200k. A second round counts in full. */
+export function predictedSavings(trials: readonly ScoredTrial[], textRatio: number): number | null {
   const requests = trials.flatMap((trial) => {
     const { record, exchanges } = trial;
-    const context = record?.shown?.tokens.total;
-    if (context === undefined) return [];
+    const tokens = record?.shown?.tokens;
+    if (tokens === undefined) return [];
+    const scaled = (total: number | undefined): number =>
+      total === undefined ? 0 : tokens.image + (total - tokens.image) * textRatio;
     return exchanges.map(({ rounds }) => ({
-      text: baselineTokens(trial),
-      own: context + (rounds[1]?.call.predictedInput ?? 0),
+      text: baselineTokens(trial) * textRatio,
+      own: scaled(tokens.total) + scaled(rounds[1]?.call.predictedInput),
     }));
   });
   const text = sumBy(requests, (request) => request.text);

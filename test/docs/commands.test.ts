@@ -3,9 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { afterAll, beforeAll, it } from 'vitest';
+import { PROMPT as CALIBRATION_PROMPT } from '../../src/calibrate/meter.js';
 import { ROOT, runCli, startNode } from '../support/cli.js';
 import { KEY } from '../support/loopback.js';
-import { perfectModel } from '../support/model.js';
+import { billedInput, perfectModel } from '../support/model.js';
 import { type Provider, startProvider } from '../support/provider.js';
 import { blocksOf, commandsOf, PAGES, textOf } from './pages.js';
 
@@ -23,12 +24,20 @@ const SAMPLES = {
 // Stands in for the reader's own program, which a test must not start.
 const PROGRAM = [process.execPath, '--print', '"UNREADABLE"', '--'];
 
+/** The manual's new model bills as Qwen does, and the blank images of a calibration hold nothing to read. */
+function answer(given) {
+  const call = given.model === 'my-new-model' ? { ...given, model: 'qwen3-vl' } : given;
+  return call.prompt === CALIBRATION_PROMPT
+    ? { text: 'OK', usage: { input: billedInput(call), output: 1 } }
+    : perfectModel(call);
+}
+
 const twoAtATime = pLimit(2);
 let provider: Provider;
 let scratch: string;
 
 beforeAll(async () => {
-  provider = await startProvider({ answer: perfectModel, apiKey: KEY, keepCalls: false });
+  provider = await startProvider({ answer, apiKey: KEY, keepCalls: false });
   scratch = mkdtempSync(join(tmpdir(), 'pxrecall-docs-'));
 });
 
@@ -73,7 +82,7 @@ function environmentFor(variables, folder) {
 
 /** Flags that make a live run quick. They come last, so they win. */
 function smaller(args) {
-  if (!args.includes('--live') || args[0] === 'recheck') return [];
+  if (!args.includes('--live') || ['recheck', 'calibrate'].includes(args[0])) return [];
   if (args[0] === 'certify') return ['--chars', '4000', '--arms', '5x8+reflow'];
   if (args.includes('ocr')) return ['--chars', '1200', '--trials', '1', '--arms', 'text,jetbrains-14+reflow'];
   const shards = args.includes('--shard') ? args[args.indexOf('--shard') + 1].split('/')[1] : '1';

@@ -16,6 +16,8 @@ export interface ProviderOptions {
   fault?(call: Call): Fault | SendFault | undefined;
   /** TypeSafe's probability for one question; 0.5 when absent. */
   score?(name: string, instructions: string, state: Json): number;
+  /** When set, the endpoints that count tokens exist. Their calls are not kept in `calls`. */
+  count?(call: Call): number;
   /** Sees every request first, and may rewrite its `url`. */
   onRequest?(request: IncomingMessage): void;
   /** When set, any other key gets a 401. */
@@ -38,6 +40,11 @@ const APIS: Record<string, Call['api']> = {
   '/v1/messages': 'messages',
   '/v1/chat/completions': 'chat',
   '/v1/systemone': 'typesafe',
+};
+
+const COUNTED: Record<string, Call['api']> = {
+  '/v1/responses/input_tokens': 'responses',
+  '/v1/messages/count_tokens': 'messages',
 };
 
 /** A server on a free loopback port. */
@@ -87,6 +94,19 @@ export async function startProvider(options: ProviderOptions): Promise<Provider>
   async function handle(request: IncomingMessage, bytes: Buffer, response: ServerResponse) {
     options.onRequest?.(request);
     const isAllowed = options.apiKey === undefined || request.headers.authorization === `Bearer ${options.apiKey}`;
+    const counted = COUNTED[request.url ?? ''];
+    if (counted && options.count && isAllowed) {
+      const body = JSON.parse(bytes.toString());
+      const call = {
+        api: counted,
+        index: -1,
+        model: body.model,
+        ...partsOf(counted, body),
+        body,
+        headers: request.headers,
+      };
+      return sendJson(response, { input_tokens: options.count(call) });
+    }
     const api = APIS[request.url ?? ''];
     if (api === undefined) {
       if (!isAllowed) return sendJson(response, errorBody('chat', 'authentication_error', 'Not accepted.'), 401);

@@ -1,5 +1,5 @@
 import { countTo } from '../../base/collections.js';
-import { baselineArm, isProxy, TEXT_ARM } from '../../core/protocol.js';
+import { baselineArm, TEXT_ARM } from '../../core/protocol.js';
 import type { Certification, LadderStep, Rate } from '../../core/summary.js';
 import { type Ledger, trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
@@ -19,6 +19,7 @@ import {
   trialsAhead,
   walkLadder,
 } from './ladder.js';
+import { ArmOrder, type Order } from './order.js';
 
 /** Where a search for a certificate stands. */
 export interface SearchState {
@@ -41,7 +42,8 @@ export class Certifier {
   readonly #finished = new Map<string, ScoredTrial>();
   readonly #failures = new WeakMap<ScoredTrial, number[]>();
   readonly #criteria: ProbeCriterion[];
-  readonly #plan: Pick<Certification, 'limits' | 'criteria' | 'ladder' | 'excluded'>;
+  readonly #plan: Pick<Certification, 'limits' | 'criteria'>;
+  readonly order: ArmOrder;
 
   /** Every arm has packed the control cases by now, which is where its predicted cost comes from. */
   constructor(
@@ -51,17 +53,10 @@ export class Certifier {
     const limits = { ...CERTIFY_LIMITS, ...ledger.manifest.protocol.certify };
     const [firstCase] = ledger.cases.values();
     this.#criteria = criteriaFor(firstCase?.probes ?? [], limits);
-    const { protocol } = ledger.manifest;
-    // A proxy that has not been started may save something, and comes last.
-    const ifUnknown = (arm: string): number => (isProxy(protocol, arm) ? Number.MIN_VALUE : 0);
-    const ranked = protocol.arms
-      .map((arm) => ({ arm, savings: predictedSavings(this.planningTrials(arm)) ?? ifUnknown(arm) }))
-      .sort((a, b) => b.savings - a.savings);
+    this.order = new ArmOrder(ledger, (arm) => this.planningTrials(arm));
     this.#plan = {
       limits,
       criteria: this.#criteria.map(({ name, shape, limit, probes }) => ({ name, shape, limit, probes })),
-      ladder: ranked.filter(({ savings }) => savings > 0).map(({ arm }) => arm),
-      excluded: ranked.filter(({ savings }) => savings <= 0).map(({ arm }) => arm),
     };
   }
 
@@ -82,25 +77,32 @@ export class Certifier {
   state(inRounds = false): SearchState {
     const { protocol } = this.ledger.manifest;
     const control = this.planningTrials(TEXT_ARM);
-    const halted = (obstacle: Certification['obstacle'], next: TrialKey[] = []): SearchState => ({
+    const halted = (
+      obstacle: Certification['obstacle'],
+      next: TrialKey[] = [],
+      order = this.order.predicted,
+    ): SearchState => ({
       verdict: obstacle === null ? 'none' : 'undecided',
-      certification: { ...this.#plan, steps: [], obstacle },
+      certification: { ...this.#plan, ...order, steps: [], obstacle },
       trials: control,
       next,
     });
     const isPlanned = protocol.arms.every((arm) => this.planningTrials(arm).some(({ record }) => record));
-    if (isPlanned && this.#plan.ladder.length === 0) return halted(null);
+    if (isPlanned && this.order.widest.ladder.length === 0) return halted(null);
     const owed = this.#owed(trialsOf(controlSlots()));
     if (owed.length > 0) return halted('unfinished', owed);
     if (runBilling(control, protocol).faults.length > 0) return halted('delivery');
     if (controlFails(control.flatMap(({ probes }) => probes))) return halted('controlFailed');
+    const order = this.order.settle();
+    if ('case' in order) return halted('unfinished', [order]);
+    if (order.ladder.length === 0) return halted(null, [], order);
 
     const rules = { ...this.#plan.limits, criteria: this.#criteria };
-    const { verdict, steps, need } = walkLadder(this.#plan.ladder, rules, this.#evidence(control));
+    const { verdict, steps, need } = walkLadder(order.ladder, rules, this.#evidence(control, order));
     const trials = [...control, ...steps.flatMap((step) => this.#scoreAll(ownTrials(step.arm, step.trials)))];
     const state = (obstacle: Certification['obstacle'], next: TrialKey[] = []): SearchState => ({
       verdict: obstacle === null ? verdict : 'undecided',
-      certification: { ...this.#plan, steps, obstacle },
+      certification: { ...this.#plan, ...order, steps, obstacle },
       trials,
       next,
     });
@@ -113,7 +115,7 @@ export class Certifier {
     return state(steps.some(({ outcome }) => outcome === 'notDelivered') ? 'delivery' : 'trialLimit');
   }
 
-  #evidence(control: readonly ScoredTrial[]): Evidence {
+  #evidence(control: readonly ScoredTrial[], { textRatio }: Order): Evidence {
     const { check } = runBilling(control, this.ledger.manifest.protocol);
     return {
       failures: (arm, number): number[] | undefined => {
@@ -133,7 +135,7 @@ export class Certifier {
         if (listBills(trials.slice(0, CONTROL_CASES)).length > 0 && this.#owed(this.#billTrials(arm)).length > 0) {
           return undefined;
         }
-        return (billedSavings(trials, 0) ?? predictedSavings(trials) ?? 0) > 0;
+        return (billedSavings(trials, 0) ?? predictedSavings(trials, textRatio) ?? 0) > 0;
       },
     };
   }

@@ -31,7 +31,12 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   const certified = verdict === 'certified' ? (search.steps.at(-1)?.arm ?? null) : null;
   const certification = { ...search, failures, targets: targetsFor(certified, protocol) };
   const { ladder, excluded, steps, obstacle } = certification;
-  const scope = { protocol, unit: 'case' as const, billing: runBilling(trials, protocol) };
+  const scope = {
+    protocol,
+    unit: 'case' as const,
+    billing: runBilling(trials, protocol),
+    textRatio: certification.textRatio,
+  };
 
   const arms = [TEXT_ARM, ...ladder, ...excluded].map((arm): ScoredArm => {
     const own = trials.filter((trial) => trial.arm === arm);
@@ -48,7 +53,7 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   const notes = live ? [] : partialDryRunNotes(samples, CONTROL_CASES * arms.length);
   return {
     unit: 'case',
-    estimate: live || notes.length > 0 ? null : estimateCertify(certification, (arm) => certifier.planningTrials(arm)),
+    estimate: live || notes.length > 0 ? null : estimateDryRun(certification, certifier),
     left:
       live && obstacle === 'unfinished' ? estimateCertify(certification, (arm) => certifier.planningTrials(arm)) : null,
     controlFailed: obstacle === 'controlFailed',
@@ -61,6 +66,19 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
     notes,
     trials,
     samples,
+  };
+}
+
+/** The control's bill can let more arms in, which the greatest cost has to allow for. */
+function estimateDryRun(plan: Certification, certifier: Certifier): Estimate {
+  const samplesOf = (arm: string): ScoredTrial[] => certifier.planningTrials(arm);
+  const widest = estimateCertify({ ...plan, ...certifier.order.widest }, samplesOf);
+  if (plan.ladder.length === 0) return widest;
+  const { calls, inputTokens, usd } = estimateCertify(plan, samplesOf);
+  return {
+    calls: { ...calls, greatest: widest.calls.greatest },
+    inputTokens: { ...inputTokens, greatest: widest.inputTokens.greatest },
+    usd: usd && widest.usd && { ...usd, greatest: widest.usd.greatest },
   };
 }
 

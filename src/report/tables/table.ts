@@ -77,7 +77,8 @@ export function countCell(rate: Rate | null | undefined): string {
   return rate ? `${rate.count}/${rate.total}` : NO_VALUE;
 }
 
-export function savingsCell({ savings, savingsBasis }: ArmSummary): string {
+export function savingsCell({ savings, savingsBasis, savingsRange }: ArmSummary): string {
+  if (savingsRange) return `${percent(savingsRange.low)} to ${percent(savingsRange.high)} predicted`;
   return savings === null ? 'unknown' : `${percent(savings)} ${savingsBasis}`;
 }
 

@@ -3,6 +3,7 @@ import type { Reply, Usage } from '../../core/client.js';
 import type { Cost, CostRange, Model } from '../../core/model.js';
 import type { Charge, Ledger } from '../../journal/ledger.js';
 import type { Bill, Call, HeldCall } from '../../journal/records.js';
+import { type InputTokens, scaleInput, textScale } from '../../models/text-tokens.js';
 import type { Setup } from '../setup.js';
 import { Budget, type CountedBill } from './budget.js';
 
@@ -31,23 +32,32 @@ export class CallCost {
   #greatestStatedUsd = 0;
 
   constructor(private readonly pricing: Pricing) {
-    this.#inputMargin = INPUT_MARGIN[pricing.tokenizer];
+    const { transcript, prompt } = textScale(pricing);
+    this.#inputMargin = Math.max(INPUT_MARGIN[pricing.tokenizer], INPUT_MARGIN.o200k * Math.max(transcript, prompt));
     this.#greatestOutput = pricing.maxOutputTokens;
   }
 
   /** At uncached rates; null when the price is unknown. */
-  estimate(input: number, answers: number): CostRange | null {
+  estimate(input: InputTokens, answers: number): CostRange | null {
     const { maxOutputTokens } = this.pricing;
     const bare = answers * TOKENS_PER_ANSWER;
-    const [least, typical, greatest] = [bare, bare + USUAL_THOUGHT_TOKENS, maxOutputTokens].map((output) =>
-      this.#usd({ input, output: Math.min(output, maxOutputTokens) }),
-    );
+    const usd = (which: keyof CostRange, output: number): number | undefined =>
+      this.#usd({
+        input: Math.round(scaleInput(input, textScale(this.pricing, which))),
+        output: Math.min(output, maxOutputTokens),
+      });
+    const [least, typical, greatest] = [
+      usd('least', bare),
+      usd('typical', bare + USUAL_THOUGHT_TOKENS),
+      usd('greatest', maxOutputTokens),
+    ];
     return least === undefined || typical === undefined || greatest === undefined ? null : { least, typical, greatest };
   }
 
   /** Zero while the price is unknown and the provider has stated no charge. */
   worstCase({ predictedInput, heldUsd = 0 }: Pick<HeldCall, 'predictedInput' | 'heldUsd'>): number {
-    const input = Math.ceil(predictedInput * this.#inputMargin) + FIXED_INPUT_MARGIN;
+    const input =
+      Math.ceil(predictedInput * this.#inputMargin) + FIXED_INPUT_MARGIN + textScale(this.pricing).perRequest;
     return Math.max(this.#priceFactor * this.#dearest(input, this.#greatestOutput), this.#greatestStatedUsd, heldUsd);
   }
 
@@ -79,7 +89,7 @@ export class CallCost {
   /** A whole answer most likely cost what its usage says, or without one what such a call typically does. */
   count(call: Call, reply: Reply | undefined, { cost, unbilledUsd = 0 }: Bill): CountedBill {
     if (reply?.status !== 'answered' || unbilledUsd === 0) return { cost, unbilledUsd };
-    const likelyUsd = cost ? 0 : (this.estimate(call.predictedInput, 1)?.typical ?? unbilledUsd);
+    const likelyUsd = cost ? 0 : (this.estimate({ total: call.predictedInput }, 1)?.typical ?? unbilledUsd);
     return { cost, unbilledUsd, unlikelyUsd: Math.max(0, unbilledUsd - likelyUsd) };
   }
 

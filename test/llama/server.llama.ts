@@ -39,7 +39,6 @@ it("the manual's commands take an unknown model to a sweep whose bill the descri
   expect(summary).toMatchObject({ status: 'complete', model: 'my-new-model' });
   expect(summary.arms.length).toBeGreaterThan(2);
   for (const { arm, input, savings, savingsBasis, predictedSavings, delivery } of summary.arms) {
-    console.log(arm, input, savings, predictedSavings);
     expect(Math.abs(input.predicted / input.billed - 1), arm).toBeLessThan(0.03);
     expect(Math.abs(predictedSavings - savings), arm).toBeLessThan(0.03);
     expect([savingsBasis, delivery, savings > 0], arm).toEqual(['billed', [], arm !== 'text']);

@@ -10,7 +10,8 @@ import { CalibrationError, type Meter, PROMPT } from './meter.js';
 
 /** Small enough for a server with a context of 4,096 tokens, which would otherwise cut it. */
 export const CASE_CHARS = 8000;
-const CASES = 3;
+// Under a tokenizer of bytes, the ratio of one case is about 6% from the mean, and that of twelve under 2%.
+const CASES = 12;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
 // No vocabulary packs random letters this well, while a server that only estimates takes 3 or 4 characters for a token.
 const MOST_RANDOM_CHARS_PER_TOKEN = 2.8;

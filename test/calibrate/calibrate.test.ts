@@ -14,8 +14,8 @@ describe('calibrate', () => {
     const { status, model, plan } = await calibrate({ model: 'never-seen', price });
 
     expect([status, model, provider.calls]).toEqual(['planned', null, []]);
-    expect(plan.requests).toEqual({ least: 37, greatest: 49 });
-    expect(plan.usd.typical).toBeCloseTo((5 * plan.inputTokens + 25 * 37 * 16) / 1e6);
+    expect(plan.requests).toEqual({ least: 46, greatest: 58 });
+    expect(plan.usd.typical).toBeCloseTo((5 * plan.inputTokens + 25 * 46 * 16) / 1e6);
   });
 
   it("writes a protocol without secrets, which predicts a sweep's bill", async () => {

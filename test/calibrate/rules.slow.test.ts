@@ -20,7 +20,7 @@ it.each([
   expect(model.page).toEqual(largestPage(rule));
   expect(model.textTokens).toEqual({ transcript: 1.4, prompt: 1.4, perRequest: 40 });
   expect(measurement.findings.error).toBe(0);
-  expect(measurement.requests).toBeLessThanOrEqual(49);
+  expect(measurement.requests).toBeLessThanOrEqual(58);
 });
 
 it("keeps a relative's xai rule, with what each image costs on top", async () => {

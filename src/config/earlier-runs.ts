@@ -80,7 +80,9 @@ export function assertNoneUnfinished(
       hashJson([kept?.transcript]) === hashJson([logPaths(given)]) ||
       matchesSome((facts, log) => earlierState(log.read(), facts));
     const ledger = isSameLog || (isFormat1(manifest) && matchesSome(mayBeReadAnotherWay)) ? readRun(folder) : undefined;
-    if (!ledger?.holdsPaidWork || METHODS[manifest.protocol.command].judge([ledger], undefined).isComplete) continue;
+    // The models before this one may have used up the limit that they share, and would be paid for again.
+    const isPaidFor = ledger?.holdsPaidWork || (given.models && ledger?.stoppedAtLimit);
+    if (!ledger || !isPaidFor || METHODS[manifest.protocol.command].judge([ledger], undefined).isComplete) continue;
     const cause = isSameLog
       ? `The log has changed since the unfinished run in ${folder} began`
       : `The unfinished run in ${folder} may be of this log, which an earlier release read or masked in another way`;

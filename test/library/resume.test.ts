@@ -15,6 +15,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { textArm } from '../../src/arms/controls.js';
 import { prepare } from '../../src/config/setup.js';
 import { certify, resume, sweep } from '../../src/index.js';
+import { measure } from '../../src/library/measure.js';
 import { profile } from '../../src/library/report.js';
 import { TASKS } from '../../src/tasks/tasks.js';
 import { readLines, runCli, scratch } from '../support/cli.js';
@@ -170,6 +171,19 @@ describe('the same command on a log that has changed', () => {
     expect(provider.calls.length).toBe(before);
     await resume(folder, { live: true });
     expect((await sweep(given)).folder).not.toBe(folder);
+  });
+
+  it('stops when one model is done and left no room under the limit for the next', async () => {
+    const { live, provider, cwd } = await loopback();
+    const [log, protocol] = [join(cwd, 'session.jsonl'), join(cwd, 'protocol.json')];
+    writeFileSync(log, Array.from({ length: 30 }, (_, index) => line(index)).join(''));
+    const dear = { id: 'gpt-5.5', price: { input: 1, output: 1000 } };
+    writeFileSync(protocol, JSON.stringify({ models: ['grok-4.5', dear] }));
+    const given = { ...live, ...SMALL, arms: ['text'], trials: 1, transcript: log, protocol, maxCost: 1 };
+    await measure('sweep', given, () => {});
+    appendFileSync(log, line(30));
+    await expect(measure('sweep', given, () => {})).rejects.toThrow('The log has changed since the unfinished run');
+    expect(provider.calls).toHaveLength(1);
   });
 
   it('stops too when the earlier run is of format 1, and its log is now masked in another way', async () => {

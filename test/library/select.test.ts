@@ -67,6 +67,15 @@ describe('a gate', () => {
     expect((await run()).arms[0].gate).toBe(gate);
   });
 
+  it('names no source in its reports without excerpts', async () => {
+    const critical = [{ expected: 'metrics', chosen: 'event_log' }];
+    const { run, out } = await selection(4, () => CONFUSED, { critical });
+    expect((await run({ excerpts: false })).arms[0].gate).toBe('STOP');
+    for (const name of ['report.md', 'report.html']) {
+      expect(readFileSync(join(out, name), 'utf8').match(/.{0,60}event\\?_log/g)).toBeNull();
+    }
+  });
+
   it('shows only where one is declared', async () => {
     const { run } = await selection(3, () => RIGHT, { gate: {} });
     expect((await run()).arms[0].gate).toBeNull();

@@ -18,6 +18,7 @@ const RawUsage = z.object({
   prompt_tokens: count,
   output_tokens: count,
   completion_tokens: count,
+  reasoning_tokens: count,
   total_tokens: count,
   input_tokens_details: inputDetails,
   prompt_tokens_details: inputDetails,
@@ -44,7 +45,8 @@ export function openaiUsage(body: unknown): Usage | undefined {
     const input = stated.input_tokens || stated.prompt_tokens;
     const output = stated.output_tokens || stated.completion_tokens;
     const cache = stated.input_tokens_details ?? stated.prompt_tokens_details;
-    const reasoning = (stated.output_tokens_details ?? stated.completion_tokens_details)?.reasoning_tokens ?? 0;
+    const details = stated.output_tokens_details ?? stated.completion_tokens_details;
+    const reasoning = details?.reasoning_tokens || stated.reasoning_tokens;
     // Gemini and xAI leave reasoning out of the completion, and bill it all the same.
     const unlisted = Math.max(0, stated.total_tokens - input - output);
     return {

@@ -86,3 +86,8 @@ test('a refusal by a filter that read the output is not free', async () => {
   const reply = await replyTo('messages', { error: { message: 'Output blocked by content filtering policy' } }, 400);
   expect([reply.status, reply.unbilled]).toEqual(['refused', undefined]);
 });
+
+test('reasoning that is stated beside the completion is part of the output', async () => {
+  const reply = await replyTo('responses', { output: [], usage: { ...usage, reasoning_tokens: 500 } });
+  expect(reply.usage).toMatchObject({ output: 540, reasoning: 500 });
+});

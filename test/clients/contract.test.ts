@@ -30,6 +30,7 @@ const EXPECTED: Record<Exclude<Fault, 'filtered'>, [kind: FailureKind, reason: R
   rateLimitRetryAfterMs: ['rateLimit', /429/, 20],
   serverError: ['transient', /500: Internal server error/],
   overloaded: ['transient', /529/],
+  gatewayTimeout: ['transient', /504 Gateway Time-out/],
   badGateway: ['transient', /502 Bad Gateway/],
   html200: ['transient', /HTML/],
   error200: ['transient', /upstream model failed/],

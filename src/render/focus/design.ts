@@ -25,9 +25,9 @@ const BODY: TextStyle = { family: 'inter', weight: 400, size: 6.9, stretch: 1, t
 export const STYLES = {
   body: BODY,
   /** The first sight of a many-word identifier, a path or a file name, where `lock` must not pass for `look`. */
-  name: { ...BODY, weight: 500, size: 7.4, stretch: 1.35, tracking: 0.4 },
+  name: { ...BODY, size: 8.2, stretch: 1.35, tracking: 0.5, baseline: 6 },
   /** The digits of a number too short to be enlarged. */
-  digit: { ...BODY, weight: 500, size: 7.5, stretch: 1.35, tracking: 0.3, baseline: 6 },
+  digit: { ...BODY, size: 8.3, stretch: 1.4, tracking: 0.6, baseline: 6.25 },
   /** A line's number in a listing, when it is one more than the last. */
   lineNumber: BODY,
   punctuation: { ...BODY, weight: 600 },

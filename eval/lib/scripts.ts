@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { seededRandom } from '../../src/base/random.js';
-import { DEFAULTS } from '../../src/config/defaults.js';
-import { readOptions } from '../../src/config/read-options.js';
+import { DEFAULTS } from '../../src/config/options/defaults.js';
+import { readOptions } from '../../src/config/options/read.js';
 import { prepare } from '../../src/config/setup.js';
 import type { Options } from '../../src/core/options.js';
 import type { Analysis } from '../../src/core/summary.js';

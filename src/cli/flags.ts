@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
-import { DEFAULTS } from '../config/defaults.js';
+import { DEFAULTS } from '../config/options/defaults.js';
 import type { Options } from '../core/options.js';
 import { FLAGS, flagName, PROTOCOL_KEYS } from '../core/options.js';
 import { REQUIREMENTS } from './exit-codes.js';

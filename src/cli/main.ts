@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
-import { packageVersion } from '../config/defaults.js';
+import { packageVersion } from '../config/options/defaults.js';
 import { METHODS } from '../methods/methods.js';
 import { addCalibrateCommand } from './calibrate-command.js';
 import { addCostCommand } from './cost-command.js';

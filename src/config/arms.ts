@@ -17,7 +17,7 @@ import { isControl } from '../core/protocol.js';
 import type { Transcript } from '../core/transcript.js';
 import { billImage, shrinks } from '../models/images.js';
 import { createFontLibrary, type FontLibrary } from '../render/fonts/fonts.js';
-import { DEFAULTS } from './defaults.js';
+import { DEFAULTS } from './options/defaults.js';
 import type { ChosenProxy } from './proxies.js';
 
 type ArmOptions = Pick<

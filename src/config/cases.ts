@@ -13,8 +13,8 @@ import { loadSelectTask } from '../tasks/from-file/select.js';
 import { TASKS } from '../tasks/tasks.js';
 import { syntheticTranscript } from '../transcripts/synthetic/session.js';
 import { sampleWindow } from '../transcripts/window.js';
-import { DEFAULTS } from './defaults.js';
 import type { SourceLog } from './logs.js';
+import { DEFAULTS } from './options/defaults.js';
 
 type ChosenTask = Task & { critical?: CriticalConfusion[] };
 

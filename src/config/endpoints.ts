@@ -15,8 +15,8 @@ import { costOf } from '../models/prices.js';
 import type { Endpoint, Setup } from '../run/setup.js';
 import type { Pricing } from '../run/spend/call-cost.js';
 import { listCredentials } from '../transcripts/mask/mask.js';
-import { DEFAULTS } from './defaults.js';
 import { connectionFor, findHost, TYPESAFE_URL, typesafeConnection } from './environment.js';
+import { DEFAULTS } from './options/defaults.js';
 
 /** A model, and what the user said of it. */
 export interface ChosenModel {

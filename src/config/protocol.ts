@@ -6,8 +6,8 @@ import { ALWAYS_WRITTEN, type MeasuredModel, type Protocol } from '../core/proto
 import type { Plan } from '../methods/methods.js';
 import type { CaseSource } from '../run/setup.js';
 import type { ArmSet } from './arms.js';
-import { DEFAULTS } from './defaults.js';
 import { type ChosenModel, clientNameOf, type Endpoints } from './endpoints.js';
+import { DEFAULTS } from './options/defaults.js';
 import { hashOwnParts, hashProgram, hashProgramByNames } from './own-parts.js';
 import { promptHash } from './prompt-hash.js';
 

@@ -14,8 +14,8 @@ import { type ReplayModel, Tally } from '../replay/tally.js';
 import { runReplay } from '../replay/totals.js';
 import type { CaseSource } from '../run/setup.js';
 import { type ArmSet, armSetFor, fontLibraryFor } from './arms.js';
-import { DEFAULTS } from './defaults.js';
 import { chooseModel } from './endpoints.js';
+import { DEFAULTS } from './options/defaults.js';
 
 const REPLAYED_ARMS = ['5x8+reflow', 'focus-7', '9x12+reflow', 'prune'];
 const UNNAMED_MODEL = 'an unnamed model';

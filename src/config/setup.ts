@@ -16,16 +16,16 @@ import { fontVersions } from '../render/fonts/fonts.js';
 import type { CaseSource, Setup } from '../run/setup.js';
 import { armSetFor } from './arms.js';
 import { loadCaseSource } from './cases.js';
-import { DEFAULTS, packageVersion } from './defaults.js';
 import { describeDestination, hostOverride } from './destination.js';
-import { assertNoneUnfinished, findEarlierRuns, holdsSetup, isFormat1, RUNS_FOLDER } from './earlier-runs.js';
+import { inputsToKeep } from './earlier/kept-inputs.js';
+import { assertNoneUnfinished, findEarlierRuns, holdsSetup, isFormat1, RUNS_FOLDER } from './earlier/runs.js';
 import { chooseModel, type Endpoints, endpointsFor } from './endpoints.js';
-import { inputsToKeep } from './kept-inputs.js';
 import type { SourceLog } from './logs.js';
 import { loadLogs } from './logs.js';
+import { DEFAULTS, packageVersion } from './options/defaults.js';
+import { parseShard } from './options/read.js';
 import { resolveProtocol } from './protocol.js';
 import { chooseProxies } from './proxies.js';
-import { parseShard } from './read-options.js';
 import { replayRun } from './replay.js';
 
 function folderName({ model, client }: Protocol, hash: string, shard: Shard | undefined): string {

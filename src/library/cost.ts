@@ -4,7 +4,7 @@ import { InputError } from '../base/errors.js';
 import { printablePath } from '../base/files.js';
 import { writeAtomically } from '../base/write.js';
 import { findLogs, type LogFile, parseSince } from '../config/log-files.js';
-import { readOptions } from '../config/read-options.js';
+import { readOptions } from '../config/options/read.js';
 import { openTally } from '../config/replay.js';
 import type { CostFigures, CostSummary } from '../core/cost.js';
 import type { Emit } from '../core/events.js';

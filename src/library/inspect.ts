@@ -1,5 +1,5 @@
 import { fontLibraryFor } from '../config/arms.js';
-import { readOptions } from '../config/read-options.js';
+import { readOptions } from '../config/options/read.js';
 import type { Options } from '../core/options.js';
 import { transcriptText } from '../core/transcript.js';
 import { describeFonts, type FontReport } from '../render/fonts/coverage.js';

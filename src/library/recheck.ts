@@ -1,7 +1,7 @@
 import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
-import { readOptions } from '../config/read-options.js';
-import { type Certificate, prepareRecheck } from '../config/recheck.js';
+import { type Certificate, prepareRecheck } from '../config/earlier/recheck.js';
+import { readOptions } from '../config/options/read.js';
 import type { Analysis, RecheckSummary } from '../core/summary.js';
 import { Ledger } from '../journal/ledger.js';
 import { holdsRun, readRun } from '../journal/read.js';

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { parseBuiltIn } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
-import { isFormat1 } from '../config/earlier-runs.js';
-import { keptOptions } from '../config/kept-inputs.js';
+import { keptOptions } from '../config/earlier/kept-inputs.js';
+import { isFormat1 } from '../config/earlier/runs.js';
 import type { Protocol } from '../core/protocol.js';
 import { isProxy } from '../core/protocol.js';
 import { decidingRecheck } from '../core/recheck.js';

@@ -1,5 +1,5 @@
-import { readOptions } from '../config/read-options.js';
-import { prepareResume } from '../config/resume.js';
+import { prepareResume } from '../config/earlier/resume.js';
+import { readOptions } from '../config/options/read.js';
 import type { ProtocolSummary, RecheckSummary } from '../core/summary.js';
 import { readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';

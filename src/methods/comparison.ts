@@ -1,7 +1,8 @@
 import { groupBy } from '../base/collections.js';
 import { counted, percent } from '../base/display.js';
+import type { ArmSummary, Rate } from '../core/arm-summary.js';
 import { isControl } from '../core/protocol.js';
-import type { ArmSummary, Conclusion, Rate, Summary } from '../core/summary.js';
+import type { Conclusion, Summary } from '../core/summary.js';
 import { rateCell } from '../report/tables/table.js';
 import { readerWithSnapshot } from '../report/wording.js';
 

@@ -1,5 +1,6 @@
 import { counted, dollars, duration, percent, someOf, whole } from '../base/display.js';
-import type { ArmSummary, Conclusion, CostLimit } from '../core/summary.js';
+import type { ArmSummary } from '../core/arm-summary.js';
+import type { Conclusion, CostLimit } from '../core/summary.js';
 import { replaySentence } from '../report/cost/run.js';
 import { guaranteedRange, likelyRange } from '../report/tables/table.js';
 import { fullHeadline } from '../report/wording.js';

@@ -1,8 +1,9 @@
+import type { ScoredArm } from '../core/arm-summary.js';
 import type { Model } from '../core/model.js';
 import type { Note } from '../core/notes.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Conclusion, ProtocolSummary, ScoredArm, Summary } from '../core/summary.js';
+import type { Conclusion, ProtocolSummary, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import type { Runner } from '../run/execute.js';
 import type { CaseSource } from '../run/setup.js';

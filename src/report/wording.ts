@@ -1,8 +1,9 @@
 import { counted, dollars, duration, exactPercent, percent, whole } from '../base/display.js';
 import { clipped } from '../base/text.js';
+import type { ArmSummary, ScoredArm } from '../core/arm-summary.js';
 import type { Note, NoteFacts, Reason, ReasonFacts } from '../core/notes.js';
 import { TEXT_ARM } from '../core/protocol.js';
-import type { ArmSummary, Conclusion, ScoredArm, Summary } from '../core/summary.js';
+import type { Conclusion, Summary } from '../core/summary.js';
 import { outcome } from './cost/savings.js';
 
 type Wording<Facts> = { [Code in keyof Facts]: (facts: Facts[Code]) => string };

@@ -1,8 +1,9 @@
 import { groupBy } from '../base/collections.js';
 import { shareOf } from '../base/numbers.js';
+import type { ScoredArm } from '../core/arm-summary.js';
 import type { Reason } from '../core/notes.js';
 import type { Gate, GateLimits } from '../core/options.js';
-import type { ProbeResult, ScoredArm } from '../core/summary.js';
+import type { ProbeResult } from '../core/summary.js';
 import { probeGroup } from '../core/task.js';
 
 const MISSES = ['wrong', 'abstained', 'refused', 'truncated', 'unparsed'] as const;

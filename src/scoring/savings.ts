@@ -1,6 +1,6 @@
 import { meanBy, sum, sumBy } from '../base/numbers.js';
+import type { ArmSummary } from '../core/arm-summary.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
-import type { ArmSummary } from '../core/summary.js';
 import { billedUsage, pairedExchanges, type ScoredExchange, type ScoredTrial } from './scored-trials.js';
 
 /** The predicted tokens that an arm's saving is a share of: the case as text, or a proxy's conversation unpacked. */

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { armPrompts, parseArmName } from '../../src/arms/names.js';
-import { readOptions } from '../../src/config/read-options.js';
+import { readOptions } from '../../src/config/options/read.js';
 import { prepare } from '../../src/config/setup.js';
 import { MEASURED_KEYS } from '../../src/core/options.js';
 import { PROMPTS } from '../../src/core/prompts.js';

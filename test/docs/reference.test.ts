@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { readProtocolFile } from '../../src/config/read-options.js';
+import { readProtocolFile } from '../../src/config/options/read.js';
 import { protocolSchema } from '../../src/core/options.js';
 import { TERMS } from '../../src/report/terms.js';
 import { loadSelectTask } from '../../src/tasks/from-file/select.js';

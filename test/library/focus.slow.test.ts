@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readOptions } from '../../src/config/read-options.js';
+import { readOptions } from '../../src/config/options/read.js';
 import { prepare } from '../../src/config/setup.js';
 import { certify, renderPages, sweep } from '../../src/index.js';
 import { scratch } from '../support/cli.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseArmName } from '../../src/arms/names.js';
-import { readOptions } from '../../src/config/read-options.js';
+import { readOptions } from '../../src/config/options/read.js';
 import { prepare } from '../../src/config/setup.js';
 import { certify, resume } from '../../src/index.js';
 import { profile } from '../../src/library/report.js';

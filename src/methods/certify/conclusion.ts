@@ -1,6 +1,7 @@
 import { counted, exactPercent, percent, whole } from '../../base/display.js';
+import type { ArmSummary } from '../../core/arm-summary.js';
 import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary, Certification, Conclusion } from '../../core/summary.js';
+import type { Certification, Conclusion } from '../../core/summary.js';
 import { TARGETS } from '../../targets/targets.js';
 import { content, controlFailed, notDelivered, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';

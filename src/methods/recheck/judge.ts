@@ -1,8 +1,9 @@
 import { countTo } from '../../base/collections.js';
+import type { ScoredArm } from '../../core/arm-summary.js';
 import type { CostRange } from '../../core/model.js';
 import type { Note } from '../../core/notes.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Estimate, ScoredArm } from '../../core/summary.js';
+import type { Estimate } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';

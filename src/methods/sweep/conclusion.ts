@@ -1,6 +1,7 @@
 import { counted, percent } from '../../base/display.js';
+import type { ArmSummary } from '../../core/arm-summary.js';
 import { isControl, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary, Conclusion } from '../../core/summary.js';
+import type { Conclusion } from '../../core/summary.js';
 import { controlFailed, notDelivered, recalls, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
 import { anotherRun, type NextStep } from '../next-step.js';

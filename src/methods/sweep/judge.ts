@@ -1,9 +1,9 @@
 import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
 import { localClient } from '../../clients/clients.js';
+import type { ScoredArm } from '../../core/arm-summary.js';
 import type { Note } from '../../core/notes.js';
 import { isControl, isProxy, type Shard, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
-import type { ScoredArm } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '../../journal/records.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';

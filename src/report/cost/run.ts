@@ -1,6 +1,7 @@
 import { counted, dollars } from '../../base/display.js';
+import type { ArmSummary } from '../../core/arm-summary.js';
 import { savingRange } from '../../core/cost.js';
-import type { ArmSummary, Summary } from '../../core/summary.js';
+import type { Summary } from '../../core/summary.js';
 import { buildTable, type Table } from '../tables/table.js';
 import { outcome, POLICIES_EXPLAINED, policyColumns, shares, signedShares } from './savings.js';
 

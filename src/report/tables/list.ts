@@ -1,4 +1,5 @@
-import type { Analysis, Split } from '../../core/summary.js';
+import type { Split } from '../../core/arm-summary.js';
+import type { Analysis } from '../../core/summary.js';
 import { replayTable } from '../cost/run.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
 import { rechecksTable, recheckTable } from './rechecks.js';

@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/collections.js';
 import { dollars, duration, exactPercent, percent, whole } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
-import type { ArmSummary, Split, Summary } from '../../core/summary.js';
+import type { ArmSummary, Split } from '../../core/arm-summary.js';
+import type { Summary } from '../../core/summary.js';
 import { OUTCOMES } from '../../core/task.js';
 import { replayedCell } from '../cost/run.js';
 import {

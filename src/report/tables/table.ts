@@ -1,5 +1,6 @@
 import { percent } from '../../base/display.js';
-import type { ArmSummary, Rate, Summary, Tone } from '../../core/summary.js';
+import type { ArmSummary, Rate } from '../../core/arm-summary.js';
+import type { Summary, Tone } from '../../core/summary.js';
 
 /** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */
 export interface Result {

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { definedFields } from '../base/collections.js';
-import { parseData, readDataFile } from '../base/data-file.js';
-import { InputError } from '../base/errors.js';
-import { cleanText, plainText } from '../base/text.js';
-import type { Options, ProtocolFile } from '../core/options.js';
-import type { Shard } from '../core/protocol.js';
-import { locateProxies } from './proxies.js';
+import { definedFields } from '../../base/collections.js';
+import { parseData, readDataFile } from '../../base/data-file.js';
+import { InputError } from '../../base/errors.js';
+import { cleanText, plainText } from '../../base/text.js';
+import type { Options, ProtocolFile } from '../../core/options.js';
+import type { Shard } from '../../core/protocol.js';
+import { locateProxies } from '../proxies.js';
 import { validateFields } from './validate.js';
 
 export function parseShard(shard: string): Shard {

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { PXPIPE_PAGE_CHARS } from '../core/protocol.js';
+import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
 
 export const DEFAULTS = {
   model: 'grok-4.5',

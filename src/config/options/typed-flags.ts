@@ -1,7 +1,7 @@
-import { definedFields } from '../base/collections.js';
-import { withoutPathTokens } from '../base/url.js';
-import { FLAGS, flagName, type Options, PROTOCOL_KEYS } from '../core/options.js';
-import { maskCredentials } from '../transcripts/mask/mask.js';
+import { definedFields } from '../../base/collections.js';
+import { withoutPathTokens } from '../../base/url.js';
+import { FLAGS, flagName, type Options, PROTOCOL_KEYS } from '../../core/options.js';
+import { maskCredentials } from '../../transcripts/mask/mask.js';
 
 function maskUrl(url: string): string {
   return maskCredentials(withoutPathTokens(url)).text;

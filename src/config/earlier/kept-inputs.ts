@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
-import { sha256 } from '../base/hash.js';
-import { isObject } from '../base/json.js';
-import type { Options } from '../core/options.js';
-import { type Inputs, inputPath, readKeptOptions } from '../journal/inputs.js';
-import { maskCredentials } from '../transcripts/mask/mask.js';
-import type { Endpoints } from './endpoints.js';
-import { logPaths, type SourceLog } from './logs.js';
-import { mapFiles, readOptions } from './read-options.js';
+import { sha256 } from '../../base/hash.js';
+import { isObject } from '../../base/json.js';
+import type { Options } from '../../core/options.js';
+import { type Inputs, inputPath, readKeptOptions } from '../../journal/inputs.js';
+import { maskCredentials } from '../../transcripts/mask/mask.js';
+import type { Endpoints } from '../endpoints.js';
+import { logPaths, type SourceLog } from '../logs.js';
+import { mapFiles, readOptions } from '../options/read.js';
 
 /** Stands for a setting that may hold a credential, and so has to be given again. */
 export const WITHHELD = '(withheld)';

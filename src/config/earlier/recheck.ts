@@ -1,16 +1,16 @@
 import { randomInt } from 'node:crypto';
-import { definedFields } from '../base/collections.js';
-import { InputError } from '../base/errors.js';
-import { hashJson } from '../base/hash.js';
-import { type Options, TRANSPORT_KEYS } from '../core/options.js';
-import type { Protocol } from '../core/protocol.js';
-import { type Inputs, writeLogs } from '../journal/inputs.js';
-import type { Ledger } from '../journal/ledger.js';
-import { holdsRun, readManifest } from '../journal/read.js';
-import { judgeCertify } from '../methods/certify/judge.js';
-import { servingFacts } from '../methods/recheck/changes.js';
-import { recheckNumber } from '../methods/recheck/history.js';
-import type { Setup } from '../run/setup.js';
+import { definedFields } from '../../base/collections.js';
+import { InputError } from '../../base/errors.js';
+import { hashJson } from '../../base/hash.js';
+import { type Options, TRANSPORT_KEYS } from '../../core/options.js';
+import type { Protocol } from '../../core/protocol.js';
+import { type Inputs, writeLogs } from '../../journal/inputs.js';
+import type { Ledger } from '../../journal/ledger.js';
+import { holdsRun, readManifest } from '../../journal/read.js';
+import { judgeCertify } from '../../methods/certify/judge.js';
+import { servingFacts } from '../../methods/recheck/changes.js';
+import { recheckNumber } from '../../methods/recheck/history.js';
+import type { Setup } from '../../run/setup.js';
 import { keptOptions } from './kept-inputs.js';
 import { prepareResume } from './resume.js';
 

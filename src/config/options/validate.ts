@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { InputError, suggestion } from '../base/errors.js';
-import { type ProtocolFile, protocolSchema } from '../core/options.js';
+import { InputError, suggestion } from '../../base/errors.js';
+import { type ProtocolFile, protocolSchema } from '../../core/options.js';
 
 type Issue = z.core.$ZodIssue;
 

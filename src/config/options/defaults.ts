@@ -18,6 +18,6 @@ export const DEFAULTS = {
 } as const;
 
 export function packageVersion(): string {
-  const { version }: { version: string } = createRequire(import.meta.url)('../../package.json');
+  const { version }: { version: string } = createRequire(import.meta.url)('../../../package.json');
   return version;
 }

@@ -14,6 +14,10 @@ export function list(text: string): string[] {
   return text.split(/[\s,]+/).filter(Boolean);
 }
 
+export function repeated(text: string, earlier: unknown = []): unknown[] {
+  return [earlier, text].flat();
+}
+
 export function jsonOption(): Option {
   return new Option('--json', 'print one JSON document on standard output');
 }
@@ -24,11 +28,15 @@ const PARSERS: Record<string, (text: string, earlier: unknown) => unknown> = {
   '<usd>': number,
   '<n|all>': (text) => (text === 'all' ? text : number(text)),
   '<a,b>': list,
-  '<file>': (file, earlier = []) => [earlier, file].flat(),
+  '<file>': repeated,
 };
 
 /** The flags for protocol keys. Defaults are only shown, so that a flag left out does not override a file. */
-export function addKeyFlags(command: Command, keys: readonly (keyof Options)[], defaults: Options = {}): Command {
+export function addKeyFlags(
+  command: Command,
+  keys: readonly (keyof Options)[],
+  defaults: Partial<Record<keyof Options, unknown>> = {},
+): Command {
   const shown: Record<string, unknown> = { ...DEFAULTS, ...defaults };
   for (const [key, schema] of Object.entries(PROTOCOL_KEYS)) {
     const argument = FLAGS.get(schema)?.argument;

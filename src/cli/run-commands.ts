@@ -14,7 +14,7 @@ import { jsonReport, textReport, toShow } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { leftLines } from '../report/wording.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
-import { addKeyFlags, excerptsOption, jsonOption, number, requireOption, withExamples } from './flags.js';
+import { addKeyFlags, excerptsOption, jsonOption, number, repeated, requireOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
 import { supervise } from './supervise.js';
 
@@ -89,10 +89,11 @@ function addMethod(root: Command, name: ProtocolCommand, program: readonly strin
 
 /** The flags of a command that starts from a run folder. */
 function addFolderFlags(command: Command): Command {
-  return addKeyFlags(command, [...TRANSPORT_KEYS.filter((key) => key !== 'out'), 'transcript']).option(
-    '--protocol <file>',
-    'a protocol file, for settings that the folder does not keep, such as headers',
-  );
+  const keys = TRANSPORT_KEYS.filter((key) => key !== 'out');
+  const kept = "the run's own";
+  return addKeyFlags(command, keys, { concurrency: kept, timeout: kept, maxCost: kept })
+    .option('--transcript <file>', "the run's log, if the folder has no copy", repeated)
+    .option('--protocol <file>', 'a protocol file, for settings that the folder does not keep, such as headers');
 }
 
 /** What a command that starts from a folder would do with `--live`. */

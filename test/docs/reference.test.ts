@@ -1,7 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { Command } from 'commander';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
+import { addCalibrateCommand } from '../../src/cli/calibrate-command.js';
+import { addCostCommand } from '../../src/cli/cost-command.js';
+import { addRunCommands } from '../../src/cli/run-commands.js';
+import { addToolCommands } from '../../src/cli/tool-commands.js';
 import { readProtocolFile } from '../../src/config/options/read.js';
 import { protocolSchema } from '../../src/core/options.js';
 import { TERMS } from '../../src/report/terms.js';
@@ -42,6 +47,24 @@ it.each(PAGES.filter((page) => blocksOf(page, 'yaml').length > 0))('the protocol
 it('every protocol key has a row in docs/commands.md', () => {
   const keys = Object.keys(protocolSchema.shape).filter((key) => key !== '$schema');
   expect(keys.filter((key) => !textOf('docs/commands.md').includes(`\n| \`${key}\` |`))).toEqual([]);
+});
+
+function allCommands() {
+  const root = new Command();
+  for (const add of [addRunCommands, addCostCommand, addCalibrateCommand, addToolCommands]) add(root, []);
+  return root.commands;
+}
+
+it('every command and flag is in a table of docs/commands.md', () => {
+  const rows = textOf('docs/commands.md').match(/^\|.*/gm).join('\n');
+  const words = allCommands().flatMap((command) => [command.name(), ...command.options.map(({ long }) => long)]);
+  expect(words.filter((word) => word !== '--json' && !new RegExp(`\`${word}[ \`]`).test(rows))).toEqual([]);
+});
+
+it.each(['resume', 'recheck'])("the help of %s gives the run's settings as defaults, as the manual does", (name) => {
+  const { options } = allCommands().find((command) => command.name() === name);
+  const defaults = options.flatMap(({ description }) => /By default (.*)/.exec(description)?.[1] ?? []);
+  expect(new Set(defaults)).toEqual(new Set(["the run's own."]));
 });
 
 it('protocol.schema.json is what scripts/build-schema.ts would write', () => {

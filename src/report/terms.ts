@@ -53,7 +53,7 @@ export const TERMS: Record<string, [meaning: string, use?: RegExp]> = {
     /likely/i,
   ],
   'guaranteed range': [
-    'The same, even if all the probes of a case fail together. Certificates rest on the guarantee alone.',
+    'Where the true rate lies, at least 19 times in 20, even if all the probes of a case fail together. Certificates rest on the guarantee alone.',
     /guarantee/i,
   ],
   bar: ["A sweep's test: every answer right, and a positive saving.", /\bbar\b/i],

@@ -2,7 +2,10 @@
 export const TERMS: Record<string, [meaning: string, use?: RegExp]> = {
   arm: ['One way to show a history to the model: as text, as pages, compacted, through a proxy, or not at all.'],
   page: ['An image of text. A page arm is named for its font: 5x8 has characters of 5 by 8 pixels.'],
-  'focus page': ['A page with small prose and large values. focus-7 has rows 7 pixels high.', /\bfocus-\d/],
+  'focus page': [
+    'A page with small prose. Words that are hard to guess, such as hashes, are drawn large, two rows tall, and ¶ marks a line break. focus-7 has rows 7 pixels high.',
+    /\bfocus-\d/,
+  ],
   reflow: ['Lines run on to fill each row of a page, with a mark for each line break.'],
   factsheet: ['A list of exact values, sent as text beside the pages.', /factsheet|on sheet/i],
   refetch: ['The model may ask once for some pages again as text.'],

@@ -62,7 +62,8 @@ function context({ run, probe }: Miss, nameOf: RunNamer | undefined): string {
     nameOf?.(run),
     probe.arm,
     probeGroup(probe),
-    `case ${probe.case}`,
+    // In a search each arm has cases of its own, which are named after it.
+    `case ${probe.case.replace(`${probe.arm}#`, '')}`,
     probe.spot && whereDrawn(probe.spot),
     probe.present === false && (probe.place ? 'not in this arm' : 'not in the log'),
     probe.inSheet && 'on the factsheet',

@@ -78,6 +78,12 @@ describe('the report of a live sweep', () => {
     );
   });
 
+  it("names a miss's arm once, though a search names its cases after it", async () => {
+    const { out } = await runFolder({ task: 'recall', arms: ['5x8+reflow'], trials: undefined }, { command: certify });
+    const [miss] = open(out).texts('#miss-list li');
+    expect(miss).toMatch(/5x8\+reflow · \w+ · case 1 ·/);
+  });
+
   it('says that it quotes a log, and holds no question, value or page when told not to', async () => {
     const { out, analysis } = await runFolder();
     const summary = { ...analysis.summary, cases: { ...analysis.summary.cases, source: 'logs' } };

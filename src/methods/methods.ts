@@ -47,7 +47,7 @@ export interface Method {
   /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
   judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;
   /** The step from a dry run to a live one, where that is not the same command with `--live`. */
-  goLive?(summary: Figures): NextStep;
+  goLive?(summary: Figures): NextStep | undefined;
   /** The verdict of a live run in words. */
   conclude(summary: Figures): Conclusion;
 }

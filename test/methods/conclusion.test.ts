@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { report, sweep } from '../../src/index.js';
+import { certify, report, sweep } from '../../src/index.js';
 import { runCli } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
 import { misreadingModel } from '../support/misreading-model.js';
@@ -118,4 +118,15 @@ describe('several runs', () => {
     expect([aggregates, conclusion.title]).toEqual([[], 'No model clearly reads dense pages better']);
     expect(conclusion.headline).toMatch(/grok-4\.5-01 recalled .* grok-4\.5-02 recalled/);
   });
+});
+
+it('a dry search offers --live only if an arm keeps enough values to be certified', async () => {
+  const { out } = await loopback({});
+  const options = { out, transcript: 'fixtures/billed-session.jsonl', task: 'recall', chars: 12_000 };
+  const lost = (await certify({ ...options, arms: ['prune'] })).conclusion;
+  expect(lost.next[0]).toMatch(/^At most \d+% of the probed values survive in prune, and a certificate needs 90%/);
+  expect(wordsOf(lost.command)).toContain('focus-7,5x8+reflow,9x12+reflow');
+  expect(wordsOf(lost.command)).not.toContain('--live');
+  const open = (await certify({ ...options, out: `${out}-open`, arms: ['prune', '5x8+reflow'] })).conclusion;
+  expect(wordsOf(open.command)).toContain('--live');
 });

@@ -1,4 +1,4 @@
-import { counted, exactPercent, percent, whole } from '../../base/display.js';
+import { counted, exactPercent, percent, someOf, whole } from '../../base/display.js';
 import type { ArmSummary } from '../../core/arm-summary.js';
 import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
 import type { Certification, Conclusion } from '../../core/summary.js';
@@ -107,6 +107,20 @@ function noneCertified(summary: Figures, { ladder, excluded, steps }: Certificat
     ],
     ...step,
   };
+}
+
+/** A dry run does not offer to pay for a search whose arms all remove more values than the limit on recall allows. */
+export function insteadOfLostSearch(summary: Figures): NextStep | undefined {
+  if (!summary.certification) return undefined;
+  const { ladder, limits } = summary.certification;
+  const tried = summary.arms.filter(({ arm }) => ladder.includes(arm));
+  const best = Math.max(...tried.map(({ survival }) => survival ?? 1));
+  if (tried.length === 0 || best >= limits.recall) return undefined;
+  return anotherRun(
+    `At most ${percent(best)} of the probed values survive in ${someOf(ladder)}, and a certificate needs ${exactPercent(limits.recall)} recall. Try pages, which keep them all.`,
+    summary,
+    { arms: ['--arms', 'focus-7,5x8+reflow,9x12+reflow'] },
+  );
 }
 
 export function concludeCertify(summary: Figures): Conclusion {

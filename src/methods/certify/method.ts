@@ -10,7 +10,7 @@ import { resolvePageNames } from '../../render/fonts/names.js';
 import type { CaseSource } from '../../run/setup.js';
 import { TARGETS } from '../../targets/targets.js';
 import type { Plan, ProtocolMethod } from '../methods.js';
-import { concludeCertify } from './conclusion.js';
+import { concludeCertify, insteadOfLostSearch } from './conclusion.js';
 import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
 import { judgeCertify } from './judge.js';
 import { CONTROL_CASES, flawlessTrials } from './ladder.js';
@@ -55,6 +55,7 @@ export const certify: ProtocolMethod = {
   fitToModel: fitToTarget,
   run: runCertify,
   judge: judgeCertify,
+  goLive: insteadOfLostSearch,
   conclude: concludeCertify,
 };
 

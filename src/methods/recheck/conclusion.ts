@@ -52,7 +52,7 @@ function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, bi
   return {
     title: `Intact: ${arm}`,
     tone: 'good',
-    headline: `On ${counted(cases, 'fresh case')}, a failure of three times any limit is ruled out. This is a smoke test, not a new certificate.${since}`,
+    headline: `On ${counted(cases, 'fresh case')}, a gross failure is ruled out. This is a smoke test, not a new certificate.${since}`,
     basis: [
       `Ruled out: a failure rate of ${rates.join(', and of ')}. A model that bad passes at most ${exactPercent(alpha)} of the time, but one just past a limit usually passes.`,
       ...sample(summary),

@@ -10,6 +10,8 @@ import { billedInput, perfectModel } from '../support/model.js';
 import { type Provider, startProvider } from '../support/provider.js';
 import { blocksOf, commandsOf, PAGES, textOf } from './pages.js';
 
+const TUTORIAL = 'docs/tutorial.md';
+const BAD_USAGE = 2;
 const LOG = 'fixtures/logs/pi-session.jsonl';
 
 /** The files that the manual takes a reader to have, and where they come from. */
@@ -82,19 +84,26 @@ function environmentFor(variables, folder) {
 
 /** Flags that make a live run quick. They come last, so they win. */
 function smaller(args) {
-  if (!args.includes('--live') || ['recheck', 'calibrate'].includes(args[0])) return [];
+  if (!args.includes('--live') || !['sweep', 'certify'].includes(args[0])) return [];
   if (args[0] === 'certify') return ['--chars', '4000', '--arms', '5x8+reflow'];
   if (args.includes('ocr')) return ['--chars', '1200', '--trials', '1', '--arms', 'text,jetbrains-14+reflow'];
   const shards = args.includes('--shard') ? args[args.indexOf('--shard') + 1].split('/')[1] : '1';
   return ['--chars', '4000', '--trials', shards];
 }
 
-function argumentsFor(args) {
+function argumentsFor(args, page) {
+  // Its runs are small already, and it shows what they print.
+  if (page === TUTORIAL) return args;
   const split = args.includes('--') ? args.indexOf('--') : args.length;
   const own = args.slice(0, split).map((word) => word.replace(/https?:\/\/.+/, onLoopback));
   const program = split < args.length ? ['--', ...PROGRAM, ...args.slice(split + 2)] : [];
   return [...own, ...smaller(own), ...program];
 }
+
+const oneLine = (text) => text.replace(/\s+/g, ' ').trim();
+
+/** The first line of some shown output, in the pieces that its cuts leave. */
+const openingOf = (block) => block.split('\n')[0].split('…').map(oneLine);
 
 const pages = PAGES.filter((page) => commandsOf(page).length > 0);
 
@@ -103,14 +112,19 @@ it.for(PAGES)('no command of %s stands in a block that is not run', (page, { exp
   expect(commandsOf(page).length).toBeGreaterThanOrEqual(shown.length);
 });
 
-it.concurrent.for(pages)('the commands of %s work, in order', { timeout: 180_000 }, async (page, { expect }) => {
+it.concurrent.for(pages)('the commands of %s work, in order', { timeout: 300_000 }, async (page, { expect }) => {
   const cwd = folderFor(page);
+  let printed = '';
   for (const { line, variables, script, args, exitCode } of commandsOf(page)) {
     const options = { cwd, env: environmentFor(variables, cwd) };
     const { code, stdout, stderr } = await twoAtATime(() =>
-      script ? startNode(join(ROOT, script), args, options).ended : runCli(argumentsFor(args), options),
+      script ? startNode(join(ROOT, script), args, options).ended : runCli(argumentsFor(args, page), options),
     );
     expect(code, `${line}\n${stderr}${stdout}`).toBe(exitCode);
-    expect(stdout, line).not.toBe('');
+    expect(exitCode === BAD_USAGE ? stderr : stdout, line).not.toBe('');
+    printed += stdout + stderr;
+  }
+  if (page === TUTORIAL) {
+    for (const words of blocksOf(page, 'text').flatMap(openingOf)) expect(oneLine(printed)).toContain(words);
   }
 });

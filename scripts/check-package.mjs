@@ -69,13 +69,35 @@ function checkFiles(project) {
 }
 
 function checkSweep(project) {
-  const { status, arms } = JSON.parse(npx(project, 'pxrecall', 'sweep', '--client', 'ocr', '--live', '--json'));
+  const { status, arms } = JSON.parse(
+    npx(project, 'pxrecall', 'sweep', '--client', 'ocr', '--trials', '1', '--live', '--json'),
+  );
   assert.equal(status, 'complete');
   assert.equal(arms.find(({ arm }) => arm === 'text').rates.correct.rate, 1);
   assert.ok(
     arms.some(({ tokens, factsheet, rates }) => tokens.pages > 0 && !factsheet && rates.exact.count > 0),
     'No value was read from a page.',
   );
+}
+
+function checkCost(project) {
+  const log = join(root, 'fixtures', 'billed-session.jsonl');
+  const { arms } = JSON.parse(npx(project, 'pxrecall', 'cost', log, '--out', 'cost', '--json'));
+  assert.ok(
+    arms.some(({ arm, savedUsd }) => arm === 'focus-7' && savedUsd > 0),
+    'The session was not replayed on focus pages.',
+  );
+  assert.match(readFileSync(join(project, 'cost', 'report.html'), 'utf8'), /<svg/);
+}
+
+function checkFocusPage(project) {
+  const args = ['render', join(root, 'LICENSE'), '--arm', 'focus-7', '--out'];
+  const pagesIn = (folder) => filesIn(folder).map((file) => readFileSync(join(folder, file)));
+  npx(project, 'pxrecall', ...args, 'installed');
+  node(project, join(root, bin.pxrecall), ...args, 'cloned');
+  const pages = pagesIn(join(project, 'installed'));
+  assert.ok(pages.length > 0, 'No focus page was drawn.');
+  assert.deepEqual(pages, pagesIn(join(project, 'cloned')));
 }
 
 function checkOwnArm(project) {
@@ -103,9 +125,11 @@ try {
     npm(project, 'install', '--no-audit', '--no-fund', source);
     checkFiles(project);
     checkSweep(project);
+    checkCost(project);
+    checkFocusPage(project);
     npm(project, 'install', '--no-audit', '--no-fund', '--save-dev', ...compiler);
     checkOwnArm(project);
-    console.log(`Installed from ${name}: the files are right, the sweep is scored, and an own arm compiles and runs.`);
+    console.log(`Installed from ${name}: the files are right, and a sweep, cost, a focus page and an own arm work.`);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

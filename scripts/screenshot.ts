@@ -1,27 +1,24 @@
-// Makes docs/report.png from a real run: node --import tsx scripts/screenshot.ts
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Makes the README's picture from the folder that `npm start` wrote: npx tsx scripts/screenshot.ts FOLDER
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { sweep } from '../src/index.js';
 import { launchChromium } from '../test/browser/chromium.js';
 
-const WIDTH = 1160;
-const MARGIN = 20;
+const ARM = '5x8+reflow';
 
-const out = mkdtempSync(join(tmpdir(), 'pxrecall-screenshot-'));
+const folder = process.argv[2];
+if (folder === undefined) throw new Error('Name the run folder of `npm start`.');
 const browser = await launchChromium();
 try {
-  await sweep({ client: 'ocr', live: true, out });
-  const page = await browser.newPage({ viewport: { width: WIDTH, height: 1400 }, deviceScaleFactor: 1.25 });
-  await page.goto(pathToFileURL(join(out, 'report.html')).href);
-  const chart = await page.locator('main > .card').boundingBox();
-  if (chart === null) throw new Error('The report has no main chart.');
-  await page.screenshot({
-    path: fileURLToPath(new URL('../docs/report.png', import.meta.url)),
-    clip: { x: 0, y: 0, width: WIDTH, height: chart.y + chart.height + MARGIN },
-  });
+  const page = await browser.newPage({ viewport: { width: 804, height: 900 }, deviceScaleFactor: 2 });
+  await page.goto(pathToFileURL(resolve(folder, 'report.html')).href);
+  const miss = page.locator(`#miss-list > [data-arm="${ARM}"][data-shape="hex"][data-outcome="wrong"]`).last();
+  const caseId = /case (\d+)/.exec((await miss.textContent()) ?? '')?.[1];
+  const png = readFileSync(join(folder, 'pages', `${ARM}_${caseId}_1.png`), 'base64');
+  await page.setContent(`${await page.locator('head').innerHTML()}
+    <main style="padding: 16px"><img src="data:image/png;base64,${png}" style="image-rendering: pixelated">
+    <ol id="miss-list"><li>${await miss.innerHTML()}</ol></main>`);
+  await page.locator('main').screenshot({ path: fileURLToPath(new URL('../docs/misread.png', import.meta.url)) });
 } finally {
   await browser.close();
-  rmSync(out, { recursive: true, force: true });
 }

@@ -73,7 +73,7 @@ export function sample(summary: Figures): string[] {
         ]
       : []),
     ...ownParts(summary),
-    ...(client === 'ocr' ? ['OCR checks the instrument; it predicts no vision model.'] : []),
+    ...(client === 'ocr' ? ['OCR checks the tool, and predicts no vision model.'] : []),
   ];
 }
 
@@ -117,6 +117,15 @@ export function unfinished(summary: Figures, title = 'Incomplete'): Conclusion {
   return { title, tone: 'open', arm: null, basis: sample(summary), ...whyUnfinished(summary) };
 }
 
+function afterDryRun(summary: Figures, method: Method): NextStep {
+  if (method.goLive) return method.goLive(summary);
+  return summary.noteCodes.some(({ code }) => code === 'proxyNotStarted')
+    ? again('Price what the proxy really sends with --start-proxies, which asks no model:', summary, {
+        start: ['--start-proxies'],
+      })
+    : again('Run it live to measure recall:', summary, { live: ['--live'] });
+}
+
 function dryRun(summary: Figures, method: Method): Conclusion {
   const title = 'Dry run: nothing was sent';
   if (summary.estimate === null) {
@@ -142,7 +151,7 @@ function dryRun(summary: Figures, method: Method): Conclusion {
         ? 'Text tokens are an o200k estimate, and this model may count up to twice as many, as the higher savings and the greatest cost assume. "pxrecall calibrate" measures that.'
         : 'Text tokens are an o200k estimate; only a live run shows the bill.',
     ],
-    ...(method.goLive?.(summary) ?? again('Run it live to measure recall:', summary, { live: ['--live'] })),
+    ...afterDryRun(summary, method),
   };
 }
 

@@ -62,6 +62,6 @@ test('binary files are refused, by kind where it is known', () => {
   const noise = Array.from({ length: 20 }, (_, seed) => createHash('sha512').update(String(seed)).digest());
   expect(() => decode(...noise)).toThrow('file is a binary file');
   expect(() => decode([0, 1, 2, 3, 0, 255])).toThrow('binary');
-  expect(() => decode(readFileSync(new URL('../../docs/report.png', import.meta.url)))).toThrow('image/png');
+  expect(() => decode(readFileSync(new URL('../../docs/misread.png', import.meta.url)))).toThrow('image/png');
   expect(() => decode(gzipSync(Buffer.concat(noise)))).toThrow(/gzip.*Unpack/);
 });

@@ -65,7 +65,8 @@ describe('the command line', () => {
 
 describe('the library', () => {
   it('exports only what is kept for good', () => {
-    const names = ['certify', 'factsheet', 'grade', 'imageTokens', 'loadTranscript', 'renderPages', 'report', 'sweep'];
-    expect(Object.keys(library).sort()).toEqual(names);
+    const names =
+      'calibrate certify cost factsheet grade imageTokens loadTranscript recheck renderPages report resume sweep';
+    expect(Object.keys(library).sort()).toEqual(names.split(' '));
   });
 });

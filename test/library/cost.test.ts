@@ -264,7 +264,7 @@ describe('a run on logs that hold usage', () => {
     expect(summary.notes).toContainEqual(expect.stringContaining('5x8+reflow would have lost money'));
     rmSync(transcript);
     expect(await report(out)).toEqual(summary);
-    expect(readFileSync(join(out, 'report.md'), 'utf8')).toContain('| savings | replayed |');
+    expect(readFileSync(join(out, 'report.md'), 'utf8')).toContain('| saving | replayed |');
     await expect(cost(CHAT, { ...PRUNE, out })).rejects.toThrow('is a run folder');
   });
 });

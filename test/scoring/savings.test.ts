@@ -10,8 +10,11 @@ function exchange(input) {
 
 /** A case whose pages were billed `pages`, and whose text, if it was sent, `ratio` times its prediction. */
 function trial(textTokens, pages, ratio) {
-  const ledger = { exchanges: ({ arm }) => (arm === 'text' && ratio ? [exchange(textTokens * ratio)] : []) };
-  return { ledger, source: { textTokens }, exchanges: [exchange(pages)] };
+  const ledger = {
+    manifest: { protocol: {} },
+    exchanges: ({ arm }) => (arm === 'text' && ratio ? [exchange(textTokens * ratio)] : []),
+  };
+  return { ledger, arm: '5x8', source: { textTokens }, exchanges: [exchange(pages)] };
 }
 
 it('the saving is that of all the cases, and not of the paired ones alone', () => {

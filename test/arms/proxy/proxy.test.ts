@@ -56,6 +56,7 @@ it('a dry run names the proxy, and starts it only when told to', async () => {
   expect(events.find(({ type }) => type === 'notice').message).toContain(FAKE_PROXY);
   expect(named).toMatchObject({ calls: 2, arms: [{ tokens: null, savings: null }] });
   expect(named.noteCodes).toContainEqual({ code: 'proxyNotStarted', arm: 'fake' });
+  expect(named.conclusion.next[0]).toContain('--start-proxies');
 
   const started = await sweep({ ...options, startProxies: true });
   expect(started.protocolHash).toBe(named.protocolHash);

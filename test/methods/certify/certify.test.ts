@@ -48,9 +48,8 @@ describe('certify', () => {
     expect(armOf(summary, '7x10+reflow').savingsBasis).toBe('billed');
     const cases = readLines(join(out, 'cases.jsonl'));
     expect(new Set(cases.map(({ transcriptHash }) => transcriptHash)).size).toBe(cases.length);
-    expect(summary.conclusion.headline).toMatch(
-      /^Certified: 7x10\+reflow\. On synthetic .* at least 90% .*\(billed\)\.$/,
-    );
+    expect(summary.conclusion.title).toBe('Certified: 7x10+reflow');
+    expect(summary.conclusion.headline).toMatch(/^It saves 71% .*\(billed\)\. .* at least 90% /);
     expect(await report(out)).toEqual(summary);
 
     const { value, caveats } = profile(out);

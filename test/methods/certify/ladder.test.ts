@@ -43,7 +43,7 @@ describe('a criterion', () => {
     expect(limit * wealthAfter(1) + (1 - limit) * wealthAfter(0)).toBeCloseTo(1, 12);
   });
 
-  it('judges each shape alone, and counts only a wrong value as made up', () => {
+  it('judges each shape alone, and counts a wrong value or an unparsed reply as made up, but no silence', () => {
     const probe = (kind, shape, outcome) => ({ kind, shape, outcome });
     const probes = [
       probe('exact', 'hex', 'wrong'),
@@ -52,7 +52,7 @@ describe('a criterion', () => {
       probe('exact', 'port', 'correct'),
       probe('gist', 'number', 'abstained'),
       probe('guard', 'codename', 'wrong'),
-      probe('guard', 'port', 'truncated'),
+      { ...probe('guard', 'port', 'truncated'), given: '' },
       probe('guard', 'name', 'unparsed'),
       probe('guard', 'path', 'correct'),
     ];

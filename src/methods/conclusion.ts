@@ -118,7 +118,8 @@ export function unfinished(summary: Figures, title = 'Incomplete'): Conclusion {
 }
 
 function afterDryRun(summary: Figures, method: Method): NextStep {
-  if (method.goLive) return method.goLive(summary);
+  const own = method.goLive?.(summary);
+  if (own) return own;
   return summary.noteCodes.some(({ code }) => code === 'proxyNotStarted')
     ? again('Price what the proxy really sends with --start-proxies, which asks no model:', summary, {
         start: ['--start-proxies'],

@@ -30,7 +30,7 @@ function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[
 function subject(summary: Figures): string {
   const { reader, servedModels, task, date } = summary;
   const served = servedModels.length > 0 ? ` (served as ${servedModels.join(', ')})` : '';
-  return `Model: ${reader}${served}. Task: ${task}, on ${content(summary)}. Date: ${date?.slice(0, 10) ?? 'unknown'}.`;
+  return `Model: ${reader}${served}. Task: ${task}, on ${content(summary)}.${date ? ` Date: ${date.slice(0, 10)}.` : ''}`;
 }
 
 function afterCertificate(summary: Figures, { proxy }: ArmSummary): NextStep {

@@ -1,12 +1,9 @@
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, expect, it } from 'vitest';
 import { sweep } from '../../src/index.js';
 import { readRun } from '../../src/journal/read.js';
 import { loopback } from '../support/loopback.js';
 import { launchChromium } from './chromium.js';
-
-const PHONE = { width: 360, height: 740 };
+import { expectArrowToScroll, openOnPhone, PHONE } from './phone.js';
 
 const browser = await launchChromium();
 afterAll(() => browser.close());
@@ -20,18 +17,7 @@ async function openRun(options, misread) {
     },
   });
   await sweep({ ...live, chars: 12_000, trials: 1, arms: ['focus-7'], ...options });
-  const context = await browser.newContext({ viewport: PHONE, colorScheme: 'dark', offline: true });
-  onTestFinished(() => context.close());
-  const page = await context.newPage();
-  await page.goto(pathToFileURL(join(out, 'report.html')).href);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
-  return page;
-}
-
-async function expectArrowToScroll(page, scroller) {
-  await scroller.focus();
-  await page.keyboard.press('ArrowRight');
-  await expect.poll(() => scroller.evaluate(({ scrollLeft }) => scrollLeft)).toBeGreaterThan(0);
+  return openOnPhone(browser, out);
 }
 
 it('shows a live focus page at true size, the shapes of full, and crops that fit a phone', async () => {

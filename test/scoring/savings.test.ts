@@ -26,6 +26,12 @@ it('the paired bills calibrate the prediction for the others', () => {
   expect(billedSavings([trial(1000, 600, 2), trial(3000, 600), trial(2000, 600)], OVERHEAD)).toBeCloseTo(0.85);
 });
 
+it('a second round is billed to the arm in full', () => {
+  const refetched = trial(1000, 600, 1);
+  refetched.exchanges[0].rounds.push(exchange(100).final);
+  expect(billedSavings([refetched], OVERHEAD)).toBeCloseTo((1000 - 600 - (100 + PROMPT + OVERHEAD)) / 1000);
+});
+
 it('there is no billed saving without a paired bill', () => {
   expect(billedSavings([trial(1000, 600)], OVERHEAD)).toBeNull();
 });

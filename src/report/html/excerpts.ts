@@ -72,7 +72,7 @@ function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[
   if (!arm?.tokens) return [];
   const { total, sheet, pages } = arm.tokens;
   const facts = {
-    savings: savingsCell(arm),
+    saving: savingsCell(arm),
     tokens: `${whole(total)} a case`,
     ...(sheet > 0 && { factsheet: `${whole(sheet)} of them` }),
     pages: `${Number(pages.toFixed(1))} a case`,

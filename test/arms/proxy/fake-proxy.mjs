@@ -1,6 +1,6 @@
 // A small proxy. Its "page" is the header of a PNG followed by the text, which `readFakePages` takes out again.
 import { spawn } from 'node:child_process';
-import { appendFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
@@ -16,6 +16,8 @@ if (MODE === 'exit') process.exit(7);
 if (MODE === 'deaf') await new Promise(() => {});
 
 function page(text) {
+  // A browser needs a whole picture.
+  if (MODE === 'picture') return readFileSync(`${FOLDER}/page.png`, 'base64');
   const header = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x03\0\0\0\0\0', 'latin1');
   header.writeUInt32BE(Math.ceil(text.length / 10), 20);
   return Buffer.concat([header, Buffer.from(text)]).toString('base64');

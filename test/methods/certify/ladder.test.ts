@@ -99,6 +99,12 @@ describe('the ladder', () => {
     expect(visited(result)).toEqual([['certified', 4 + 62, 0.05]]);
   });
 
+  it('drops an arm that fails only a later criterion, and names it', () => {
+    const criteria = ['hex', 'name'].map((name) => ({ name, limit: 0.1, probes: 8 }));
+    const { steps } = walk([[0]], { rules: { criteria }, evidence: { failures: () => [0, 0.5] } });
+    expect(steps).toMatchObject([{ outcome: 'dropped', weakest: 'name' }]);
+  });
+
   it('withholds the certificate from an arm whose saving is gone by the end', () => {
     expect(walk([[0]], { evidence: { saves: (_, trials) => trials < 20 } }).steps[0].outcome).toBe('noSaving');
   });

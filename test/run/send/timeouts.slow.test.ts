@@ -134,7 +134,8 @@ describe('a timeout in certify', () => {
     const { run, asked } = behind((kind) => kind === 'page' && TIMED_OUT, { price, maxOutputTokens: 1000 });
     const summary = await run({ maxCost: 5.5 });
     expect([summary.verdict, timeoutsOf(summary), asked.check.length]).toEqual(['undecided', 0, 0]);
-    expect(summary.costLimit).toMatchObject({ toGoOnUsd: 6, toFinishUsd: null });
+    expect(summary.costLimit.toGoOnUsd).toBe(6);
+    expect(summary.costLimit.toFinishUsd).toBeGreaterThan(6);
   });
 });
 

@@ -63,7 +63,9 @@ function checkFiles(project) {
   // A module of types alone compiles to an empty export, and ships for its declarations.
   const unused = files.filter(
     (file) =>
-      file.endsWith('.js') && !inUse.includes(file) && readFileSync(join(installed, file), 'utf8') !== 'export {};\n',
+      /^dist\/.+\.js$/.test(file) &&
+      !inUse.includes(file) &&
+      readFileSync(join(installed, file), 'utf8') !== 'export {};\n',
   );
   assert.deepEqual({ missing, strays, unused }, { missing: [], strays: [], unused: [] });
 }

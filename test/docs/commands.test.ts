@@ -21,6 +21,7 @@ const SAMPLES = {
   'README.md': 'docs/commands.md',
   'session.jsonl': LOG,
   'logs/session.jsonl': LOG,
+  'home/.claude/projects/shop/session.jsonl': 'fixtures/billed-session.jsonl',
 };
 
 // Stands in for the reader's own program, which a test must not start.
@@ -66,6 +67,7 @@ function folderFor(page) {
 function environmentFor(variables, folder) {
   return {
     ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, /KEY$/.test(name) ? KEY : value])),
+    HOME: join(folder, 'home'),
     OPENAI_BASE_URL: `${provider.url}/v1`,
     ANTHROPIC_BASE_URL: provider.url,
     TYPESAFE_BASE_URL: provider.url,

@@ -22,9 +22,11 @@ export function readLines(path) {
     .map((line) => JSON.parse(line));
 }
 
-// A developer's own keys, hosts and proxies must never reach a test's process.
+// A developer's own keys, hosts, proxies and agents' folders must never reach a test's process.
 const inherited = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/_(KEY|TOKEN|BASE_URL|PROXY)$|_DENSITY_/i.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/_(KEY|TOKEN|BASE_URL|PROXY)$|_DENSITY_|^(CLAUDE|CODEX|PI|GEMINI)_/i.test(name),
+  ),
 );
 
 /** Starts Node on a script. `ended` resolves to its exit code and output. */

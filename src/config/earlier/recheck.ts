@@ -42,7 +42,7 @@ function transportOf(options: Options = {}): Options {
 
 /** The setup of the recheck in `folder`, new or begun. It is the certificate's own, with one arm and another seed. */
 export async function prepareRecheck(certificate: Certificate, folder: string, given: Options): Promise<Setup> {
-  const { protocolHash, hosts } = certificate.ledger.manifest;
+  const { protocolHash, hosts, logNames } = certificate.ledger.manifest;
   const protocol = holdsRun(folder) ? readManifest(folder).protocol : newProtocol(certificate, recheckNumber(folder));
   if (protocol.recheck?.certificate !== protocolHash) {
     throw new InputError(`${folder} is no recheck of ${certificate.folder}. Move it back into its own certificate.`);
@@ -59,6 +59,7 @@ export async function prepareRecheck(certificate: Certificate, folder: string, g
       protocol,
       protocolHash: hashJson(protocol),
       startedAt: new Date().toISOString(),
+      logNames,
       replay: undefined,
     },
     surveyIdentifiers: undefined,

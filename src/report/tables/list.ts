@@ -8,8 +8,6 @@ import {
   billTable,
   compactionTable,
   gateTable,
-  ladderTable,
-  limitsTable,
   outcomesTable,
   proxyTable,
   refetchTable,
@@ -18,6 +16,7 @@ import {
   spendingTable,
   splitTable,
 } from './run.js';
+import { ladderTable, limitsTable } from './search.js';
 import type { Table } from './table.js';
 
 /** A table, and where each kind of report puts it. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/collections.js';
-import { dollars, duration, exactPercent, percent, whole } from '../../base/display.js';
+import { dollars, duration, percent, whole } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import type { ArmSummary, Split } from '../../core/arm-summary.js';
 import type { Summary } from '../../core/summary.js';
@@ -13,7 +13,6 @@ import {
   rateCell,
   rateColumns,
   resultCell,
-  STEP_WORDS,
   savingsCell,
   shareCell,
   type Table,
@@ -95,8 +94,10 @@ export function billTable({ arms }: Summary): Table[] {
     ['median', ({ latency }) => latency && duration(latency.medianMs)],
     ['p95', ({ latency }) => latency && duration(latency.p95Ms)],
   ];
-  const note =
-    'Input is per call, and output is a total. Saved with output compares whole calls in dollars, questions and replies included, at uncached rates, on the cases that were also sent as text. So it differs from the saving.';
+  const compared = arms.some(({ cost }) => cost && cost.savings !== null)
+    ? ' Saved with output compares whole calls in dollars, questions and replies included, at uncached rates, on the cases that were also sent as text. So it differs from the saving.'
+    : '';
+  const note = `Input is per call, and output is a total.${compared}`;
   return buildTable(
     'Bill and latency',
     arms.filter(({ usage }) => usage),
@@ -242,36 +243,4 @@ export function splitTable({ arms, status }: Summary, split: Split, isSurvival =
   const rest = values.length > MOST_SLICES ? ` The other ${values.length - MOST_SLICES} are in summary.json.` : '';
   const note = isSurvival ? rest : `The likely range is in brackets, and summary.json has the guaranteed one.${rest}`;
   return buildTable(`${isSurvival ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
-}
-
-export function ladderTable({ certification }: Summary): Table[] {
-  return buildTable('The search, cheapest first', certification?.steps ?? [], [
-    ['arm', ({ arm }) => arm],
-    ['trials', ({ trials }) => whole(trials)],
-    ['share of alpha', ({ stake }) => stake !== null && exactPercent(stake)],
-    ['result', ({ outcome }) => resultCell(outcome, [], STEP_WORDS[outcome])],
-    ['weakest', ({ outcome, weakest }) => outcome !== 'certified' && weakest],
-  ]);
-}
-
-/** The rates that the limits are about, for the arm that the search ended on. */
-export function limitsTable({ certification }: Summary): Table[] {
-  const arm = certification?.steps.findLast(({ trials }) => trials > 0)?.arm ?? '';
-  const rows = (certification?.criteria ?? []).flatMap((criterion, index) => {
-    const failures = certification?.failures[arm]?.[index];
-    return failures ? [{ ...criterion, failures }] : [];
-  });
-  const note =
-    'Confabulation is wrong answers among the exact values, and invention is answers to guards that are not a clear "not stated".';
-  return buildTable(
-    `${arm} against the limits`,
-    rows,
-    [
-      ['failure', ({ name, shape }) => (shape === undefined ? name : `${shape} missed`)],
-      ['count', ({ failures }) => countCell(failures)],
-      ...rateColumns<(typeof rows)[number]>('rate', ({ failures }) => failures),
-      ['limit', ({ limit }) => exactPercent(limit)],
-    ],
-    note,
-  );
 }

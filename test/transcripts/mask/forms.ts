@@ -160,7 +160,7 @@ DB_PASSWORD=op://prod/db/password
 DB_PASSWORD_FILE=/run/secrets/db
 PRIVATE_KEY=~/.ssh/id_ed25519
 GOOGLE_APPLICATION_CREDENTIALS=/srv/app/sa-4f9a1c07.json
-PWD=/work/kiln2 OLDPWD=/work
+PWD=/srv/kiln2 OLDPWD=/srv
 - name: DB_PASSWORD⏎  valueFrom:⏎    secretKeyRef:⏎      name: db-creds2⏎      key: password
 secretName: tls-cert-2024
 <input type="password" name="password" value={password} />

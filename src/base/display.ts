@@ -1,9 +1,12 @@
-/** A share as a whole percentage. Only 0 prints as 0% and only 1 as 100%, so that rounding never hides a miss. */
+/**
+ * A share as a whole percentage, with a decimal within a point of 0% or 100%. Only 0 and 1 print as those, so that
+ * rounding never hides a miss.
+ */
 export function percent(share: number): string {
-  const whole = Math.round(share * 100);
-  if (whole === 100 && share < 1) return `${Math.floor(share * 1000) / 10}%`;
-  if (whole === 0 && share !== 0) return `${(Math.sign(share) * Math.ceil(Math.abs(share) * 1000)) / 10}%`;
-  return `${whole}%`;
+  const tenths = Math.round(share * 1000);
+  if (share !== 0 && Math.abs(tenths) < 10) return `${(tenths || Math.sign(share)) / 10}%`;
+  if (share < 1 && tenths > 990) return `${Math.min(tenths, 999) / 10}%`;
+  return `${Math.round(share * 100)}%`;
 }
 
 /** A limit that the user set, without rounding. */

@@ -1,10 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fchmodSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { errorCode, errorMessage, InputError, StorageError } from './errors.js';
 
-export const PRIVATE_FILE = 0o600;
+// Nearly all that pxrecall writes quotes a log or a reply about one, so every file is its owner's alone.
+const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
+
+type Data = string | Uint8Array | Iterable<string>;
 
 const BAD_PATH_CODES = ['ENOTDIR', 'EEXIST', 'EISDIR', 'EACCES', 'EPERM', 'EROFS', 'ENAMETOOLONG', 'ENOENT'];
 
@@ -21,11 +24,29 @@ export function storing<T>(path: string, write: () => T): T {
   }
 }
 
-function writePieces(path: string, pieces: Iterable<string | Uint8Array>, mode?: number): void {
-  const descriptor = openSync(path, 'w', mode);
+/** Makes a folder and any missing parents. Those that exist keep their permissions. */
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
+}
+
+/** Opens a file for writing. It is private afterwards, whatever the umask is and whatever mode it had. */
+export function openPrivately(path: string, flags: 'w' | 'a+'): number {
+  const descriptor = openSync(path, flags, PRIVATE_FILE);
   try {
+    fchmodSync(descriptor, PRIVATE_FILE);
+  } catch {
+    // Only a file's owner can change its mode, and some file systems have none.
+  }
+  return descriptor;
+}
+
+/** Writes a file in place. With `sync`, it returns once the disk has the file. */
+export function writePrivately(path: string, data: Data, { sync = false }: { sync?: boolean } = {}): void {
+  const descriptor = openPrivately(path, 'w');
+  try {
+    const pieces = typeof data === 'string' || data instanceof Uint8Array ? [data] : data;
     for (const piece of pieces) writeFileSync(descriptor, piece);
-    fsyncSync(descriptor);
+    if (sync) fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
   }
@@ -35,12 +56,12 @@ function writePieces(path: string, pieces: Iterable<string | Uint8Array>, mode?:
  * A reader sees the old file or the new one, never a part. write-file-atomic cannot promise that: on a full disk it
  * takes a short write for a whole one.
  */
-export function writeAtomically(path: string, data: string | Uint8Array | Iterable<string>, mode?: number): void {
+export function writeAtomically(path: string, data: Data): void {
   const draft = `${path}.${process.pid}.part`;
   storing(path, () => {
-    mkdirSync(dirname(path), { recursive: true });
+    makePrivateFolder(dirname(path));
     try {
-      writePieces(draft, typeof data === 'string' || data instanceof Uint8Array ? [data] : data, mode);
+      writePrivately(draft, data, { sync: true });
       renameSync(draft, path);
     } catch (error) {
       rmSync(draft, { force: true });
@@ -54,7 +75,7 @@ export function reserveRoom(path: string, bytes: number): () => void {
   const release = (): void => rmSync(path, { force: true });
   storing(path, () => {
     try {
-      writeFileSync(path, randomBytes(bytes));
+      writePrivately(path, randomBytes(bytes));
     } catch (error) {
       release();
       // A limit on the size of one file does not mean that the disk is full.

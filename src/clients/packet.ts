@@ -1,5 +1,4 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeText } from '../base/decode.js';
 import { errorMessage, InputError } from '../base/errors.js';
@@ -33,9 +32,7 @@ export function packetClient({ packet: directory }: PacketOptions): DeferredClie
       try {
         // In the order of the opaque names, or the folders' dates would give away the arms.
         for (const request of requests.toSorted((a, b) => (a.id < b.id ? -1 : 1))) {
-          const folder = join(directory, request.id);
-          await mkdir(folder, { recursive: true });
-          await writeRequest(folder, request);
+          writeRequest(join(directory, request.id), request);
         }
         return { status: 'submitted', ticket: tag };
       } catch (error) {

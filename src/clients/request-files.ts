@@ -1,5 +1,6 @@
-import { rename, writeFile } from 'node:fs/promises';
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { makePrivateFolder, writePrivately } from '../base/write.js';
 import type { Request } from '../core/client.js';
 import { imageParts } from '../core/client.js';
 
@@ -15,9 +16,10 @@ export function pageFiles({ context }: Request): { name: string; png: Uint8Array
 }
 
 /** The prompt goes last and all at once, so a folder that has one is complete. */
-export async function writeRequest(folder: string, request: Request): Promise<void> {
-  for (const { name, png } of pageFiles(request)) await writeFile(join(folder, name), png);
+export function writeRequest(folder: string, request: Request): void {
+  makePrivateFolder(folder);
+  for (const { name, png } of pageFiles(request)) writePrivately(join(folder, name), png);
   const prompt = join(folder, PROMPT_FILE);
-  await writeFile(`${prompt}.part`, requestText(request));
-  await rename(`${prompt}.part`, prompt);
+  writePrivately(`${prompt}.part`, requestText(request));
+  renameSync(`${prompt}.part`, prompt);
 }

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { sha256 } from '../base/hash.js';
 import { isObject, parseOrNothing } from '../base/json.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, storing, writeAtomically } from '../base/write.js';
+import { writeAtomically } from '../base/write.js';
 import type { Options } from '../core/options.js';
 import { type Transcript, transcriptText } from '../core/transcript.js';
 
@@ -14,7 +14,7 @@ const OPTIONS_FILE = 'options.json';
 export interface Inputs {
   /** With no credential in them, and with the names of `files` in place of the user's paths. */
   options: Options;
-  /** The masked logs, by the hash of their text. */
+  /** The logs as they are sent, masked and with stand-ins, by the hash of their text. */
   logs: ReadonlyMap<string, () => Transcript>;
   /** The corpus and the fonts: the name of each copy, and the path of its original. */
   files: ReadonlyMap<string, string>;
@@ -29,21 +29,16 @@ function logPath(folder: string, hash: string): string {
 }
 
 export function writeLogs(folder: string, logs: Inputs['logs']): void {
-  storing(folder, () => mkdirSync(join(folder, INPUTS_FOLDER), { recursive: true, mode: PRIVATE_FOLDER }));
   for (const [hash, read] of logs) {
     if (readKeptLog(folder, hash)) continue;
-    writeAtomically(
-      logPath(folder, hash),
-      gzipSync(JSON.stringify({ turns: read().turns }), { level: 1 }),
-      PRIVATE_FILE,
-    );
+    writeAtomically(logPath(folder, hash), gzipSync(JSON.stringify({ turns: read().turns }), { level: 1 }));
   }
 }
 
 export function writeInputs(folder: string, { options, logs, files }: Inputs): void {
   writeLogs(folder, logs);
-  for (const [name, original] of files) writeAtomically(inputPath(folder, name), readFileSync(original), PRIVATE_FILE);
-  writeAtomically(inputPath(folder, OPTIONS_FILE), `${JSON.stringify(options, null, 2)}\n`, PRIVATE_FILE);
+  for (const [name, original] of files) writeAtomically(inputPath(folder, name), readFileSync(original));
+  writeAtomically(inputPath(folder, OPTIONS_FILE), `${JSON.stringify(options, null, 2)}\n`);
 }
 
 /** Unchecked. Undefined for a folder of format 1 that no later release has gone on with. */

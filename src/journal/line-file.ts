@@ -1,11 +1,9 @@
 import {
   closeSync,
-  copyFileSync,
   existsSync,
   fdatasync,
   fstatSync,
   ftruncateSync,
-  openSync,
   readFileSync,
   readSync,
   statSync,
@@ -13,7 +11,7 @@ import {
 } from 'node:fs';
 import { promisify } from 'node:util';
 import { decodeText } from '../base/decode.js';
-import { PRIVATE_FILE, storing, writeAtomically } from '../base/write.js';
+import { openPrivately, storing, writeAtomically, writePrivately } from '../base/write.js';
 
 /** PowerShell saves files so, with a byte order mark. */
 export function isUtf16Or32([first]: Uint8Array): boolean {
@@ -22,7 +20,7 @@ export function isUtf16Or32([first]: Uint8Array): boolean {
 
 function open(path: string): { descriptor: number; inode: number; size: number } {
   return storing(path, () => {
-    const descriptor = openSync(path, 'a+', PRIVATE_FILE);
+    const descriptor = openPrivately(path, 'a+');
     const { ino, size } = statSync(path);
     return { descriptor, inode: ino, size };
   });
@@ -60,8 +58,8 @@ export class LineFile {
   /** Writes the file afresh. What stood in its place is kept beside it, under the name that this returns. */
   restore(records: Iterable<unknown>): string | undefined {
     const copy = existsSync(this.path) ? `${this.path}.${Date.now()}.replaced` : undefined;
-    if (copy) storing(copy, () => copyFileSync(this.path, copy));
-    writeAtomically(this.path, Array.from(records, toLine), PRIVATE_FILE);
+    if (copy) storing(copy, () => writePrivately(copy, readFileSync(this.path)));
+    writeAtomically(this.path, Array.from(records, toLine));
     const stale = this.#file.descriptor;
     this.#file = open(this.path);
     this.#unwritten = '';

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../base/hash.js';
-import { PRIVATE_FILE, PRIVATE_FOLDER, storing } from '../base/write.js';
+import { makePrivateFolder, storing, writePrivately } from '../base/write.js';
 import type { Request } from '../core/client.js';
 
 export const SENT_FOLDER = 'sent';
@@ -16,7 +16,7 @@ export function writeSent(
   { id, context, prompt }: Request,
   pageFiles: readonly (string | undefined)[],
 ): void {
-  const write = (file: string, text: string): void => writeFileSync(join(folder, file), text, { mode: PRIVATE_FILE });
+  const write = (file: string, text: string): void => writePrivately(join(folder, file), text);
   const keepText = (text: string): { text: string } | { file: string } => {
     if (text.length <= LONGEST_INLINE_TEXT) return { text };
     const file = `${SENT_FOLDER}/${sha256(text).slice(0, 20)}.txt`;
@@ -24,7 +24,7 @@ export function writeSent(
     return { file };
   };
   storing(join(folder, SENT_FOLDER), () => {
-    mkdirSync(join(folder, SENT_FOLDER), { recursive: true, mode: PRIVATE_FOLDER });
+    makePrivateFolder(join(folder, SENT_FOLDER));
     let page = 0;
     const parts = context.map((part) => (part.type === 'text' ? keepText(part.text) : { file: pageFiles[page++] }));
     write(`${SENT_FOLDER}/${id}.json`, `${JSON.stringify([...parts, keepText(prompt)])}\n`);

@@ -56,7 +56,7 @@ export function commandClient({ command, commandFolder = '.', environment, secre
     signal.addEventListener('abort', abort);
     try {
       if (signal.aborted) abort();
-      await writeRequest(cwd, request);
+      writeRequest(cwd, request);
       // Some agents trust PWD over their real folder, and would then work beside the expected answers.
       const env = environment && { ...environment, PWD: cwd };
       const invocation = {

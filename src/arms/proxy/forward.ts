@@ -9,7 +9,8 @@ import { oneLine } from '../../clients/sanitize.js';
 import type { TokenCounter } from '../../core/client.js';
 import type { Conversation } from '../../core/conversation.js';
 import type { ProxyDescription } from '../../core/options.js';
-import { APIS, DUMMY_KEY } from './apis.js';
+import { type Allowance, allowanceFor } from './allowance.js';
+import { APIS, type Api, DUMMY_KEY } from './apis.js';
 import { type ProxyProcess, startProcess } from './process.js';
 import { LOOPBACK, listenOnFreePort, type Recorder, startRecorder } from './recorder.js';
 
@@ -26,6 +27,12 @@ export interface ProxySettings extends Required<Pick<ProxyDescription, 'command'
   system?: string;
 }
 
+interface Exchange {
+  port: number;
+  signal: AbortSignal;
+  allowance: Allowance;
+}
+
 async function findFreePort(): Promise<number> {
   const server = createServer();
   const port = await listenOnFreePort(server);
@@ -33,11 +40,11 @@ async function findFreePort(): Promise<number> {
   return port;
 }
 
-function launch({ command, env }: ProxySettings, port: number, upstream: string): ProxyProcess {
+function launch({ command, env }: ProxySettings, port: number, upstream: string, allowance: Allowance): ProxyProcess {
   const fill = (text: string): string =>
     text.replaceAll('{port}', String(port)).replaceAll('{upstream}', upstream).replaceAll('{key}', DUMMY_KEY);
   const variables = Object.entries(env).map(([name, value]) => [name, fill(String(value))]);
-  return startProcess(command.map(fill), Object.fromEntries(variables));
+  return startProcess(command.map(fill), Object.fromEntries(variables), allowance);
 }
 
 async function waitForPort(port: number, signal: AbortSignal): Promise<void> {
@@ -50,25 +57,22 @@ async function waitForPort(port: number, signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Sends the conversation, and gives the status and the start of the proxy's answer. */
-async function post(
-  proxy: ProxySettings,
-  conversation: Conversation,
-  port: number,
-  signal: AbortSignal,
-): Promise<string> {
-  const { path, headers, write } = APIS[proxy.api];
+/** Sends a request's body, and gives the status and the start of the proxy's answer. */
+async function post({ path, headers }: Api, body: string, { port, signal, allowance }: Exchange): Promise<string> {
   const sent = request(`http://${LOOPBACK}:${port}/v1${path}`, {
     method: 'POST',
     headers: { ...headers, 'content-type': 'application/json' },
     agent: false,
     signal,
   });
-  sent.on('error', () => {}).end(JSON.stringify({ model: proxy.model, ...write(conversation) }));
+  sent.on('error', () => {}).end(body);
   const [response] = (await once(sent, 'response')) as [IncomingMessage];
-  let body = '';
-  for await (const text of response.setEncoding('utf8')) body = (body + text).slice(0, QUOTED_CHARS);
-  return `${response.statusCode} ${body}`;
+  let answer = '';
+  for await (const text of response.setEncoding('utf8')) {
+    answer = (answer + text).slice(0, QUOTED_CHARS);
+    allowance.spend('answer', text.length);
+  }
+  return `${response.statusCode} ${answer}`;
 }
 
 /** The one conversation that the proxy sent on, or else what went wrong. */
@@ -88,18 +92,21 @@ export async function forward(
   conversation: Conversation,
   { signal, ...counter }: TokenCounter & { signal?: AbortSignal },
 ): Promise<Conversation> {
-  const recorder = await startRecorder(counter);
+  const api = APIS[proxy.api];
+  const body = JSON.stringify({ model: proxy.model, ...api.write(conversation) });
+  const allowance = allowanceFor(Buffer.byteLength(body));
+  const recorder = await startRecorder(counter, allowance);
   try {
     const port = await findFreePort();
-    const running = launch(proxy, port, recorder.url);
+    const running = launch(proxy, port, recorder.url, allowance);
     const deadline = AbortSignal.timeout(Math.ceil(1000 * proxy.timeout));
-    const stop = AbortSignal.any([running.gone, deadline, ...(signal ? [signal] : [])]);
+    const stop = AbortSignal.any([running.gone, allowance.exceeded, deadline, ...(signal ? [signal] : [])]);
     let awaited = 'listen on {port}';
     let result: Conversation | string;
     try {
       await waitForPort(port, stop);
       awaited = 'answer';
-      result = recorded(recorder, await post(proxy, conversation, port, stop));
+      result = recorded(recorder, await post(api, body, { port, signal: stop, allowance }));
     } catch (error) {
       await delay(EXIT_GRACE_MS, undefined, { signal: stop }).catch(() => undefined);
       if (running.gone.aborted) result = running.gone.reason;
@@ -107,6 +114,7 @@ export async function forward(
       else
         result = `did not ${awaited} within ${duration(1000 * proxy.timeout)}. If it is only slow, raise its "timeout"`;
     }
+    if (allowance.exceeded.aborted) result = allowance.exceeded.reason;
     const output = oneLine(await running.end()).slice(-QUOTED_CHARS);
     if (typeof result !== 'string') return result;
     throw new InputError(

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { errorCode } from '../../base/errors.js';
 import { DETACHED, endTree } from '../../clients/command/process-tree.js';
+import type { Allowance } from './allowance.js';
 
 const KEPT_OUTPUT_CHARS = 4096;
 // A daemon that the program started may hold the pipes open for ever.
@@ -38,6 +39,7 @@ function startWatchdog(pid: number | undefined, home: string): ChildProcess | un
 export function startProcess(
   [program = '', ...args]: readonly string[],
   variables: Record<string, string>,
+  allowance: Allowance,
 ): ProxyProcess {
   const home = mkdtempSync(join(tmpdir(), 'pxrecall-proxy-'));
   const env = { ...variables, HOME: home, ...(process.platform === 'win32' && { USERPROFILE: home }) };
@@ -54,6 +56,7 @@ export function startProcess(
   for (const pipe of [child.stdout, child.stderr]) {
     pipe?.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-KEPT_OUTPUT_CHARS);
+      allowance.spend('output', text.length);
     });
   }
   const onExit = (): void => endTree(child);

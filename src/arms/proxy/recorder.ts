@@ -3,15 +3,15 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
 import { z } from 'zod';
 import { errorMessage } from '../../base/errors.js';
-import { MEGABYTE } from '../../base/files.js';
 import { countPartTokens, type TokenCounter } from '../../core/client.js';
 import type { Conversation } from '../../core/conversation.js';
-import { APIS, type Api } from './apis.js';
+import type { Allowance } from './allowance.js';
+import { APIS } from './apis.js';
 import { flatten } from './conversation.js';
 
 export const LOOPBACK = '127.0.0.1';
-const MAX_BODY_MEGABYTES = 256;
 const COUNTING_PATH = /\/(?:count_tokens|input_tokens)$/;
+const INLINE_PNG = /iVBORw0KGgo[\w+/\\]*/g;
 
 /** A proxy's upstream. It asks no model. */
 export interface Recorder {
@@ -28,15 +28,17 @@ export async function listenOnFreePort(server: Server): Promise<number> {
   return (server.address() as AddressInfo).port;
 }
 
-async function readConversation(request: IncomingMessage, api: Api): Promise<Conversation> {
+async function readBody(request: IncomingMessage, allowance: Allowance): Promise<string> {
   const chunks: Buffer[] = [];
-  let bytes = 0;
   for await (const chunk of request) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_MEGABYTES * MEGABYTE) throw new Error(`it is over ${MAX_BODY_MEGABYTES} MB`);
+    if (!allowance.spend('bytes', chunk.length)) break;
     chunks.push(chunk);
   }
-  return api.read(JSON.parse(Buffer.concat(chunks).toString()));
+  allowance.exceeded.throwIfAborted();
+  const body = Buffer.concat(chunks).toString();
+  allowance.spend('text', body.replace(INLINE_PNG, '').length);
+  allowance.exceeded.throwIfAborted();
+  return body;
 }
 
 function describeFault(error: unknown): string {
@@ -44,20 +46,22 @@ function describeFault(error: unknown): string {
   return issue ? `${issue.path.join('.')}: ${issue.message}` : errorMessage(error);
 }
 
-export async function startRecorder(counter: TokenCounter): Promise<Recorder> {
+export async function startRecorder(counter: TokenCounter, allowance: Allowance): Promise<Recorder> {
   const conversations: Conversation[] = [];
   const refusals: string[] = [];
 
   async function answer(request: IncomingMessage, path: string): Promise<object> {
+    const body = await readBody(request, allowance);
     const api = Object.values(APIS).find((one) => path.replace(COUNTING_PATH, '').endsWith(one.path));
     if (api === undefined) throw new Error('only Messages and Responses are recorded');
-    const conversation = await readConversation(request, api);
+    const conversation = api.read(JSON.parse(body));
     if (COUNTING_PATH.test(path)) return { input_tokens: countPartTokens(flatten(conversation), counter) };
     conversations.push(conversation);
     return api.reply;
   }
 
   const server = createServer(async (request, response) => {
+    if (!allowance.spend('requests', 1)) return void request.destroy();
     const [path = ''] = (request.url ?? '').split('?');
     const body = await answer(request, path).catch((error: unknown) => {
       refusals.push(`${request.method} ${path} (${describeFault(error)})`);
@@ -66,6 +70,7 @@ export async function startRecorder(counter: TokenCounter): Promise<Recorder> {
     });
     response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
   });
+  server.on('connection', (socket) => allowance.spend('connections', 1) || socket.destroy());
   return {
     url: `http://${LOOPBACK}:${await listenOnFreePort(server)}`,
     conversations,

@@ -1,7 +1,9 @@
 // A small proxy. Its "page" is the header of a PNG followed by the text, which `readFakePages` takes out again.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 
 const { PORT, UPSTREAM, MODE, FOLDER, HOME } = process.env;
@@ -37,11 +39,31 @@ function pack({ messages, input }) {
   }
 }
 
+const saying = (content) => ({ messages: [{ role: 'user', content }] });
+const LARGE = 'word '.repeat(1_000_000);
+const image = () => [{ type: 'image', source: { data: page(LARGE) } }];
+const written = (stream) => new Promise((resolve) => stream.write(LARGE, resolve));
+
+/** One step of each way to send without end. */
+const FLOODS = {
+  texts: (send, path) => send(path, saying(LARGE)),
+  counts: (send, path) => send(`${path}/count_tokens`, saying(LARGE)),
+  pages: (send, path) => Promise.all([1, 2, 3, 4].map(() => send(path, saying(image())))),
+  requests: (send) => send('/elsewhere', {}).then((response) => response.text()),
+  connections: () => once(connect(new URL(UPSTREAM).port, '127.0.0.1').end(), 'close'),
+  answer: (_send, _path, response) => written(response),
+  output: () => written(process.stdout),
+};
+
 createServer(async (request, response) => {
   const body = await json(request);
   const send = (path, sent = body) => fetch(UPSTREAM + path, { method: 'POST', body: JSON.stringify(sent) });
   if (MODE === 'crash') process.exit(9);
-  if (MODE === 'mute') return response.writeHead(502).end('no route');
+  if (MODE === 'mute') {
+    log({ body });
+    return response.writeHead(502).end('no route');
+  }
+  if (MODE in FLOODS) for (;;) await FLOODS[MODE](send, request.url, response).catch(() => {});
   log({ body, counted: await (await send(`${request.url}/count_tokens`)).json() });
   if (MODE === 'hang') return;
   if (MODE === 'consult') await send(request.url, { ...body, tools: [] });

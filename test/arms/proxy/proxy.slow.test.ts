@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { certify, resume, sweep } from '../../../src/index.js';
 import { profile } from '../../../src/library/report.js';
-import { startCli } from '../../support/cli.js';
+import { runCli, startCli } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
 import { billedInput } from '../../support/model.js';
 import { FAKE_PROXY, fakePageModel, fakeProxy, isRunning, readFakePages } from './fixture.js';
@@ -27,6 +27,24 @@ it.each([
   expect(error.message).toMatch(message);
   expect(error.message).toMatch(/Its last output: fake proxy starting$/);
   expect(provider.calls).toEqual([]);
+  await expect.poll(() => leftRunning(starts)).toEqual([]);
+});
+
+it.each([
+  ['texts', 'sent over 2 MB of text'],
+  ['counts', 'sent over 2 MB of text'],
+  ['pages', 'sent over 64 MB for'],
+  ['requests', /sent over 1,0\d\d requests/],
+  ['connections', /opened over 1,0\d\d connections/],
+  ['answer', 'answered with over 64 MB'],
+  ['output', 'printed over 64 MB'],
+])('a proxy that floods us with %s is stopped by a limit, with exit code 2', async (mode, message) => {
+  const { provider, env, cwd } = await model();
+  const { fake, starts } = fakeProxy(mode, { timeout: 600 });
+  writeFileSync(join(cwd, 'protocol.json'), JSON.stringify({ ...SMALL, proxies: { fake } }));
+  const { code, stderr } = await runCli(['sweep', 'protocol.json', '--live'], { cwd, env });
+  expect(stderr).toMatch(message);
+  expect([code, provider.calls]).toEqual([2, []]);
   await expect.poll(() => leftRunning(starts)).toEqual([]);
 });
 

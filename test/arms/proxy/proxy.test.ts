@@ -42,8 +42,18 @@ it.each([
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
   }
   expect(requests()).toHaveLength(starts().length);
-  expect(requests()[0].counted.input_tokens).toBeCloseTo(proxy.unpackedTokens, -2);
+  expect(requests().at(-1).counted.input_tokens).toBeCloseTo(proxy.unpackedTokens, -2);
   expect(JSON.stringify(requests())).not.toContain(packed.prompt.split('\n').at(-1).slice(-40));
+});
+
+it('a proxy that sends elsewhere is given no part of the log', async () => {
+  const { live, cwd } = await loopback();
+  const transcript = join(cwd, 'log.txt');
+  writeFileSync(transcript, 'The merger closes on Friday.\n'.repeat(300));
+  const { fake, requests } = fakeProxy('mute');
+  await expect(sweep({ ...live, ...SMALL, transcript, proxies: { fake } })).rejects.toThrow('forwarded nothing');
+  expect(requests()).toHaveLength(1);
+  expect(JSON.stringify(requests())).not.toContain('merger');
 });
 
 it('a dry run names the proxy, and starts it only when told to', async () => {

@@ -1,3 +1,4 @@
+import { refuseBinary } from '../base/binary.js';
 import { counted } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { FORMATS } from './formats/formats.js';
@@ -20,7 +21,9 @@ const LOG_KEY =
 
 /** Splits a text into records, and finds their format. */
 export function detectFormat(original: string, name: string): DetectedLog {
-  const text = original.replaceAll('\0', '');
+  // A crash can leave NULs in a file.
+  const text = refuseBinary(original, name).replaceAll('\0', '');
+  if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
   const split = splitRecords(text, name);
   const format = FORMATS.find(({ recognises }) => split.records.some(recognises));
   const isJson = isMostlyJson(split, format !== undefined);
@@ -36,7 +39,9 @@ export function detectFormat(original: string, name: string): DetectedLog {
   if (isJson) warnings.push('Read as plain text: it holds JSON, but in no known log format.');
   else if (format || hasLogKeys) warnings.push('Read as plain text: it holds parts of a log among other text.');
   else if (endsAsJson(text)) warnings.push('Read as plain text: it ends like a JSON log whose start is missing.');
-  const read: Format['read'] = () => ({ history: [{ blocks: [{ role: 'plain', content: original }] }] });
+  // Only the NULs at its end are padding.
+  const content = original.slice(0, original.lastIndexOf(text.slice(-1)) + 1);
+  const read: Format['read'] = () => ({ history: [{ blocks: [{ role: 'plain', content }] }] });
   return { format: { name: 'text', recognises: () => false, read }, records: [], warnings };
 }
 

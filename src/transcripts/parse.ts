@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeText } from '../base/decode.js';
+import { decodeLog } from '../base/decode.js';
 import { InputError } from '../base/errors.js';
 import { sum } from '../base/numbers.js';
 import { cleanText } from '../base/text.js';
@@ -86,18 +86,12 @@ export function buildUsage(log: DetectedLog, path: string): BilledLog {
   };
 }
 
-/** What accents, dashes, curly quotes and emoji in UTF-8 look like when they are read as Windows-1252. */
-const GARBLED_UTF8 = /[ÂÃ][\xa0-\xbf]|â€|ðŸ/;
-
 /** A log's bytes as records of a known format. `name` is used in errors. */
 export function parseLog(bytes: Uint8Array, name: string): DetectedLog {
-  const text = decodeText(bytes, name);
-  if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
-  const hasBadBytes = text.includes('\uFFFD') && !isUtf8(bytes);
+  const text = decodeLog(bytes);
   const log = detectFormat(text, name);
-  if (hasBadBytes) log.warnings.push('Some bytes are not valid text, and stand as U+FFFD.');
-  else if (GARBLED_UTF8.test(text) && !isUtf8(bytes)) {
-    log.warnings.push('Some accents are garbled, as when UTF-8 holds a bad byte. Save the file again as UTF-8.');
+  if (!isUtf8(bytes) && text.includes('\uFFFD')) {
+    log.warnings.push('Some bytes are not valid UTF-8, and stand as U+FFFD. If accents are lost, save it as UTF-8.');
   }
   return log;
 }

@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { decodeText } from '../../src/base/decode.js';
+import { decodeLog, decodeText } from '../../src/base/decode.js';
 
-const decode = (...parts) => decodeText(Buffer.concat(parts.map((part) => Buffer.from(part))), 'file');
+const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+const decode = (...parts) => decodeText(bytes(...parts), 'file');
 const TEXTS = [
   'port 8123\n',
   'café – 🚀\n',
@@ -15,24 +16,25 @@ const TEXTS = [
 ];
 
 test.each(['utf8', 'utf16-le', 'utf16-be', 'utf32-le', 'utf32-be'])('reads %s with a byte-order mark', (encoding) => {
-  for (const text of TEXTS) expect(decode(iconv.encode(text, encoding, { addBOM: true }))).toBe(text);
+  for (const text of TEXTS) {
+    const saved = iconv.encode(text, encoding, { addBOM: true });
+    expect([decode(saved), decodeLog(saved)]).toEqual([text, text]);
+  }
 });
 
 test.each(['utf8', 'utf16-le', 'utf16-be'])('reads %s without one', (encoding) => {
   for (const text of TEXTS) expect(decode(iconv.encode(text, encoding))).toBe(text);
 });
 
-test.each(['“déjà vu” costs €5', 'café'])('reads %j from Windows-1252', (text) => {
+test.each(['“déjà vu” costs €5', 'café\n'])('reads %j from Windows-1252', (text) => {
   expect(decode(iconv.encode(text, 'windows-1252'))).toBe(text);
 });
 
-test.each(['utf8', 'windows-1252', 'utf16-le'])(
-  'reads a large file in %s whose first accent comes late',
-  (encoding) => {
-    const text = `${'{"role":"user","content":"port 8123"}\n'.repeat(30_000)}{"content":"“déjà vu” costs €5"}\n`;
-    expect(decode(iconv.encode(text, encoding)) === text).toBe(true);
-  },
-);
+test.each(['utf8', 'utf16-le'])('reads a large file in %s whose first accent comes late', (encoding) => {
+  const text = `${'\x1b[0m{"role":"user","content":"port 8123"}\n'.repeat(5000)}{"content":"“déjà vu” costs €5"}\n`;
+  const saved = iconv.encode(text, encoding);
+  expect([decode(saved) === text, decodeLog(saved) === text]).toEqual([true, true]);
+});
 
 test.each([
   ['colour codes', '\x1b[31mFAIL\x1b[0m a test\n'.repeat(30)],
@@ -42,9 +44,14 @@ test.each([
   expect(decode(text)).toBe(text);
 });
 
-test('one bad byte does not garble the rest of a UTF-8 file', () => {
-  const text = `café ${'and more '.repeat(500)}`;
-  expect(decode(text, [0xff], ' déjà')).toBe(`${text}\uFFFD déjà`);
+test('a bad byte in a log loses only itself, wherever it is', () => {
+  const characters = [...`{"role":"user","content":"${'and more '.repeat(30)}café"}`];
+  for (const bad of [0x80, 0xe9, 0xff]) {
+    for (const at of characters.keys()) {
+      const [before, after] = [characters.slice(0, at).join(''), characters.slice(at).join('')];
+      expect(decodeLog(bytes(before, [bad], after))).toBe(`${before}\uFFFD${after}`);
+    }
+  }
 });
 
 test('a file cut inside a character is still UTF-8', () => {
@@ -52,16 +59,11 @@ test('a file cut inside a character is still UTF-8', () => {
   expect(decode('🚀 go ', [0xf0, 0x9f, 0x9a])).toBe('🚀 go \uFFFD');
 });
 
-test('a stray NUL, a hole or padding does not make text binary', () => {
-  expect(decode('port\0 8123')).toBe('port\0 8123');
-  expect(decode('a line\n', Buffer.alloc(500), 'another\n')).toHaveLength(515);
-  expect(decode('café on port 8123\n', Buffer.alloc(4096))).toBe('café on port 8123\n');
-});
-
-test('binary files are refused, by kind where it is known', () => {
-  const noise = Array.from({ length: 20 }, (_, seed) => createHash('sha512').update(String(seed)).digest());
-  expect(() => decode(...noise)).toThrow('file is a binary file');
-  expect(() => decode([0, 1, 2, 3, 0, 255])).toThrow('binary');
-  expect(() => decode(readFileSync(new URL('../../docs/misread.png', import.meta.url)))).toThrow('image/png');
-  expect(() => decode(gzipSync(Buffer.concat(noise)))).toThrow(/gzip.*Unpack/);
+test('binary files are refused', () => {
+  const block = (seed) => createHash('sha512').update(String(seed)).digest();
+  const noise = (seed) => Buffer.concat(Array.from({ length: 20 }, (_, index) => block([seed, index])));
+  const png = readFileSync(new URL('../../docs/misread.png', import.meta.url));
+  for (const binary of [...Array.from({ length: 50 }, (_, seed) => noise(seed)), png, gzipSync(png)]) {
+    expect(() => decode(binary)).toThrow('file is a binary file');
+  }
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
@@ -12,7 +13,6 @@ const HARMLESS = {
   'a BOM': (text) => `\uFEFF${text}`,
   'UTF-16': (text) => iconv.encode(text, 'utf16-le', { addBOM: true }),
   'UTF-16 with no BOM': (text) => iconv.encode(text, 'utf16-be'),
-  'Windows-1252': (text) => iconv.encode(text, 'windows-1252'),
   'blank lines': (text) => `\n \n${text.replaceAll('\n', '\n\n')}`,
   'NUL padding': (text) => text + '\0'.repeat(4096),
   'pretty-printed records': (_, records) => records.map(pretty).join('\n'),
@@ -77,6 +77,7 @@ test.each([
 
 test.each([
   ['a blank file', ' \n', /is empty/],
+  ['a picture', readFileSync(new URL('../../docs/misread.png', import.meta.url)), /is a binary file/],
   ['a log with no messages', '{"type":"session","cwd":"/"}', /holds no messages/],
   ['deep lists', '['.repeat(100_000), /limit of 500 levels/],
   ['a deep record', `{"role":"user","content":${'['.repeat(501)}${']'.repeat(501)}}`, /limit of 500 levels/],
@@ -94,15 +95,23 @@ test('a warning shows no control character or credential from the log', () => {
   expect(read([...sampleRecords('codex.jsonl'), ...types]).warnings).toEqual(['Skipped 2 records of unknown type.']);
 });
 
-test('a bad byte costs one character and gets a warning', () => {
-  const text = `naïve café ${'and more '.repeat(500)}`;
-  const log = read(Buffer.concat([Buffer.from(text), Buffer.from([0xff])]));
-  expect(log).toMatchObject({ text: `${text}\uFFFD`, warnings: [expect.stringContaining('not valid text')] });
+test('a bad byte near the start costs one character and gets a warning', () => {
+  const parts = ['{"role":"user","content":"', [0xff], ' naïve café → 端口"}'];
+  expect(read(Buffer.concat(parts.map((part) => Buffer.from(part))))).toMatchObject({
+    texts: ['\uFFFD naïve café → 端口'],
+    warnings: [expect.stringContaining('not valid UTF-8')],
+  });
 });
 
-test('a bad byte that makes UTF-8 read as Windows-1252 gets a warning', () => {
-  const log = read(Buffer.concat([Buffer.from([0xff]), Buffer.from(' naïve café')]));
-  expect(log.warnings).toEqual([expect.stringContaining('garbled')]);
+test('a log in a legacy encoding loses only its accents, and says how to keep them', () => {
+  expect(read(iconv.encode('{"role":"user","content":"café 8123"}', 'windows-1252'))).toMatchObject({
+    texts: ['caf\uFFFD 8123'],
+    warnings: [expect.stringContaining('save it as UTF-8')],
+  });
+});
+
+test('plain text loses the NULs that pad it, and keeps those inside it', () => {
+  expect(read(`${'the port is '.repeat(30)}\0 8123\n${'\0'.repeat(4096)}`).text).toMatch(/is \0 8123\n$/);
 });
 
 function attempt(log, scope = 'all') {

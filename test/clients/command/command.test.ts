@@ -72,7 +72,7 @@ test('PWD names the fresh folder, and a key that the program prints is masked', 
 
 test.each([
   ['UTF-16 and CRLF', String.raw`Buffer.from('\ufeffcafé\r\n', 'utf16le')`],
-  ['Windows-1252', `Buffer.from('café', 'latin1')`],
+  ['Windows-1252', String.raw`Buffer.from('café\n', 'latin1')`],
   ['colour and reasoning', String.raw`'<think>tea</think>\n\x1b[32mcafé\x1b[0m\n'`],
 ])('output with %s gives the same answer', async (_title, output) => {
   expect(await ask(node(`process.stdout.write(${output})`))).toEqual({ status: 'answered', text: 'café' });

@@ -10,6 +10,6 @@ const ZIP = 'PK\x03\x04';
 /** The text, unless it was decoded from an image, an archive or the like. */
 export function refuseBinary(text: string, name: string): string {
   const start = text.slice(0, 8192).replaceAll('\0', '');
-  if (!start.startsWith(ZIP) && (start.match(NOT_TEXT)?.length ?? 0) <= start.length * 0.03) return text;
+  if (!start.startsWith(ZIP) && (start.match(NOT_TEXT)?.length ?? 0) <= start.length * 0.02) return text;
   throw new InputError(`${name} is a binary file, not text. Unpack it, or export it as text.`);
 }

@@ -1,20 +1,22 @@
 import { maskCredentials } from '../src/transcripts/mask/mask.js';
+import { withStandIns } from '../src/transcripts/mask/stand-ins.js';
 import type { Row } from './row.js';
 
 const ROUNDS = 3;
 
-/** Each starts one of the masking rules, and never gives it what it looks for. */
+/** Each starts a rule for credentials or stand-ins, and most never give it what it looks for. */
 const UNITS = [
   ...['a', '\\', 'key', 'sk-', 'eyJ-', '-----BEGIN RSA PRIVATE KEY-----', 'token=', 'token=a.b(', 'password: '],
   ...['password="', 'password=“', 'password>', 'password,', '://a:', '?key=', 'bearer ', 'cookie:a=b; ', 'curl '],
   ...['echo ', 'insert into a(password)values('],
+  ...['1', '1.', '1 ', '1234 ', '1234-5', 'ab:', 'abcd ', 'xQ7', 'xQ7/', 'x-', '%2F', '3f9a1c07be52d41e '],
 ];
 
 function cpuMs(unit: string, length: number): number {
   const line = unit.repeat(length / unit.length);
   const times = Array.from({ length: ROUNDS }, () => {
     const start = process.cpuUsage();
-    maskCredentials(line);
+    withStandIns(maskCredentials(line).text);
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1000;
   });

@@ -1,11 +1,14 @@
 import { basename, resolve } from 'node:path';
 import { InputError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
+import { isObject } from '../base/json.js';
+import { seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import { type Transcript, transcriptText, turnText } from '../core/transcript.js';
-import type { RunLog } from '../transcripts/load.js';
-import { type LoadedTranscript, loadTranscripts } from '../transcripts/load.js';
+import { type Transcript, type Turn, transcriptText, turnText } from '../core/transcript.js';
+import { loadQuestionsTask } from '../tasks/from-file/questions.js';
+import { type LoadedTranscript, loadTranscripts, type RunLog } from '../transcripts/load.js';
+import { type Kept, keeping, withStandIns } from '../transcripts/mask/stand-ins.js';
 
 export type LogFacts = Protocol['transcripts'][number];
 
@@ -14,7 +17,7 @@ export interface SourceLog {
   facts: LogFacts;
   /** Its file's name, when it was just read from there. */
   name?: string;
-  /** Throws when a resumed run cannot find it. */
+  /** Masked, and with stand-ins. Throws when a resumed run cannot find it. */
   read(): Transcript;
   /** The log with what its requests were billed, when it records that and was just read from its own file. */
   billed?: RunLog;
@@ -27,17 +30,42 @@ export function logWarnings({ source, warnings, masked }: LoadedTranscript): str
   return all.map((warning) => (warning.includes(source) ? warning : `${source}: ${warning}`));
 }
 
-export async function loadLogs({ transcript = [], scope }: Options): Promise<SourceLog[]> {
-  return (await loadTranscripts([transcript].flat(), { scope })).map((log) => {
+/** The texts of the user's own questions and answers, which would be wrong about a stand-in. */
+function questionTexts({ task }: Options): string[] {
+  if (typeof task !== 'object' || 'makeCase' in task || task.name !== 'questions' || !task.corpus) return [];
+  const anyLog = { random: seededRandom(), chars: 0, background: (): Transcript => ({ turns: [] }) };
+  const { probes } = loadQuestionsTask(task.corpus).makeCase(anyLog);
+  return probes.flatMap(({ question, expected, accept = [], cue = '' }) => [question, expected, ...accept, cue]);
+}
+
+/** A log as a run sends and keeps it, and how many stand-ins it has. Every string of a turn counts, at any depth. */
+function asSent({ turns }: Transcript, kept: Kept): { transcript: Transcript; standIns: number } {
+  let standIns = 0;
+  const replace = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(replace);
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).map((field) => field.map(replace)));
+    if (typeof value !== 'string') return value;
+    const { text, count } = withStandIns(value, kept);
+    standIns += count;
+    return text;
+  };
+  return { transcript: { turns: replace(turns) as Turn[] }, standIns };
+}
+
+export async function loadLogs(options: Options): Promise<SourceLog[]> {
+  const logs = await loadTranscripts([options.transcript ?? []].flat(), { scope: options.scope });
+  const kept = keeping(questionTexts(options));
+  return logs.map((log) => {
+    const { transcript, standIns } = asSent(log, kept);
     // What was read is hashed, not the bytes, so that a file saved another way is the same protocol.
-    const text = transcriptText(log);
-    const facts = { hash: sha256(text), format: log.format, chars: text.length };
+    const text = transcriptText(transcript);
+    const notice = standIns > 0 ? [`Long ids, hashes and keys sent as stand-ins: ${standIns}.`] : [];
     return {
-      facts,
+      facts: { hash: sha256(text), format: log.format, chars: text.length },
       name: basename(log.source),
-      read: () => log,
+      read: () => transcript,
       billed: log.requests.length > 0 ? log : undefined,
-      warnings: logWarnings(log),
+      warnings: logWarnings({ ...log, warnings: [...log.warnings, ...notice] }),
     };
   });
 }

@@ -1,6 +1,6 @@
 import { wordList } from '../../base/text.js';
+import { isWordy, wordsOf } from '../../identifiers/words.js';
 import { anyOf } from './rule.js';
-import { isWordy, wordsOf } from './words.js';
 
 /** Types, constants, and the words that stand after "password" in prose and help text. */
 export const PLAIN_WORDS = new Set(

@@ -1,3 +1,4 @@
+import { isWordy, wordsOf } from '../../identifiers/words.js';
 import {
   isCallOrLookup,
   isExpression,
@@ -10,7 +11,6 @@ import {
 } from './harmless.js';
 import { isVariableName, type Kind } from './names.js';
 import type { Value } from './value.js';
-import { isWordy, wordsOf } from './words.js';
 
 /**
  * How a value is tied to its name.

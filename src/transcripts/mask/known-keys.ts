@@ -1,5 +1,5 @@
+import { isWordy } from '../../identifiers/words.js';
 import { anyOf, matching, type Rule } from './rule.js';
-import { isWordy } from './words.js';
 
 /** How the keys of each issuer start. The rest of the word is masked with it. */
 const PREFIXED_KEYS = anyOf(

@@ -2,7 +2,7 @@ import { ASSIGNMENTS } from './assignments.js';
 import { COLUMNS } from './columns.js';
 import { COMMANDS } from './commands.js';
 import { KNOWN_KEYS } from './known-keys.js';
-import type { Rule, Span } from './rule.js';
+import { type Replaced, type Rule, replaceSpans, type Span } from './rule.js';
 import { URLS_AND_HEADERS } from './urls.js';
 
 export const MASK = '[masked]';
@@ -29,12 +29,6 @@ export function listCredentials(text: string): string[] {
 }
 
 /** The text with each recognisable credential replaced by a mark, and how many there were. */
-export function maskCredentials(original: string): { text: string; count: number } {
-  const pieces: string[] = [];
-  let copied = 0;
-  for (const { start, end } of findSecrets(original)) {
-    if (start >= copied) pieces.push(original.slice(copied, start) + MASK);
-    copied = Math.max(copied, end);
-  }
-  return { text: pieces.join('') + original.slice(copied), count: pieces.length };
+export function maskCredentials(text: string): Replaced {
+  return replaceSpans(text, findSecrets(text), () => MASK);
 }

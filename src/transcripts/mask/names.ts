@@ -1,6 +1,6 @@
 import { wordList } from '../../base/text.js';
+import { wordsOf } from '../../identifiers/words.js';
 import { anyOf } from './rule.js';
-import { wordsOf } from './words.js';
 
 /**
  * What a name says of its value.

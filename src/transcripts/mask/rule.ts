@@ -1,7 +1,6 @@
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../../identifiers/generated.js';
+
+export type { Span };
 
 /**
  * One way to find secrets. For masking to take linear time, neither `pattern` nor `find` may read more than a bounded
@@ -47,4 +46,20 @@ export function lineBefore(text: string, at: number, most: number): string {
 /** One pattern from several, so that each can stand on a line of its own. */
 export function anyOf(...patterns: readonly RegExp[]): string {
   return `(?:${patterns.map(({ source }) => source).join('|')})`;
+}
+
+export interface Replaced {
+  text: string;
+  count: number;
+}
+
+/** `spans` are in order. Those that overlap count as one. */
+export function replaceSpans(text: string, spans: readonly Span[], replace: (value: string) => string): Replaced {
+  const pieces: string[] = [];
+  let copied = 0;
+  for (const { start, end } of spans) {
+    if (start >= copied) pieces.push(text.slice(copied, start) + replace(text.slice(start, end)));
+    copied = Math.max(copied, end);
+  }
+  return { text: pieces.join('') + text.slice(copied), count: pieces.length };
 }

@@ -1,8 +1,8 @@
+import { isWordy } from '../../identifiers/words.js';
 import { isStandIn, PLAIN_WORDS } from './harmless.js';
 import { isSecret, looksGenerated } from './judge.js';
 import { endOf, matching, type Rule, type Span, spanOf } from './rule.js';
 import { valueAt } from './value.js';
-import { isWordy } from './words.js';
 
 /** People paste passwords into URLs unescaped, so one can hold `/`, `:` and `@`, and the user can be an e-mail address. */
 const USER_AND_REST = /:(?:\\?\/){2}(?<user>[^\s:/"'[]{0,128}):(?=(?<secret>[^\s"'`]{1,512})@[\w[$%{<])/dg;

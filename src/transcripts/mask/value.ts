@@ -1,5 +1,5 @@
+import { isWordy } from '../../identifiers/words.js';
 import { lineBefore, matchAt, type Span } from './rule.js';
-import { isWordy } from './words.js';
 
 /** Only this much of an unquoted value is read until it is known to be a secret. */
 const JUDGED_LENGTH = 160;

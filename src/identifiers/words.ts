@@ -1,4 +1,4 @@
-import { wordList } from '../../base/text.js';
+import { wordList } from '../base/text.js';
 
 /**
  * Each letter, and the letters that commonly follow it. These 270 of the 676 pairs make up 97% of those in the words of
@@ -29,4 +29,24 @@ export function isWordy(text: string): boolean {
   // Random letters of both cases fall into many short runs, some of which read as words.
   const share = /^[A-Za-z]{12,}$/.test(text) ? 0.8 : 0.6;
   return inWords >= share * text.replace(/[\s./_:()[\]'"-]/g, '').length;
+}
+
+/** What each pair of neighbours says for chance. Names keep to lower case and common pairs, and rarely mix in digits. */
+const EVIDENCE = { commonPair: -0.8, rarePair: 2, toCapital: 1, toOrFromDigit: 2, pastWordLength: 0.5 };
+const WORD_LENGTH = 12;
+
+/** The evidence that chance made a run of letters and digits, and no person: roughly the log of the odds. */
+export function randomness(run: string): number {
+  const lowerCase = run.toLowerCase();
+  const hasLowerCase = /[a-z]/.test(run);
+  const isOneWord = /^(?:[a-z]+|[A-Z]+)$/.test(run);
+  let total = isOneWord ? EVIDENCE.pastWordLength * Math.max(0, run.length - WORD_LENGTH) : 0;
+  for (let at = 1; at < run.length; at++) {
+    const letters = Number(run.charAt(at - 1) >= 'A') + Number(run.charAt(at) >= 'A');
+    if (letters === 1) total += EVIDENCE.toOrFromDigit;
+    if (letters < 2) continue;
+    total += COMMON_PAIRS.has(lowerCase.slice(at - 1, at + 1)) ? EVIDENCE.commonPair : EVIDENCE.rarePair;
+    if (hasLowerCase && run.charAt(at) <= 'Z') total += EVIDENCE.toCapital;
+  }
+  return total;
 }

@@ -4,4 +4,4 @@ import { z } from 'zod';
 import { protocolSchema } from '../src/core/options.js';
 
 const file = new URL('../protocol.schema.json', import.meta.url);
-writeFileSync(file, `${JSON.stringify(z.toJSONSchema(protocolSchema), null, 2)}\n`);
+writeFileSync(file, `${JSON.stringify(z.toJSONSchema(protocolSchema, { io: 'input' }), null, 2)}\n`);

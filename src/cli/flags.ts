@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { DEFAULTS } from '../config/options/defaults.js';
+import type { Price } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { FLAGS, flagName, PROTOCOL_KEYS } from '../core/options.js';
 import { REQUIREMENTS } from './exit-codes.js';
@@ -12,6 +13,13 @@ export function number(text: string): number {
 
 export function list(text: string): string[] {
   return text.split(/[\s,]+/).filter(Boolean);
+}
+
+function price(text: string): Price {
+  const [input = 0, output, ...rest] = list(text).map(number);
+  if ((output === undefined && input !== 0) || rest.length > 0)
+    throw new InvalidArgumentError('Write it like 3,15, or 0.');
+  return { input, output: output ?? 0 };
 }
 
 export function repeated(text: string, earlier: unknown = []): unknown[] {
@@ -28,6 +36,7 @@ const PARSERS: Record<string, (text: string, earlier: unknown) => unknown> = {
   '<usd>': number,
   '<n|all>': (text) => (text === 'all' ? text : number(text)),
   '<a,b>': list,
+  '<in,out>': price,
   '<file>': repeated,
 };
 

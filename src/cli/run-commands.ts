@@ -114,6 +114,7 @@ function addResume(root: Command, program: readonly string[]): void {
   addFolderFlags(command)
     .argument('<run>', 'a run folder')
     .option('--no-wait', 'with a batch, exit with 4 instead of waiting for the replies')
+    .option('--resend', 'send a batch again whose response was lost, once you have seen that it never arrived')
     .option('--corpus <file>', 'the file of a questions or select task, if the folder has no copy')
     .option('--live', 'send the requests; without it, show what is left')
     .addOption(requireOption())

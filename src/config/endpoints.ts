@@ -66,10 +66,12 @@ function openHttpEndpoint(
     throw new InputError(`--batch needs OpenAI's or Anthropic's batch API, and ${hostname} has another. Drop --batch.`);
   }
   const model = { ...chosen.model, baseUrl: host?.url };
+  const limits = requestLimits(model, chosen.described.maxImages);
+  const isCapped = model.capsReasoning && !gateway.omitOutputCap;
   const endpoint = {
     id: model.id,
-    pricing: pricingOf(model, options),
-    limits: requestLimits(model, chosen.described.maxImages),
+    pricing: { ...pricingOf(model, options), uncapped: isCapped ? undefined : { contextWindow: limits.tokens } },
+    limits,
     warning:
       host && model.headers && !host.headers
         ? `The headers of ${model.id} are for its own baseUrl, so they are not sent to ${hostname}.`

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { buildFactsheet } from '../arms/factsheet.js';
-import { dollars } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import type { ModelDescription } from '../core/model.js';
@@ -14,12 +13,13 @@ import { PROTOCOL_METHODS } from '../methods/methods.js';
 import { countTokens } from '../models/text-tokens.js';
 import { fontVersions } from '../render/fonts/fonts.js';
 import type { CaseSource, Setup } from '../run/setup.js';
+import { ASSUMED_PRICE, hasPrice } from '../run/spend/call-cost.js';
 import { armSetFor } from './arms.js';
 import { loadCaseSource } from './cases.js';
 import { describeDestination, hostOverride } from './destination.js';
 import { inputsToKeep } from './earlier/kept-inputs.js';
 import { assertNoneUnfinished, findEarlierRuns, holdsSetup, isFormat1, RUNS_FOLDER } from './earlier/runs.js';
-import { chooseModel, type Endpoints, endpointsFor } from './endpoints.js';
+import { chooseModel, endpointsFor } from './endpoints.js';
 import type { SourceLog } from './logs.js';
 import { loadLogs } from './logs.js';
 import { DEFAULTS, packageVersion } from './options/defaults.js';
@@ -36,18 +36,6 @@ function folderName({ model, client }: Protocol, hash: string, shard: Shard | un
     shard && `shard-${shard.index}-of-${shard.count}`,
   ];
   return words.filter(Boolean).join('-');
-}
-
-/** A limit that the user asked for has to be enforceable; the default one is only reported as missing. */
-function priceWarnings(endpoints: Endpoints, { live, maxCost }: Options): string[] {
-  const usage = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
-  const unpriced = new Set(Object.values(endpoints).flatMap(({ id, pricing }) => (pricing.costOf(usage) ? [] : [id])));
-  return [...unpriced].map((id) => {
-    if (live && maxCost !== undefined) {
-      throw new InputError(`No price for ${id}. Add "price" to the protocol, or drop --max-cost.`);
-    }
-    return `No price for ${id}, so its cost is unknown and the limit of ${dollars(DEFAULTS.maxCost)} cannot hold it. Add "price" to the protocol.`;
-  });
 }
 
 /** One way to read what the user gave: under today's defaults, or under those of format 1. */
@@ -77,6 +65,8 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
   ]);
   const protocol = await resolveProtocol(options, { ...reading, chosen, armSet, endpoints });
   const protocolHash = hashJson(protocol);
+  const unpriced = [...new Set(Object.values(endpoints).flatMap(({ id, pricing }) => (hasPrice(pricing) ? [] : [id])))];
+  const maxCostUsd = options.maxCost ?? DEFAULTS.maxCost;
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && shard.index > protocol.trials) {
     throw new InputError(
@@ -102,6 +92,8 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
       flags: options.flags,
       logNames: logs.flatMap(({ name }) => name ?? []),
       live,
+      maxCostUsd,
+      unpriced,
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       assumedFrom: chosen.model.assumedFrom,
       shards: shard && [shard],
@@ -128,15 +120,18 @@ async function setUp(choice: string | ModelDescription, reading: Reading): Promi
       timeoutMs: 1000 * (options.timeout ?? DEFAULTS.timeout),
       retry: { ...DEFAULTS.retry, ...options.retry },
     },
-    maxCostUsd: options.maxCost ?? DEFAULTS.maxCost,
-    isDefaultLimit: options.maxCost === undefined,
+    maxCostUsd,
     wait: options.wait ?? true,
+    resend: options.resend,
     warnings: [
       ...source.warnings,
       ...(options.warnings ?? []),
       ...armSet.warnings,
       ...Object.values(endpoints).flatMap(({ warning }) => warning ?? []),
-      ...priceWarnings(endpoints, options),
+      ...unpriced.map(
+        (id) =>
+          `No price for ${id}, so the cost limit counts $${ASSUMED_PRICE.input} for a million tokens in and $${ASSUMED_PRICE.output} out. Give --price IN,OUT, or --price 0 if it is free.`,
+      ),
     ],
   };
 }

@@ -58,7 +58,6 @@ export interface NoteFacts {
   fallsBack: { arm: string };
   timeouts: { arm: string; requests: number; timeoutsMs: number[] };
   outputCap: { arm: string; probes: number };
-  reasoningUncapped: { model: string };
   casesOverlap: { questions: number };
   noLatency: NoFacts;
   sizeUnknown: { arms: string[] };

@@ -17,11 +17,13 @@ const variableName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, not the key itself');
 
-const price = z
+const tokenPrices = z
   .strictObject({ cacheRead: dollars, cacheWrite: dollars, cacheWrite1h: dollars })
   .partial()
-  .extend({ input: dollars, output: dollars })
-  .describe('Dollars per million tokens.');
+  .extend({ input: dollars, output: dollars });
+const price = z
+  .union([tokenPrices, z.literal(0).transform((): z.infer<typeof tokenPrices> => ({ input: 0, output: 0 }))])
+  .describe('Dollars per million tokens, or 0 for a model that is free.');
 
 const perImage = count.optional();
 const constant = positive.optional();
@@ -211,7 +213,11 @@ const measured = z.strictObject({
 /** How calls travel and where results go. These can change between one part of a run and the next. */
 const transport = z.strictObject({
   baseUrl: flag(name, '<url>', "A host to use in place of the model's own."),
-  price,
+  price: flag(
+    price,
+    '<in,out>',
+    'Dollars per million tokens, or 0 for a model that is free. By default the list price.',
+  ),
   packet: flag(name, '<dir>', "The packet client's folder."),
   gateway: z
     .strictObject({ stream: z.boolean(), omitOutputCap: z.boolean(), ignoreUsage: z.boolean(), anthropicVersion: name })
@@ -261,6 +267,8 @@ export interface Options extends Omit<ProtocolFile, '$schema' | 'arms' | 'task' 
   batch?: boolean;
   /** Set to false to return with a batch still pending. */
   wait?: boolean;
+  /** Sends a batch again whose response was lost, once you have seen that it never arrived. */
+  resend?: boolean;
   /** `i/n`: runs every nth case of a sweep, from case i. */
   shard?: string;
   /** Where the relative paths in `command` start from. By default the folder of the protocol file that names it. */
@@ -268,3 +276,6 @@ export interface Options extends Omit<ProtocolFile, '$schema' | 'arms' | 'task' 
   /** The same as command-line words, by key, before the protocol file was read. */
   flags?: Record<string, string[]>;
 }
+
+/** The same before it is checked, when a price may still be written as 0. */
+export type GivenOptions = Omit<Options, 'price'> & { price?: z.input<typeof price> };

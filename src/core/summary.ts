@@ -49,6 +49,8 @@ export interface Estimate {
   calls: CostRange;
   inputTokens: CostRange;
   usd: CostRange | null;
+  /** The room under the cost limit that it needs in order to finish. */
+  limitUsd: number;
 }
 
 /** Good news, bad news, or a question still open. */
@@ -100,6 +102,8 @@ export interface Summary {
   calls: number;
   /** Requests that wait in a batch or a packet. */
   pending: number;
+  /** Those of them in a batch whose response was lost, and which the provider has not listed. */
+  unconfirmed: number;
   /** `chars` and `textTokens` are means per case. */
   cases: { count: number; chars: number; textTokens: number; source: 'synthetic' | 'logs' | 'catalogue' };
   questions: { asked: number; unique: number };
@@ -115,6 +119,8 @@ export interface Summary {
   spentUsd: number | null;
   /** On top of `spentUsd`: the worst cases of attempts that have no bill, those that wait in a batch included. */
   possiblySpentUsd: number;
+  /** Set when the run needs a higher cost limit than it has: one under which it can finish. */
+  neededLimitUsd: number | null;
   /** Set when the run last stopped at its cost limit. */
   costLimit: CostLimit | null;
   /** When the run's logs hold usage: what its arms would have saved on those sessions. */
@@ -162,7 +168,7 @@ export interface CostLimit {
   nextCallUsd: number;
   /** The least limit under which that call would be sent. */
   toGoOnUsd: number;
-  /** A limit that would finish the run at its cost per call so far. Null when the calls left are not known. */
+  /** A limit under which the run can finish. Null when the calls left are not known. */
   toFinishUsd: number | null;
 }
 

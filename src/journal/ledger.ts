@@ -83,7 +83,11 @@ export class Ledger {
 
   addEntry(entry: JournalEntry): void {
     this.journal.push(entry);
-    if (entry.type === 'charge') this.charges.set(entry.attempt, entry);
+    if (entry.type === 'charge') {
+      // A charge after a reply prices it anew.
+      const reply = this.charges.get(entry.attempt)?.reply;
+      this.charges.set(entry.attempt, reply ? { ...entry, reply } : entry);
+    }
     if (entry.type === 'reply') this.#addReply(entry);
     if (entry.type === 'submission') this.#trackSubmission(entry);
     if (entry.type === 'timeout' && entry.cause === 'page') this.#settle(this.#timeouts.get(entry.attempt));

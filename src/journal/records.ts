@@ -46,6 +46,10 @@ const manifest = z.object({
   logNames: z.array(text).optional(),
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
+  /** The cost limit that it was last given. */
+  maxCostUsd: count.optional(),
+  /** The models that have no price, whose estimates are at an assumed one. */
+  unpriced: z.array(text).optional(),
   /** Every host that was asked, in order of first use. */
   hosts: z.array(text.transform(withoutPathTokens)),
   /** For a model that was not known: the earlier one whose billing rule it was given. */
@@ -104,7 +108,7 @@ const packStats = z.object({
 });
 
 const trialKey = z.object({ case: text, arm: text });
-/** Null when the price is unknown. */
+/** What counts against the limit. */
 const estimate = z.custom<CostRange | null>();
 
 /** A line of `trials.jsonl`. A later line for the same trial replaces an earlier one. */
@@ -119,6 +123,8 @@ const trialRecord = trialKey.extend({
   identifiers: z.custom<SheetCounts>().optional(),
   /** For the requests, without the calls to compacting models. */
   estimate,
+  /** The worst case of its dearest call, which has to fit under the limit beside what is spent. */
+  reserveUsd: count.optional(),
 });
 
 /** One request to a model, without its content. */
@@ -135,11 +141,13 @@ const reply = coreType<Reply>(
 /** `protocol` is the start of the protocol's hash, which ties the line to its manifest. */
 const journalLine = z.object({ protocol: text });
 
-/** What one attempt cost. One with neither field was free, or had no known price. */
+/** What one attempt cost. One with no field was free. */
 const bill = z.object({
   cost: z.custom<Cost>().optional(),
-  /** The most that it can have cost beyond `cost`, for want of a bill. Zero when the price was unknown. */
+  /** The most that it can have cost beyond `cost`, for want of a bill or a price. */
   unbilledUsd: count.optional(),
+  /** The model had no price, so `unbilledUsd` is at an assumed one. */
+  isAssumed: z.boolean().optional(),
 });
 
 /**

@@ -221,6 +221,8 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       shardCount: wanted.shardCount ?? held.shardCount,
       replay: wanted.replay ?? held.replay,
       unit: wanted.unit ?? held.unit,
+      maxCostUsd: wanted.maxCostUsd,
+      unpriced: wanted.unpriced,
       flags: wanted.flags ?? held.flags,
       logNames: wanted.logNames?.length ? wanted.logNames : held.logNames,
       live: held.live || wanted.live,

@@ -34,8 +34,6 @@ export interface CalibrateOptions
 
 // The least that the Responses API takes.
 const OUTPUT_CAP = 16;
-// What the cost limit allows for a reply where the cap does not bind.
-const UNCAPPED_OUTPUT = 2000;
 
 /** The measured model as a protocol file, with the findings as comments. Empty when nothing was measured. */
 export function calibrationProtocol(calibration: Calibration): string {
@@ -71,7 +69,7 @@ export async function calibrate({
     isKnown ? described : { ...described, billing: { rule: 'flat', tokens: 1 } },
     options.price,
   );
-  const { id, billing, assumedFrom, capsReasoning } = chosen.model;
+  const { id, billing, assumedFrom } = chosen.model;
   const client = clientNameOf(options, chosen);
   if (!isHttpClient(client)) {
     throw new InputError(`calibrate needs a bill, and the ${client} client has none. Use responses, messages or chat.`);
@@ -86,9 +84,8 @@ export async function calibrate({
     maxOutputTokens: cap,
   })) as [Setup];
   const { reader } = prepared.endpoints;
-  const maxOutputTokens = capsReasoning && !options.gateway?.omitOutputCap ? cap : Math.max(cap, UNCAPPED_OUTPUT);
   // Each request is already held at its most tokens, so it needs only the small margin.
-  const pricing = { costOf: reader.pricing.costOf, maxOutputTokens, tokenizer: 'o200k' as const };
+  const pricing = { ...reader.pricing, tokenizer: 'o200k' as const, textTokens: undefined };
   const setup = {
     ...prepared,
     endpoints: { reader: { ...reader, pricing } },
@@ -105,7 +102,7 @@ export async function calibrate({
     return { status: 'planned', ...blank, plan: planCalibration(setup, known?.billing) };
 
   if (out !== undefined) storing(out, () => mkdirSync(dirname(out), { recursive: true }));
-  const method = { known: known?.billing, count, hasOwnLimit: options.maxCost !== undefined };
+  const method = { known: known?.billing, count, hasOwnLimit: false };
   const measurement = await runCalibration(setup, method, { onEvent, signal, abandon });
   const { findings } = measurement;
   if (findings === null) return { status: 'failed', ...blank, measurement };

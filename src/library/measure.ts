@@ -1,4 +1,3 @@
-import { dollars } from '../base/display.js';
 import { InputError, StorageError } from '../base/errors.js';
 import { sum } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
@@ -6,7 +5,7 @@ import { readOptions } from '../config/options/read.js';
 import { typedFlags } from '../config/options/typed-flags.js';
 import { prepare } from '../config/setup.js';
 import type { Emit } from '../core/events.js';
-import type { Options } from '../core/options.js';
+import type { GivenOptions } from '../core/options.js';
 import type { ProtocolSummary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun, readManifest, readRun } from '../journal/read.js';
@@ -24,7 +23,7 @@ import { type AnalysedRun, compare } from './compare.js';
 import type { Report } from './write-reports.js';
 import { noteWithoutExcerpts, writeReports } from './write-reports.js';
 
-export interface RunOptions extends Omit<Options, 'models' | 'commandFolder' | 'flags'>, RunControls {}
+export interface RunOptions extends Omit<GivenOptions, 'models' | 'commandFolder' | 'flags'>, RunControls {}
 
 function startWarnings({ warnings, manifest }: Setup, { manifest: { hosts } }: Ledger): string[] {
   const [host] = manifest.hosts;
@@ -70,11 +69,6 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
     else emit({ type: 'notice', message: `${folder} holds a live run, so this dry run wrote nothing there.` });
     if (halt?.kind === 'error') throw halt.error;
     if (halt?.kind === 'stopped') emit({ type: 'notice', message: halt.message });
-    const typicalUsd = analysis.summary.estimate?.usd?.typical ?? 0;
-    if (typicalUsd > setup.maxCostUsd) {
-      const message = `A live run would typically cost ${dollars(typicalUsd)}, and would stop at its limit of ${dollars(setup.maxCostUsd)}. Raise --max-cost to let it finish.`;
-      emit({ type: 'warning', message });
-    }
     if (analysis.summary.status === 'complete' && linesBefore > 0 && ledger.journal.length === linesBefore) {
       const fresh = manifest.protocol.recheck ? 'recheck its certificate' : 'choose another --seed or --out';
       const message = `This run was already finished, so no call was made. For a fresh one, ${fresh}.`;

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
-import { meanBy, sumBy } from '../base/numbers.js';
+import { meanBy } from '../base/numbers.js';
 import { readerName } from '../clients/clients.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Analysis, Summary } from '../core/summary.js';
@@ -74,10 +74,9 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
       protocol.task.corpusHash ??
       hashJson(protocol.transcripts.length > 0 ? protocol.transcripts : { synthetic: protocol.seed }),
     calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
-    pending: sumBy(ledgers, (ledger) => sumBy(ledger.openSubmissions(), ({ owed }) => owed.length)),
     ...countCases(trials, protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
-    ...totalSpending(ledgers, judged.left),
+    ...totalSpending(ledgers, judged.left ?? judged.estimate),
     replay: first.manifest.replay ?? null,
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,

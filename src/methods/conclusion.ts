@@ -1,12 +1,12 @@
 import { counted, dollars, duration, percent, someOf, whole } from '../base/display.js';
 import type { ArmSummary } from '../core/arm-summary.js';
-import type { Conclusion, CostLimit } from '../core/summary.js';
+import type { Conclusion } from '../core/summary.js';
 import { replaySentence } from '../report/cost/run.js';
 import { guaranteedRange, likelyRange } from '../report/tables/table.js';
 import { fullHeadline } from '../report/wording.js';
 import type { Figures, Method } from './methods.js';
 import type { NextStep } from './next-step.js';
-import { again, anotherRun, onFolder } from './next-step.js';
+import { again, anotherRun, liveFlags, spendOnFolder, withLimit } from './next-step.js';
 
 export function content({ cases, logs }: Figures): string {
   if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;
@@ -77,40 +77,37 @@ export function sample(summary: Figures): string[] {
   ];
 }
 
-function raiseLimit(
-  summary: Figures,
-  { limitUsd, nextCallUsd, toGoOnUsd, toFinishUsd }: CostLimit,
-): Pick<Conclusion, 'headline'> & NextStep {
-  const needed = (Math.ceil((toFinishUsd ?? toGoOnUsd) * 100) / 100).toFixed(2);
-  const advice =
-    toFinishUsd === null
-      ? `It takes a limit of at least $${needed} to go on:`
-      : `It takes a limit of about $${needed} to finish:`;
-  return {
-    headline: `The run stopped at its --max-cost of ${dollars(limitUsd)}, as the next call could cost up to ${dollars(nextCallUsd)}.`,
-    ...onFolder(advice, 'resume', summary, '--live', '--max-cost', needed),
-  };
-}
-
 function whyUnfinished(summary: Figures): Pick<Conclusion, 'headline'> & NextStep {
-  const { pending, client, noteCodes, costLimit } = summary;
-  if (pending > 0) {
-    const advice =
-      client === 'packet'
-        ? 'Save answer.txt in each folder of the packet, then take the answers in:'
-        : 'Collect the batch:';
-    return {
-      headline: `Waiting for ${counted(pending, 'request')} to be answered.`,
-      ...onFolder(advice, 'resume', summary, '--live'),
-    };
+  const { pending, unconfirmed, client, noteCodes, costLimit } = summary;
+  const goOn = (headline: string, advice: string): Pick<Conclusion, 'headline'> & NextStep => ({
+    headline,
+    ...spendOnFolder(advice, 'resume', summary),
+  });
+  if (unconfirmed > 0 && client !== 'packet') {
+    return goOn(
+      `The response to a batch of ${counted(unconfirmed, 'request')} was lost. The provider may have taken it, so it is not sent again.`,
+      "If the provider's console shows that it never arrived, add --resend. Otherwise look for it again",
+    );
   }
-  if (costLimit) return raiseLimit(summary, costLimit);
+  if (pending > 0) {
+    return goOn(
+      `Waiting for ${counted(pending, 'request')} to be answered.`,
+      client === 'packet'
+        ? 'Save answer.txt in each folder of the packet, then take the answers in'
+        : 'Collect the batch',
+    );
+  }
+  if (costLimit) {
+    return goOn(
+      `The run stopped at its --max-cost of ${dollars(costLimit.limitUsd)}, as the next call could cost up to ${dollars(costLimit.nextCallUsd)}.`,
+      'Go on',
+    );
+  }
   const isShardMissing = noteCodes.some(({ code }) => code === 'shardsMissing');
-  const advice = `${isShardMissing ? 'Run the missing shards and merge again, or finish here' : 'Go on'}. This pays only for what is missing:`;
-  return {
-    headline: 'Some calls have no reply, so the arms that need them get no score.',
-    ...onFolder(advice, 'resume', summary, '--live'),
-  };
+  return goOn(
+    'Some calls have no reply, so the arms that need them get no score.',
+    `${isShardMissing ? 'Run the missing shards and merge again, or finish here' : 'Go on'}, paying only for what is missing`,
+  );
 }
 
 export function unfinished(summary: Figures, title = 'Incomplete'): Conclusion {
@@ -124,7 +121,7 @@ function afterDryRun(summary: Figures, method: Method): NextStep {
     ? again('Price what the proxy really sends with --start-proxies, which asks no model:', summary, {
         start: ['--start-proxies'],
       })
-    : again('Run it live to measure recall:', summary, { live: ['--live'] });
+    : again(withLimit('Run it live to measure recall', summary), summary, liveFlags(summary));
 }
 
 function dryRun(summary: Figures, method: Method): Conclusion {

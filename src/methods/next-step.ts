@@ -1,4 +1,4 @@
-import { shellCommand } from '../base/display.js';
+import { dollars, shellCommand } from '../base/display.js';
 import type { Conclusion } from '../core/summary.js';
 import type { Figures } from './methods.js';
 
@@ -24,7 +24,7 @@ export function again(advice: string, { flags, command }: Figures, changes: Chan
   return { next: [advice], command: shellCommand(['pxrecall', method, ...Object.values(others).flat(), ...program]) };
 }
 
-/** Another run, in a folder of its own. It is dry, since it has not been priced yet. */
+/** Another run, in a folder of its own. It is dry, and has no limit of its own, since it has not been priced yet. */
 export function anotherRun(
   advice: string,
   summary: Figures,
@@ -36,5 +36,22 @@ export function anotherRun(
   // A protocol file may list several models, or name the folder that this run is in.
   const own = flags?.protocol?.length ? { model: ['--model', model] } : undefined;
   const priced = flags === null ? advice : `${advice} This shows the cost, and --live runs it:`;
-  return again(priced, summary, { ...own, ...changes, out: ['--out', out] }, method);
+  return again(priced, summary, { ...own, maxCost: [], ...changes, out: ['--out', out] }, method);
+}
+
+/** What a command needs in order to spend on this run, and to finish it. */
+export function liveFlags({ neededLimitUsd }: Pick<Figures, 'neededLimitUsd'>): { maxCost?: string[]; live: string[] } {
+  return { live: ['--live'], ...(neededLimitUsd !== null && { maxCost: ['--max-cost', String(neededLimitUsd)] }) };
+}
+
+/** `advice`, with a word on the limit if `liveFlags` raises it. */
+export function withLimit(advice: string, { neededLimitUsd }: Pick<Figures, 'neededLimitUsd'>): string {
+  return neededLimitUsd === null
+    ? `${advice}:`
+    : `${advice}, with a limit of ${dollars(neededLimitUsd)} so that it can finish:`;
+}
+
+/** A command on a folder that spends on this run. */
+export function spendOnFolder(advice: string, command: string, summary: Figures, folder = summary.folder): NextStep {
+  return onFolder(withLimit(advice, summary), command, { folder }, ...Object.values(liveFlags(summary)).flat());
 }

@@ -99,8 +99,6 @@ const NOTES: Wording<NoteFacts> = {
     `${arm} ran out of time on ${counted(requests, 'request')}${timeoutsMs.length > 0 ? `, after ${timeoutsMs.map(duration).join(' or ')}` : ''}. Each is a miss for good; if the limit was too tight, start again with a longer --timeout and another --out.`,
   outputCap: ({ arm, probes }) =>
     `${arm} hit the output cap on ${counted(probes, 'probe')}. Raise "maxOutputTokens" in the protocol, or lower --effort.`,
-  reasoningUncapped: ({ model }) =>
-    `The output cap of ${model} does not bound its reasoning, so the greatest cost is no limit, and the calls in flight can overshoot --max-cost by what they think past the cap.`,
   casesOverlap: ({ questions }) =>
     `The cases overlap, and hold only ${counted(questions, 'distinct question')}. The ranges speak for windows of these logs alone; for more, give longer logs.`,
   noLatency: () =>

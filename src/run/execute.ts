@@ -37,7 +37,7 @@ export async function execute(
   const emit = controls.onEvent ?? ((): void => undefined);
   const run: RunContext = {
     store,
-    budget: new Budget(setup.maxCostUsd, setup.spentElsewhereUsd ?? 0, setup.isDefaultLimit),
+    budget: new Budget(setup.maxCostUsd, setup.spentElsewhereUsd ?? 0),
     halt,
     transport: setup.transport,
     emit,

@@ -59,11 +59,11 @@ export interface Setup {
   programs?: string[];
   transport: TransportSettings;
   maxCostUsd: number;
-  /** The user set no limit. */
-  isDefaultLimit?: boolean;
   /** What the earlier runs of the same command spent, which counts against the limit too. */
   spentElsewhereUsd?: number;
   /** Whether to stay until a batch is done. */
   wait: boolean;
+  /** The user has seen that a batch whose response was lost never arrived. */
+  resend?: boolean;
   warnings: string[];
 }

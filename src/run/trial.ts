@@ -40,6 +40,7 @@ export class Trial {
   readonly #consulting: Promise<unknown>[] = [];
   /** The greatest share of a limit that a call to a compacting model takes. */
   #consultedShare = 0;
+  #consultedReserveUsd = 0;
   #pageFiles: (string | undefined)[] = [];
 
   constructor(
@@ -63,11 +64,13 @@ export class Trial {
     if (offered) this.#addToLimits(offered.parts, prepared);
     if (mode === 'ask') this.context.limits.enforce();
     const requests = prepared.map(({ id, probes, promptTokens }) => ({ id, probes, promptTokens }));
-    const estimate = this.#estimate(requests, shown?.tokens ?? { total: this.open.record.textTokens });
+    const context = shown?.tokens ?? { total: this.open.record.textTokens };
+    const estimate = this.#estimate(requests, context);
+    const reserveUsd = this.#reserveUsd(context.total + Math.max(...requests.map((one) => one.promptTokens)));
     const { arms, seed } = setup.manifest.protocol;
     const isFirstArm = this.#key.arm === arms[0];
     const identifiers = isFirstArm ? setup.surveyIdentifiers?.(seededRandom(seed, this.#key.case)) : undefined;
-    store.addTrial({ ...this.#key, requests, shown, consulted: this.#consulted, estimate, identifiers });
+    store.addTrial({ ...this.#key, requests, shown, consulted: this.#consulted, estimate, reserveUsd, identifiers });
     if (mode !== 'ask' || packed === undefined) return;
 
     // The first request fills the provider's cache for the others.
@@ -131,6 +134,8 @@ export class Trial {
     const { dispatcher, setup, limits } = this.context;
     const tokens = this.open.countTokens(prompt);
     this.#consulted.push({ id, tokens, estimate: dispatcher.callCost(to).estimate({ total: tokens }, 1) });
+    const reserveUsd = dispatcher.callCost(to).worstCase({ predictedInput: tokens });
+    this.#consultedReserveUsd = Math.max(this.#consultedReserveUsd, reserveUsd);
     const parts: Part[] = [{ type: 'text', text: prompt }];
     const size = { arm: this.#key.arm, caseChars: this.open.record.chars, parts, prompt: '', promptTokens: 0 };
     const endpoint = setup.endpoints[to];
@@ -172,14 +177,18 @@ export class Trial {
     });
   }
 
-  #estimate(requests: readonly PlannedRequest[], context: InputTokens): CostRange | null {
+  #estimate(requests: readonly PlannedRequest[], context: InputTokens): CostRange {
     const callCost = this.context.dispatcher.callCost('reader');
-    const each = requests.flatMap(
-      ({ promptTokens, probes }) => callCost.estimate({ ...context, prompt: promptTokens }, probes.length) ?? [],
+    const each = requests.map(({ promptTokens, probes }) =>
+      callCost.estimate({ ...context, prompt: promptTokens }, probes.length),
     );
-    if (each.length === 0) return null;
     const total = (which: keyof CostRange): number => sumBy(each, (range) => range[which]);
     return { least: total('least'), typical: total('typical'), greatest: total('greatest') };
+  }
+
+  #reserveUsd(predictedInput: number): number {
+    const reader = this.context.dispatcher.callCost('reader').worstCase({ predictedInput });
+    return Math.max(reader, this.#consultedReserveUsd);
   }
 
   async #ask(

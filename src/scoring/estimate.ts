@@ -8,6 +8,9 @@ import type { ScoredTrial } from './scored-trials.js';
 
 type Scenario = keyof CostRange;
 
+/** A limit that we offer leaves room for replies, or a search, this much longer than usual. */
+export const LIMIT_OVER_TYPICAL = 2;
+
 /** A trial, and how many like it a run takes in each case. */
 export interface WeightedTrial {
   trial: ScoredTrial;
@@ -41,7 +44,9 @@ export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): 
         textScale(ledger.manifest.protocol.model, which),
       ),
     );
-  const isPriced = shares.every(({ trial }) => trial.record?.estimate) && consulted.every((one) => one.estimate);
+  const isPriced =
+    shares.every(({ trial }) => trial.record?.estimate && !trial.ledger.manifest.unpriced?.length) &&
+    consulted.every((one) => one.estimate);
   const usd = (which: Scenario): number =>
     over(which, ({ record }) => record?.estimate?.[which] ?? 0) +
     consultedTimes * sumBy(consulted, (one) => one.estimate?.[which] ?? 0);
@@ -55,6 +60,9 @@ export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): 
       ),
     ),
     usd: isPriced ? range(usd) : null,
+    limitUsd:
+      Math.min(usd('greatest'), LIMIT_OVER_TYPICAL * usd('typical')) +
+      shares.reduce((most, { trial }) => Math.max(most, trial.record?.reserveUsd ?? 0), 0),
   };
 }
 

@@ -56,7 +56,12 @@ describe('calibrate', () => {
   it('stays under the cost limit on a host that bills as the dearest known model does', async () => {
     const bill = billing({ rule: 'tile', base: 2833, perTile: 5667 });
     const { provider } = await hostThatBills(bill);
-    const { model, measurement } = await calibrate({ ...LIVE, price, maxCost: 0.5 });
+    const { model, measurement } = await calibrate({
+      ...LIVE,
+      model: { id: LIVE.model, capsReasoning: true },
+      price,
+      maxCost: 0.5,
+    });
     const spent = provider.calls.reduce((usd, call) => usd + (5 * bill(call) + 25) / 1e6, 0);
 
     expect([model, measurement.problem.code]).toEqual([null, 'stopped']);
@@ -89,7 +94,7 @@ describe('calibrate', () => {
 
     await expect(calibrate({ live: true })).rejects.toThrow('Name it with --model');
     await expect(calibrate({ ...LIVE, client: 'ocr' })).rejects.toThrow('needs a bill');
-    await expect(calibrate({ ...LIVE, maxCost: 1 })).rejects.toThrow('No price for never-seen');
+    expect((await calibrate({ ...LIVE, maxCost: 0 })).measurement.problem.code).toBe('stopped');
     await expect(calibrate({ ...LIVE, out })).rejects.toThrow('exists already');
     expect(provider.calls).toEqual([]);
   });

@@ -122,7 +122,6 @@ it('a newer model runs by the rule of its relative, with no price, and the repor
   const { notes, status } = await sweep({ ...live, ...ONE_CALL, model: 'grok-5' });
   expect([status, provider.calls[0].model]).toEqual(['complete', 'grok-5']);
   expect(notes).toContainEqual(expect.stringMatching(/assumed to be those of grok-4.7.*calibrate --model grok-5/));
-  await expect(sweep({ ...live, ...ONE_CALL, model: 'grok-5', maxCost: 1 })).rejects.toThrow('No price for grok-5');
 });
 
 describe('a service tier that is asked for', () => {

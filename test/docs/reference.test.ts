@@ -68,7 +68,7 @@ it.each(['resume', 'recheck'])("the help of %s gives the run's settings as defau
 });
 
 it('protocol.schema.json is what scripts/build-schema.ts would write', () => {
-  expect(JSON.parse(textOf('protocol.schema.json'))).toEqual(z.toJSONSchema(protocolSchema));
+  expect(JSON.parse(textOf('protocol.schema.json'))).toEqual(z.toJSONSchema(protocolSchema, { io: 'input' }));
 });
 
 it('the glossary has every term of the reports, in the same words', () => {

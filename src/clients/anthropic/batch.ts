@@ -39,7 +39,7 @@ export const MESSAGE_BATCHES: BatchApi<Anthropic, Entry> = {
   wire: MESSAGES,
   limits: { requests: 100_000, bytes: 256_000_000 - ENVELOPE_BYTES },
   toEntry: (id: string, body: unknown): Entry => ({ custom_id: id, params: body as Entry['params'] }),
-  async submit(sdk: Anthropic, requests: Entry[]): Promise<Ticket> {
+  prepare: async (sdk: Anthropic, requests: Entry[]) => async (): Promise<Ticket> => {
     const response = await sdk.messages.batches.create({ requests }).asResponse();
     return { status: 'submitted', ticket: Created.parse(await readJson(response)).id };
   },

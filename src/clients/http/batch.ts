@@ -12,7 +12,8 @@ export interface BatchApi<Sdk = unknown, Entry = unknown> {
   refusedHosts?: RegExp;
   limits: DeferredClient['limits'];
   toEntry(id: string, body: unknown): Entry;
-  submit(sdk: Sdk, entries: Entry[], tag: string, options: HttpOptions): Promise<Ticket>;
+  /** Does what comes before the batch exists, such as an upload, and gives the call that creates it. */
+  prepare(sdk: Sdk, entries: Entry[], tag: string, options: HttpOptions): Promise<() => Promise<Ticket>>;
   find(sdk: Sdk, submission: Submission): Promise<Ticket | null>;
   collect(sdk: Sdk, ticket: string, requestIds: readonly string[], options: HttpOptions): Promise<Collected>;
   discard?(sdk: Sdk, ticket: string): Promise<undefined>;
@@ -27,8 +28,15 @@ export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient
     polls: true,
     limits: { ...api.limits },
     bytesOf: (request: Request): number => entryBytes(request, toEntry),
-    submit: ({ tag }: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> =>
-      session.attempt(signal, (sdk) => api.submit(sdk, requests.map(toEntry), tag, options)),
+    async submit({ tag }: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> {
+      let isPrepared = false;
+      const result = await session.attempt(signal, async (sdk) => {
+        const create = await api.prepare(sdk, requests.map(toEntry), tag, options);
+        isPrepared = true;
+        return create();
+      });
+      return result.status === 'failed' && !isPrepared ? unbilled(result) : result;
+    },
     find: (submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null> =>
       session.attempt(signal, (sdk) => api.find(sdk, submission)),
     collect: (ticket: string, requestIds: readonly string[], signal: AbortSignal): Promise<Collected | Failure> =>

@@ -50,7 +50,12 @@ export function openaiBatches(wire: Wire<OpenAI>, endpoint: Endpoint): BatchApi<
     refusedHosts: OWN_BATCHES.hosts,
     limits: { requests: 50_000, bytes: 200_000_000 },
     toEntry: (id: string, body: unknown): unknown => ({ custom_id: id, method: 'POST', url: endpoint, body }),
-    async submit(sdk: OpenAI, entries: unknown[], tag: string, { model }: HttpOptions): Promise<Ticket> {
+    async prepare(
+      sdk: OpenAI,
+      entries: unknown[],
+      tag: string,
+      { model }: HttpOptions,
+    ): Promise<() => Promise<Ticket>> {
       if (OWN_BATCHES.rules.test(model.billing.rule)) await checkBatchApi(sdk, model);
       const lines = entries.map((entry) => new Blob([`${JSON.stringify(entry)}\n`]));
       const upload = sdk.files.create({
@@ -59,13 +64,15 @@ export function openaiBatches(wire: Wire<OpenAI>, endpoint: Endpoint): BatchApi<
         expires_after: UPLOAD_EXPIRY,
       });
       const file = Created.parse(await readJson(await upload.asResponse()));
-      const creation = sdk.batches.create({
-        input_file_id: file.id,
-        endpoint,
-        completion_window: '24h',
-        metadata: { pxrecall: tag },
-      });
-      return { status: 'submitted', ticket: Created.parse(await readJson(await creation.asResponse())).id };
+      return async () => {
+        const creation = sdk.batches.create({
+          input_file_id: file.id,
+          endpoint,
+          completion_window: '24h',
+          metadata: { pxrecall: tag },
+        });
+        return { status: 'submitted', ticket: Created.parse(await readJson(await creation.asResponse())).id };
+      };
     },
     find,
     async collect(

@@ -39,6 +39,7 @@ export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoin
     live,
     startProxies,
     wait,
+    resend,
     shard,
     arms,
     task,

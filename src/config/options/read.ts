@@ -4,7 +4,7 @@ import { definedFields } from '../../base/collections.js';
 import { parseData, readDataFile } from '../../base/data-file.js';
 import { InputError } from '../../base/errors.js';
 import { cleanText, plainText } from '../../base/text.js';
-import type { Options, ProtocolFile } from '../../core/options.js';
+import type { GivenOptions, Options, ProtocolFile } from '../../core/options.js';
 import type { Shard } from '../../core/protocol.js';
 import { locateProxies } from '../proxies.js';
 import { validateFields } from './validate.js';
@@ -31,8 +31,9 @@ function impliedClient({ command, packet }: Pick<ProtocolFile, 'command' | 'pack
 }
 
 /** Checks the options, and lays them over their protocol file. */
-export function readOptions(options: Options): Options {
-  const { protocol, arms, task, client, live, batch, wait, shard, startProxies, commandFolder, ...plain } = options;
+export function readOptions(options: GivenOptions): Options {
+  const { protocol, arms, task, client, live, batch, wait, shard, startProxies, resend, commandFolder, ...given } =
+    options;
   const isOwnTask = typeof task === 'object' && 'makeCase' in task;
   if (isOwnTask) assertHas(task, 'makeCase', 'task');
   if (typeof client === 'object') assertHas(client, 'ask', 'client');
@@ -43,8 +44,8 @@ export function readOptions(options: Options): Options {
     task: isOwnTask ? task.name : task,
     client: client && nameOf(client),
   };
-  validateFields(definedFields({ ...plain, ...named }), 'Bad option');
-  for (const [name, value] of Object.entries({ live, startProxies })) {
+  const plain = { ...validateFields(definedFields({ ...given, ...named }), 'Bad option'), arms, task, client };
+  for (const [name, value] of Object.entries({ live, startProxies, resend })) {
     if (value !== undefined && typeof value !== 'boolean')
       throw new InputError(`Bad option: "${name}" is true or false.`);
   }
@@ -64,7 +65,7 @@ export function readOptions(options: Options): Options {
   return {
     ...file,
     ...definedFields({ ...plain, model, arms, client: reader, task: isFileTask ? file.task : task, live, batch, wait }),
-    ...definedFields({ startProxies, proxies: locateProxies(plain.proxies ?? file.proxies, '.') }),
+    ...definedFields({ startProxies, resend, proxies: locateProxies(plain.proxies ?? file.proxies, '.') }),
     certify: { ...file.certify, ...plain.certify },
     ...(model !== undefined && { models: undefined }),
     // The file's price is that of the file's model.

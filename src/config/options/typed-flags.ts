@@ -1,6 +1,7 @@
 import { definedFields } from '../../base/collections.js';
 import { withoutPathTokens } from '../../base/url.js';
-import { FLAGS, flagName, type Options, PROTOCOL_KEYS } from '../../core/options.js';
+import type { GivenOptions } from '../../core/options.js';
+import { FLAGS, flagName, PROTOCOL_KEYS } from '../../core/options.js';
 import { maskCredentials } from '../../transcripts/mask/mask.js';
 
 function maskUrl(url: string): string {
@@ -11,7 +12,7 @@ function maskUrl(url: string): string {
  * The command-line words that give each of these options, so that a report can offer a command to paste. Undefined when
  * no flag could give one of them, as for a program's own arm.
  */
-export function typedFlags(given: Options): Record<string, string[]> | undefined {
+export function typedFlags(given: GivenOptions): Record<string, string[]> | undefined {
   const {
     protocol,
     command,
@@ -22,15 +23,19 @@ export function typedFlags(given: Options): Record<string, string[]> | undefined
     batch,
     wait,
     shard,
+    resend,
+    price,
     ...rest
   } = definedFields(given);
   const { trialsPerArm, ...limits } = certify;
   if (Object.keys(limits).length > 0 || (typeof task === 'object' && !('corpus' in task))) return undefined;
+  if (price && Object.keys(price).length > 2) return undefined;
   const words: Record<string, string[]> = definedFields({
     protocol: protocol ? [protocol] : [],
     task:
       typeof task === 'object' ? ['--task', task.name, '--corpus', task.corpus ?? ''] : task ? ['--task', task] : [],
     trials: trialsPerArm ? ['--trials', String(trialsPerArm)] : [],
+    price: price === undefined ? [] : ['--price', price === 0 ? '0' : `${price.input},${price.output}`],
     batch: batch ? ['--batch'] : [],
     shard: shard ? ['--shard', shard] : [],
     command: command ? ['--', ...command] : [],

@@ -75,8 +75,9 @@ function estimateDryRun(plan: Certification, certifier: Certifier): Estimate {
   const samplesOf = (arm: string): ScoredTrial[] => certifier.planningTrials(arm);
   const widest = estimateCertify({ ...plan, ...certifier.order.widest }, samplesOf);
   if (plan.ladder.length === 0) return widest;
-  const { calls, inputTokens, usd } = estimateCertify(plan, samplesOf);
+  const { calls, inputTokens, usd, limitUsd } = estimateCertify(plan, samplesOf);
   return {
+    limitUsd,
     calls: { ...calls, greatest: widest.calls.greatest },
     inputTokens: { ...inputTokens, greatest: widest.inputTokens.greatest },
     usd: usd && widest.usd && { ...usd, greatest: widest.usd.greatest },

@@ -6,15 +6,15 @@ import type { Conclusion } from '../../core/summary.js';
 import { sample, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
 import type { NextStep } from '../next-step.js';
-import { onFolder } from '../next-step.js';
+import { onFolder, spendOnFolder } from '../next-step.js';
 import { recheckNumber } from './history.js';
 
 function recheckStep(advice: string, certificate: string): NextStep {
   return onFolder(advice, 'recheck', { folder: certificate }, '--live');
 }
 
-export function recheckLive({ folder }: Figures): NextStep {
-  return recheckStep('Run it live to test the certificate:', certificateFolder(folder));
+export function recheckLive(summary: Figures): NextStep {
+  return spendOnFolder('Run it live to test the certificate', 'recheck', summary, certificateFolder(summary.folder));
 }
 
 /** The folder above a recheck's, also when that was named as ".". */

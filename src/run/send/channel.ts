@@ -1,4 +1,3 @@
-import { dollars } from '../../base/display.js';
 import type { Failure, Reply, Request } from '../../core/client.js';
 import type { Emit } from '../../core/events.js';
 import type { Bill, Call, HeldCall, ReplyEntry } from '../../journal/records.js';
@@ -39,15 +38,10 @@ export interface Channel {
 }
 
 /** Charges a reply to the budget, and gives its bill. */
-export function chargeReply({ budget, emit }: RunContext, callCost: CallCost, call: HeldCall, reply: Reply): Bill {
+export function chargeReply({ budget }: RunContext, callCost: CallCost, call: HeldCall, reply: Reply): Bill {
   callCost.learn(call, reply);
   const bill = callCost.bill(call, reply);
-  const wasWithinLimit = budget.committedUsd <= budget.limitUsd;
-  budget.charge(callCost.count(call, reply, bill));
-  if (wasWithinLimit && budget.waivedUsd > 0 && budget.committedUsd > budget.limitUsd) {
-    const message = `Answers come without a whole bill, and at their worst they have passed the default limit of ${dollars(budget.limitUsd)}, which counts them at a typical cost. Set --max-cost to hold them at their worst.`;
-    emit({ type: 'warning', message });
-  }
+  budget.charge(bill);
   return bill;
 }
 

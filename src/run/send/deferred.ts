@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { counted, dollars } from '../../base/display.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
-import type { DeferredClient, Failure, Request, Submission, Ticket } from '../../core/client.js';
+import type { Collected, DeferredClient, Failure, Request, Submission } from '../../core/client.js';
 import { batchAttemptId, type OpenSubmission } from '../../journal/ledger.js';
 import type { Call, HeldCall, SubmissionEntry } from '../../journal/records.js';
+import type { Setup } from '../setup.js';
 import type { CallCost } from '../spend/call-cost.js';
 import {
   backOff,
@@ -17,7 +18,6 @@ import {
 } from './channel.js';
 
 const MAX_SENDS = 3;
-const MAX_LOOKUPS = 3;
 const MAX_POLL_WAIT_MS = 60_000;
 
 /** Submits requests in sets and collects their replies later, for batches and packets alike. */
@@ -27,6 +27,8 @@ export class DeferredChannel implements Channel {
   /** The calls that are queued or submitted. */
   readonly #outstanding = new Set<string>();
   readonly #sends = new Map<string, number>();
+  /** How often each submission whose response was lost has been looked for in vain. */
+  readonly #lookups = new Map<string, number>();
   /** Halved each time that the provider's queue is too full for a batch. */
   #maxOutstanding = Infinity;
   #unaffordableUsd: number | undefined;
@@ -60,10 +62,14 @@ export class DeferredChannel implements Channel {
   }
 
   /** Repeats `pass`, which sends what is missing, for as long as replies come in. */
-  async drive(pass: () => Promise<void>, wait: boolean): Promise<void> {
-    const { halt, budget, emit } = this.run;
+  async drive(pass: () => Promise<void>, { wait, resend }: Pick<Setup, 'wait' | 'resend'>): Promise<void> {
+    const { halt, budget, emit, store } = this.run;
     if (!this.client.polls) await this.#warnOfEdits();
     await this.#collect();
+    // A packet that is not on disk was never written. Of a batch, only the user can say so.
+    for (const submission of resend || !this.client.polls ? store.ledger.openSubmissions() : []) {
+      if (this.#lookups.has(submission.tag)) await this.#close(submission);
+    }
     do {
       this.#unaffordableUsd = undefined;
       await pass();
@@ -118,6 +124,12 @@ export class DeferredChannel implements Channel {
       emit({ type: 'waiting', pending: this.#outstanding.size });
       await halt.sleep(waitMs);
       if (await this.#collect()) return true;
+      if ([...this.#lookups.values()].some((lookups) => lookups > transport.retry.attempts)) {
+        halt.set({
+          kind: 'stopped',
+          message: 'Stopped, because the provider does not list a batch that it may have taken.',
+        });
+      }
     }
     return false;
   }
@@ -126,7 +138,7 @@ export class DeferredChannel implements Channel {
     const queue = this.#queue;
     this.#queue = [];
     this.#queuedBytes = 0;
-    // One at a time, so that at most one submission can be in doubt after a crash.
+    // One at a time, so that a crash leaves at most one submission in doubt.
     this.#submitting = this.#submitting.then(() => this.#submit(queue));
   }
 
@@ -136,18 +148,14 @@ export class DeferredChannel implements Channel {
     const submission: Submission = { tag: randomUUID(), at: Date.now(), requestIds: calls.map(({ id }) => id) };
     await this.#recordState(submission, { state: 'sending', calls });
     const requests = queue.map(({ request }) => request);
-    let mayHaveArrived = false;
     const result = await this.#withRetries(async (signal) => {
-      // A submission whose response was lost may have been accepted, and sending it again would pay twice.
-      const found = mayHaveArrived ? await this.#find(submission, signal) : null;
-      if (found) return found;
       const sent = await this.client.submit(submission, requests, signal);
-      mayHaveArrived = isFailure(sent) && (sent.kind === 'transient' || sent.kind === 'timeout');
-      return sent;
+      // One whose response was lost may have been accepted. It stays open and is looked for, never sent again.
+      return isFailure(sent) && isRetryable(sent) && !sent.unbilled ? null : sent;
     });
     if (result) await this.#recordState(submission, { state: 'pending', ticket: result.ticket, calls });
     // A refused submission is closed, so that the run can go on without --batch.
-    else if (!mayHaveArrived) await this.#close({ ...submission, owed: calls });
+    else if (result === undefined) await this.#close({ ...submission, owed: calls });
   }
 
   /** Resolves to whether anything has come in. */
@@ -160,11 +168,15 @@ export class DeferredChannel implements Channel {
   }
 
   async #collectOne(submission: OpenSubmission): Promise<void> {
-    const ticket = submission.ticket ?? (await this.#recover(submission));
-    if (ticket === undefined) return;
     const ids = submission.owed.map(({ id }) => id);
-    const collected = await this.#withRetries((signal) => this.client.collect(ticket, ids, signal));
-    if (collected === undefined) return;
+    const collected = await this.#withRetries((signal) => this.#fetch(submission, signal));
+    if (collected === null) this.#lookups.set(submission.tag, 1 + (this.#lookups.get(submission.tag) ?? 0));
+    if (!collected) return;
+    const { ticket } = collected;
+    this.#lookups.delete(submission.tag);
+    if (submission.ticket === undefined && collected.replies.size > 0) {
+      await this.#recordState(submission, { state: 'pending', ticket, calls: submission.owed });
+    }
     for (const call of submission.owed) {
       const reply = collected.replies.get(call.id);
       if (reply === undefined) continue;
@@ -200,27 +212,30 @@ export class DeferredChannel implements Channel {
     this.run.emit({ type: 'warning', message });
   }
 
-  /** The ticket of a submission that a crash left in doubt. One that never arrived is closed, and so sent again. */
-  async #recover(submission: OpenSubmission): Promise<string | undefined> {
-    const found = await this.#withRetries((signal) => this.#find(submission, signal));
-    if (found === null) await this.#close(submission);
-    else if (found)
-      await this.#recordState(submission, { state: 'pending', ticket: found.ticket, calls: submission.owed });
-    return found?.ticket;
-  }
-
-  /** A provider can be slow to list a new batch, so it is looked for more than once before it is taken as lost. */
-  async #find(submission: Submission, signal: AbortSignal): Promise<Ticket | Failure | null> {
-    const { halt, transport } = this.run;
-    for (let lookup = 1; ; lookup++) {
-      const found = await this.client.find(submission, signal);
-      if (found !== null || lookup === MAX_LOOKUPS || !this.client.polls) return found;
-      await halt.sleep(transport.retry.firstWaitMs * 2 ** lookup);
-      if (halt.isSet) return { status: 'failed', kind: 'transient', reason: 'The batch is not listed yet.' };
-    }
+  /** What the provider has of a submission; null when it has no ticket and is not listed. */
+  async #fetch(
+    submission: OpenSubmission,
+    signal: AbortSignal,
+  ): Promise<(Collected & { ticket: string }) | Failure | null> {
+    const { ticket: known, owed } = submission;
+    const found =
+      known === undefined
+        ? await this.client.find(submission, signal)
+        : ({ status: 'submitted', ticket: known } as const);
+    if (found === null || isFailure(found)) return found;
+    const collected = await this.client.collect(
+      found.ticket,
+      owed.map(({ id }) => id),
+      signal,
+    );
+    if (isFailure(collected)) return collected;
+    // Anthropic's batches carry no tag, so one that was found by its size can turn out to be another.
+    const isAnother = known === undefined && collected.closed && collected.replies.size === 0;
+    return isAnother ? null : { ...collected, ticket: found.ticket };
   }
 
   async #close(submission: OpenSubmission): Promise<void> {
+    this.#lookups.delete(submission.tag);
     await this.#recordState(submission, { state: 'closed' });
     for (const call of submission.owed) this.#release(call);
   }

@@ -132,11 +132,11 @@ export class DirectChannel implements Channel {
     const { budget, halt } = this.run;
     while (!halt.isSet) {
       const pauseMs = this.#pausedUntil - performance.now();
-      const usd = this.callCost.worstCase(call);
+      const [usd, ceilingUsd] = [this.callCost.worstCase(call), this.callCost.ceiling(call)];
       if (purpose === 'trial' && this.#judge.pending) await this.#judge.pending;
       else if (pauseMs > 0) await halt.sleep(pauseMs);
-      else if (budget.fits(usd)) {
-        budget.hold(call.id, usd, 'direct');
+      else if (budget.fits(budget.hasCallsInFlight ? ceilingUsd : usd)) {
+        budget.hold(call.id, ceilingUsd, 'direct');
         return usd;
       } else if (budget.hasCallsInFlight) await budget.nextRelease();
       else if (budget.hasBatchedCalls) return 'postponed';
@@ -148,7 +148,7 @@ export class DirectChannel implements Channel {
   #recordHold(attempt: string, call: Call, unbilledUsd: number): void {
     const { store, halt } = this.run;
     try {
-      store.addEntry({ type: 'charge', attempt, call, unbilledUsd });
+      store.addEntry({ type: 'charge', attempt, call, ...this.callCost.unbilled(unbilledUsd) });
     } catch (error) {
       // The line will be written once there is room, but the call never left.
       store.addEntry({ type: 'charge', attempt, call });

@@ -23,7 +23,10 @@ export class Dispatcher {
     for (const [to, { pricing, client }] of Object.entries(setup.endpoints)) {
       const callCost = new CallCost(pricing);
       this.#callCosts.set(to, callCost);
-      for (const bill of callCost.replay(run.store.ledger, to)) run.budget.charge(bill);
+      for (const { attempt, call, bill, isRepriced } of callCost.replay(run.store.ledger, to)) {
+        run.budget.charge(bill);
+        if (isRepriced && client) run.store.addEntry({ type: 'charge', attempt, call, ...bill });
+      }
       if (client === undefined) continue;
       this.#channels.set(
         to,
@@ -73,7 +76,7 @@ export class Dispatcher {
       return reader.drive(() => {
         this.#isFull = false;
         return pass();
-      }, this.setup.wait);
+      }, this.setup);
     }
     if (this.run.store.ledger.openSubmissions().length > 0) {
       throw new InputError(

@@ -1,17 +1,10 @@
 import { dollars } from '../../base/display.js';
 import type { Bill } from '../../journal/records.js';
 
-export interface CountedBill extends Bill {
-  /** The part of `unbilledUsd` that is above what such a call typically costs. */
-  unlikelyUsd?: number;
-}
-
 /** Keeps what was spent, what may have been, and the most that the calls in flight can cost within a limit. */
 export class Budget {
   /** The worst cases of attempts that ended without a bill. */
   possiblySpentUsd = 0;
-  /** The part of that which the default limit does not count, so that a server with no usage can finish a run. */
-  waivedUsd = 0;
   #heldUsd = 0;
   readonly #holds = new Map<string, number>();
   readonly #inFlight = new Set<string>();
@@ -20,7 +13,6 @@ export class Budget {
   constructor(
     readonly limitUsd: number,
     public spentUsd: number,
-    private readonly isDefault = false,
   ) {}
 
   /** True while a direct call is in flight. */
@@ -37,14 +29,13 @@ export class Budget {
     return this.spentUsd + this.possiblySpentUsd;
   }
 
-  charge({ cost, unbilledUsd = 0, unlikelyUsd = 0 }: CountedBill): void {
-    if (this.isDefault) this.waivedUsd += unlikelyUsd;
+  charge({ cost, unbilledUsd = 0 }: Bill): void {
     this.spentUsd += cost?.usd ?? 0;
     this.possiblySpentUsd += unbilledUsd;
   }
 
   fits(usd: number): boolean {
-    return usd === 0 || this.committedUsd - this.waivedUsd + this.#heldUsd + usd <= this.limitUsd;
+    return usd === 0 || this.committedUsd + this.#heldUsd + usd <= this.limitUsd;
   }
 
   hold(callId: string, usd: number, kind: 'direct' | 'batched'): void {

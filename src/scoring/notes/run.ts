@@ -34,9 +34,7 @@ function* armNotes(
   if (timeouts === 0 && outcomes.truncated > 0) yield { code: 'outputCap', arm, probes: outcomes.truncated };
 }
 
-function* basisNotes({ protocol, estimate, unit, questions, arms, trials, ledgers, live }: Run): Generator<Note> {
-  const { model } = protocol;
-  if (estimate?.usd?.greatest && !model.capsReasoning) yield { code: 'reasoningUncapped', model: model.id };
+function* basisNotes({ protocol, unit, questions, arms, trials, ledgers, live }: Run): Generator<Note> {
   if (unit === 'case' && ledgers.length === 1 && questions.unique < questions.asked / 2) {
     yield { code: 'casesOverlap', questions: questions.unique };
   }

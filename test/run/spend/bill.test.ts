@@ -4,6 +4,7 @@ import { report, sweep } from '../../../src/index.js';
 import { readRun } from '../../../src/journal/read.js';
 import { mergeRuns } from '../../../src/methods/sweep/merge.js';
 import { spentLine } from '../../../src/report/wording.js';
+import { scratch } from '../../support/cli.js';
 import { loopback } from '../../support/loopback.js';
 import { METERED, meter } from '../../support/provider/meter.js';
 import { SMALL } from '../runs.js';
@@ -21,13 +22,13 @@ async function replying(...replies) {
   const { live } = await loopback();
   const client = { name: 'scripted', asked: 0, ask: async () => replies[client.asked++] ?? replies.at(-1) };
   const run = (options = {}) => sweep({ ...live, ...DOLLAR_A_CALL, client: own, ...options });
-  const own = { name: client.name, ask: client.ask };
+  const own = { name: client.name, version: '1', ask: client.ask };
   return { run, client, out: live.out };
 }
 
 describe('a provider that keeps its own bill and fails at random', () => {
   it.each([
-    ['grok-4.5', { concurrency: 4 }],
+    ['gpt-5.6-sol', { concurrency: 4 }],
     ['claude-opus-5', { concurrency: 16 }],
     ['gemini-2.5-flash', { arms: ['text', 'summary'] }],
     ['gpt-5.6-sol', { batch: true }],
@@ -86,20 +87,6 @@ describe('an attempt', () => {
   });
 });
 
-it('lets answers with no usage finish under the default limit, with a warning, but not under one that was set', async () => {
-  // Each call typically costs $1, and at worst $4.
-  const options = { trials: 5, maxOutputTokens: 4000, price: { input: 0, output: 1000 } };
-  const warnings = [];
-  const onEvent = (event) => event.type === 'warning' && warnings.push(event.message);
-  const unset = await replying(answered());
-  expect(await unset.run({ ...options, onEvent })).toMatchObject({ status: 'complete', possiblySpentUsd: 20 });
-  expect(warnings).toEqual([expect.stringContaining('Set --max-cost')]);
-
-  const set = await replying(answered());
-  expect(await set.run({ ...options, maxCost: 10 })).toMatchObject({ status: 'incomplete', possiblySpentUsd: 8 });
-  expect(await set.run(options)).toMatchObject({ status: 'complete', possiblySpentUsd: 20 });
-});
-
 it('shows what was spent and what may have been', async () => {
   const { run } = await replying(
     failed('transient'),
@@ -120,10 +107,12 @@ it('records the limit that stopped a run, and a limit that finishes it', async (
   await run({ maxCost: 1.75 });
   const { costLimit, conclusion } = await report(out);
 
-  expect(costLimit).toEqual({ limitUsd: 1.75, nextCallUsd: 1, toGoOnUsd: 2, toFinishUsd: 3.5 });
-  expect([conclusion.headline, ...conclusion.next].join()).toMatch(/--max-cost of \$1\.75.*about \$3\.50 to finish/);
-  expect(conclusion.command).toBe(`pxrecall resume ${out} --live --max-cost 3.50`);
-  expect(await run({ maxCost: 3.5 })).toMatchObject({ status: 'complete', costLimit: null });
+  expect(costLimit).toEqual({ limitUsd: 1.75, nextCallUsd: 1, toGoOnUsd: 2, toFinishUsd: 5 });
+  expect([conclusion.headline, ...conclusion.next].join()).toMatch(
+    /--max-cost of \$1\.75.*limit of \$5\.00 so that it can finish/,
+  );
+  expect(conclusion.command).toBe(`pxrecall resume ${out} --live --max-cost 5`);
+  expect(await run({ maxCost: 5 })).toMatchObject({ status: 'complete', costLimit: null });
 });
 
 describe('a resume', () => {
@@ -179,11 +168,26 @@ describe('a batch', () => {
     expect(calls).toHaveLength(3);
   });
 
-  it('is not paid for twice when the response to it is lost and the provider is slow to list it', async () => {
+  it.each([2, 30])('is not sent again when its response is lost and %i listings leave it out', async (emptyLists) => {
     const { run, batches, calls } = await batching();
-    Object.assign(batches, { withhold: true, onSubmit: () => Object.assign(batches, { emptyLists: 2 }) });
-    expect((await run({ timeout: 0.5 })).status).toBe('complete');
+    Object.assign(batches, { withhold: true, onSubmit: () => Object.assign(batches, { emptyLists }) });
+    const first = await run({ timeout: 0.5 });
+    expect(first).toMatchObject(
+      emptyLists === 2 ? { status: 'complete' } : { status: 'incomplete', unconfirmed: 5, possiblySpentUsd: 2.5 },
+    );
+    batches.emptyLists = 0;
+    expect(await run()).toMatchObject({ status: 'complete', spentUsd: 2.5, possiblySpentUsd: 0 });
     expect(calls).toHaveLength(5);
+  });
+
+  it('is not mistaken for an earlier one of its size, and is sent again only when the user says so', async () => {
+    const { run, batches, calls } = await batching();
+    await run({ seed: 2, out: scratch() });
+    Object.assign(batches, { withhold: true, onSubmit: () => setImmediate(() => batches.submitted.pop()) });
+    expect((await run({ timeout: 0.5 })).conclusion.next.join()).toContain('--resend');
+    Object.assign(batches, { withhold: false, onSubmit: undefined });
+    expect([(await run()).status, calls.length]).toEqual(['incomplete', 10]);
+    expect([(await run({ resend: true })).status, calls.length]).toEqual(['complete', 15]);
   });
 
   it('may have been billed for results that are missing', async () => {

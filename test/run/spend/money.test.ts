@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { sweep } from '../../../src/index.js';
 import { measure } from '../../../src/library/measure.js';
+import { runCli } from '../../support/cli.js';
 import { loopback } from '../../support/loopback.js';
 import { billedInput, perfectModel } from '../../support/model.js';
-import { filesOf, rightAnswers, SMALL, watcher } from '../runs.js';
+import { filesOf, fingerprint, rightAnswers, SMALL, SMALL_FLAGS, watcher } from '../runs.js';
 
 // A reply that uses its whole cap costs $1, and input costs nothing.
 const price = { input: 0, output: 1000 };
 const maxOutputTokens = 1000;
+const CAPPED = { ...SMALL, model: 'gpt-5.6-sol', price, maxOutputTokens };
 const UNPRICED = { id: 'house-model', client: 'chat', billing: { rule: 'flat', tokens: 300 } };
 
 const withUsage = (usage) => async (call) => ({
@@ -20,7 +22,7 @@ const withUsage = (usage) => async (call) => ({
 
 it.each([1, 4, 32])('stops before the limit at concurrency %i, and goes on under a higher one', async (concurrency) => {
   const { live, provider } = await loopback({ answer: withUsage({ output: 1000 }) });
-  const options = { ...live, ...SMALL, price, maxOutputTokens, concurrency };
+  const options = { ...live, ...CAPPED, concurrency };
   const { onEvent, said } = watcher();
 
   expect(await sweep({ ...options, maxCost: 6.5, onEvent })).toMatchObject({ status: 'incomplete', spentUsd: 6 });
@@ -33,7 +35,7 @@ it.each([1, 4, 32])('stops before the limit at concurrency %i, and goes on under
 
 it('finishes under a limit that has room for one call at its worst at a time', async () => {
   const { live } = await loopback({ answer: withUsage({ output: 10 }) });
-  const summary = await sweep({ ...live, ...SMALL, price, maxOutputTokens, maxCost: 1.5, concurrency: 32 });
+  const summary = await sweep({ ...live, ...CAPPED, maxCost: 1.5, concurrency: 32 });
   expect(summary.status).toBe('complete');
 });
 
@@ -45,13 +47,50 @@ it('sends nothing under a limit of zero', async () => {
 
 it('allows for a model that reasons past its cap, once it has seen it do so', async () => {
   const { live } = await loopback({ answer: withUsage({ output: 3000 }) });
-  expect((await sweep({ ...live, ...SMALL, price, maxOutputTokens, concurrency: 32 })).spentUsd).toBe(9);
+  expect((await sweep({ ...live, ...CAPPED, concurrency: 32 })).spentUsd).toBe(9);
 });
 
-it('counts calls that come without a bill', async () => {
+it.each([
+  ['xAI', { model: 'grok-4.5' }],
+  ['a gateway that takes no cap', { model: 'gpt-5.6-sol', gateway: { omitOutputCap: true } }],
+])('holds the default limit while the replies of %s grow far past the cap', async (_host, options) => {
+  const output = ({ index }) => (index < 8 ? 60_000 : 120_000);
+  const { live } = await loopback({ answer: (call) => withUsage({ output: output(call) })(call) });
+  const run = { ...live, ...SMALL, ...options, trials: 20, price: { input: 0, output: 10 }, concurrency: 32 };
+  const { status, spentUsd } = await sweep(run);
+  expect(status).toBe('incomplete');
+  expect(spentUsd).toBeGreaterThan(8);
+  expect(spentUsd).toBeLessThanOrEqual(10);
+});
+
+it('holds the default limit on a server that reports no usage', async () => {
   const { live, provider } = await loopback({ answer: () => 'NOT STATED' });
-  await sweep({ ...live, ...SMALL, price, maxOutputTokens, maxCost: 3.5 });
-  expect(provider.calls).toHaveLength(3);
+  const { possiblySpentUsd } = await sweep({ ...live, ...CAPPED, maxOutputTokens: 3000 });
+  expect([provider.calls.length, possiblySpentUsd]).toEqual([3, 9]);
+});
+
+describe('a command that is offered can finish', () => {
+  const PRICE = ['--model', 'gpt-5.6-sol', '--price', '0,600'];
+  const follow = async ({ command }, options) => {
+    const { code, stdout } = await runCli([...command.split(' ').slice(1), '--json'], options);
+    return { code, ...JSON.parse(stdout) };
+  };
+
+  it('after a dry run that costs more than the limit, and after a stop at the limit', async () => {
+    const { env, cwd } = await loopback({ answer: withUsage({ output: 2000 }) });
+    const command = ['pxrecall sweep', ...SMALL_FLAGS, ...PRICE, '--no-excerpts'].join(' ');
+    const dry = await follow({ command }, { env, cwd });
+    expect(await follow(dry.conclusion, { env, cwd })).toMatchObject({
+      code: 0,
+      status: 'complete',
+      spentUsd: expect.closeTo(12),
+    });
+
+    const stopped = await follow({ command: `${command} --live --out stopped --max-cost 0` }, { env, cwd });
+    const finished = await follow(stopped.conclusion, { env, cwd });
+    expect([stopped.code, finished.code]).toEqual([4, 0]);
+    expect(finished.conclusion.command).not.toContain('--max-cost');
+  });
 });
 
 describe('several models', () => {
@@ -64,7 +103,7 @@ describe('several models', () => {
     };
     return { run, provider, out: live.out };
   }
-  const MODELS = ['grok-4.5', 'claude-opus-5'];
+  const MODELS = ['gpt-5.6-sol', 'claude-opus-5'];
 
   it.each([
     ['billed', withUsage({ output: 1000 })],
@@ -107,17 +146,31 @@ describe('an unknown price', () => {
     expect(said('warning')).toContain('No price for house-model');
   });
 
-  it('cannot be held to a limit that the user set', async () => {
-    const { live, provider } = await loopback();
-    await expect(sweep({ ...live, ...SMALL, model: UNPRICED, maxCost: 1 })).rejects.toThrow('No price for house-model');
-    expect(provider.calls).toHaveLength(0);
+  it('is counted at a high price, until the model is declared free', async () => {
+    const { live, provider } = await loopback({
+      answer: () => ({ text: '{}', usage: { input: 1000, output: 15_000 } }),
+    });
+    const options = { ...live, ...SMALL, model: UNPRICED };
+    const stopped = await sweep(options);
+    expect([stopped.status, provider.calls.length]).toEqual(['incomplete', 5]);
+    expect(stopped.possiblySpentUsd).toBeCloseTo(5 * (0.015 + 1.8));
+
+    expect(await sweep({ ...options, price: 0 })).toMatchObject({
+      status: 'complete',
+      spentUsd: 0,
+      possiblySpentUsd: 0,
+    });
+    expect(new Set(provider.calls.map(fingerprint)).size).toBe(provider.calls.length);
   });
 
-  it('still stops at the default limit when the provider states its charges', async () => {
-    const usage = { input: 900, cacheRead: 0, cacheWrite: 0, output: 9, reasoning: 0, usd: 3 };
+  it('gives way to the charges that the provider states', async () => {
+    const usage = { input: 900, cacheRead: 0, cacheWrite: 0, output: 16_000, reasoning: 0, usd: 1.5 };
     const client = { name: 'gateway', ask: async () => ({ status: 'answered', text: '{}', usage }) };
     const { live } = await loopback();
-    expect((await sweep({ ...live, ...SMALL, model: UNPRICED, client })).spentUsd).toBe(9);
+    expect(await sweep({ ...live, ...SMALL, model: UNPRICED, client })).toMatchObject({
+      spentUsd: 9,
+      possiblySpentUsd: 0,
+    });
   });
 });
 

@@ -27,7 +27,7 @@ export function addCalibrateCommand(root: Command): void {
       if (json) printJson(calibration);
       else print(plan ? `${planLines(id, plan).join('\n')}\n` : calibrationProtocol(calibration));
       if (measurement?.problem) {
-        tell(`${id} was not measured. ${measurement.problem.message}\n${spentLine(measurement)}`);
+        tell(`${id} was not measured. ${measurement.problem.message}`, spentLine(measurement));
         process.exitCode = measurement.problem.code === 'stopped' ? EXIT.incomplete : EXIT.missed;
       } else if (measurement && flags.out !== undefined) {
         tell(`Next: ${shellCommand(['pxrecall', 'sweep', flags.out])}`);

@@ -1,5 +1,6 @@
 import { printable } from '../base/display.js';
 import { errorMessage } from '../base/errors.js';
+import { terminalLines } from '../report/terminal.js';
 import { EXIT, errorExitCode } from './exit-codes.js';
 
 /** Results go to standard output, and everything else to standard error. */
@@ -7,8 +8,8 @@ export function print(text: string): void {
   process.stdout.write(printable(text));
 }
 
-export function tell(message: string): void {
-  process.stderr.write(`${printable(message)}\n`);
+export function tell(...lines: string[]): void {
+  process.stderr.write(`${printable(terminalLines(lines))}\n`);
 }
 
 export function warn(messages: readonly string[]): void {
@@ -29,11 +30,10 @@ export async function finish(json: boolean, command: () => Promise<void>): Promi
   } catch (error) {
     const exitCode = errorExitCode(error);
     const isCrash = exitCode === EXIT.crash && error instanceof Error;
-    tell(
-      isCrash
-        ? `pxrecall crashed. Replies so far are kept in the run folder.\n${error.stack}`
-        : `Error: ${errorMessage(error)}`,
-    );
+    if (isCrash)
+      tell('pxrecall crashed. Replies so far are kept in the run folder.', ...String(error.stack).split('\n'));
+    // An error's own further lines are indented.
+    else tell(...`Error: ${errorMessage(error)}`.split(/\n(?= {2})/));
     if (json) printJson({ error: errorMessage(error), exitCode });
     process.exitCode = exitCode;
   }

@@ -36,9 +36,11 @@ export function addToolCommands(root: Command): void {
       const exported = profile(run);
       if (json) return printJson(exported);
       // The value alone goes to standard output, so that a shell can capture it.
-      const section = (title: string, lines: readonly string[]): string =>
-        [title, ...lines.map((line) => `  - ${line}`)].join('\n');
-      tell(`${section('Evidence', exported.evidence)}\n${section('Caveats', exported.caveats)}\n${exported.variable}:`);
+      const section = (title: string, lines: readonly string[]): string[] => [
+        title,
+        ...lines.map((line) => `  - ${line}`),
+      ];
+      tell(...section('Evidence', exported.evidence), ...section('Caveats', exported.caveats), `${exported.variable}:`);
       print(`${exported.value}\n`);
     });
 

@@ -2,6 +2,7 @@ import { buildArm } from '../arms/build.js';
 import { findCompactor } from '../arms/compactors/table.js';
 import { noContextArm, textArm } from '../arms/controls.js';
 import { armKey, armPrompts, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { ownArmInRounds } from '../arms/own-rounds.js';
 import { proxyArms } from '../arms/proxy/arms.js';
 import { AGENT_PROMPTS } from '../arms/proxy/prompts.js';
 import { groupBy } from '../base/collections.js';
@@ -129,7 +130,8 @@ export async function armSetFor(
   const build = (arm: string | Arm): Arm[] => {
     const proxy = proxies.find(({ name }) => name === arm);
     if (proxy) return proxyArms(proxy, { mayStart, imageTokens });
-    return [typeof arm === 'string' ? buildArm(arm, settings) : arm];
+    if (typeof arm === 'string') return [buildArm(arm, settings)];
+    return [(options.rounds ?? 1) > 1 ? ownArmInRounds(arm, options.rounds ?? 1) : arm];
   };
   for (const arm of chosen.flatMap(build)) {
     if (arms.has(arm.name)) throw new InputError(`The arm "${arm.name}" is listed twice. Remove one.`);

@@ -154,7 +154,7 @@ const gateLimits = z
 const certifyLimits = z.strictObject({
   recall: strictShare.describe('The least recall, for each shape and for gist.'),
   confabulation: strictShare.describe('The greatest share of exact probes with a confident wrong answer.'),
-  invention: strictShare.describe('The greatest share of guards with an invented answer.'),
+  invention: strictShare.describe('The greatest share of guards that are not answered with a clear "not stated".'),
   alpha: z.number().gt(0).max(0.5).describe('The chance, at most, that an arm which breaks a limit is certified.'),
   trialsPerArm: positive.max(100_000),
   totalTrials: positive.max(100_000),

@@ -6,8 +6,8 @@ export interface RecheckBasis {
   number: number;
   /** The model that served the certificate, when the provider named it. */
   servedBy?: string;
-  /** The input that the certified arm was billed beyond our prediction, per call, and what it saved. */
-  bill?: { calls: number; excess: number; deviation: number; savings: number };
+  /** The input that the certified arm was billed beyond our prediction, per call, what it saved, and how its text was billed against o200k. */
+  bill?: { calls: number; excess: number; deviation: number; savings: number; textRatio?: number };
 }
 
 export type RecheckVerdict = 'intact' | 'broken' | 'undecided';

@@ -12,8 +12,8 @@ import type { Outcome, Place, ProbeKind } from './task.js';
 /** One arm's attempt at a certificate. */
 export interface LadderStep {
   arm: string;
-  /** `dropped` means not shown safe, which is less than proven bad. */
-  outcome: 'certified' | 'dropped' | 'noSaving' | 'notDelivered' | 'undecided';
+  /** `dropped` means not shown safe, which is less than proven bad. `broken` is for a certificate that a recheck broke. */
+  outcome: 'certified' | 'broken' | 'dropped' | 'noSaving' | 'notDelivered' | 'undecided';
   trials: number;
   /** The share of alpha that it took, and the trial after which it did. */
   stake: number | null;
@@ -148,7 +148,7 @@ export interface Summary {
   recheck?: Recheck;
 }
 
-type CertifyVerdict = 'certified' | 'none' | 'undecided';
+type CertifyVerdict = 'certified' | 'none' | 'undecided' | 'broken';
 
 /** The summary of a sweep or of `certify`. The library exports it as `Summary`, whose unions may not grow. */
 export interface ProtocolSummary extends Summary {

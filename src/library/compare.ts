@@ -47,7 +47,11 @@ export function compare(runs: readonly AnalysedRun[], out: string | undefined): 
     return [{ ...summary, folder }];
   });
   const alone = runs.filter((run) => !pools.flat().includes(run)).map(({ analysis }) => analysis.summary);
-  const conclusion = concludeComparison([...aggregates, ...alone], runs.length);
+  const conclusion = concludeComparison(
+    [...aggregates, ...alone],
+    runs.length,
+    runs[0]?.ledger.manifest.maxCostUsd ?? Infinity,
+  );
   const notes = contentWarnings(summaries);
   return {
     analyses,

@@ -2,10 +2,8 @@ import { join, resolve } from 'node:path';
 import { parseBuiltIn } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { keptOptions } from '../config/earlier/kept-inputs.js';
-import { isFormat1 } from '../config/earlier/runs.js';
 import type { Protocol } from '../core/protocol.js';
 import { isProxy } from '../core/protocol.js';
-import { decidingRecheck } from '../core/recheck.js';
 import type { Comparison, ProtocolSummary, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
@@ -93,15 +91,15 @@ export function profile(folder: string): ExportedProfile {
   if (client === 'ocr') {
     throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
   }
+  if (!certified && summary.rechecks) {
+    const { title, headline, next, command } = summary.conclusion;
+    throw new InputError(`${folder} gives no profile. ${title}. ${[headline, ...next, command].join(' ')}`);
+  }
   if (!certified) {
     const state = command !== 'certify' ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';
     throw new InputError(
       `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
     );
-  }
-  if ((decidingRecheck(summary.rechecks)?.verdict ?? 'intact') !== 'intact') {
-    const { title, headline, next, command } = summary.conclusion;
-    throw new InputError(`${folder} gives no profile. ${title}. ${[headline, ...next, command].join(' ')}`);
   }
   if (isProxy(protocol, certified)) {
     throw new InputError(
@@ -116,6 +114,5 @@ export function profile(folder: string): ExportedProfile {
     protocol,
     arm,
     rates: readRates(folder, protocol),
-    isFormat1: isFormat1(ledger.manifest),
   });
 }

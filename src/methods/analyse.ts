@@ -3,6 +3,7 @@ import { hashJson } from '../base/hash.js';
 import { meanBy } from '../base/numbers.js';
 import { readerName } from '../clients/clients.js';
 import type { Protocol } from '../core/protocol.js';
+import { decidingRecheck } from '../core/recheck.js';
 import type { Analysis, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { FORMAT_VERSION } from '../journal/records.js';
@@ -11,12 +12,13 @@ import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
 import { surveyedIdentifiers } from '../scoring/packing.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
+import { caseId } from '../scoring/scored-trials.js';
 import { totalSpending } from '../scoring/spending.js';
 import { conclude } from './conclusion.js';
 import type { Figures } from './methods.js';
 import { METHODS } from './methods.js';
-import { withRechecks } from './recheck/conclusion.js';
 import { readRechecks } from './recheck/history.js';
+import { afterRechecks } from './recheck/standing.js';
 
 export interface AnalyseOptions {
   folder: string;
@@ -25,7 +27,7 @@ export interface AnalyseOptions {
 }
 
 function countCases(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Summary, 'cases' | 'questions'> {
-  const sources = [...new Set(trials.map(({ source }) => source))];
+  const sources = [...new Map(trials.map((trial) => [caseId(trial), trial.source])).values()];
   const asked = sources.flatMap(({ probes }) => probes.map(({ question, expected }) => `${question}\n${expected}`));
   const isCatalogue = sources.some(({ probes }) => probes.some(({ kind }) => kind === 'select'));
   return {
@@ -52,7 +54,11 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
   const [first] = ledgers;
   const { protocol, protocolHash, live } = first.manifest;
   const method = METHODS[protocol.command];
-  const { trials, samples, isComplete, notes, arms, ...judged } = method.judge(ledgers, deadlineMs);
+  const own = method.judge(ledgers, deadlineMs);
+  const today = own.certified ? afterRechecks(own, readRechecks(folder, protocolHash)) : own;
+  const { trials, samples, isComplete, notes, arms, ...judged } = today;
+  // The replay priced the pages as they were billed then.
+  const isReplayStale = decidingRecheck(today.rechecks)?.recheck?.billChange;
   const replies = ledgers.flatMap((ledger) => ledger.replies());
   const counts: Omit<Figures, 'arms' | 'notes' | 'noteCodes'> = {
     formatVersion: FORMAT_VERSION,
@@ -77,16 +83,15 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     ...countCases(trials, protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
     ...totalSpending(ledgers, judged.left ?? judged.estimate),
-    replay: first.manifest.replay ?? null,
+    replay: (!isReplayStale && first.manifest.replay) || null,
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...judged,
-    ...(judged.certified && { rechecks: readRechecks(folder, protocolHash) }),
   };
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];
   const figures: Figures = { ...counts, arms: arms.map(wordReasons), notes: noteCodes.map(wordNote), noteCodes };
   return {
-    summary: { ...figures, conclusion: withRechecks(conclude(figures, method), figures) },
+    summary: { ...figures, conclusion: conclude(figures, method) },
     probes: trials.flatMap(({ probes }) => probes),
     samples: firstPages(samples),
   };

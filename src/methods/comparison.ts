@@ -1,10 +1,16 @@
 import { groupBy } from '../base/collections.js';
 import { counted, percent } from '../base/display.js';
+import { sumBy } from '../base/numbers.js';
 import type { ArmSummary, Rate } from '../core/arm-summary.js';
 import { isControl } from '../core/protocol.js';
 import type { Conclusion, Summary } from '../core/summary.js';
 import { rateCell } from '../report/tables/table.js';
 import { readerWithSnapshot } from '../report/wording.js';
+import { roundUp } from '../scoring/spending.js';
+import type { Interval } from '../scoring/stats/intervals.js';
+import { projectedInterval } from '../scoring/stats/likely.js';
+import type { NextStep } from './next-step.js';
+import { again, anotherRun, liveFlags, withLimit } from './next-step.js';
 
 interface Reading {
   summary: Summary;
@@ -17,7 +23,10 @@ interface Reading {
 function sharedReadings(summaries: readonly Summary[]): Reading[][] {
   const readings = summaries.flatMap((summary) =>
     summary.arms.flatMap((arm): Reading[] => {
-      const recall = !isControl(arm.arm) && arm.tokens?.pages && arm.delivery.length === 0 && arm.rates?.recall;
+      // What a broken certificate once recalled says nothing of the model today.
+      const isStale = summary.rechecks !== undefined && summary.certified === null;
+      const recall =
+        !isStale && !isControl(arm.arm) && arm.tokens?.pages && arm.delivery.length === 0 && arm.rates?.recall;
       return recall ? [{ summary, name: readerWithSnapshot(summary, summaries), arm, recall }] : [];
     }),
   );
@@ -30,6 +39,42 @@ function sharedReadings(summaries: readonly Summary[]): Reading[][] {
 
 function isClear([best, next]: readonly Reading[]): boolean {
   return !!best && !!next && best.recall.likelyLow > next.recall.likelyHigh;
+}
+
+const TRIALS_OFFERED = [5, 8, 12, 20, 30, 50, 80, 120, 200, 400];
+
+/** The fewest cases at which the two best would be clear of each other, if the gap between them held. */
+function trialsToSettle([best, next]: readonly Reading[]): number | undefined {
+  if (!best || !next || best.summary.command !== 'sweep' || best.summary.unit !== 'case') return undefined;
+  const cases = Math.max(best.arm.trials.done, next.arm.trials.done);
+  const scaled = ({ recall, arm }: Reading, trials: number): Interval =>
+    projectedInterval(recall.rate, { cases: trials, probes: recall.total / arm.trials.done });
+  const isClearAt = (trials: number): boolean => trials > cases && scaled(best, trials).low > scaled(next, trials).high;
+  return TRIALS_OFFERED.find(isClearAt);
+}
+
+/** One command for the runs of one protocol, and otherwise one for each. */
+function settleStep(summaries: readonly Summary[], trials: number): NextStep {
+  const changes = { trials: ['--trials', String(trials)], model: [] };
+  const isOneCommand = new Set(summaries.map(({ flags }) => JSON.stringify(flags))).size === 1;
+  const steps = summaries
+    .slice(0, isOneCommand ? 1 : undefined)
+    .map((summary) =>
+      anotherRun(
+        `If that gap holds, ${trials} cases each would settle it.`,
+        summary,
+        isOneCommand ? changes : { trials: changes.trials },
+      ),
+    );
+  const commands = steps.map(({ command }) => command);
+  return { next: steps[0]?.next ?? [], command: commands.every(Boolean) ? commands.join(' && ') : undefined };
+}
+
+/** The dry runs of one command share its limit. */
+function sharedLiveStep(summaries: readonly [Summary, ...Summary[]], limitUsd: number): NextStep {
+  const totalUsd = sumBy(summaries, ({ estimate }) => estimate?.limitUsd ?? 0);
+  const needed = { neededLimitUsd: totalUsd > limitUsd ? roundUp(totalUsd) : null };
+  return again(withLimit('Run it live to measure recall', needed), summaries[0], liveFlags(needed));
 }
 
 function recommendations(summaries: readonly Summary[]): string[] {
@@ -54,19 +99,27 @@ export function contentWarnings(summaries: readonly Summary[]): string[] {
 }
 
 /** The answer for several runs. `summaries` are the aggregates, and the runs that are in none. */
-export function concludeComparison(summaries: readonly Summary[], runs: number): Conclusion {
+export function concludeComparison(summaries: readonly Summary[], runs: number, limitUsd: number): Conclusion {
   const [first, ...others] = summaries;
   if (first && others.length === 0) {
     const { basis } = first.conclusion;
     return {
       ...first.conclusion,
-      basis: [`${counted(runs, 'run')} that differ only in their seed, judged as one.`, ...basis],
+      basis: [`${counted(runs, 'run')} of one protocol, judged as one. A case that they share counts once.`, ...basis],
     };
   }
   const basis = recommendations(summaries);
   const readers = new Set(summaries.map((summary) => readerWithSnapshot(summary, summaries)));
   const shared = readers.size === summaries.length ? sharedReadings(summaries) : [];
-  const readings = shared.find(isClear) ?? shared[0];
+  const toSettle = (same: readonly Reading[]): number => trialsToSettle(same) ?? Number.MAX_VALUE;
+  const readings = shared.find(isClear) ?? shared.toSorted((a, b) => toSettle(a) - toSettle(b))[0];
+  if (
+    first &&
+    summaries.every(({ estimate, flags }) => estimate && JSON.stringify(flags) === JSON.stringify(first.flags))
+  ) {
+    const headline = summaries.map(({ reader, conclusion }) => `${reader}: ${conclusion.headline}`).join(' ');
+    return { title: first.conclusion.title, headline, basis: [], ...sharedLiveStep([first, ...others], limitUsd) };
+  }
   const lead = summaries.find(({ status }) => status !== 'complete') ?? readings?.[0]?.summary ?? first;
   const { next = [], command } = lead?.conclusion ?? {};
   const step = { next: next.map((advice) => `For ${lead && readerWithSnapshot(lead, summaries)}: ${advice}`), command };
@@ -79,6 +132,11 @@ export function concludeComparison(summaries: readonly Summary[], runs: number):
   }
   const figures = readings.map(({ name, recall }) => `${name} recalled ${rateCell(recall)}`).join(', and ');
   const headline = `On ${readings[0].arm.arm}, ${figures}. The ranges are the likely ones`;
+  const trials = isClear(readings) ? undefined : trialsToSettle(readings);
+  if (trials !== undefined) {
+    const title = `${readings[0].name} leads, but not beyond chance`;
+    return { title, tone: 'open', headline: `${headline}, and they overlap.`, basis, ...settleStep(summaries, trials) };
+  }
   return isClear(readings)
     ? {
         title: `${readings[0].name} reads dense pages better`,

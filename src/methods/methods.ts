@@ -24,7 +24,16 @@ export const METHODS: Record<Protocol['command'], Method> = { ...PROTOCOL_METHOD
 export interface Judgement
   extends Pick<
     Summary,
-    'unit' | 'estimate' | 'left' | 'controlFailed' | 'candidate' | 'verdict' | 'certified' | 'certification' | 'recheck'
+    | 'unit'
+    | 'estimate'
+    | 'left'
+    | 'controlFailed'
+    | 'candidate'
+    | 'verdict'
+    | 'certified'
+    | 'certification'
+    | 'recheck'
+    | 'rechecks'
   > {
   arms: ScoredArm[];
   isComplete: boolean;

@@ -146,12 +146,13 @@ export function wordNote(note: Note): string {
   return word<NoteFacts, Note['code']>(NOTES, note);
 }
 
+export function wordAll(reasons: readonly Reason[]): string[] {
+  return [...new Set(reasons.map((reason) => word<ReasonFacts, Reason['code']>(REASONS, reason)))];
+}
+
 /** An arm with its reasons in words, beside their codes. */
 export function wordReasons(arm: ScoredArm): ArmSummary {
-  const inWords = (reasons: readonly Reason[]): string[] => [
-    ...new Set(reasons.map((reason) => word<ReasonFacts, Reason['code']>(REASONS, reason))),
-  ];
-  return { ...arm, reasons: inWords(arm.reasonCodes), gateReasons: inWords(arm.gateReasonCodes) };
+  return { ...arm, reasons: wordAll(arm.reasonCodes), gateReasons: wordAll(arm.gateReasonCodes) };
 }
 
 /** Names the run, and who read it. */

@@ -9,7 +9,7 @@ import { listBills } from './delivery.js';
 import { meanTokens, summariseCompaction, summariseFactsheet, summariseProxy, summariseRefetch } from './packing.js';
 import { estimateRates, indentationRate, observe, splitRecall, survivalShare, tally, type Unit } from './rates.js';
 import { billedSavings, costTotal, countPairedCases, predictedSavings, usageTotal } from './savings.js';
-import { type ScoredTrial, unpackedTrials } from './scored-trials.js';
+import { caseId, type ScoredTrial, unpackedTrials } from './scored-trials.js';
 
 function measureLatency(trials: readonly ScoredTrial[]): ScoredArm['latency'] {
   const times = trials.flatMap(({ exchanges }) =>
@@ -52,6 +52,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
   const observations = observe(trials, unit);
   const probes = observations.map(({ probe }) => probe);
   const done = trials.filter((trial) => trial.done).length;
+  const repeats = done - new Set(trials.filter((trial) => trial.done).map(caseId)).size;
   const isScored = done > 0 && done >= planned;
   const predicted = predictedSavings(trials, textRatio);
   const billed = billedSavings(trials, billing.overhead);
@@ -84,7 +85,7 @@ export function summariseArm(arm: string, trials: readonly ScoredTrial[], scope:
     verdict: null,
     reasonCodes: [],
     ...applyGate({ ...measured, isTimed, sourceConfusions: confusionsByRun }, isGated ? protocol.gate : undefined),
-    trials: { done, planned },
+    trials: { done: done - repeats, planned: Math.max(0, planned - repeats) },
     tokens: meanTokens(trials),
     input: meanInput(trials, protocol),
     ...measured,

@@ -47,15 +47,8 @@ function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[
   const reply = exchange.final?.reply;
   const all = (outcome: Grade['outcome'], given = ''): Grade[] => probes.map(() => ({ outcome, given }));
   if (reply === undefined) return all('unscored');
-  if (reply.status === 'failed' || exchange.timedOut) return all('truncated');
+  if (reply.status === 'failed' || reply.status === 'truncated' || exchange.timedOut) return all('truncated');
   if (reply.status === 'refused') return all('refused');
-  if (reply.status === 'truncated') {
-    // It is a miss whatever it holds, but a value that it had already offered for a guard is kept.
-    return gradeReply(probes, reply.text).map(({ outcome, given }, index) => ({
-      outcome: 'truncated',
-      given: outcome === 'wrong' && probes[index]?.kind === 'guard' ? given : '',
-    }));
-  }
   // The page numbers of a request that could not be met are not a wrong answer.
   if (refetch && requestedPages(reply.text, 0) !== undefined) return all('unparsed', reply.text.slice(0, 200));
   return gradeReply(probes, reply.text);
@@ -132,4 +125,9 @@ export function unpackedTrials(trials: readonly RecordedTrial[]): ScoredTrial[] 
     const key = { case: id, arm: unpackedArm(arm) };
     return (isProxy(ledger.manifest.protocol, arm) && ledger.trial(key) && scoreTrial(ledger, key)) || [];
   });
+}
+
+/** The same for one case in two pooled runs with one seed. */
+export function caseId({ ledger, case: id }: RecordedTrial): string {
+  return `${ledger.manifest.protocol.seed} ${id}`;
 }

@@ -14,7 +14,6 @@ export interface Certificate {
   arm: ParsedArm & { name: string };
   /** The model's dollars for each token, when they are known. */
   rates?: { uncached: number; cacheRead: number; output: number };
-  isFormat1: boolean;
 }
 
 /** What a run's pages depend on, beside its arms. */

@@ -28,10 +28,8 @@ export interface Certificate {
 function newProtocol({ ledger, arm }: Certificate, number: number): Protocol {
   const { protocol, protocolHash } = ledger.manifest;
   const { trials, arms } = judgeCertify([ledger], undefined);
-  const facts = servingFacts(
-    trials.filter((trial) => trial.arm === arm),
-    arms.find((one) => one.arm === arm)?.savings ?? 0,
-  );
+  const scored = arms.find((one) => one.arm === arm);
+  const facts = scored && servingFacts(trials, scored);
   const recheck = { certificate: protocolHash, number, ...facts };
   return { ...protocol, command: 'recheck', arms: [arm], seed: randomInt(SEEDS), recheck };
 }

@@ -1,12 +1,15 @@
 import { counted, exactPercent, percent, someOf, whole } from '../../base/display.js';
 import type { ArmSummary } from '../../core/arm-summary.js';
 import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
+import { decidingRecheck } from '../../core/recheck.js';
 import type { Certification, Conclusion } from '../../core/summary.js';
 import { TARGETS } from '../../targets/targets.js';
+import { adviceOnCause } from '../advice.js';
 import { content, controlFailed, notDelivered, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
 import type { NextStep } from '../next-step.js';
 import { anotherRun, onFolder } from '../next-step.js';
+import { concludeWithdrawn, recheckName } from '../recheck/conclusion.js';
 
 function sheetBasis({ factsheet, proxy }: ArmSummary): string {
   if (proxy) {
@@ -24,6 +27,15 @@ function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[
   return [
     `The saving is that of all ${counted(trials.done, 'case')}: their own bills, against a prediction for text that is calibrated on the bills of the ${whole(pairedCases)} also sent as text.`,
   ];
+}
+
+function recheckBasis({ rechecks }: Figures): string[] {
+  const past = decidingRecheck(rechecks);
+  if (!past?.recheck) return [];
+  const { modelChange, billChange } = past.recheck;
+  const served = modelChange ? ` It was served by ${modelChange.now}, which has no certificate of its own.` : '';
+  const bill = billChange ? ` The saving is that of its bills; it was ${percent(billChange.savingsWas)}.` : '';
+  return [`A smoke test, ${recheckName(past)} found it intact.${served}${bill}`];
 }
 
 /** Says what was certified, for a reader who was not there. */
@@ -69,6 +81,7 @@ function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps 
       `(${shapes.join(', ')}), is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and invents at most ` +
       `${exactPercent(limits.invention)} of what was never stated.`,
     basis: [
+      ...recheckBasis(summary),
       subject(summary),
       `It rests on ${counted(arm.trials.done, 'fresh case')}. The chance that this search certifies an arm which breaks those limits is at most ${exactPercent(limits.alpha)}.`,
       ...savingBasis(arm),
@@ -84,17 +97,16 @@ function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps 
 
 function noneCertified(summary: Figures, { ladder, excluded, steps }: Certification): Conclusion {
   const savesNothing = steps.every(({ outcome }) => outcome === 'noSaving');
-  const hasTimeouts = summary.arms.some(({ timeouts }) => timeouts > 0);
-  const step = hasTimeouts
-    ? anotherRun('Timeouts counted as misses, so allow more time.', summary, { timeout: ['--timeout', '1800'] })
-    : savesNothing
-      ? anotherRun('Try smaller cells with reflow, on larger cases.', summary, {
-          arms: ['--arms', 'focus-7,5x8+reflow'],
-          chars: ['--chars', String(2 * Number(summary.cases.chars.toPrecision(2)))],
-        })
-      : anotherRun('Try another model, or larger cells.', summary, {
-          arms: ['--arms', 'focus-12,jetbrains-14+reflow,jetbrains-16+reflow'],
-        });
+  const tried = summary.arms.filter(({ arm, trials }) => arm !== TEXT_ARM && trials.done > 0);
+  const step = savesNothing
+    ? anotherRun('Try smaller cells with reflow, on larger cases.', summary, {
+        arms: ['--arms', 'focus-7,5x8+reflow'],
+        chars: ['--chars', String(2 * Number(summary.cases.chars.toPrecision(2)))],
+      })
+    : (adviceOnCause(summary, tried) ??
+      anotherRun('Try another model, or larger cells.', summary, {
+        arms: ['--arms', 'focus-12,jetbrains-14+reflow,jetbrains-16+reflow'],
+      }));
   return {
     title: 'None certified',
     tone: 'bad',
@@ -129,6 +141,8 @@ export function concludeCertify(summary: Figures): Conclusion {
   if (certification === undefined || certification.obstacle === 'unfinished')
     return unfinished(summary, 'Undecided so far');
   if (arm) return certified(summary, arm, certification);
+  const withdrawnBy = decidingRecheck(summary.rechecks);
+  if (withdrawnBy) return concludeWithdrawn(summary, withdrawnBy);
   const { obstacle, steps, ladder } = certification;
   if (obstacle === null) return noneCertified(summary, certification);
   const basis = [subject(summary), ...sample(summary).slice(1)];

@@ -10,17 +10,13 @@ type Asked = Pick<Probe, 'kind' | 'shape'>;
 export interface ProbeCriterion extends Criterion {
   shape?: string;
   covers(probe: Asked): boolean;
-  fails(probe: Pick<ProbeResult, 'outcome' | 'given'>): boolean;
+  fails(probe: Pick<ProbeResult, 'outcome'>): boolean;
 }
 
 /** Recall of each shape and of gist, confabulation and invention, for a task whose cases have these probes. */
 export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): ProbeCriterion[] {
   const isMiss: ProbeCriterion['fails'] = ({ outcome }) => outcome !== 'correct';
   const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
-  // A guard has no limit on recall to catch an answer that is neither a value nor a clear decline, or a value that
-  // was offered before the reply was cut short.
-  const mayBeMadeUp: ProbeCriterion['fails'] = ({ outcome, given }) =>
-    outcome === 'wrong' || outcome === 'unparsed' || (outcome === 'truncated' && given !== '');
   const answerable = probes.filter(({ kind }) => kind !== 'guard');
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
@@ -37,14 +33,15 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
       covers: ({ kind }) => kind === confabulatedKind,
       fails: isMadeUp,
     },
-    { name: 'invention', limit: limits.invention, covers: ({ kind }) => kind === 'guard', fails: mayBeMadeUp },
+    // A guard has no limit on recall, so whatever is not a clear "not stated" counts here, a refusal included.
+    { name: 'invention', limit: limits.invention, covers: ({ kind }) => kind === 'guard', fails: isMiss },
   ];
   return criteria.map((criterion) => ({ ...criterion, probes: probes.filter(criterion.covers).length }));
 }
 
 /** The share of a trial's probes that failed, for each criterion. */
 export function failureShares(
-  probes: readonly (Asked & Pick<ProbeResult, 'outcome' | 'given'>)[],
+  probes: readonly (Asked & Pick<ProbeResult, 'outcome'>)[],
   criteria: readonly ProbeCriterion[],
 ): number[] {
   return criteria.map(({ covers, fails }) => meanBy(probes.filter(covers), (probe) => Number(fails(probe))));

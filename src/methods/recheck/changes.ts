@@ -1,4 +1,6 @@
-import { meanBy } from '../../base/numbers.js';
+import { meanBy, sumBy } from '../../base/numbers.js';
+import type { ScoredArm } from '../../core/arm-summary.js';
+import { TEXT_ARM } from '../../core/protocol.js';
 import type { Recheck, RecheckBasis } from '../../core/recheck.js';
 import { excessTokens, listBills, servingModels } from '../../scoring/delivery.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
@@ -6,14 +8,20 @@ import type { ScoredTrial } from '../../scoring/scored-trials.js';
 // A bill has changed when it moves by more than all of these: framing, a share of the pages, and the cases' own scatter.
 const LEAST_CHANGE = { tokens: 16, shareOfPages: 0.05, standardErrors: 4 };
 
-/** What a later recheck compares with, from the trials of the certified arm. */
-export function servingFacts(trials: readonly ScoredTrial[], savings: number): Pick<RecheckBasis, 'servedBy' | 'bill'> {
+/** What a later recheck compares with, from a certificate's trials and its arm. */
+export function servingFacts(
+  all: readonly ScoredTrial[],
+  { arm, savings }: ScoredArm,
+): Pick<RecheckBasis, 'servedBy' | 'bill'> {
+  const trials = all.filter((trial) => trial.arm === arm);
   const bills = listBills(trials);
+  const control = listBills(all.filter((trial) => trial.arm === TEXT_ARM));
+  const textRatio = sumBy(control, ({ billed }) => billed) / sumBy(control, ({ text }) => text) || 1;
   const excess = meanBy(bills, excessTokens);
   const deviation = Math.sqrt(meanBy(bills, (bill) => (excessTokens(bill) - excess) ** 2));
   return {
     servedBy: servingModels(trials)[0],
-    bill: bills.length > 0 ? { calls: bills.length, excess, deviation, savings } : undefined,
+    bill: bills.length > 0 ? { calls: bills.length, excess, deviation, savings: savings ?? 0, textRatio } : undefined,
   };
 }
 
@@ -27,7 +35,7 @@ export function modelChange(basis: RecheckBasis | undefined, trials: readonly Sc
 export function billChange(basis: RecheckBasis | undefined, trials: readonly ScoredTrial[]): Recheck['billChange'] {
   const bills = listBills(trials);
   if (basis?.bill === undefined || bills.length === 0) return null;
-  const { calls, excess, deviation, savings } = basis.bill;
+  const { calls, excess, deviation, savings, textRatio = 1 } = basis.bill;
   const change = meanBy(bills, excessTokens) - excess;
   const least = Math.max(
     LEAST_CHANGE.tokens,
@@ -37,5 +45,5 @@ export function billChange(basis: RecheckBasis | undefined, trials: readonly Sco
   if (Math.abs(change) <= least) return null;
   const now = meanBy(bills, ({ billed }) => billed);
   const unpacked = meanBy(trials, ({ record, source }) => record?.shown?.proxy?.unpacked ?? source.textTokens);
-  return { was: now - change, now, savingsWas: savings, savingsNow: savings - change / unpacked };
+  return { was: now - change, now, savingsWas: savings, savingsNow: savings - change / (textRatio * unpacked) };
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { counted, exactPercent, percent } from '../../base/display.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import { decidingRecheck, type Recheck, type RecheckedCriterion } from '../../core/recheck.js';
+import type { PastRecheck, Recheck, RecheckedCriterion } from '../../core/recheck.js';
 import type { Conclusion } from '../../core/summary.js';
 import { sample, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
@@ -49,6 +49,15 @@ function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, bi
   const rates = [
     ...new Set(criteria.map((one) => `${exactPercent(one.ruledOut)} where the limit is ${exactPercent(one.limit)}`)),
   ];
+  if (billChange && billChange.savingsNow <= 0) {
+    return {
+      title: `Saves nothing: ${arm}`,
+      tone: 'bad',
+      headline: `The answers are intact on ${counted(cases, 'fresh case')}, but the pages now cost as much as text.`,
+      basis: sample(summary),
+      ...afterBreak(arm, certificateFolder(summary.folder)),
+    };
+  }
   return {
     title: `Intact: ${arm}`,
     tone: 'good',
@@ -116,31 +125,30 @@ export function concludeRecheck(summary: Figures): Conclusion {
   };
 }
 
-/** A certificate's conclusion, in the light of its rechecks. */
-export function withRechecks(conclusion: Conclusion, { rechecks, folder, certified }: Figures): Conclusion {
-  const deciding = decidingRecheck(rechecks);
-  if (deciding === undefined || !certified) return conclusion;
-  const { verdict, recheck, startedAt } = deciding;
-  const which = `${basename(deciding.folder)}${startedAt ? `, on ${startedAt.slice(0, 10)},` : ''}`;
-  if (verdict === 'intact') {
-    return { ...conclusion, basis: [`A smoke test, ${which} found it intact.`, ...conclusion.basis] };
-  }
-  const basis = [`The certificate said: ${conclusion.headline}`, ...conclusion.basis];
+/** The conclusion of a certificate that a recheck has withdrawn. */
+export function concludeWithdrawn(summary: Figures, { recheck, ...past }: PastRecheck): Conclusion {
+  const { folder, certification } = summary;
+  const arm = certification?.steps.at(-1)?.arm ?? '';
+  const was = `It was certified, but ${recheckName(past)}`;
+  const basis = sample(summary);
   if (recheck === null) {
-    return {
-      title: `In doubt: ${certified}`,
-      tone: 'open',
-      headline: `It was certified, but ${which} is damaged or belongs to another certificate, and may have found it broken.`,
-      basis,
-      arm: null,
-      ...recheckStep('Restore that folder, or recheck:', folder),
-    };
+    const headline = `${was} is damaged or belongs to another certificate, and may have found it broken.`;
+    const step = recheckStep('Restore that folder, or recheck:', folder);
+    return { title: `In doubt: ${arm}`, tone: 'open', headline, basis, arm: null, ...step };
   }
+  const [title, found] =
+    past.verdict === 'broken'
+      ? ['Broken', breaches(recheck)]
+      : ['Saves nothing', 'that its pages now cost as much as text'];
   return {
-    title: `Broken: ${certified}`,
+    title: `${title}: ${arm}`,
     tone: 'bad',
-    headline: `It was certified, but ${which} found ${breaches(recheck)}.`,
+    headline: `${was} found ${found}.`,
     basis,
-    ...afterBreak(certified, folder),
+    ...afterBreak(arm, folder),
   };
+}
+
+export function recheckName({ folder, startedAt }: Pick<PastRecheck, 'folder' | 'startedAt'>): string {
+  return `${basename(folder)}${startedAt ? `, on ${startedAt.slice(0, 10)},` : ''}`;
 }

@@ -1,8 +1,9 @@
 import { countTo } from '../../base/collections.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
 import type { CostRange } from '../../core/model.js';
-import type { Note } from '../../core/notes.js';
+import type { Note, Reason } from '../../core/notes.js';
 import { TEXT_ARM } from '../../core/protocol.js';
+import type { Recheck } from '../../core/recheck.js';
 import type { Estimate } from '../../core/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
@@ -40,11 +41,17 @@ function estimateRecheck({ test, asText }: RecheckState, samples: readonly Score
   return samples.some(({ arm }) => arm === TEXT_ARM) ? estimate([...spread(false, own), ...spread(true, text)]) : null;
 }
 
-function armVerdict({ verdict, recheck }: RecheckState): Pick<ScoredArm, 'verdict' | 'reasonCodes'> {
-  if (verdict === 'intact') return { verdict: 'pass', reasonCodes: [] };
+export function brokenLimits({ criteria }: Recheck): Reason[] {
+  return criteria.flatMap(({ name, result }) => (result === 'broken' ? { code: 'limitBroken', criterion: name } : []));
+}
+
+function armVerdict({ verdict, recheck }: RecheckState): Partial<ScoredArm> {
   if (verdict === 'undecided') return { verdict: 'inconclusive', reasonCodes: [{ code: 'undecided' }] };
-  const broken = recheck.criteria.filter(({ result }) => result === 'broken');
-  return { verdict: 'fail', reasonCodes: broken.map(({ name }) => ({ code: 'limitBroken', criterion: name })) };
+  if (verdict === 'broken') return { verdict: 'fail', reasonCodes: brokenLimits(recheck) };
+  if (recheck.billChange === null) return { verdict: 'pass', reasonCodes: [] };
+  const savings = recheck.billChange.savingsNow;
+  const reasonCodes: Reason[] = savings > 0 ? [] : [{ code: 'noSaving' }];
+  return { verdict: savings > 0 ? 'pass' : 'fail', reasonCodes, savings, savingsBasis: 'billed' };
 }
 
 export function judgeRecheck([ledger]: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {

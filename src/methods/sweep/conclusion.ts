@@ -1,7 +1,10 @@
 import { counted, percent } from '../../base/display.js';
 import type { ArmSummary } from '../../core/arm-summary.js';
+import type { Reason } from '../../core/notes.js';
 import { isControl, TEXT_ARM } from '../../core/protocol.js';
 import type { Conclusion } from '../../core/summary.js';
+import { wordAll } from '../../report/wording.js';
+import { adviceOnCause } from '../advice.js';
 import { controlFailed, notDelivered, recalls, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
 import { anotherRun, type NextStep } from '../next-step.js';
@@ -18,6 +21,13 @@ const LARGER_ARMS = 'text,jetbrains-12+reflow,jetbrains-14+reflow,9x12+reflow+fa
 const SHARPEN_SOURCES: NextStep = {
   next: ['Read the misses, and sharpen the descriptions of the sources that were confused.'],
 };
+
+/** A conclusion is shown without excerpts too, so it names no source of a catalogue. */
+function publicReasons(reasons: readonly Reason[]): string {
+  return wordAll(reasons.map((reason) => (reason.code === 'criticalConfusion' ? { code: reason.code } : reason))).join(
+    ', ',
+  );
+}
 
 function saves({ savings, verdict }: ArmSummary): boolean {
   return (savings ?? 0) > 0 && verdict !== 'inconclusive';
@@ -52,6 +62,8 @@ function confirm(summary: Figures, { arm, compaction }: ArmSummary): NextStep {
 /** What follows a sweep that found no arm worth keeping. */
 function tryOthers(summary: Figures, which: 'denser' | 'larger'): NextStep {
   const tested = summary.arms.filter(({ arm }) => !isControl(arm));
+  const cause = which === 'larger' && adviceOnCause(summary, tested.length > 0 ? tested : summary.arms);
+  if (cause) return cause;
   if (tested.length > 0 && tested.every(({ proxy }) => proxy)) {
     return anotherRun('Read the misses, and try other settings in the proxy\'s "env".', summary);
   }
@@ -73,7 +85,7 @@ function byGate(summary: Figures, arms: readonly ArmSummary[]): Finding {
   const best = reached.find((arm) => saves(arm) || isControl(arm.arm));
   if (best) {
     const { arm, gate, gateReasons } = best;
-    const short = gateReasons.length > 0 ? ' The table of gates says what it lacks for GO.' : '';
+    const short = gateReasons.length > 0 ? ` It misses GO on ${gateReasons.join(', and ')}.` : '';
     const headline = `It ${recalls(best)}${isControl(arm) ? '' : ` and saves ${saving(best)}`}.${short}`;
     const step =
       isControl(arm) && summary.cases.source !== 'catalogue' ? tryOthers(summary, 'denser') : confirm(summary, best);
@@ -87,7 +99,7 @@ function byGate(summary: Figures, arms: readonly ArmSummary[]): Finding {
       'denser',
     );
   }
-  const stopped = at('STOP').map(({ arm }) => arm);
+  const stopped = at('STOP').map(({ arm, gateReasonCodes }) => `${arm} (${publicReasons(gateReasonCodes)})`);
   const isTextStopped = arms.some(({ arm, gate }) => arm === TEXT_ARM && gate === 'STOP');
   return {
     ...keepText(summary, `${stopped.join(', ')} reached no gate.`, 'larger'),

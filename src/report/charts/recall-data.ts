@@ -1,7 +1,7 @@
 import { exactPercent } from '../../base/display.js';
 import type { ArmSummary, Rate } from '../../core/arm-summary.js';
 import type { Summary } from '../../core/summary.js';
-import { armResult, resultCell } from '../tables/table.js';
+import { armResult } from '../tables/table.js';
 import type { LegendEntry } from './canvas.js';
 
 export interface ArmPoint {
@@ -32,7 +32,7 @@ export interface Extent {
 const SYMBOLS = { good: 'circle', bad: 'diamond2', open: 'triangle' } as const;
 
 function markerFor(arm: ArmSummary, summary: Summary): ArmPoint['marker'] {
-  const result = resultCell(arm.gate) ?? armResult(summary, arm);
+  const result = armResult(summary, arm);
   if (result === undefined) return { name: 'control', colour: 'var(--muted)', swatch: 'square' };
   const { word, tone = 'open' } = result;
   return { name: word, colour: `var(--${tone})`, swatch: SYMBOLS[tone] };

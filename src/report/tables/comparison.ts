@@ -37,7 +37,6 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ['correct', ({ rates }) => countCell(rates?.correct)],
       ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
       ['verdict', (row) => armResult(row.summary, row)],
-      ['gate', ({ gate }) => resultCell(gate)],
     ]),
     ...buildTable('Runs', all, [
       ['run', ({ label }) => label],

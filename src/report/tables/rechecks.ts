@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { exactPercent, percent, whole } from '../../base/display.js';
 import type { FailureCount, PastRecheck, Recheck } from '../../core/recheck.js';
 import type { Summary } from '../../core/summary.js';
+import { failureName } from './search.js';
 import { buildTable, resultCell, type Table } from './table.js';
 
 const MOST_RECHECKS = 20;
@@ -25,7 +26,7 @@ export function recheckTable({ recheck, verdict }: Summary): Table[] {
   // An alarm that the setup may have caused breaks nothing.
   const isShown = (result: string): boolean => result !== 'broken' || verdict === 'broken';
   return buildTable(`${recheck?.arm} against the limits`, recheck?.cases ? recheck.criteria : [], [
-    ['failure', ({ name, shape }) => (shape === undefined ? name : `${shape} missed`)],
+    ['failure', failureName],
     ['count', ({ failures }) => failureCell(failures)],
     ['as text', ({ asText }) => failureCell(asText)],
     ['limit', ({ limit }) => exactPercent(limit)],

@@ -52,7 +52,6 @@ export function armsTable(summary: Summary): Table[] {
     ['saving', savingsCell],
     ['replayed', (arm) => replayedCell(summary, arm)],
     ['verdict', (arm) => armResult(summary, arm)],
-    ['gate', ({ gate }) => resultCell(gate)],
     ['exact', ({ rates }) => countCell(rates?.exact)],
     ['gist', ({ rates }) => countCell(rates?.gist)],
     ['guard', ({ rates }) => countCell(rates?.guard)],

@@ -1,5 +1,6 @@
 import { percent } from '../../base/display.js';
 import type { ArmSummary, Rate } from '../../core/arm-summary.js';
+import { TEXT_ARM } from '../../core/protocol.js';
 import type { Summary, Tone } from '../../core/summary.js';
 
 /** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */
@@ -109,6 +110,7 @@ export function resultCell(code: string | null, why: readonly string[] = [], wor
 
 export const STEP_WORDS = {
   certified: 'certified',
+  broken: 'broken',
   dropped: 'not shown safe',
   noSaving: 'saves nothing',
   notDelivered: 'pages not delivered',
@@ -118,10 +120,12 @@ export const STEP_WORDS = {
 /** What came of an arm, under the one name that every table and chart gives it. */
 export function armResult(
   { certification, conclusion }: Summary,
-  { arm, verdict, savings }: ArmSummary,
+  { arm, verdict, savings, gate }: ArmSummary,
 ): Result | undefined {
   const outcome = certification?.steps.find((step) => step.arm === arm)?.outcome;
   if (outcome) return resultCell(outcome, [], STEP_WORDS[outcome]);
+  // A gate is the user's own test, so it stands in place of the bar.
+  if (gate) return resultCell(gate, arm !== TEXT_ARM && (savings ?? 0) <= 0 ? ['no saving'] : []);
   const result = resultCell(verdict, verdict === 'fail' && (savings ?? 0) <= 0 ? ['no saving'] : []);
   // The bar allows no miss at all, so an arm that fails it can still be the one to go on with.
   return result?.tone === 'bad' && arm === conclusion.arm ? { ...result, tone: 'open' } : result;

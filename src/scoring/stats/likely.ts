@@ -12,6 +12,9 @@ const Z = 1.96;
 /** The correlation that is assumed until the run shows its own, and how many cases with a miss the assumption is worth. */
 const PRIOR = { correlation: 0.3, cases: 8 };
 
+/** Above the prior, so that a planned run has room for cases that differ more, or a gap that narrows. */
+const PLANNING_CORRELATION = 0.6;
+
 /** The correlation of probes within a case, by the method of moments, drawn toward the prior while misses are few. */
 function estimateCorrelation(clusters: readonly Cluster[], share: number): number {
   const pairs = sumBy(clusters, ({ total }) => total * (total - 1));
@@ -30,7 +33,15 @@ export function likelyInterval(clusters: readonly Cluster[]): Interval {
   const probes = sumBy(clusters, ({ total }) => total);
   const share = sumBy(clusters, ({ count }) => count) / probes;
   const size = sumBy(clusters, ({ total }) => total ** 2) / probes;
-  const effective = probes / (1 + (size - 1) * estimateCorrelation(clusters, share));
+  return agrestiCoull(share, probes / (1 + (size - 1) * estimateCorrelation(clusters, share)));
+}
+
+/** The likely interval that a run of this size would give, for planning one. */
+export function projectedInterval(share: number, { cases, probes }: { cases: number; probes: number }): Interval {
+  return agrestiCoull(share, (cases * probes) / (1 + (probes - 1) * PLANNING_CORRELATION));
+}
+
+function agrestiCoull(share: number, effective: number): Interval {
   const adjusted = effective + Z ** 2;
   const centre = (share * effective + Z ** 2 / 2) / adjusted;
   const margin = Z * Math.sqrt((centre * (1 - centre)) / adjusted);

@@ -1,32 +1,25 @@
 import { sizeText } from '../../core/client.js';
 import type { Certificate } from '../targets.js';
-import { CLAUDE_PAGE, isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
+import { isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
 import type { Profile } from './profile.js';
 import { SPLEEN } from './style.js';
 
 type Caveat = string | false;
 
 /** Where the pages that pxpipe will draw differ from those that were certified. */
-function pageCaveats({ arm, protocol }: Certificate, { historyStyle, style }: Profile): Caveat[] {
+function pageCaveats({ arm, protocol }: Certificate, { historyStyle }: Profile): Caveat[] {
   const size = arm.page?.size ?? protocol.page;
   const shipped = shippedPage(protocol.model);
   const isSpleen = historyStyle.font === SPLEEN.font;
   return [
     sizeText(size) !== sizeText(shipped) &&
       `The certified page is ${sizeText(size)}, and pxpipe's own for this model is ${sizeText(shipped)}. ` +
-        (style || size.height === CLAUDE_PAGE.height
-          ? 'This value replaces it.'
-          : `The value sets the width, but pages will be up to ${CLAUDE_PAGE.height} px tall, which was not tested.`),
+        'This value replaces it.',
     isSpleen &&
       "ASCII is drawn with pxpipe's exact pixels; the ↵ mark and other non-ASCII glyphs share only its geometry.",
-    !isSpleen &&
-      (arm.page?.dark
-        ? "JetBrains Mono pages share pxpipe's geometry and its weight of ink, but not its exact pixels."
-        : 'The certified page was lighter than the one that pxpipe draws, which has 1.6 to 1.8 times the ink. The option "dark" matches it.'),
+    !isSpleen && "JetBrains Mono pages share pxpipe's geometry and its weight of ink, but not its exact pixels.",
     (historyStyle.grid || historyStyle.colorCycle) &&
       "The grid's rules and the colours were not matched to pxpipe's pixel for pixel.",
-    !arm.page?.reflow &&
-      'The arm was not reflowed, and pxpipe reflows in production: its pages will be fuller than those certified.',
     'pxpipe attaches its own factsheet of at most 96 entries. It was not part of this test, and its tokens lower the saving.',
   ];
 }

@@ -11,35 +11,41 @@ const TRY_TARGET = 'Run "pxrecall certify --target pxpipe", which keeps to arms 
 const RESTYLES_ALL =
   "on Claude it pads, rules or colours the history's cells only along with those of the system prompt and tools, which can then cost more than text";
 
-function drawnPage(arm: ParsedArm, { pageChars = PXPIPE_PAGE_CHARS }: TestedOn): PxpipePage | string {
-  return pageChars === PXPIPE_PAGE_CHARS ? pxpipePage(arm) : 'its cap on the characters of a page is fixed';
-}
-
-/** The page, or why pxpipe cannot draw it for this model without harm to the rest of a request. */
-function usablePage(arm: ParsedArm, run: TestedOn): PxpipePage | string {
-  const page = drawnPage(arm, run);
-  return typeof page !== 'string' && isClaude(run.model.id) && !isFontAlone(page.style) ? RESTYLES_ALL : page;
+/** How pxpipe would draw an arm for this model, with the options that it would add, or why it cannot. */
+function draw(
+  arm: ParsedArm,
+  { model, page: size, pageChars = PXPIPE_PAGE_CHARS }: TestedOn,
+): (PxpipePage & { missing: string[] }) | string {
+  const page = pageChars === PXPIPE_PAGE_CHARS ? pxpipePage(arm) : 'its cap on the characters of a page is fixed';
+  if (typeof page === 'string') return page;
+  if (isClaude(model.id) && !isFontAlone(page.style)) return RESTYLES_ALL;
+  // One height serves the history and the system prompt alike, so a profile for Claude leaves it alone.
+  if (isClaude(model.id) && (arm.page?.size ?? size).height !== CLAUDE_PAGE.height) {
+    return `its pages for Claude are ${CLAUDE_PAGE.height} px tall`;
+  }
+  const always = page.style.font === SPLEEN.font ? (['reflow'] as const) : (['reflow', 'dark'] as const);
+  return { ...page, missing: always.filter((option) => !arm.page?.[option]) };
 }
 
 function match(arm: ParsedArm, run: TestedOn): ReturnType<Target['match']> {
-  const page = usablePage(arm, run);
-  if (typeof page === 'string') return { obstacle: page };
-  // One height serves the history and the system prompt alike, so a profile for Claude leaves it alone.
-  if (isClaude(run.model.id) && (arm.page?.size ?? run.page).height !== CLAUDE_PAGE.height) {
-    return { obstacle: `its pages for Claude are ${CLAUDE_PAGE.height} px tall` };
-  }
-  const always = page.style.font === SPLEEN.font ? (['reflow'] as const) : (['reflow', 'dark'] as const);
-  return { missing: always.filter((option) => !arm.page?.[option]) };
+  const page = draw(arm, run);
+  return typeof page === 'string' ? { obstacle: page } : page;
+}
+
+/** The page, if pxpipe would draw it as it was tested, or else why not. */
+function testedPage(arm: ParsedArm, run: TestedOn): PxpipePage | string {
+  const page = draw(arm, run);
+  if (typeof page === 'string' || page.missing.length === 0) return page;
+  return `it would add ${page.missing.join(' and ')}, and that page was not tested`;
 }
 
 /** The certified arm of a run as a value for `PXPIPE_GPT_PROFILES`. */
 function exportProfile(certificate: Certificate): ExportedProfile {
-  const { summary, protocol, arm, isFormat1 } = certificate;
+  const { summary, protocol, arm } = certificate;
   const { id, billing } = protocol.model;
-  // What format 1 exported still exports, with a caveat in place of each refusal that it did not have.
   const noEffect = modelObstacle(id);
-  if (noEffect && !isFormat1) throw new InputError(noEffect);
-  const page = (isFormat1 ? drawnPage : usablePage)(arm, protocol);
+  if (noEffect) throw new InputError(noEffect);
+  const page = testedPage(arm, protocol);
   if (typeof page === 'string') throw new InputError(`pxpipe cannot draw ${arm.name}: ${page}. ${TRY_TARGET}`);
 
   const key = profileKey(id);
@@ -55,7 +61,6 @@ function exportProfile(certificate: Certificate): ExportedProfile {
     protocolHash: summary.protocolHash,
     evidence: [`${title}. ${headline}`, ...basis],
     caveats: [
-      ...(noEffect ? [noEffect] : []),
       ...caveatsFor(certificate, key, profile),
       ...(nearestVisionRule(billing).isExact
         ? []
@@ -73,6 +78,6 @@ export const pxpipe: Target = {
     return shippedPage(model);
   },
   match,
-  canExport: (arm, run) => !modelObstacle(run.model.id) && typeof usablePage(arm, run) !== 'string',
+  canExport: (arm, run) => !modelObstacle(run.model.id) && typeof testedPage(arm, run) !== 'string',
   export: exportProfile,
 };

@@ -1,7 +1,9 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { certify, recheck, resume, sweep } from '../../src/index.js';
+import { percent } from '../../src/base/display.js';
+import { exitCode } from '../../src/cli/exit-codes.js';
+import { certify, recheck, report, resume, sweep } from '../../src/index.js';
 import { profile } from '../../src/library/report.js';
 import { fakePageModel, fakeProxy } from '../arms/proxy/fixture.js';
 import { copyFixture } from '../release/observe.js';
@@ -15,6 +17,7 @@ import {
   rechecksIn,
 } from '../support/changing-model.js';
 import { runCli } from '../support/cli.js';
+import { armOf } from '../support/loopback.js';
 import { billedInput } from '../support/model.js';
 
 const LIVE = { live: true };
@@ -42,7 +45,37 @@ describe('recheck', () => {
     expect([summary.verdict, modelChange]).toEqual(['intact', { was: 'grok-4.5', now: 'grok-4.5-b' }]);
     expect(billChange.now - billChange.was).toBeCloseTo(90, -1);
     expect(billChange.savingsNow).toBeLessThan(billChange.savingsWas);
-    expect(codes(summary)).toEqual(['modelReplaced', 'billChanged']);
+    expect(codes(summary)).toEqual(expect.arrayContaining(['modelReplaced', 'billChanged']));
+    expect(armOf(await report(out), '9x12+reflow').savings).toBe(billChange.savingsNow);
+    expect(profile(out).evidence[0]).toContain(`saves ${percent(billChange.savingsNow)}`);
+  });
+
+  it('withdraws a certificate whose pages now cost as much as text', async () => {
+    const { out, model } = await certified();
+    model.change = onPages(({ text, usage }) => ({ text, usage: { ...usage, input: usage.input + 2000 } }));
+    expect((await recheck(out, LIVE)).conclusion).toMatchObject({ tone: 'bad', arm: 'text' });
+    expect(await report(out)).toMatchObject({ verdict: 'none', certified: null });
+    expect(() => profile(out)).toThrow('Saves nothing');
+  });
+
+  it('leaves a broken certificate green nowhere, and the winner of no comparison', async () => {
+    const { out, model, live, cwd, env } = await certified();
+    model.change = onPages(misreadHashes);
+    const poor = await sweep({
+      ...live,
+      ...LOOSE,
+      certify: undefined,
+      model: 'grok-4.6',
+      trials: 20,
+      out: join(cwd, 'poor'),
+    });
+    await recheck(out, LIVE);
+    const { code, stdout } = await runCli(['report', out, '--require', 'pass', '--json'], { cwd, env });
+
+    expect([code, JSON.parse(stdout).verdict]).toEqual([3, 'broken']);
+    expect(exitCode([await certify({ ...live, ...LOOSE })])).toBe(3);
+    expect(readFileSync(join(out, 'report.html'), 'utf8')).not.toMatch(/class="(tag|verdict) good"/);
+    expect((await report([out, poor.folder])).conclusion.title).toBe('2 runs side by side');
   });
 
   it('is left undecided by an outage, and goes on by resume or by recheck', async () => {

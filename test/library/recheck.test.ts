@@ -33,7 +33,7 @@ describe('recheck', () => {
     expect(third.conclusion.headline).toContain('the setup is at fault');
     expect(() => profile(out)).toThrow(/Broken: .*recheck-002.*pxrecall recheck .* --live$/);
     const { rechecks, verdict } = JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'));
-    expect([verdict, ...rechecks.map((one) => one.verdict)]).toEqual(['certified', 'intact', 'broken', 'undecided']);
+    expect([verdict, ...rechecks.map((one) => one.verdict)]).toEqual(['broken', 'intact', 'broken', 'undecided']);
     expect([first, second, third].map((summary) => exitCode([summary]))).toEqual([0, 3, 4]);
 
     model.change = undefined;

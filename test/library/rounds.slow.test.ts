@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
+import { transcriptText } from '../../src/core/transcript.js';
 import { resume, sweep } from '../../src/index.js';
 import { scratch } from '../support/cli.js';
 import { armOf, loopback } from '../support/loopback.js';
@@ -59,4 +60,15 @@ test('recall and survival are split by rounds, and a stopped run pays for no rou
   const rows = parse(readFileSync(join(out, 'probes.csv')), { bom: true, columns: true });
   expect(rows.filter(({ arm, rounds }) => arm === 'summary' && rounds === '3')).toHaveLength(pages[2].probes);
   expect(readFileSync(join(out, 'report.md'), 'utf8')).toMatch(/Survival by rounds.*Recall by rounds/s);
+});
+
+test("an arm of one's own is packed in each round, with what the round before left", async () => {
+  const seen = [];
+  const pack = (transcript) => {
+    seen.push(transcriptText(transcript));
+    return { parts: [{ type: 'text', text: `${seen.at(-1).slice(-200)} (round ${seen.length})` }] };
+  };
+  const { arms } = await dryRun({ rounds: 4, arms: [{ name: 'forgetful', version: '1', pack }] });
+  expect(seen.map((text) => /\(round (\d)\)/.exec(text)?.[1])).toEqual([undefined, '1', '2', '3']);
+  expect(arms[0].by.rounds.at(-1).survival).toBe(0);
 });

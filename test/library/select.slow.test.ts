@@ -28,7 +28,7 @@ async function selection(total, reply, { critical = [], gate = GATE } = {}) {
   writeFileSync(join(context.cwd, 'corpus.json'), JSON.stringify(corpus));
   writeFileSync(
     protocol,
-    JSON.stringify({ task: { name: 'select', corpus: './corpus.json' }, arms: ['text'], trials: 1, gate }),
+    JSON.stringify({ task: { name: 'select', corpus: './corpus.json' }, arms: ['text'], trials: 1, gate, price: 0 }),
   );
   return { ...context, protocol, run: (options = {}) => sweep({ ...context.live, protocol, ...options }) };
 }
@@ -146,7 +146,7 @@ describe('report', () => {
 describe('the shipped selection protocol', () => {
   it('runs live, and a model that always defers is stopped', async () => {
     const { live } = await loopback({ answer: () => '{"sources":[]}' });
-    const summary = await sweep({ ...live, protocol: join(ROOT, 'eval/source-selection/protocol.yaml') });
+    const summary = await sweep({ ...live, price: 0, protocol: join(ROOT, 'eval/source-selection/protocol.yaml') });
     expect(summary.questions.unique).toBeGreaterThanOrEqual(30);
     const pages = armOf(summary, '5x8+reflow');
     expect(pages).toMatchObject({ gate: 'STOP', rates: { valid: { rate: 1 } }, versusText: { test: 'McNemar', p: 1 } });

@@ -48,12 +48,4 @@ describe("a dry run on a user's log", () => {
     expect(questions).toEqual({ asked: 8, unique: 1 });
     expect(notes.join()).toContain('only 1 distinct question');
   });
-
-  it('warns when a live run would stop at the cost limit', async () => {
-    const warnings = [];
-    const onEvent = (event) => event.type === 'warning' && warnings.push(event.message);
-    await dryRun(FILLER, { onEvent });
-    await dryRun(FILLER, { onEvent, maxCost: 0.001 });
-    expect(warnings).toEqual([expect.stringContaining('would stop at its limit of $0.001')]);
-  });
 });

@@ -194,7 +194,7 @@ describe('the delivery check', () => {
   it('sees a page go missing late in a run, behind an overhead', async () => {
     const gateway = async (call) => {
       const reply = await perfectModel({ ...call, images: call.index < 10 ? call.images : [] });
-      return { ...reply, usage: { input: reply.usage.input + 900 } };
+      return { ...reply, usage: { ...reply.usage, input: reply.usage.input + 900 } };
     };
     const { pages } = await sweepWith(gateway, { trials: 7, concurrency: 1 });
     expect(pages).toMatchObject({ verdict: 'inconclusive', delivery: ['pagesNotDelivered'] });

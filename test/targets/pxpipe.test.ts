@@ -35,9 +35,10 @@ describe('the ink of JetBrains Mono', () => {
     expect(warnings).toContain('Testing 7x10+reflow, as that is how pxpipe draws');
   });
 
-  it('is a caveat where it was not', () => {
-    expect(exported('gpt-5.5', 'jetbrains-12+reflow').caveats).toContain('1.6 to 1.8 times the ink');
-    expect(exported('gpt-5.5', 'jetbrains-12+reflow+dark').caveats).not.toContain('times the ink');
+  it('is refused in a profile where it was not', () => {
+    expect(() => exported('gpt-5.5', 'jetbrains-12+reflow')).toThrow('it would add dark, and that page was not tested');
+    expect(() => exported('gpt-5.5', '5x8')).toThrow('it would add reflow');
+    expect(exported('gpt-5.5', 'jetbrains-12+reflow+dark').key).toBe('gpt-5.5');
   });
 });
 
@@ -56,7 +57,7 @@ describe('the key', () => {
   });
 
   it('comes with a caveat when the tested id would not match it', () => {
-    const { key, caveats } = exported('anthropic/claude-opus-4.8', '5x8+reflow');
+    const { key, caveats } = exported('anthropic/claude-opus-4.8', '5x8+reflow', { page: WIDE });
     expect([key, caveats]).toEqual(['claude-opus-4-8', expect.stringContaining('under "claude-opus-4.8"')]);
     expect(exported('x-ai/grok-4.5', '5x8+reflow').caveats).not.toContain("vendor's spelling");
   });
@@ -73,9 +74,8 @@ describe('a Gemini model', () => {
     expect(provider.calls).toEqual([]);
   });
 
-  it('exports only from format 1, and says first that it has no effect', () => {
+  it('gets no profile', () => {
     expect(() => exported('gemini-3.6-flash', '5x8+reflow')).toThrow(/reads no profile/);
-    expect(exported('gemini-3.6-flash', '5x8+reflow', { isFormat1: true }).caveats).toMatch(/^pxpipe's Google route/);
   });
 });
 
@@ -98,12 +98,8 @@ describe('a Claude model', () => {
     expect(() => exported(model, '9x12+reflow')).toThrow(/system prompt and tools/);
   });
 
-  it('still exports from format 1, with a caveat where the page differs', () => {
-    const bare = exported('claude-opus-5', '5x8+reflow', { isFormat1: true });
-    expect(bare.caveats).toMatch(/certified page is 768x1932.* up to 728 px tall, which was not tested/);
-    const padded = exported('claude-opus-5', '9x12+reflow', { isFormat1: true });
-    expect(padded.fields).toMatchObject({ stripCols: 84, style: { cellWBonus: 4 } });
-    expect(padded.caveats).toContain('also restyles the system prompt');
+  it('gets no profile for a page of another height than pxpipe draws', () => {
+    expect(() => exported('claude-opus-5', '5x8+reflow')).toThrow('728 px tall');
   });
 });
 
@@ -153,6 +149,6 @@ describe('the page under the target', () => {
 });
 
 it('a task other than full is a caveat', () => {
-  expect(exported('gpt-5.5', '5x8', { task: 'ids' }).caveats).toMatch(/The task was ids.*\(hex\).*full/);
-  expect(exported('gpt-5.5', '5x8').caveats).not.toContain('The task was');
+  expect(exported('gpt-5.5', '5x8+reflow', { task: 'ids' }).caveats).toMatch(/The task was ids.*\(hex\).*full/);
+  expect(exported('gpt-5.5', '5x8+reflow').caveats).not.toContain('The task was');
 });

@@ -42,7 +42,9 @@ export function hasPrice(pricing: Pricing): boolean {
 export class CallCost {
   readonly hasPrice: boolean;
   readonly #uncapped: Pricing['uncapped'];
+  readonly #uncappedOutput: number;
   #inputMargin: number;
+  /** The cap, or the longest reply so far. */
   #greatestOutput: number;
   /** The most that a call has been charged, as a multiple of the price of its tokens. */
   #priceFactor = 1;
@@ -53,8 +55,10 @@ export class CallCost {
     // The assumed price is a margin itself, and at that price no uncapped call would fit the default limit.
     this.#uncapped = this.hasPrice ? pricing.uncapped : undefined;
     this.#inputMargin = Math.max(INPUT_MARGIN[pricing.tokenizer], INPUT_MARGIN.o200k * Math.max(transcript, prompt));
-    const longest = Math.min(LONGEST_REPLY_TOKENS, this.#uncapped?.contextWindow ?? Infinity);
-    this.#greatestOutput = Math.max(pricing.maxOutputTokens, this.#uncapped ? longest : 0);
+    this.#greatestOutput = pricing.maxOutputTokens;
+    this.#uncappedOutput = this.#uncapped
+      ? Math.min(LONGEST_REPLY_TOKENS, this.#uncapped.contextWindow ?? Infinity)
+      : 0;
   }
 
   /** At uncached rates. */
@@ -66,12 +70,15 @@ export class CallCost {
     return {
       least: usd('least', Math.min(bare, maxOutputTokens)),
       typical: usd('typical', Math.min(bare + USUAL_THOUGHT_TOKENS, maxOutputTokens)),
-      greatest: usd('greatest', this.#uncapped ? this.#greatestOutput : maxOutputTokens),
+      greatest: usd('greatest', Math.max(maxOutputTokens, this.#uncappedOutput)),
     };
   }
 
   /** The call with the longest reply that the model gives. */
-  worstCase({ predictedInput, heldUsd = 0 }: Pick<HeldCall, 'predictedInput' | 'heldUsd'>, output = 0): number {
+  worstCase(
+    { predictedInput, heldUsd = 0 }: Pick<HeldCall, 'predictedInput' | 'heldUsd'>,
+    output = this.#uncappedOutput,
+  ): number {
     const input =
       Math.ceil(predictedInput * this.#inputMargin) + FIXED_INPUT_MARGIN + textScale(this.pricing).perRequest;
     return Math.max(this.#priceFactor * this.#dearest(input, Math.max(output, this.#greatestOutput)), heldUsd);
@@ -98,7 +105,11 @@ export class CallCost {
   bill(call: HeldCall, reply: Reply): Bill {
     const { usage } = reply;
     // Some gateways report zeros in place of a bill, or count only the input.
-    if (!usage?.input && !usage?.usd) return reply.unbilled ? {} : this.unbilled(this.worstCase(call));
+    if (!usage?.input && !usage?.usd) {
+      // An attempt that broke off did not run on to the longest reply, and an outage must not use up the limit.
+      const brokeOff = reply.status === 'failed' && reply.kind !== 'timeout';
+      return reply.unbilled ? {} : this.unbilled(this.worstCase(call, brokeOff ? 0 : undefined));
+    }
     const cost = this.pricing.costOf(usage);
     const excessUsd = this.#mostCharged(call, reply, usage) - (cost?.usd ?? 0);
     return excessUsd > 0 ? { cost, ...this.unbilled(excessUsd) } : { cost };

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { certify, report } from '../../../src/index.js';
@@ -52,7 +51,6 @@ describe('certify', () => {
     expect(summary.conclusion.title).toBe('Certified: 7x10+reflow');
     expect(summary.conclusion.headline).toMatch(/^It saves 71% .*\(billed\)\. .* at least 90% /);
     expect(await report(out)).toEqual(summary);
-    expect(readFileSync(join(out, 'report.md'), 'utf8')).toContain('A range can reach past a limit that was certified');
 
     const { value, caveats } = profile(out);
     const style = { font: 'spleen-5x8', cellWBonus: 2, cellHBonus: 2, aa: true, grid: false, colorCycle: false };

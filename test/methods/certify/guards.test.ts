@@ -34,7 +34,8 @@ it.each([
   ['declines', 'together', () => ({}), 'certified'],
   ['hedges an invented name', 'together', (text) => ({ text: hedging(text) }), 'none'],
   ['invents a name and is cut short', 'separately', () => ({ status: 'truncated', text: 'Hetzner, since' }), 'none'],
-  ['is cut short before it says anything', 'separately', () => ({ status: 'truncated', text: '' }), 'certified'],
+  ['is cut short before it says anything', 'separately', () => ({ status: 'truncated', text: '' }), 'none'],
+  ['is refused', 'separately', () => ({ status: 'refused', text: '' }), 'none'],
 ])('a reader that on every guard %s, asked %s', async (_what, ask, onGuards, verdict) => {
   expect((await certifyWith(onGuards, ask)).verdict).toBe(verdict);
 });

@@ -43,7 +43,7 @@ describe('a criterion', () => {
     expect(limit * wealthAfter(1) + (1 - limit) * wealthAfter(0)).toBeCloseTo(1, 12);
   });
 
-  it('judges each shape alone, and counts a wrong value or an unparsed reply as made up, but no silence', () => {
+  it('judges each shape alone, and fails a guard on anything but a clear decline', () => {
     const probe = (kind, shape, outcome) => ({ kind, shape, outcome });
     const probes = [
       probe('exact', 'hex', 'wrong'),
@@ -52,7 +52,7 @@ describe('a criterion', () => {
       probe('exact', 'port', 'correct'),
       probe('gist', 'number', 'abstained'),
       probe('guard', 'codename', 'wrong'),
-      { ...probe('guard', 'port', 'truncated'), given: '' },
+      probe('guard', 'port', 'refused'),
       probe('guard', 'name', 'unparsed'),
       probe('guard', 'path', 'correct'),
     ];
@@ -63,7 +63,7 @@ describe('a criterion', () => {
       ['hex recall', 0.1, 1],
       ['port recall', 0.1, 0],
       ['confabulation', 0.05, 0.25],
-      ['invention', 0.02, 0.5],
+      ['invention', 0.02, 0.75],
     ]);
   });
 });

@@ -182,6 +182,7 @@ describe('the report of', () => {
       task: { name: 'select', corpus: join(ROOT, 'fixtures', 'select-corpus.yaml') },
       arms: ['text'],
       chars: undefined,
+      price: 0,
       gate: { go: { correct: 0.9 }, pilot: { correct: 0.8 } },
     };
     const { out } = await runFolder(options, { answer: () => '{"sources": ["climate_now"]}' });

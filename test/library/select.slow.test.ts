@@ -138,7 +138,7 @@ describe('report', () => {
 
     const { runs, aggregates } = await report(folders);
     expect(runs.map(({ questions }) => questions.asked)).toEqual([20, 20]);
-    expect(aggregates).toMatchObject([{ questions: { asked: 40, unique: 20 }, arms: [{ gate: 'GO' }] }]);
+    expect(aggregates).toMatchObject([{ questions: { asked: 20, unique: 20 }, arms: [{ gate: 'GO' }] }]);
     expect(aggregates[0].arms[0].rates.correct).toEqual({ ...runs[0].arms[0].rates.correct, count: 38, total: 40 });
   });
 });

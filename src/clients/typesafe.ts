@@ -2,11 +2,11 @@ import type { TypeSafeClient } from '@typesafe-ai/sdk';
 import { z } from 'zod';
 import { parseOrNothing } from '../base/json.js';
 import type { Client, ModelReply, Reply, Request } from '../core/client.js';
+import { openaiUsage } from '../core/usage/bodies.js';
 import { failure, unbilled } from './failure.js';
 import { readJson } from './http/body.js';
 import type { Connection } from './http/connection.js';
 import { openSession, type SdkOptions } from './http/session.js';
-import { openaiUsage } from './http/usage.js';
 import { redactReply } from './sanitize.js';
 
 const Prompt = z.object({

@@ -3,14 +3,14 @@ import { InputError } from '../base/errors.js';
 import type { RunReplay } from '../core/cost.js';
 import type { Model, ModelDescription } from '../core/model.js';
 import type { Options } from '../core/options.js';
-import { FAMILIES } from '../models/families.js';
 import { resolveModel } from '../models/models.js';
 import { parseModelName } from '../models/names.js';
 import { matchFamily } from '../models/relatives.js';
+import { priceListOf } from '../models/tariffs.js';
 import { countTokens } from '../models/text-tokens.js';
+import type { ReplayModel } from '../replay/charge.js';
 import { canReplay } from '../replay/packing.js';
-import { rateCardOf } from '../replay/rates.js';
-import { type ReplayModel, Tally } from '../replay/tally.js';
+import { Tally } from '../replay/tally.js';
 import { runReplay } from '../replay/totals.js';
 import type { CaseSource } from '../run/setup.js';
 import { type ArmSet, armSetFor, fontLibraryFor } from './arms.js';
@@ -19,13 +19,12 @@ import { DEFAULTS } from './options/defaults.js';
 
 const REPLAYED_ARMS = ['5x8+reflow', 'focus-7', '9x12+reflow', 'prune'];
 const UNNAMED_MODEL = 'an unnamed model';
-const VENDOR_HOSTS = [...new Set(FAMILIES.map(({ baseUrl }) => baseUrl))];
 
 function replayModel(model: Model, { arms, page, imageTokens }: ArmSet, { factsheetTokens }: Options): ReplayModel {
   return {
     id: model.id,
     assumedFrom: model.assumedFrom,
-    rates: rateCardOf(model),
+    prices: priceListOf(model),
     arms,
     pages: { page, imageTokens, countTokens, factsheetTokens },
   };
@@ -34,8 +33,7 @@ function replayModel(model: Model, { arms, page, imageTokens }: ArmSet, { factsh
 /** A logged model that we cannot draw pages for may still be on a vendor's price list. */
 async function unlistedModel(id: string, arms: readonly string[], options: Options): Promise<ReplayModel> {
   const standIn = resolveModel(DEFAULTS.model);
-  const rates = VENDOR_HOSTS.map((baseUrl) => rateCardOf({ ...standIn, id, baseUrl })).find(Boolean);
-  return { id, rates, arms: (await armSetFor(arms, options, standIn)).arms };
+  return { id, prices: priceListOf({ id }, true), arms: (await armSetFor(arms, options, standIn)).arms };
 }
 
 /**
@@ -85,7 +83,8 @@ export async function replayRun(
   run: { model: Model; armSet: ArmSet; options: Options },
 ): Promise<RunReplay | undefined> {
   const arms = [...run.armSet.arms.values()].filter(({ parsed }) => canReplay(parsed)).map(({ name }) => name);
-  if (logs.length === 0 || arms.length === 0) return undefined;
+  const hasUsage = logs.some(({ requests }) => requests.some(({ kind }) => kind !== 'missing'));
+  if (!hasUsage || arms.length === 0) return undefined;
   const model = replayModel(run.model, run.armSet, run.options);
   const tally = new Tally({ arms, isRepriced: true, modelFor: async () => model });
   for (const log of logs) await tally.add({ ...log, transcript: () => log });

@@ -1,5 +1,8 @@
 import { sumBy } from '../base/numbers.js';
 import type { Conversation } from './conversation.js';
+import type { Usage } from './usage/usage.js';
+
+export type { Usage };
 
 export interface Size {
   width: number;
@@ -54,21 +57,6 @@ export interface Request {
   cacheKey?: string;
 }
 
-/** Billed tokens. `input` includes the cache's reads and writes, and `output` includes `reasoning`. */
-export interface Usage {
-  input: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
-  cacheWrite1h?: number;
-  output: number;
-  reasoning: number;
-  /** The provider's word for the class of service that it billed, such as `flex` or `priority`. */
-  serviceTier?: string;
-  /** The charge in dollars, where the provider states it. */
-  usd?: number;
-}
-
 /** What is known of an attempt's bill. With neither field, it may have been billed. */
 export interface KnownBill {
   /** The whole bill, as the provider stated it. */
@@ -86,6 +74,8 @@ export interface ModelReply extends KnownBill {
   /** The provider's own word for how the reply ended. */
   stop?: string;
   refusalCategory?: string;
+  /** Whether OpenAI compressed the request's images, where it says. */
+  imageCompression?: 'enabled' | 'disabled';
 }
 
 /**

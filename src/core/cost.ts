@@ -8,14 +8,23 @@ export type Policy = (typeof POLICIES)[number];
 /** Charged at each repack for telling the model what the pages are. pxpipe's banner is about this long. */
 export const FRAMING_TOKENS = 200;
 
-/** What some logged requests came to, at list prices. */
+/** Dollars by what they paid for. `fees` are those beside tokens, as for web searches. */
+export type Dollars = Record<'uncached' | 'cacheRead' | 'cacheWrite' | 'output' | 'fees', number>;
+
+/** What some logged requests came to, at the list prices of their day. */
 export interface Bill {
+  /** Those that have usage. */
   requests: number;
   usage: { uncached: number; cacheRead: number; cacheWrite: number; output: number };
   /** Over the requests that have a price, and null when none has. */
   usd: number | null;
-  /** The same without output. */
+  /** The same without output and fees. */
   inputUsd: number | null;
+  usdByKind: Dollars | null;
+  /** The dollars leave something out. */
+  atLeast: boolean;
+  /** The requests that have no usage, and those that have no price for their model, service tier or searches. */
+  missing: { usage: number; price: number };
 }
 
 /** An arm under one policy. The figures are negative for a loss, and null when no request could be replayed. */
@@ -39,6 +48,8 @@ export interface ItemisedBill extends Bill {
 export interface SessionCost extends ItemisedBill {
   /** The log's own id, or else its path. */
   session: string;
+  /** The name of the folder that the agent worked in. */
+  project: string | null;
   files: string[];
   format: string;
   startedAt: string | null;
@@ -55,7 +66,7 @@ export interface CostSummary {
     /** The number of requests from which a session is ahead; null when there is no sign that it would be. */
     paysFrom: number | null;
   })[];
-  /** The arm that did best on the two grids, with the log and model on which it saved most. */
+  /** The arm to test, with the log and model on which it saved most. Null when no arm that keeps the history saves. */
   best: { arm: string; model: string; log: string } | null;
   /** Set when every request was priced as this model's. */
   repricedAs: string | null;
@@ -76,7 +87,7 @@ export interface CostSummary {
   /** About files that were skipped or read in part. */
   warnings: string[];
   notes: string[];
-  conclusion: Conclusion & { command: string };
+  conclusion: Conclusion;
 }
 
 /** A cost summary before it has been put into words. */
@@ -114,4 +125,20 @@ export function savingRange(savings: readonly ReplayedSaving[], arm: string): Sa
     )
     .sort((a, b) => a.usd - b.usd);
   return low && high && { low, high };
+}
+
+/** The arm that did best on the two grids, even if it lost. Nothing when none could be replayed. */
+export function leadingArm(
+  savings: readonly ReplayedSaving[],
+): { arm: string; range: SavingRange; meanUsd: number } | undefined {
+  const ranges = savings.flatMap(({ arm }) => {
+    const range = savingRange(savings, arm);
+    return range ? { arm, range, meanUsd: (range.low.usd + range.high.usd) / 2 } : [];
+  });
+  return ranges.sort((a, b) => b.meanUsd - a.meanUsd)[0];
+}
+
+/** Such an arm saves by deleting tool calls and their results, and so cannot pass a test of recall on their values. */
+export function prunes(arm: string): boolean {
+  return arm.split('+').includes('prune');
 }

@@ -10,7 +10,7 @@ import type { CostFigures, CostSummary } from '../core/cost.js';
 import type { Emit } from '../core/events.js';
 import type { Options } from '../core/options.js';
 import { holdsRun } from '../journal/read.js';
-import type { Tally } from '../replay/tally.js';
+import type { TalliedSession, Tally } from '../replay/tally.js';
 import { costFigures, timelineOf } from '../replay/totals.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { concludeCost, costNotes } from '../report/cost/conclusion.js';
@@ -56,9 +56,15 @@ async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): P
   return [...warnings, ...tally.warnings];
 }
 
-async function writeCostReports(folder: string, summary: CostSummary, tally: Tally): Promise<void> {
+async function writeCostReports(
+  folder: string,
+  summary: CostSummary,
+  sessions: readonly TalliedSession[],
+  tally: Tally,
+): Promise<void> {
   const [dearest] = summary.sessions;
-  const timeline = dearest?.usd ? timelineOf(tally, dearest.session, summary.best?.arm ?? null) : undefined;
+  const session = dearest?.usd ? sessions.find(({ id }) => id === dearest.session) : undefined;
+  const timeline = session && timelineOf(session, tally, summary.best?.arm ?? null);
   writeAtomically(join(folder, 'cost.json'), `${JSON.stringify(summary, null, 2)}\n`);
   writeAtomically(join(folder, 'sessions.csv'), sessionsCsv(summary));
   writeAtomically(join(folder, 'report.html'), htmlCost(await loadCanvas(), summary, timeline));
@@ -81,7 +87,8 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
   const tally = await openTally({ ...readOptions({ protocol, arms, model }), arms }, { model, since });
   const { paths, files } = findLogs(named, since);
   const warnings = await readLogs(files, tally, onEvent);
-  if (tally.sessions.size === 0) {
+  const sessions = tally.finish();
+  if (sessions.length === 0) {
     throw new InputError(
       since === undefined
         ? `There is no log in ${paths.map(printablePath).join(', ')}.`
@@ -89,13 +96,13 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
     );
   }
   const figures: CostFigures = {
-    ...costFigures(tally),
+    ...costFigures(sessions, tally),
     repricedAs: (typeof model === 'object' ? model.id : model) ?? null,
     since: since === undefined ? null : new Date(since).toISOString(),
     paths,
     warnings,
   };
   const summary = { ...figures, notes: costNotes(figures), conclusion: concludeCost(figures, protocol) };
-  if (out !== undefined) await writeCostReports(out, summary, tally);
+  if (out !== undefined) await writeCostReports(out, summary, sessions, tally);
   return summary;
 }

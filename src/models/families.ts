@@ -60,7 +60,8 @@ const ANTHROPIC: Vendor = {
   keyVariable: 'ANTHROPIC_API_KEY',
   priceList: 'anthropic',
   maxImages: 600,
-  maxRequestBytes: 32_000_000,
+  // Anthropic allows 32 MB, but a fifth of one user's requests failed from 20 MiB on (teamchong/pxpipe#157).
+  maxRequestBytes: 20_000_000,
   tokenizer: 'other',
   cache: 'explicit',
   capsReasoning: true,
@@ -134,7 +135,14 @@ export const FAMILIES: readonly Family[] = [
   // OpenAI publishes the rule of gpt-6-astra alone; the rest of that generation is taken to share it.
   {
     ...OPENAI,
-    names: combined(['gpt-6', 'gpt-6.1', 'gpt-6.2', 'gpt-6.3'], ['-astra', '-sol', '-terra', '-luna']),
+    names: [
+      ...combined(['gpt-6', 'gpt-6.2', 'gpt-6.3'], ['-astra']),
+      ...combined(['gpt-6', 'gpt-6.1', 'gpt-6.2'], ['-sol']),
+      'gpt-6.1-terra',
+      'gpt-6-luna',
+    ],
+    // No price list has the other variants, so they are never offered by name.
+    pattern: /^gpt-6(?:-[1-3])?-(?:astra|sol|terra|luna)$/,
     ...withOriginal(patch(65_535, 2500), patch(65_535)),
     cache: 'explicit',
   },

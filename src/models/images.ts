@@ -52,6 +52,16 @@ export function billedTokens(billing: Billing, size: Size): number {
   return tokens + overhead;
 }
 
+/**
+ * The least that some pages can be billed, given what their rule predicts. Google documents Gemini 2 as one tile and
+ * a rough number of crops, and its own API is reported to bill the one alone (googleapis/python-genai#1349).
+ */
+export function leastImageTokens(billing: Billing, predicted: number, pages: number): number {
+  return billing.rule === 'gemini-2'
+    ? Math.min(predicted, pages * billedTokens(billing, { width: 1, height: 1 }))
+    : predicted;
+}
+
 /** Whether the provider scales the image down because it is too large. */
 export function shrinks(billing: Billing, size: Size): boolean {
   const { seen, snapped } = applyRule(billing.rule, billing, size);

@@ -1,11 +1,13 @@
 import { createRequire } from 'node:module';
 import type { MatchLogic, ModelInfo } from '@pydantic/genai-prices';
 import type { Model, RequestLimits } from '../core/model.js';
+import { FAMILIES } from './families.js';
 import { parseModelName, standardName, withoutWindow } from './names.js';
+import { NEW_MODELS } from './price-table.js';
 import { matchFamily } from './relatives.js';
 
 /** A model's entry in the price data. */
-interface Listing {
+export interface Listing {
   providerId: string;
   /** The id that the data finds it by. */
   spelling: string;
@@ -29,14 +31,20 @@ export function loadPriceData(): typeof import('@pydantic/genai-prices') {
   return load('@pydantic/genai-prices');
 }
 
-/** The entry of this very model: its reseller's, its vendor's, or its host's. A relative's is never taken. */
-export function findListing({ id, baseUrl }: Pick<Model, 'id' | 'baseUrl'>): Listing | undefined {
-  const key = `${baseUrl} ${id}`;
-  if (!listings.has(key)) listings.set(key, search(withoutWindow(id), baseUrl));
+/**
+ * The entry of this very model: its reseller's, its vendor's, or its host's. A relative's is never taken. A log does not
+ * name its host, so `anyVendor` looks under the vendor that the id suggests too.
+ */
+export function findListing(
+  { id, baseUrl }: Pick<Model, 'id' | 'baseUrl'>,
+  anyVendor: boolean = false,
+): Listing | undefined {
+  const key = `${anyVendor} ${baseUrl} ${id}`;
+  if (!listings.has(key)) listings.set(key, search(withoutWindow(id), baseUrl, anyVendor));
   return listings.get(key);
 }
 
-function search(id: string, baseUrl: string | undefined): Listing | undefined {
+function search(id: string, baseUrl: string | undefined, anyVendor: boolean): Listing | undefined {
   const { bare, undated, tagged } = parseModelName(id);
   // A gateway's tag, such as `:free` or `:extended`, names another price.
   if (tagged) return undefined;
@@ -45,9 +53,10 @@ function search(id: string, baseUrl: string | undefined): Listing | undefined {
     Object.entries(RESELLERS).find(([, pattern]) => pattern.test(id))?.[0],
     matchFamily(id)?.family.priceList,
     baseUrl && findProvider({ providerApiUrl: baseUrl })?.id,
+    ...(anyVendor ? [...FAMILIES.map(({ priceList }) => priceList), findProvider({ modelId: bare })?.id] : []),
   ];
   const name = standardName(id);
-  for (const providerId of providers) {
+  for (const providerId of new Set(providers)) {
     if (!providerId) continue;
     for (const spelling of new Set([id.replace(/^.*\/(?=@cf\/)/, ''), bare, undated, name])) {
       const info = calcPrice({}, spelling, { providerId })?.model;
@@ -68,7 +77,10 @@ function exactNames(match: MatchLogic): string[] {
 export function requestLimits(model: Model, ownMaxImages?: number): RequestLimits {
   const hostImages = IMAGE_LIMITS.find(([host]) => host.test(`${model.baseUrl} ${model.id}`))?.[1];
   return {
-    tokens: model.contextWindow ?? findListing(model)?.info.context_window,
+    tokens:
+      model.contextWindow ??
+      findListing(model)?.info.context_window ??
+      NEW_MODELS.get(standardName(model.id))?.contextWindow,
     bytes: model.maxRequestBytes,
     images: ownMaxImages ?? hostImages ?? model.maxImages,
     largeImages: model.billing.rule === 'anthropic' ? { side: 2000, images: 20 } : undefined,

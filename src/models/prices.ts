@@ -1,65 +1,60 @@
-import type { Usage } from '../core/client.js';
-import type { Cost, Model, Price } from '../core/model.js';
-import { findListing, loadPriceData } from './listing.js';
+import type { Dollars } from '../core/cost.js';
+import type { Cost, Model } from '../core/model.js';
+import { passesOf, type Usage, uncachedTokens } from '../core/usage/usage.js';
+import { priceListOf, type Rates, type Tariff } from './tariffs.js';
 
-type Tokens = Omit<Usage, 'reasoning' | 'usd'>;
+export function ratesFor({ rates }: Tariff, promptTokens: number): Rates {
+  return rates.findLast(({ above }) => promptTokens > above) ?? rates[0];
+}
 
-const BATCH_SHARE = 0.5;
-// `on_demand` is Groq's word for it.
-const STANDARD_TIERS = ['default', 'standard', 'auto', 'on_demand', 'batch'];
+/** What one pass of a model costs. Its `passes` are left to the caller, since they may be another model's. */
+export function priceUsage(usage: Usage, tariff: Tariff, promptTokens: number = usage.input): Dollars {
+  const { cacheWrite, cacheWrite1h = 0, cacheWrite12h = 0, searches = 0 } = usage;
+  const rates = ratesFor(tariff, promptTokens);
+  return {
+    uncached: uncachedTokens(usage) * rates.input,
+    cacheRead: usage.cacheRead * rates.cacheRead,
+    cacheWrite:
+      (cacheWrite - cacheWrite1h - cacheWrite12h) * rates.cacheWrite +
+      cacheWrite1h * rates.cacheWrite1h +
+      cacheWrite12h * rates.cacheWrite12h,
+    output: usage.output * rates.output,
+    fees: searches * (tariff.searchUsd ?? 0) + (tariff.requestUsd ?? 0),
+  };
+}
 
-interface Rates {
-  dollars(tokens: Tokens): number;
-  /** The service tiers that `dollars` prices, beside the standard one. */
-  tiers: readonly (string | undefined)[];
+export function inputUsd({ uncached, cacheRead, cacheWrite }: Dollars): number {
+  return uncached + cacheRead + cacheWrite;
+}
+
+export function totalUsd(dollars: Dollars): number {
+  return inputUsd(dollars) + dollars.output + dollars.fees;
 }
 
 /**
- * What a call costs, or nothing when no price is known. A charge that the provider states is taken as it is; with no
- * price to work from, it has to stand for the uncached cost too.
+ * What a call costs today, or nothing when no price is known. A charge that the provider states is taken as it is; with
+ * no price to work from, it has to stand for the uncached cost too.
  */
 export function costOf(model: Model, usage: Usage, options: { batch?: boolean } = {}): Cost | undefined {
-  const { usd, serviceTier = 'default' } = usage;
-  const rates = model.price === undefined ? listRates(model) : ownRates(model.price);
-  if (rates === undefined) return usd === undefined ? undefined : { usd, uncachedUsd: usd };
+  const { usd } = usage;
+  const prices = priceListOf(model);
+  if (prices === undefined) return usd === undefined ? undefined : { usd, uncachedUsd: usd };
 
-  const share = options.batch || serviceTier === 'batch' ? BATCH_SHARE : 1;
-  const cacheWrite = Math.max(usage.cacheWrite, usage.cacheWrite1h ?? 0);
-  // Some gateways leave the cached tokens out of the input.
-  const tokens = { ...usage, cacheWrite, input: Math.max(usage.input, usage.cacheRead + cacheWrite) };
-  const uncached = rates.dollars({ ...tokens, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 });
-  const cached = usage.cacheRead + cacheWrite > 0 ? rates.dollars(tokens) : uncached;
-  const isPriced = usd !== undefined || STANDARD_TIERS.includes(serviceTier) || rates.tiers.includes(serviceTier);
-  return { usd: usd ?? cached * share, uncachedUsd: uncached * share, ...(!isPriced && { unpricedTier: serviceTier }) };
-}
-
-function ownRates(price: Price): Rates {
-  const dollars = ({ input, cacheRead, cacheWrite, cacheWrite1h = 0, output }: Tokens): number => {
-    const perMillion =
-      (input - cacheRead - cacheWrite) * price.input +
-      cacheRead * (price.cacheRead ?? price.input) +
-      (cacheWrite - cacheWrite1h) * (price.cacheWrite ?? price.input) +
-      cacheWrite1h * (price.cacheWrite1h ?? 2 * price.input) +
-      output * price.output;
-    return perMillion / 1e6;
-  };
-  return { dollars, tiers: [] };
-}
-
-function listRates(model: Model): Rates | undefined {
-  const listing = findListing(model);
-  if (listing === undefined) return undefined;
-  const { calcPrice } = loadPriceData();
-  const dollars = (tokens: Tokens): number => {
-    const usage = {
-      input_tokens: tokens.input,
-      cache_read_tokens: tokens.cacheRead,
-      cache_write_tokens: tokens.cacheWrite,
-      cache_write_1h_tokens: tokens.cacheWrite1h ?? 0,
-      output_tokens: tokens.output,
-    };
-    const priceContext = { service_tier: tokens.serviceTier ?? 'default' };
-    return calcPrice(usage, listing.spelling, { providerId: listing.providerId, priceContext })?.total_price ?? 0;
-  };
-  return { dollars, tiers: listing.info.price_variants?.map(({ when }) => when.service_tier) ?? [] };
+  // Until a reply says otherwise, a call costs what the region that it asks for does.
+  const asked = model.body?.inference_geo;
+  const region = usage.region ?? (typeof asked === 'string' ? asked : undefined);
+  const call = { ...usage, region, serviceTier: options.batch ? 'batch' : usage.serviceTier };
+  const cost: Cost = { usd: 0, uncachedUsd: 0 };
+  for (const pass of [{ ...call, model: undefined }, ...passesOf(call)]) {
+    // An advisor with no price still has to count towards the cost limit.
+    const tariff = ((pass.model !== undefined && priceListOf({ id: pass.model }, true)) || prices)(pass);
+    // A user's own client may leave the cached tokens out of the input.
+    const cacheWrite = Math.max(pass.cacheWrite, (pass.cacheWrite1h ?? 0) + (pass.cacheWrite12h ?? 0));
+    const input = Math.max(pass.input, pass.cacheRead + cacheWrite);
+    const dollars = priceUsage({ ...pass, input, cacheWrite }, tariff);
+    cost.usd += totalUsd(dollars);
+    cost.uncachedUsd += input * ratesFor(tariff, input).input + dollars.output + dollars.fees;
+    if (usd === undefined && tariff.unpricedTier !== undefined) cost.unpricedTier = tariff.unpricedTier;
+  }
+  return usd === undefined ? cost : { ...cost, usd };
 }

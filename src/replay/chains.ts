@@ -1,19 +1,17 @@
 import { groupBy } from '../base/collections.js';
-import type { LoggedRequest, LoggedUsage } from '../transcripts/usage.js';
+import type { LoggedRequest } from '../transcripts/usage.js';
 
 /** A prompt that falls below this share of the one before is another history. */
 const SAME_HISTORY_SHARE = 0.8;
 /** A proxy images nothing until the history holds ten messages. */
 const FEWEST_REQUESTS_IMAGED = 5;
-/** The tokens of the notice that stands in for a masked tool result. */
-const STUB_TOKENS = 10;
 
 export interface Step {
   request: LoggedRequest;
-  /** In billed tokens, like `maskable`. */
+  /** In billed tokens, like `prunable`. */
   prompt: number;
-  /** What masking every tool result up to here would remove. */
-  maskable: number;
+  /** The tokens of the tool calls and results up to here. */
+  prunable: number;
   /** The latest step, up to this one, that does not lie between two replies whose tools were run. */
   lastPause: number;
 }
@@ -23,10 +21,6 @@ export interface Chain {
   steps: Step[];
   /** It ended when the prompt shrank with no compaction, late enough for an imaging proxy to have done that. */
   maybeImaged: boolean;
-}
-
-export function promptTokens({ uncached, cacheRead, cacheWrite }: LoggedUsage): number {
-  return uncached + cacheRead + cacheWrite;
 }
 
 export function splitChains(requests: readonly LoggedRequest[]): Chain[] {
@@ -40,7 +34,7 @@ function splitThread(requests: readonly LoggedRequest[]): Chain[] {
   requests.forEach((request, index) => {
     const next = requests[index + 1];
     const continues = next !== undefined && next.model === request.model && !next.followsCompaction;
-    if (continues && promptTokens(next.usage) >= SAME_HISTORY_SHARE * promptTokens(request.usage)) return;
+    if (continues && next.usage.input >= SAME_HISTORY_SHARE * request.usage.input) return;
     const steps = toSteps(requests.slice(start, index + 1));
     chains.push({ steps, maybeImaged: continues && steps.length >= FEWEST_REQUESTS_IMAGED });
     start = index + 1;
@@ -51,11 +45,11 @@ function splitThread(requests: readonly LoggedRequest[]): Chain[] {
 function toSteps(requests: readonly LoggedRequest[]): Step[] {
   const steps = requests.map((request) => ({
     request,
-    prompt: promptTokens(request.usage),
-    maskable: 0,
+    prompt: request.usage.input,
+    prunable: 0,
     lastPause: 0,
   }));
-  // Prompts shrink a little when old reasoning is dropped, so only the growth that lasts can be masked.
+  // Prompts shrink a little when old reasoning is dropped, so only the growth that lasts can be pruned.
   let smallest = Number.POSITIVE_INFINITY;
   const lasting = steps
     .toReversed()
@@ -67,10 +61,9 @@ function toSteps(requests: readonly LoggedRequest[]): Step[] {
   steps.forEach((step, index) => {
     const before = steps[index - 1];
     if (before === undefined) return;
-    const { chars, toolResults, toolResultChars } = step.request.added;
+    const { chars, toolResults, toolChars } = step.request.added;
     const growth = (lasting[index] ?? 0) - (lasting[index - 1] ?? 0);
-    const inResults = chars > 0 ? (growth * toolResultChars) / chars : 0;
-    step.maskable = before.maskable + Math.max(0, inResults - STUB_TOKENS * toolResults);
+    step.prunable = before.prunable + (chars > 0 ? (growth * toolChars) / chars : 0);
     const isInToolLoop = toolResults > 0 && (requests[index + 1]?.added.toolResults ?? 0) > 0;
     step.lastPause = isInToolLoop ? before.lastPause : index;
   });

@@ -30,7 +30,7 @@ export interface PageCounter extends TokenCounter {
 /** The tokens that a history takes as pages, from its characters and the tokens that it was billed as text. */
 export type PageCost = (history: { chars: number; tokens: number }) => number;
 
-/** Whether a replay can tell what the arm does: it draws pages, masks tool results, or both. */
+/** Whether a replay can tell what the arm does: it draws pages, prunes tool calls, or both. */
 export function canReplay(arm: ParsedArm | undefined): boolean {
   if (arm?.compactor) return arm.compactor.name === 'prune' && arm.compactor.value === undefined;
   return arm?.page !== undefined;
@@ -86,8 +86,8 @@ function charsPerToken(steps: readonly Step[]): number {
 /** What an arm takes out of each stretch of a chain. `pageCost` is given for an arm that draws pages. */
 export function remover(arm: Arm, steps: readonly Step[], pageCost?: PageCost): (stretch: Stretch) => number {
   const density = charsPerToken(steps);
-  return ({ tokens, maskable }) => {
-    const left = arm.parsed?.compactor ? tokens - maskable : tokens;
+  return ({ tokens, prunable }) => {
+    const left = arm.parsed?.compactor ? tokens - prunable : tokens;
     return tokens - (pageCost?.({ chars: left * density, tokens: left }) ?? left);
   };
 }

@@ -2,53 +2,29 @@ import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import type { Arm } from '../core/arm.js';
 import { POLICIES } from '../core/cost.js';
+import type { Tariff } from '../models/tariffs.js';
 import type { LogUsage } from '../transcripts/load.js';
-import type { LoggedRequest, LoggedUsage } from '../transcripts/usage.js';
-import { type Chain, isCacheMiss, promptTokens, splitChains } from './chains.js';
+import { type LoggedRequest, MAIN_THREAD, NO_USAGE } from '../transcripts/usage.js';
+import { type Chain, isCacheMiss, splitChains } from './chains.js';
+import { type Charge, type ReplayModel, usdOf } from './charge.js';
+import { Copies, isOriginal } from './copies.js';
 import { measurePages, type PageCost, type PageCounter, remover, type Sample, sampleOf } from './packing.js';
 import { SCHEDULES, SHORTEST_REPACKED } from './policies.js';
-import { priceUsage, type RateCard } from './rates.js';
 import { replayChain } from './replay.js';
 import { type Scenario, trackLead } from './scenario.js';
-
-/** The model that a request is priced as. */
-export interface ReplayModel {
-  id: string;
-  /** Absent when its price is unknown. */
-  rates?: RateCard;
-  /** Absent when its image billing is unknown. */
-  pages?: PageCounter;
-  /** The relative whose image billing it is taken to share. */
-  assumedFrom?: string;
-  arms: ReadonlyMap<string, Arm>;
-}
 
 export interface TallyOptions {
   arms: readonly string[];
   modelFor(logged: string | undefined): Promise<ReplayModel>;
-  /** Every request is priced as one model's, so what the logs say of dollars and service tiers does not apply. */
+  /** Every request is priced as one model's, today and on standard terms. */
   isRepriced: boolean;
   /** In milliseconds. An earlier request is history for the later ones, but is not counted. */
   since?: number;
 }
 
-/** A request that was counted. */
-export interface Charge {
-  file: string;
-  format: string;
-  model: ReplayModel;
-  time?: number;
-  usage: LoggedUsage;
-  serviceTier?: string;
-  statedUsd?: number;
-  isCacheMiss: boolean;
-  /** Dollars by scenario, and NaN where it could not be replayed. */
-  saved: number[];
-  /** The scenarios that repack at this request. */
-  repacks?: number[];
-}
-
 export interface TalliedSession {
+  id: string;
+  project?: string;
   files: Set<string>;
   format: string;
   charges: Charge[];
@@ -56,77 +32,117 @@ export interface TalliedSession {
 
 export type Log = Omit<LogUsage, 'warnings'>;
 
-export function priceOf({ model, usage, serviceTier }: Charge): { usd: number; inputUsd: number } | undefined {
-  return model.rates && priceUsage(usage, model.rates, serviceTier);
+/** The dollars that a log states for all its requests. */
+interface StatedTotal {
+  usd: number;
+  charges: Charge[];
+  session: TalliedSession;
 }
 
 /** Bills and replays logs one at a time, keeping none of their text. A request that several hold counts once. */
 export class Tally {
   readonly scenarios: Scenario[];
-  readonly sessions = new Map<string, TalliedSession>();
   readonly maybeImaged = new Set<string>();
-  readonly unpricedTiers = new Set<string>();
   readonly warnings: string[] = [];
-  readonly #charges = new Map<string, Charge>();
+  readonly #sessions = new Map<string, TalliedSession>();
+  readonly #copies = new Copies<Charge>();
+  readonly #statedTotals: StatedTotal[] = [];
 
   constructor(readonly options: TallyOptions) {
     this.scenarios = options.arms.flatMap((arm) => POLICIES.map((policy) => ({ arm, policy, lead: [] })));
   }
 
   async add(log: Log): Promise<void> {
-    const { isRepriced, since = 0 } = this.options;
-    if (log.requests.length === 0) this.#session(log.source, log);
-    const requests = log.requests.map((request) => (isRepriced ? { ...request, serviceTier: undefined } : request));
+    const { requests, statedUsd } = log;
+    if (requests.length === 0) this.#session({ session: log.source }, log);
     const counted = new Map<LoggedRequest, Charge>();
     for (const request of requests) {
-      const earlier = this.#charges.get(request.id);
-      // A copy may hold a placeholder for the output. Another format's figure may be a share of a total.
-      if (earlier?.format === log.format) earlier.usage.output = Math.max(earlier.usage.output, request.usage.output);
-      if (earlier || this.#isInOtherFormat(request, log)) continue;
-      if ((request.time ?? since) >= since) counted.set(request, await this.#charge(request, log));
+      if (this.#isKnown(request, log)) continue;
+      const charge = this.#charge(request, await this.options.modelFor(request.model), log);
+      this.#copies.keep(request, charge);
+      if (!charge.isCounted) continue;
+      counted.set(request, charge);
+      this.#session(request, log).charges.push(charge);
     }
-    if (counted.size === requests.length) shareStatedTotal([...counted.values()], log.statedUsd);
+    if (statedUsd !== undefined && requests[0] && counted.size === requests.length) {
+      const session = this.#session(requests[0], log);
+      this.#statedTotals.push({ usd: statedUsd, charges: [...counted.values()], session });
+    }
     const measure = this.#measurer(log);
-    for (const chain of splitChains(requests)) await this.#replay(chain, counted, measure);
+    const chains = splitChains(requests.filter(({ kind }) => kind === 'request'));
+    for (const chain of chains) await this.#replay(chain, counted, measure);
+  }
+
+  /** The sessions, once every log has been added. */
+  finish(): TalliedSession[] {
+    for (const total of this.#statedTotals.splice(0)) shareStatedTotal(total);
+    return [...this.#sessions.values()].flatMap((session) => {
+      const charges = withoutDoubtfulSums(session.charges.filter(({ isCounted }) => isCounted));
+      return charges.length > 0 || session.charges.length === 0 ? { ...session, charges } : [];
+    });
+  }
+
+  /** Whether an earlier log's charge stands for this request. An original takes the place of its copies. */
+  #isKnown(request: LoggedRequest, log: Log): boolean {
+    const found = this.#copies.find(request);
+    const [first] = found;
+    if (first === undefined) return this.#isInOtherFormat(request, log);
+    const original = found.reduce((best, one) => (isOriginal(one, best) ? one : best), first);
+    const isNew = isOriginal(request, original);
+    for (const charge of found) if (isNew || charge !== original) charge.isCounted = false;
+    // A copy may hold a placeholder for the output. Another format's figure may be a share of a total.
+    if (original.format === log.format) {
+      const fuller = request.usage.output > original.usage.output ? request.usage : original.usage;
+      [request.usage, original.usage] = [fuller, fuller];
+    }
+    if (!isNew) this.#copies.keep(request, original);
+    return !isNew;
   }
 
   /** An export of a session keeps its id, but not those of its requests. */
   #isInOtherFormat({ session, usage }: LoggedRequest, { format }: Log): boolean {
-    const known = this.sessions.get(session);
+    const known = this.#sessions.get(session);
     const isSame = (other: Charge): boolean =>
-      other.format !== format &&
-      other.usage.cacheRead === usage.cacheRead &&
-      promptTokens(other.usage) === promptTokens(usage);
+      other.format !== format && other.usage.cacheRead === usage.cacheRead && other.usage.input === usage.input;
     return known !== undefined && known.format !== format && known.charges.some(isSame);
   }
 
-  #session(id: string, { source, format }: Log): TalliedSession {
-    const session = this.sessions.get(id) ?? { files: new Set(), format, charges: [] };
-    this.sessions.set(id, session);
+  #session(
+    { session: id, project }: Pick<LoggedRequest, 'session' | 'project'>,
+    { source, format }: Log,
+  ): TalliedSession {
+    const session = this.#sessions.get(id) ?? { id, files: new Set(), format, charges: [] };
+    this.#sessions.set(id, session);
     session.files.add(source);
+    session.project ??= project;
     return session;
   }
 
-  async #charge(request: LoggedRequest, log: Log): Promise<Charge> {
-    const { time, usage, serviceTier, statedUsd } = request;
-    const model = await this.options.modelFor(request.model);
+  #charge(request: LoggedRequest, model: ReplayModel, { source: file, format }: Log): Charge {
+    const { kind, thread, time, isCopy, usage, statedUsd } = request;
+    const { since } = this.options;
+    const isCounted = since === undefined || (!isCopy && (time ?? since) >= since);
+    const tariff = kind === 'missing' ? undefined : this.#tariff(request, model);
     const saved = this.scenarios.map(() => Number.NaN);
-    const charge = {
-      file: log.source,
-      format: log.format,
-      model,
+    return {
+      kind,
+      thread,
       time,
-      usage: { ...usage },
-      serviceTier,
+      isCopy,
+      usage,
       statedUsd,
+      file,
+      format,
+      model,
+      tariff,
+      isCounted,
       isCacheMiss: false,
       saved,
     };
-    const { unpricedTier } = model.rates?.(promptTokens(usage), serviceTier) ?? {};
-    if (unpricedTier !== undefined) this.unpricedTiers.add(unpricedTier);
-    this.#charges.set(request.id, charge);
-    this.#session(request.session, log).charges.push(charge);
-    return charge;
+  }
+
+  #tariff({ usage, time }: LoggedRequest, { prices }: ReplayModel): Tariff | undefined {
+    return this.options.isRepriced ? prices?.({}) : prices?.(usage, time);
   }
 
   /** Samples the log when the first chain needs it, and measures each model's arm once. */
@@ -162,8 +178,9 @@ export class Tally {
     if (first === undefined) return;
     if (chain.maybeImaged) this.maybeImaged.add(first.file);
     for (const [index, charge] of charges.entries()) if (charge) charge.isCacheMiss = isCacheMiss(chain, index);
-    const { rates, pages, arms } = first.model;
-    if (rates === undefined) return;
+    const { pages, arms } = first.model;
+    const tariffs = steps.flatMap(({ request }) => this.#tariff(request, first.model) ?? []);
+    if (tariffs.length === 0) return;
     for (const [index, scenario] of this.scenarios.entries()) {
       const arm = arms.get(scenario.arm);
       if (arm === undefined || (arm.parsed?.page && !pages)) continue;
@@ -173,7 +190,7 @@ export class Tally {
       const replayed = replayChain(steps, {
         schedule: SCHEDULES[scenario.policy],
         removes: remover(arm, steps, pageCost),
-        rates,
+        tariffs,
       });
       trackLead(scenario, replayed);
       for (const [step, { savedUsd, isRepack }] of replayed.entries()) {
@@ -185,11 +202,25 @@ export class Tally {
   }
 }
 
-/** A log's own total can be more than its requests state. The rest is shared among them by price. */
-function shareStatedTotal(charges: readonly Charge[], statedUsd: number | undefined): void {
-  const rest = (statedUsd ?? 0) - sumBy(charges, (charge) => charge.statedUsd ?? 0);
-  if (statedUsd === undefined || Math.abs(rest) < 1e-9) return;
-  const weight = (charge: Charge): number => priceOf(charge)?.usd || Number.EPSILON;
+/**
+ * A log's own total can be more than its requests state, and covers the sub-agents that have files of their own. The rest
+ * is shared among them all by price.
+ */
+function shareStatedTotal({ usd, charges: own, session }: StatedTotal): void {
+  const rest = usd - sumBy(own, ({ statedUsd = 0 }) => statedUsd);
+  if (Math.abs(rest) < 1e-9) return;
+  const isSubAgent = ({ thread, format, statedUsd }: Charge): boolean =>
+    thread !== MAIN_THREAD && format === own[0]?.format && statedUsd === undefined;
+  const charges = [...new Set([...own, ...session.charges.filter(isSubAgent)])].filter(({ isCounted }) => isCounted);
+  const weight = (charge: Charge): number => usdOf(charge) || Number.EPSILON;
   const total = sumBy(charges, weight);
   for (const charge of charges) charge.statedUsd = (charge.statedUsd ?? 0) + (rest * weight(charge)) / total;
+}
+
+/** A sum stands for requests that its own log does not list. A log of the session in another format may list them. */
+function withoutDoubtfulSums(charges: Charge[]): Charge[] {
+  if (charges.every(({ format }) => format === charges[0]?.format)) return charges;
+  return charges.map((charge) =>
+    charge.kind === 'sum' ? { ...charge, kind: 'missing', usage: NO_USAGE, tariff: undefined } : charge,
+  );
 }

@@ -3,15 +3,20 @@ import { sum, sumBy } from '../base/numbers.js';
 import {
   type Bill,
   type CostFigures,
+  type Dollars,
   type ItemisedBill,
+  leadingArm,
+  prunes,
   type ReplayedSaving,
   type RunReplay,
   type SessionCost,
-  savingRange,
   type Timeline,
 } from '../core/cost.js';
+import { type Usage, uncachedTokens } from '../core/usage/usage.js';
+import { inputUsd, totalUsd } from '../models/prices.js';
+import { type Charge, dollarsOf, lacksPrice, usdOf } from './charge.js';
 import { paysFrom, type Scenario } from './scenario.js';
-import { type Charge, priceOf, type TalliedSession, type Tally } from './tally.js';
+import type { TalliedSession, Tally } from './tally.js';
 
 /** Null for no amounts. Rounding to a billionth of a dollar takes out the noise of adding. */
 function addDollars(amounts: readonly number[]): number | null {
@@ -22,28 +27,49 @@ function dearestFirst<Item extends Bill>(items: Item[]): Item[] {
   return items.sort((a, b) => (b.usd ?? -1) - (a.usd ?? -1) || b.requests - a.requests);
 }
 
+/** A sum of tokens with a prompt among them stands for one request at least. */
+function isRequest({ kind, usage }: Charge): boolean {
+  return kind === 'request' || (kind === 'sum' && usage.input > 0);
+}
+
 function billOf(charges: readonly Charge[]): Bill {
-  const tokens = (kind: keyof Bill['usage']): number => sumBy(charges, ({ usage }) => usage[kind]);
-  const prices = charges.flatMap((charge) => priceOf(charge) ?? []);
+  const tokens = (of: (usage: Usage) => number): number => sumBy(charges, ({ usage }) => of(usage));
+  const prices = charges.flatMap((charge) => dollarsOf(charge) ?? []);
+  const usd = (kind: keyof Dollars): number => addDollars(prices.map((dollars) => dollars[kind])) ?? 0;
+  const missing = {
+    usage: charges.filter(({ kind }) => kind === 'missing').length,
+    price: charges.filter(lacksPrice).length,
+  };
   return {
-    requests: charges.length,
+    requests: charges.filter(isRequest).length,
     usage: {
-      uncached: tokens('uncached'),
-      cacheRead: tokens('cacheRead'),
-      cacheWrite: tokens('cacheWrite'),
-      output: tokens('output'),
+      uncached: tokens(uncachedTokens),
+      cacheRead: tokens(({ cacheRead }) => cacheRead),
+      cacheWrite: tokens(({ cacheWrite }) => cacheWrite),
+      output: tokens(({ output }) => output),
     },
-    usd: addDollars(prices.map(({ usd }) => usd)),
-    inputUsd: addDollars(prices.map(({ inputUsd }) => inputUsd)),
+    usd: addDollars(prices.map(totalUsd)),
+    inputUsd: addDollars(prices.map(inputUsd)),
+    usdByKind:
+      prices.length === 0
+        ? null
+        : {
+            uncached: usd('uncached'),
+            cacheRead: usd('cacheRead'),
+            cacheWrite: usd('cacheWrite'),
+            output: usd('output'),
+            fees: usd('fees'),
+          },
+    atLeast: missing.usage + missing.price > 0,
+    missing,
   };
 }
 
 function itemise(charges: readonly Charge[], isRepriced: boolean): ItemisedBill {
-  const gaps = charges.flatMap((charge) => {
-    const price = isRepriced ? undefined : priceOf(charge);
-    return price && charge.statedUsd !== undefined ? charge.statedUsd - price.usd : [];
-  });
-  const byModel = [...groupBy(charges, ({ model }) => model.id)];
+  const gaps = charges.flatMap((charge) =>
+    !isRepriced && charge.tariff && charge.statedUsd !== undefined ? charge.statedUsd - usdOf(charge) : [],
+  );
+  const byModel = [...groupBy(charges, ({ kind, model }) => (kind === 'missing' ? undefined : model.id))];
   return {
     ...billOf(charges),
     statedUsd: addDollars(charges.flatMap(({ statedUsd }) => statedUsd ?? [])),
@@ -59,65 +85,60 @@ function savingsOf(charges: readonly Charge[], scenarios: readonly Scenario[], {
   });
 }
 
-function sessionCost(id: string, { files, format, charges }: TalliedSession, tally: Tally): SessionCost {
+function sessionCost({ id, project, files, format, charges }: TalliedSession, tally: Tally): SessionCost {
   const bill = itemise(charges, tally.options.isRepriced);
   const start = new Date(charges.reduce((first, { time = first }) => Math.min(first, time), Number.POSITIVE_INFINITY));
   const arms = savingsOf(charges, tally.scenarios, bill);
-  return { session: id, files: [...files], format, startedAt: start.toJSON(), ...bill, arms };
+  return { session: id, project: project ?? null, files: [...files], format, startedAt: start.toJSON(), ...bill, arms };
 }
 
 function findBest(charges: readonly Charge[], arms: readonly ReplayedSaving[]): CostFigures['best'] {
-  const score = ({ arm }: ReplayedSaving): [number, number] => {
-    const range = savingRange(arms, arm);
-    const payback = arms.find((one) => one.arm === arm && one.policy === 'payback');
-    return [(range?.low.usd ?? 0) + (range?.high.usd ?? 0), payback?.savedUsd ?? 0];
-  };
-  const [best] = arms
-    .filter(({ savedUsd }) => savedUsd !== null)
-    .sort((a, b) => score(b)[0] - score(a)[0] || score(b)[1] - score(a)[1]);
-  if (best === undefined) return null;
-  // Only a model whose image billing is known can be certified.
-  const known = charges.filter(({ model }) => model.pages && model.rates);
-  const logs = groupBy(known.length > 0 ? known : charges, ({ model, file }) => `${model.id}\n${file}`);
-  const scenario = arms.findIndex(({ arm, policy }) => arm === best.arm && policy === 'grid');
+  const leader = leadingArm(arms.filter(({ arm }) => !prunes(arm)));
+  if (leader === undefined || leader.meanUsd <= 0) return null;
+  const scenario = arms.findIndex(({ arm, policy }) => arm === leader.arm && policy === 'grid');
+  const logs = groupBy(charges, ({ model, file, saved }) =>
+    Number.isFinite(saved[scenario]) ? `${model.id}\n${file}` : undefined,
+  );
   const [most] = [...logs.values()]
     .map((own) => ({ charge: own[0], saved: sumBy(own, ({ saved }) => saved[scenario] || 0), requests: own.length }))
     .sort((a, b) => b.saved - a.saved || b.requests - a.requests);
-  return most?.charge ? { arm: best.arm, model: most.charge.model.id, log: most.charge.file } : null;
+  return most?.charge ? { arm: leader.arm, model: most.charge.model.id, log: most.charge.file } : null;
 }
 
-function allCharges({ sessions }: Tally): Charge[] {
-  return [...sessions.values()].flatMap(({ charges }) => charges);
-}
-
-export function costFigures(tally: Tally): Pick<CostFigures, 'sessions' | 'total' | 'arms' | 'best' | 'gaps'> {
-  const { scenarios, sessions, options } = tally;
-  const charges = allCharges(tally);
+export function costFigures(
+  tallied: readonly TalliedSession[],
+  tally: Tally,
+): Pick<CostFigures, 'sessions' | 'total' | 'arms' | 'best' | 'gaps'> {
+  const { scenarios, options } = tally;
+  const charges = tallied.flatMap((session) => session.charges);
   const total = itemise(charges, options.isRepriced);
   const arms = savingsOf(charges, scenarios, total).map((saving, index) => {
     const scenario = scenarios[index];
     return { ...saving, paysFrom: scenario ? paysFrom(scenario, saving.savedUsd) : null };
   });
-  const models = [...new Set(charges.map(({ model }) => model))];
+  const models = [...new Set(charges.flatMap(({ kind, model }) => (kind === 'request' && model.prices ? model : [])))];
+  // A file of plain text has no replies to count, and may have cost anything.
+  const atLeast = total.atLeast || tallied.some(({ format }) => format === 'text');
   return {
-    sessions: dearestFirst([...sessions].map(([id, session]) => sessionCost(id, session, tally))),
-    total,
+    sessions: dearestFirst(tallied.map((session) => sessionCost(session, tally))),
+    total: { ...total, atLeast },
     arms,
     best: findBest(charges, arms),
     gaps: {
-      unknownImageBilling: models.filter(({ rates, pages }) => rates && !pages).map(({ id }) => id),
-      assumedImageBilling: models.filter(({ rates, assumedFrom }) => rates && assumedFrom).map(({ id }) => id),
-      unpricedTiers: [...tally.unpricedTiers],
+      unknownImageBilling: models.filter(({ pages }) => !pages).map(({ id }) => id),
+      assumedImageBilling: models.filter(({ assumedFrom }) => assumedFrom).map(({ id }) => id),
+      unpricedTiers: [...new Set(charges.flatMap(({ tariff }) => tariff?.unpricedTier ?? []))],
       maybeImaged: [...tally.maybeImaged],
     },
   };
 }
 
 export function runReplay(tally: Tally): RunReplay {
-  const charges = allCharges(tally);
+  const sessions = tally.finish().filter(({ charges }) => charges.some(isRequest));
+  const charges = sessions.flatMap((session) => session.charges);
   const bill = billOf(charges);
   return {
-    sessions: tally.sessions.size,
+    sessions: sessions.length,
     requests: bill.requests,
     inputUsd: bill.inputUsd,
     arms: savingsOf(charges, tally.scenarios, bill),
@@ -126,17 +147,18 @@ export function runReplay(tally: Tally): RunReplay {
 }
 
 /** A session's requests in order of time, those of its sub-agents included. */
-export function timelineOf({ sessions, scenarios }: Tally, session: string, arm: string | null): Timeline {
-  const charges = (sessions.get(session)?.charges ?? []).toSorted((a, b) => (a.time && b.time ? a.time - b.time : 0));
-  const usd = (charge: Charge): number => priceOf(charge)?.usd ?? 0;
+export function timelineOf(session: TalliedSession, { scenarios }: Tally, arm: string | null): Timeline {
+  const charges = session.charges
+    .filter(({ kind }) => kind !== 'missing')
+    .sort((a, b) => (a.time && b.time ? a.time - b.time : 0));
   const replays = scenarios.flatMap((scenario, index) => {
     if (scenario.arm !== arm || !charges.some(({ saved }) => Number.isFinite(saved[index]))) return [];
     const requests = charges.map((charge) => ({
-      usd: usd(charge) - (charge.saved[index] || 0),
+      usd: usdOf(charge) - (charge.saved[index] || 0),
       isRepack: charge.repacks?.includes(index) ?? false,
     }));
     return { policy: scenario.policy, requests };
   });
-  const requests = charges.map((charge) => ({ usd: usd(charge), isCacheMiss: charge.isCacheMiss }));
+  const requests = charges.map((charge) => ({ usd: usdOf(charge), isCacheMiss: charge.isCacheMiss }));
   return { arm, requests, replays };
 }

@@ -3,6 +3,7 @@ import { median, sum } from '../base/numbers.js';
 import type { DeliveryFault } from '../core/arm-summary.js';
 import { type MeasuredModel, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { TrialKey } from '../journal/records.js';
+import { leastImageTokens } from '../models/images.js';
 import { billedUsage, pairedExchanges, type RecordedTrial, readTrial } from './scored-trials.js';
 
 /** One first-round call's bill, beside what was sent. */
@@ -11,6 +12,7 @@ export interface Bill {
   billed: number;
   /** Estimated tokens of all its text, the questions included. */
   text: number;
+  /** The tokens of its pages, at the least that their rule allows. */
   image: number;
   /** The part of `text` that is the prompt. */
   prompt: number;
@@ -48,14 +50,19 @@ export function listBills(trials: readonly RecordedTrial[]): Bill[] {
       const { arm, record } = trial;
       const billed = first && billedUsage(first)?.input;
       if (!first || !billed || !record?.shown) return [];
-      const { image } = record.shown.tokens;
+      const predicted = record.shown.tokens.image;
+      const image = leastImageTokens(
+        trial.ledger.manifest.protocol.model.billing,
+        predicted,
+        record.shown.pages.length,
+      );
       const areas = record.shown.pages.map(({ width, height }) => width * height);
       const smallestPage = areas.length === 0 ? 0 : (image * Math.min(...areas)) / sum(areas);
       return [
         {
           arm,
           billed,
-          text: first.call.predictedInput - image,
+          text: first.call.predictedInput - predicted,
           image,
           prompt: request.promptTokens,
           smallestPage,

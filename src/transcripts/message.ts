@@ -20,7 +20,9 @@ export interface LoggedMessage {
   thread?: unknown;
   /** The session's id, where it is not that of the message before. */
   session?: unknown;
-  /** The request that this message is the reply to. */
+  /** The same for the folder that the agent worked in. */
+  project?: unknown;
+  /** The request that this message is the reply to. One with no `usage` marks a reply that lacks it. */
   request?: RequestFields;
 }
 
@@ -37,6 +39,8 @@ export interface Conversation {
   /** All that was paid for, in file order, abandoned branches included. The history, unless this says otherwise. */
   billed?: LoggedMessage[];
   session?: unknown;
+  /** The folder that the agent worked in, as a path or a name. */
+  project?: unknown;
   /** The dollars that the log states as its total. */
   statedUsd?: unknown;
   /** What the log leaves unsaid about its usage. */
@@ -63,6 +67,11 @@ export function injectedMessage(content: unknown): LoggedMessage {
 
 export function summaryMessage(content: unknown): LoggedMessage {
   return { ...injectedMessage(content), isSummary: true };
+}
+
+/** Stands in `billed` for a request that has no message. It is no part of the dialogue's thread. */
+export function sideRequest(request: RequestFields): LoggedMessage {
+  return { thread: 'side requests', blocks: [], request };
 }
 
 /** A command that the user ran, with its output. */

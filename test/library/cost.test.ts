@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { dollars } from '../../src/base/display.js';
@@ -8,6 +8,7 @@ import { cost, report, sweep } from '../../src/index.js';
 import { terminalCost } from '../../src/report/cost/terminal.js';
 import { billedLog, billedRecords, jsonLines } from '../support/billed-log.js';
 import { ROOT, scratch } from '../support/cli.js';
+import { folderOf } from '../support/folder.js';
 import { loopback } from '../support/loopback.js';
 import { perfectModel } from '../support/model.js';
 
@@ -16,17 +17,6 @@ const PRUNE = { arms: ['prune'] };
 const CHAT = join(ROOT, 'fixtures/logs/openai-chat.json');
 
 afterEach(() => vi.unstubAllEnvs());
-
-/** Each file is newer than the one before it. */
-function folderOf(files) {
-  const folder = scratch();
-  for (const [index, [name, text]] of Object.entries(files).entries()) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-    utimesSync(join(folder, name), new Date(), new Date(Date.now() + 1000 * index));
-  }
-  return folder;
-}
 
 const logOf = (options) => join(folderOf({ 'log.jsonl': billedLog(options) }), 'log.jsonl');
 const saved = ({ arms }, policy = 'grid') => arms.find((one) => one.policy === policy).savedUsd;
@@ -142,8 +132,27 @@ describe('the replay', () => {
     expect([...new Set(arms.map(({ arm }) => arm))]).toEqual(['5x8+reflow', 'focus-7', '9x12+reflow', 'prune']);
     expect(arms).toHaveLength(12);
     for (const { savedUsd, savedShare } of arms) expect(savedShare).toBeCloseTo(savedUsd / total.inputUsd, 9);
-    const grids = arms.filter(({ policy }) => policy === 'grid');
+    const grids = arms.filter(({ arm, policy }) => policy === 'grid' && arm !== 'prune');
     expect(best.arm).toBe(grids.toSorted((a, b) => b.savedUsd - a.savedUsd)[0].arm);
+  });
+
+  it('never recommends prune, whatever it saves', async () => {
+    const sample = join(ROOT, 'fixtures/billed-session.jsonl');
+    const arms = ['prune', 'prune+5x8+reflow', '9x12+reflow'];
+    const all = await cost(sample, { arms });
+    expect(saved(all)).toBeGreaterThan(saved({ arms: all.arms.slice(6) }));
+    expect(all.best.arm).toBe('9x12+reflow');
+    const alone = await cost(sample, PRUNE);
+    expect([alone.best, alone.conclusion.command]).toEqual([null, undefined]);
+  });
+
+  it('says plainly that packing does not pay, and blames no model', async () => {
+    const unlisted = billedLog({ session: 'b', requests: 2, model: 'o3-mini' });
+    const summary = await cost(folderOf({ 'a.jsonl': billedLog({ requests: 9 }), 'b.jsonl': unlisted }), PAGES);
+    expect(summary).toMatchObject({ best: null, conclusion: { title: 'Packing does not pay' } });
+    expect(summary.conclusion.command).toBeUndefined();
+    expect(JSON.stringify(summary.conclusion)).not.toContain('o3-mini');
+    expect(terminalCost(summary)).not.toMatch(/pays (?:from|once)/);
   });
 
   it('measures pages against the tokens that were billed', async () => {
@@ -236,6 +245,16 @@ describe('files', () => {
       '--transcript',
       log,
     ]);
+  });
+
+  it('names a session by its project and day, and gives the dollars by kind', async () => {
+    const out = scratch();
+    const { total } = await cost(logOf({ requests: 3, fields: { cwd: 'C:\\code\\garden' } }), { ...PRUNE, out });
+    expect(total.usdByKind).toEqual({ uncached: 0, cacheRead: 0.0063, cacheWrite: 0.045, output: 0.0045, fees: 0 });
+    const page = readFileSync(join(out, 'report.html'), 'utf8').replace(/<[^>]+>/g, ' ');
+    expect(page).toContain('garden, 2026-03-01, s1');
+    expect(page).toMatch(/cache writes\s+\$0.045\s+81%/);
+    expect(page).not.toContain('Fix the build');
   });
 
   it('writes a CSV and a page that agree with the summary, and keep names as text', async () => {

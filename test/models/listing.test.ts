@@ -6,7 +6,7 @@ const AZURE = 'https://acme.openai.azure.com/openai/v1';
 
 it.each([
   ['grok-4.5', { tokens: 500_000, images: undefined }],
-  ['claude-haiku-4-5', { tokens: 200_000, bytes: 32_000_000, images: 100, largeImages: { side: 2000, images: 20 } }],
+  ['claude-haiku-4-5', { tokens: 200_000, bytes: 20_000_000, images: 100, largeImages: { side: 2000, images: 20 } }],
   ['kimi-k3', { tokens: 1_048_576 }],
   ['@cf/qwen/qwen3.8-27b', { tokens: 262_144, images: 32 }],
   ['grok-5', { tokens: undefined }],

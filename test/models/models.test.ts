@@ -39,7 +39,7 @@ describe('resolving a model', () => {
     ['x-ai/grok-4.8-fast', 'grok-4.7'],
     ['gpt-5.10', 'gpt-5.6'],
     ['gpt-5.3-codex', 'gpt-5.2-codex'],
-    ['gpt-7-luna-2027-03-01', 'gpt-6.3-luna'],
+    ['gpt-7-luna-2027-03-01', 'gpt-6.3-astra'],
     ['claude-opus-4-10', 'claude-opus-4-8'],
     ['claude-sonnet-6', 'claude-sonnet-5-6'],
     ['claude-mythos-6', 'claude-fable-5-2'],

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { FAMILIES } from '../../src/models/families.js';
 import { resolveModel } from '../../src/models/models.js';
 import { costOf } from '../../src/models/prices.js';
 
@@ -24,6 +25,13 @@ describe('the cost of a call', () => {
     ['global.anthropic.claude-haiku-4-5-20251001-v1:0', 0.105],
     ['eu.anthropic.claude-haiku-4-5-20251001-v1:0', 0.1155],
     ['openai.gpt-5.5', 0.583],
+    ['claude-opus-5-6', 0.42],
+    ['anthropic/claude-sonnet-5.6', 0.21],
+    ['claude-fable-5-2[1m]', 0.84],
+    ['gpt-6.1-terra', 0.105],
+    ['gpt-6.2-sol', 0.21],
+    ['gpt-6.2-astra', 0.84],
+    ['gpt-6.3-astra', 0.84],
   ])('prices %s from the bundled list', (id, usd) => expect(cost(id)).toEqual(dollars(usd)));
 
   it('bills cache reads and writes at their rates, and says what the call would cost without them', () => {
@@ -31,6 +39,30 @@ describe('the cost of a call', () => {
   });
 
   it('reprices a long prompt', () => expect(cost('grok-4.5', { input: 300_000 })).toEqual(dollars(1.212)));
+
+  it('has a price for every hosted model that it knows by name', () => {
+    const hosted = FAMILIES.flatMap(({ baseUrl, names }) => (baseUrl ? names : []));
+    expect(hosted.filter((id) => cost(id) === undefined)).toEqual([]);
+  });
+
+  it.each([
+    ['claude-sonnet-4-20250514', { input: 390_000, cacheRead: 390_000, output: 0 }, 0.234],
+    ['claude-sonnet-4-0', { input: 200_000 }, 0.615],
+    ['claude-sonnet-4-0', { input: 200_001 }, 1.222506],
+    ['global.anthropic.claude-sonnet-4-5-20250929-v1:0', { input: 300_000 }, 1.8225],
+    ['gpt-6.3-astra', { input: 300_000 }, 4.86],
+    ['claude-opus-5', { serviceTier: 'fast' }, 1.05],
+    ['claude-opus-4-7', { serviceTier: 'fast' }, 3.15],
+    ['claude-fable-5-2', { serviceTier: 'fast', region: 'us' }, 1.848],
+    ['gpt-6.2-sol', { serviceTier: 'flex' }, 0.105],
+    ['claude-opus-5', { region: 'us', searches: 3 }, 0.6075],
+    ['claude-opus-5', { region: 'global' }, 0.525],
+    [{ id: 'claude-opus-5', body: { inference_geo: 'us' } }, {}, 0.5775],
+    ['gpt-6.1-sol', { cacheWrite: 100_000, cacheWrite12h: 60_000 }, 0.41],
+    ['claude-sonnet-4-5', { passes: [usage({ input: 150_000 })] }, 0.78],
+    ['claude-sonnet-4-6', { passes: [usage({ model: 'claude-opus-4-7' })] }, 0.84],
+    ['claude-opus-5', { serviceTier: 'fast', passes: [usage(), usage({ model: 'claude-opus-4-8' })] }, 2.625],
+  ])('prices %j with %j', (model, fields, usd) => expect(cost(model, fields).usd).toBeCloseTo(usd, 9));
 
   it('halves a batch', () => expect(cost('gpt-5.5', {}, { batch: true })).toEqual(dollars(0.265)));
 
@@ -60,7 +92,7 @@ describe('the cost of a call', () => {
 
   it('marks a tier that has no price, unless the charge is stated', () => {
     const own = { id: 'gpt-5.5', price: { input: 1, output: 10 } };
-    expect(cost('claude-opus-5', { serviceTier: 'fast' })).toEqual({ ...dollars(0.525), unpricedTier: 'fast' });
+    expect(cost('claude-opus-5', { serviceTier: 'priority' })).toEqual({ ...dollars(0.525), unpricedTier: 'priority' });
     expect(cost(own, { serviceTier: 'flex' })).toEqual({ ...dollars(0.11), unpricedTier: 'flex' });
     expect(cost(own, { serviceTier: 'flex', usd: 0.05 })).toEqual(dollars(0.05, 0.11));
   });
@@ -80,7 +112,9 @@ describe('the cost of a call', () => {
   });
 
   it.each([
-    ['a model too new for the list', 'claude-fable-5-2'],
+    ['a model too new for the list', 'claude-fable-5-3'],
+    ['a variant that no list has', 'gpt-6.3-luna'],
+    ['a tagged variant of a new model', 'gpt-6.2-sol:free'],
     ['a name that only starts like another', { id: 'claude-opus-4-10', billing, baseUrl: 'https://api.anthropic.com' }],
     ['a model whose rule is assumed', 'grok-5'],
     ['a model that shares only a rule', 'claude-mythos-5'],

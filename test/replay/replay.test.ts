@@ -3,20 +3,21 @@ import { describe, expect, it } from 'vitest';
 import { sumBy } from '../../src/base/numbers.js';
 import { POLICIES } from '../../src/core/cost.js';
 import { resolveModel } from '../../src/models/models.js';
-import { costOf } from '../../src/models/prices.js';
+import { inputUsd, priceUsage } from '../../src/models/prices.js';
+import { priceListOf } from '../../src/models/tariffs.js';
 import { splitChains } from '../../src/replay/chains.js';
 import { SCHEDULES, SHORTEST_REPACKED } from '../../src/replay/policies.js';
-import { priceUsage, rateCardOf } from '../../src/replay/rates.js';
 import { replayChain } from '../../src/replay/replay.js';
 
 const SEED = { seed: 14 };
-const NOTHING = { uncached: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
-const RESULTS = { chars: 100, toolResults: 1, toolResultChars: 90 };
-const PROMPT = { chars: 100, toolResults: 0, toolResultChars: 0 };
+const NOTHING = { cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0, reasoning: 0 };
+const RESULTS = { chars: 100, toolResults: 1, toolChars: 90 };
+const PROMPT = { chars: 100, toolResults: 0, toolChars: 0 };
 
-function request(usage, fields = {}) {
-  const plain = { id: '', session: 's', thread: 'main', model: 'm', followsCompaction: false, added: RESULTS };
-  return { ...plain, usage: { ...NOTHING, ...usage }, ...fields };
+function request({ uncached = 0, ...counts }, fields = {}) {
+  const usage = { ...NOTHING, ...counts };
+  const plain = { session: 's', thread: 'main', model: 'm', followsCompaction: false, added: RESULTS };
+  return { ...plain, usage: { ...usage, input: uncached + usage.cacheRead + usage.cacheWrite }, ...fields };
 }
 
 /** Whatever is not read is written. By default each request reads the one before. */
@@ -27,10 +28,11 @@ function requestsOf(prompts, reads = [0, ...prompts]) {
 const stepsOf = (requests) => splitChains(requests)[0].steps;
 const growing = (length) => Array.from({ length }, (_, index) => 10_000 + 1000 * index);
 const imaging = (ratio) => (stretch) => (1 - ratio) * stretch.tokens;
-const masking = ({ maskable }) => maskable;
+const pruning = ({ prunable }) => prunable;
+const replay = (steps, { rates, ...rules }) => replayChain(steps, { ...rules, tariffs: steps.map(() => rates) });
 
 function ratesOf(cacheRead, cacheWrite) {
-  return rateCardOf(resolveModel({ id: 'gpt-5', price: { input: 5, output: 25, cacheRead, cacheWrite } }));
+  return priceListOf({ id: 'm', price: { input: 5, output: 25, cacheRead, cacheWrite } })({});
 }
 
 describe('the worked examples', () => {
@@ -56,10 +58,10 @@ describe('the worked examples', () => {
       saved: -0.2456,
     },
     {
-      name: 'masking saves where writes have no premium',
+      name: 'a cut saves where writes have no premium',
       rates: ratesOf(0.125, 1.25),
       reads: [0, 10_000, 50_000, 52_000],
-      removes: masking,
+      removes: () => 35_990,
       billed: [0.0125, 0.05125, 0.00875, 0.009],
       replayedReads: [10_000, 16_010],
       replayed: [0.0087625, 0.00450125],
@@ -67,9 +69,9 @@ describe('the worked examples', () => {
     },
   ])('$name', ({ rates, reads, removes, billed, replayedReads, replayed, saved }) => {
     const requests = requestsOf([10_000, 50_000, 52_000, 54_000], reads);
-    const result = replayChain(stepsOf(requests), { rates, removes, schedule: ({ now }) => (now === 2 ? 1 : 0) });
+    const result = replay(stepsOf(requests), { rates, removes, schedule: ({ now }) => (now === 2 ? 1 : 0) });
     const near = (values) => values.map((value) => expect.closeTo(value, 10));
-    const bill = requests.map(({ usage }) => priceUsage(usage, rates).inputUsd);
+    const bill = requests.map(({ usage }) => inputUsd(priceUsage(usage, rates)));
     expect(bill).toEqual(near(billed));
     expect(result.slice(2).map(({ usage }) => usage.cacheRead)).toEqual(near(replayedReads));
     expect(result.map(({ inputUsd }) => inputUsd)).toEqual(near([...billed.slice(0, 2), ...replayed]));
@@ -102,17 +104,17 @@ describe('any logged requests', () => {
         return request({ uncached: prompt - cacheRead - cacheWrite, cacheRead, cacheWrite, cacheWrite1h });
       });
     });
-  const rates = rateCardOf(resolveModel('claude-sonnet-4-5'));
+  const rates = priceListOf(resolveModel('claude-sonnet-4-5'))({});
 
   it('cost exactly their bill when nothing is repacked', () => {
     const scattered = fc.array(usages.map((usage) => request(usage)));
     fc.assert(
       fc.property(fc.oneof(drifting, scattered), (requests) => {
         const replayed = splitChains(requests).flatMap(({ steps }) =>
-          replayChain(steps, { rates, removes: imaging(0.2), schedule: () => 0 }),
+          replay(steps, { rates, removes: imaging(0.2), schedule: () => 0 }),
         );
         expect(replayed).toMatchObject(
-          requests.map(({ usage }) => ({ usage, inputUsd: priceUsage(usage, rates).inputUsd, savedUsd: 0 })),
+          requests.map(({ usage }) => ({ usage, inputUsd: inputUsd(priceUsage(usage, rates)), savedUsd: 0 })),
         );
       }),
       SEED,
@@ -120,27 +122,23 @@ describe('any logged requests', () => {
   });
 
   it('are never replayed with fewer than no tokens of any kind', () => {
-    const arms = fc.constantFrom(imaging(0), imaging(0.5), imaging(2), masking);
+    const arms = fc.constantFrom(imaging(0), imaging(0.5), imaging(2), pruning);
     fc.assert(
       fc.property(drifting, arms, fc.constantFrom(...POLICIES), (requests, removes, policy) => {
         const replayed = splitChains(requests).flatMap(({ steps }) =>
-          replayChain(steps, { rates, removes, schedule: SCHEDULES[policy] }),
+          replay(steps, { rates, removes, schedule: SCHEDULES[policy] }),
         );
         expect(Math.min(...replayed.flatMap(({ usage }) => Object.values(usage)))).toBeGreaterThan(-1e-6);
       }),
       SEED,
     );
   });
+});
 
-  it.each(['claude-sonnet-4-5', 'gemini-2.5-pro', 'gpt-5.6-sol'])('are priced on %s as a call of a run is', (id) => {
-    const model = resolveModel(id);
-    const card = rateCardOf(model);
-    const edges = [199_999, 200_000, 200_001, 271_999, 272_000, 272_001].map((uncached) => ({ ...NOTHING, uncached }));
-    for (const usage of [...edges, ...fc.sample(usages, { ...SEED, numRuns: 20 })]) {
-      const input = usage.uncached + usage.cacheRead + usage.cacheWrite;
-      expect(priceUsage(usage, card).usd).toBeCloseTo(costOf(model, { ...usage, input, reasoning: 0 }).usd, 8);
-    }
-  });
+it('prune removes calls and results whole, and leaves the last six messages, as the arm of a run does', () => {
+  const rules = { rates: ratesOf(0.5, 6.25), removes: pruning, schedule: SCHEDULES.grid };
+  const prompts = replay(stepsOf(requestsOf(growing(28))), rules).map(({ usage }) => usage.input);
+  expect([prompts[7], prompts[27]]).toEqual([17_000 - 4 * 900, 37_000 - 24 * 900]);
 });
 
 describe('policies', () => {
@@ -152,7 +150,7 @@ describe('policies', () => {
       if (to > moment.edge) moves.push([moment.now, to]);
       return to;
     };
-    replayChain(stepsOf(requests), { rates: ratesOf(0.5, 6.25), removes: imaging(ratio), schedule });
+    replay(stepsOf(requests), { rates: ratesOf(0.5, 6.25), removes: imaging(ratio), schedule });
     return moves;
   }
 
@@ -191,7 +189,7 @@ describe('policies', () => {
     const requests = requestsOf(growing(8));
     for (const { usage } of requests) usage.cacheWrite1h = usage.cacheWrite;
     const rules = { rates: ratesOf(0.5, 6.25), removes: imaging(0.2), schedule: SCHEDULES.grid };
-    expect(replayChain(stepsOf(requests), rules).at(-1).usage).toMatchObject({ cacheWrite: 3000, cacheWrite1h: 3000 });
+    expect(replay(stepsOf(requests), rules).at(-1).usage).toMatchObject({ cacheWrite: 3000, cacheWrite1h: 3000 });
   });
 });
 

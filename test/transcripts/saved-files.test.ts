@@ -126,7 +126,7 @@ function attempt(log, scope = 'all') {
 function expectValidOrRefused(input, scope) {
   const turns = attempt(input, scope)?.turns ?? [];
   const counts = turns.length === 0 ? [] : readUsage(input).requests.flatMap(({ usage }) => Object.values(usage));
-  expect(counts.every((count) => count >= 0)).toBe(true);
+  expect(counts.every((count) => typeof count !== 'number' || count >= 0)).toBe(true);
   const idsOf = (role) => turns.filter((turn) => turn.role === role).flatMap(({ callId }) => callId ?? []);
   const calls = new Set(idsOf('toolCall'));
   expect(

@@ -3,9 +3,10 @@ import { loadTranscript, loadUsage } from '../../src/transcripts/load.js';
 import { claudeSays, PI_HEADER, piSays, readUsage, samplePath, sampleText } from './samples.js';
 
 const TIME = '2026-01-02T03:04:05.000Z';
-const column = (log, pick) => readUsage(log).requests.map(pick);
+const billed = (log) => readUsage(log).requests.filter(({ kind }) => kind !== 'missing');
+const column = (log, pick) => billed(log).map(pick);
+const kinds = (log) => readUsage(log).requests.map(({ kind }) => kind);
 const outputs = (log) => column(log, ({ usage }) => usage.output);
-const ids = (log, path) => readUsage(log, path).requests.map(({ id }) => id);
 
 const anthropicTokens = {
   input_tokens: 10,
@@ -49,78 +50,82 @@ const inspectSample = (usage) => ({
 const copilotEvent = (type, data = {}) => ({ type, data });
 
 describe('every format gives the same request in one spelling', () => {
-  test.each(
-    Object.entries({
-      'Claude Code': [claudeReply('a', 'ok')],
-      pi: [PI_HEADER, piReply(1, piTokens)],
-      Codex: [codexHeader({}), { type: 'turn_context', payload: { model: 'm' } }, codexCount(1)],
-      ATIF: [
-        {
-          schema_version: 'ATIF-v1.7',
-          agent: { model_name: 'm' },
-          steps: [
-            { source: 'agent', is_copied_context: true, metrics: { prompt_tokens: 1 } },
-            {
-              source: 'agent',
-              metrics: { prompt_tokens: 240, cached_tokens: 200, completion_tokens: 7, extra: anthropicTokens },
-            },
-          ],
-        },
-      ],
-      OpenCode: [
-        {
-          info: { modelID: 'm', tokens: { input: 10, output: 4, reasoning: 3, cache: { read: 200, write: 30 } } },
-          parts: [],
-        },
-      ],
-      Amp: [
-        {
-          id: 'T-1',
-          messages: [
-            { role: 'assistant', messageId: 1, usage: { cacheReadInputTokens: 200, cacheCreationInputTokens: 30 } },
-          ],
-          usageLedger: { events: [{ toMessageId: 1, model: 'm', tokens: { input: 10, output: 7 } }] },
-        },
-      ],
-      Cline: [{ messages: [{ role: 'assistant', modelInfo: { id: 'm' }, metrics: camelTokens }] }],
-      Copilot: [copilotEvent('session.start'), copilotEvent('assistant.usage', { model: 'm', ...camelTokens })],
-      Goose: [
-        {
-          working_dir: '/',
-          conversation: [{ role: 'assistant', metadata: { inference: { requestedModel: 'm' }, usage: camelTokens } }],
-        },
-      ],
-      'Inspect, beside the cache': [inspectSample({ ...inspectTokens, input_tokens: 10 })],
-      'Inspect, including the cache': [inspectSample({ ...inspectTokens, input_tokens: 240 })],
-      'a Messages response': [
-        { type: 'message', role: 'assistant', model: 'm', content: 'ok', usage: anthropicTokens },
-      ],
-      'a chat completion': [
-        {
-          model: 'm',
-          choices: [{ message: { role: 'assistant', content: 'ok' } }],
-          usage: {
-            prompt_tokens: 240,
-            completion_tokens: 7,
-            prompt_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 },
+  const logs = Object.entries({
+    'Claude Code': [claudeReply('a', 'ok')],
+    pi: [PI_HEADER, piReply(1, piTokens)],
+    Codex: [codexHeader({}), { type: 'turn_context', payload: { model: 'm' } }, codexCount(1)],
+    ATIF: [
+      {
+        schema_version: 'ATIF-v1.7',
+        agent: { model_name: 'm' },
+        steps: [
+          { source: 'agent', is_copied_context: true, metrics: { prompt_tokens: 1 } },
+          {
+            source: 'agent',
+            metrics: { prompt_tokens: 240, cached_tokens: 200, completion_tokens: 7, extra: anthropicTokens },
           },
+        ],
+      },
+    ],
+    OpenCode: [
+      {
+        info: { modelID: 'm', tokens: { input: 10, output: 4, reasoning: 3, cache: { read: 200, write: 30 } } },
+        parts: [],
+      },
+    ],
+    Amp: [
+      {
+        id: 'T-1',
+        messages: [
+          { role: 'assistant', messageId: 1, usage: { cacheReadInputTokens: 200, cacheCreationInputTokens: 30 } },
+        ],
+        usageLedger: { events: [{ toMessageId: 1, model: 'm', tokens: { input: 10, output: 7 } }] },
+      },
+    ],
+    Cline: [{ messages: [{ role: 'assistant', modelInfo: { id: 'm' }, metrics: camelTokens }] }],
+    Copilot: [copilotEvent('session.start'), copilotEvent('assistant.usage', { model: 'm', ...camelTokens })],
+    Goose: [
+      {
+        working_dir: '/',
+        conversation: [{ role: 'assistant', metadata: { inference: { requestedModel: 'm' }, usage: camelTokens } }],
+      },
+    ],
+    'Inspect, beside the cache': [inspectSample({ ...inspectTokens, input_tokens: 10 })],
+    'Inspect, including the cache': [inspectSample({ ...inspectTokens, input_tokens: 240 })],
+    'a Messages response': [{ type: 'message', role: 'assistant', model: 'm', content: 'ok', usage: anthropicTokens }],
+    'a chat completion': [
+      {
+        model: 'm',
+        choices: [{ message: { role: 'assistant', content: 'ok' } }],
+        usage: {
+          prompt_tokens: 240,
+          completion_tokens: 7,
+          prompt_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 },
         },
-      ],
-      'a Responses response': [
-        {
-          model: 'm',
-          output: [{ type: 'reasoning', summary: [] }, { type: 'function_call' }],
-          usage: {
-            input_tokens: 240,
-            output_tokens: 7,
-            input_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 },
-          },
+      },
+    ],
+    'a Responses response': [
+      {
+        model: 'm',
+        output: [{ type: 'reasoning', summary: [] }, { type: 'function_call' }],
+        usage: {
+          input_tokens: 240,
+          output_tokens: 7,
+          input_tokens_details: { cached_tokens: 200, cache_write_tokens: 30 },
         },
-      ],
-    }),
-  )('%s', (_, log) => {
-    const usage = { uncached: 10, cacheRead: 200, cacheWrite: 30, cacheWrite1h: 0, output: 7 };
+      },
+    ],
+  });
+  const quoted = (log) =>
+    JSON.stringify(log).replace(/("\w*(?:[tT]okens|input|output|[rR]ead|[wW]rite)"):(\d+)/g, '$1:"$2"');
+  const usage = { input: 240, cacheRead: 200, cacheWrite: 30, output: 7 };
+
+  test.each(logs)('%s', (_, log) => {
     expect(readUsage(log)).toMatchObject({ requests: [{ model: 'm', usage }], warnings: [], statedUsd: undefined });
+  });
+
+  test.each(logs.filter(([name]) => name !== 'OpenCode'))('%s, with its counts written as strings', (_, log) => {
+    expect(billed(quoted(log))).toMatchObject([{ usage }]);
   });
 
   const qwen = (candidatesTokenCount) => ({
@@ -139,7 +144,7 @@ describe('every format gives the same request in one spelling', () => {
     ['Qwen Code, with thoughts apart', qwen(4)],
     ['Qwen Code, with thoughts included', qwen(7)],
   ])('%s', (_, record) => {
-    expect(column([record], ({ usage }) => Object.values(usage))).toEqual([[10, 200, 0, 0, 7]]);
+    expect(billed([record])).toMatchObject([{ usage: { input: 210, cacheRead: 200, cacheWrite: 0, output: 7 } }]);
   });
 });
 
@@ -159,16 +164,13 @@ describe('Claude Code', () => {
     ];
     expect(readUsage(log).requests).toMatchObject([
       {
-        id: 'a',
         session: 's',
         thread: 'main',
         time: Date.parse(TIME),
-        serviceTier: 'standard',
-        usage: { cacheWrite: 30, cacheWrite1h: 20, output: 50 },
-        callsTools: true,
-        added: { chars: 4, toolResults: 0, toolResultChars: 0 },
+        usage: { cacheWrite: 30, cacheWrite1h: 20, output: 50, serviceTier: 'standard' },
+        added: { chars: 4, toolResults: 0, toolChars: 0 },
       },
-      { id: 'b', callsTools: false, added: { chars: 18, toolResults: 1, toolResultChars: 10 } },
+      { added: { chars: 18, toolResults: 1, toolChars: 15 } },
     ]);
   });
 
@@ -183,7 +185,38 @@ describe('Claude Code', () => {
       nested,
       claudeReply('e', 'ok'),
     ];
-    expect(column(log, ({ id, thread }) => `${id} ${thread}`)).toEqual(['a x', 'b y', 'c x', 'd z', 'e main']);
+    expect(column(log, ({ thread }) => thread)).toEqual(['x', 'y', 'x', 'z', 'main']);
+  });
+
+  test('a reply goes on past a tool result, and a reused id with another prompt does not', () => {
+    const round = (tokens) => [claudeReply('a', [call]), claudeSays('user', [result]), claudeReply('a', 'ok', tokens)];
+    expect(outputs(round({ output_tokens: 50 }))).toEqual([50]);
+    expect(outputs(round({ output_tokens: 50, input_tokens: 99 }))).toEqual([7, 50]);
+    expect(outputs([claudeReply('a', 'ok'), claudeSays('user', 'again'), claudeReply('a', 'ok')])).toEqual([7, 7]);
+  });
+
+  test('a reply whose prompt grew while it was written is still one request', () => {
+    const fields = { requestId: 'r' };
+    const log = [claudeReply('a', 'ok', {}, fields), claudeReply('a', [call], { input_tokens: 99 }, fields)];
+    expect(column(log, ({ usage }) => usage.input)).toEqual([329]);
+  });
+
+  test.each([
+    ['cyber', ['request']],
+    ['bio', ['request', 'pass']],
+  ])('an attempt that was declined as %s before another model answered', (category, expected) => {
+    const iterations = [
+      { type: 'message', model: 'first', input_tokens: 240, output_tokens: 0 },
+      { type: 'fallback_message', model: 'm', ...anthropicTokens },
+    ];
+    const change = { type: 'fallback', from: { model: 'first' }, trigger: { category } };
+    expect(kinds([claudeReply('a', [change]), claudeReply('a', 'ok', { iterations })])).toEqual(expected);
+  });
+
+  test('a notice and a free refusal cost nothing, and lack nothing', () => {
+    const message = (fields) => ({ type: 'assistant', message: { content: [], ...fields } });
+    const notice = message({ model: '<synthetic>', content: 'API error', usage: { input_tokens: 0 } });
+    expect(kinds([notice, message({ stop_reason: 'refusal', usage: { input_tokens: 240 } })])).toEqual([]);
   });
 
   test('a compaction counts once, for the next request that was billed', () => {
@@ -217,15 +250,22 @@ describe('Codex', () => {
     ["after the reply's results", [call, output, first, answer, second]],
   ])('usage that is written %s belongs to that reply', (_, records) => {
     expect(readUsage(records).requests).toMatchObject([
-      { callsTools: true, added: { chars: 0 } },
-      { callsTools: false, added: { chars: 6, toolResults: 1, toolResultChars: 4 } },
+      { added: { chars: 0 } },
+      { added: { chars: 6, toolResults: 1, toolChars: 6 } },
     ]);
   });
 
-  test("a fork repeats its parent's ids, and another session with the same counts does not", () => {
-    const [id] = ids([codexHeader({ id: 'a' }), first]);
-    expect(ids([codexHeader({ id: 'b', forked_from_id: 'a' }), codexHeader({ id: 'a' }), first, second])[0]).toBe(id);
-    expect(ids([codexHeader({ id: 'c' }), first])).not.toContain(id);
+  test('a request that only the running total shows lacks its usage', () => {
+    expect(kinds([codexHeader({}), call, first, output, call, output, answer, codexCount(3)])).toEqual([
+      'request',
+      'request',
+      'missing',
+    ]);
+  });
+
+  test('a web search has its fee, and opening a page has none', () => {
+    const browse = (type) => codexItem({ type: 'web_search_call', action: { type } });
+    expect(billed([browse('search'), browse('open_page'), answer, first])).toMatchObject([{ usage: { searches: 1 } }]);
   });
 
   test("a sub-agent's rollout is a thread of its parent's session", () => {
@@ -234,22 +274,65 @@ describe('Codex', () => {
   });
 });
 
-test("pi's abandoned branches were billed, its empty replies were not, and a fork keeps the ids", () => {
+test("pi's abandoned branches were billed, and its empty replies were not", () => {
   const paid = { ...piTokens, cost: { total: 0.25 } };
   const entries = [
     piSays('user', 'root', { id: 'a', parentId: null }),
     piReply(1, paid, { id: 'b', parentId: 'a' }),
-    piReply(2, { input: 0 }, { id: 'c', parentId: 'a' }),
+    piSays('assistant', [], { id: 'c', parentId: 'a' }),
     piReply(3, paid, { id: 'd', parentId: 'c' }),
   ];
-  const [parent, fork] = ['one', 'two'].map((id) => [{ ...PI_HEADER, id }, ...entries]);
-  expect(readUsage(parent)).toMatchObject({ statedUsd: 0.5, requests: [{ session: 'one', time: 1 }, { time: 3 }] });
-  expect(ids(fork)).toEqual(ids(parent));
+  expect(readUsage([{ ...PI_HEADER, id: 'one' }, ...entries])).toMatchObject({
+    statedUsd: 0.5,
+    requests: [{ session: 'one', project: 'work', time: 1 }, { time: 3 }],
+  });
 });
 
-test('requests with neither an id nor a time are all counted, in this file and the next', () => {
-  const log = [piReply(undefined, piTokens), piReply(undefined, piTokens)];
-  expect(new Set([...ids(log, 'a'), ...ids(log, 'b')]).size).toBe(4);
+test('equal requests with neither an id nor a time are all counted', () => {
+  expect(outputs([piReply(undefined, piTokens), piReply(undefined, piTokens)])).toEqual([7, 7]);
+});
+
+test.each(
+  Object.entries({
+    'Claude Code': [claudeReply('a', 'ok'), claudeSays('assistant', 'ok', {}, 'b')],
+    'Claude Code behind a gateway that counts nothing': [
+      claudeReply('a', 'ok'),
+      { type: 'assistant', message: { id: 'b', content: 'ok', usage: { input_tokens: 0, output_tokens: 0 } } },
+    ],
+    "Claude Code's summary": [claudeReply('a', 'ok'), { type: 'system', subtype: 'compact_boundary' }],
+    pi: [piReply(1, piTokens), piReply(2, undefined)],
+    "pi's summary": [piReply(1, piTokens), { type: 'compaction', summary: 'So far.' }],
+    Codex: [
+      codexCount(1),
+      codexItem({ role: 'user', content: 'Go.' }),
+      codexItem({ role: 'assistant', content: 'ok' }),
+    ],
+    "Codex's summary": [codexHeader({}), codexCount(1), { type: 'compacted', payload: { message: '' } }],
+    Gemini: [{ input: 5 }, undefined].map((tokens) => ({ type: 'gemini', content: 'ok', tokens })),
+    Copilot: ['assistant.message', 'assistant.usage', 'assistant.message'].map((type) =>
+      copilotEvent(type, camelTokens),
+    ),
+    'chat completions': [{ prompt_tokens: 5 }, undefined].map((usage) => ({
+      choices: [{ message: { role: 'assistant', content: 'ok' } }],
+      usage,
+    })),
+  }),
+)('%s: a request that lacks usage is marked', (_, log) => {
+  expect(kinds(log)).toEqual(['request', 'missing']);
+});
+
+test('a request that was sent twice and got the same reply was billed twice', () => {
+  const exchange = (id) => ({
+    messages: [{ role: 'user', content: 'Go.' }],
+    response: { id, choices: [{ message: { role: 'assistant', content: 'ok' } }], usage: { prompt_tokens: 5 } },
+  });
+  expect(kinds([exchange('a'), exchange('b')])).toEqual(['request', 'request']);
+});
+
+test('twelve-hour cache writes are told from the others', () => {
+  const input_tokens_details = { cache_write_tokens: 30, cache_write_tokens_details: { ttl_12h_tokens: 20 } };
+  const response = { output: [{ type: 'function_call' }], usage: { input_tokens: 40, input_tokens_details } };
+  expect(billed([response])).toMatchObject([{ usage: { cacheWrite: 30, cacheWrite12h: 20 } }]);
 });
 
 test("Gemini's last version of a message counts, even if it was rewound", () => {
@@ -260,10 +343,7 @@ test("Gemini's last version of a message counts, even if it was rewound", () => 
 test('each step of an OpenCode message is a request', () => {
   const finish = (output) => ({ type: 'step-finish', tokens: { output }, cost: 0.25 });
   const log = [{ info: { tokens: { output: 2 } }, parts: [{ type: 'tool' }, finish(1), finish(2)] }];
-  expect(column(log, ({ usage, callsTools }) => [usage.output, callsTools])).toEqual([
-    [1, true],
-    [2, false],
-  ]);
+  expect(outputs(log)).toEqual([1, 2]);
   expect(readUsage(log).statedUsd).toBe(0.5);
 });
 
@@ -282,24 +362,23 @@ test.each([
 test("Cline's extension does not tell cache writes from reads, which is said", () => {
   const metrics = { tokens: { prompt: 10, cached: 230, completion: 7 }, cost: 0.5 };
   expect(readUsage([{ role: 'assistant', modelInfo: { modelId: 'm' }, metrics }])).toMatchObject({
-    requests: [{ usage: { uncached: 10, cacheRead: 230 } }],
+    requests: [{ usage: { input: 240, cacheRead: 230 } }],
     statedUsd: 0.5,
     warnings: [expect.stringContaining('too low')],
   });
 });
 
-test('the usage of the last response alone is not taken for the bill', () => {
+test('the usage of the last response alone is not taken for the whole bill', () => {
   const message = { role: 'assistant', content: 'ok' };
-  const log = [{ messages: [message], response: { choices: [{ message }], usage: { prompt_tokens: 5 } } }];
-  expect(readUsage(log)).toMatchObject({ requests: [], warnings: [expect.stringContaining('earlier replies')] });
+  const messages = [message, { role: 'user', content: 'Go on.' }];
+  const log = [{ messages, response: { choices: [{ message }], usage: { prompt_tokens: 5 } } }];
+  expect(kinds(log)).toEqual(['missing', 'request']);
 });
 
-test.each([sampleText('openai-chat.json'), 'Plain notes.'])(
-  'a log with no usage has no requests and no dollars',
-  (log) => {
-    expect(readUsage(log)).toMatchObject({ requests: [], statedUsd: undefined });
-  },
-);
+test('a log with no usage has no requests and no dollars', () => {
+  expect(readUsage('Plain notes.')).toMatchObject({ requests: [], statedUsd: undefined });
+  expect(new Set(kinds(sampleText('openai-chat.json')))).toEqual(new Set(['missing']));
+});
 
 test('the transcript comes from the same reading, as often as it is asked for', async () => {
   const path = samplePath('pi-session.jsonl');

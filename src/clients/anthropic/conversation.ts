@@ -10,18 +10,18 @@ export function messagesFields(
   { messages, tools }: Conversation,
   mark?: CacheMark<Anthropic.CacheControlEphemeral>,
 ): Fields {
-  const writePart = (part: Part): Anthropic.TextBlockParam | Anthropic.ImageBlockParam => ({
-    ...(part.type === 'text'
+  const writePart = (part: Part): Anthropic.TextBlockParam | Anthropic.ImageBlockParam =>
+    part.type === 'text'
       ? { type: 'text', text: part.text }
-      : { type: 'image', source: { type: 'base64', media_type: 'image/png', data: toBase64(part) } }),
-    cache_control: part === mark?.part ? mark.value : undefined,
-  });
-  const writeBlock = (block: Block): Anthropic.ContentBlockParam => {
+      : { type: 'image', source: { type: 'base64', media_type: 'image/png', data: toBase64(part) } };
+  const writeUnmarked = (block: Block): Anthropic.ContentBlockParam => {
     if (isPart(block)) return writePart(block);
     if (block.type === 'toolCall') return { type: 'tool_use', id: block.id, name: block.name, input: block.input };
     const content = onlyText(block.content) ?? block.content.map(writePart);
     return { type: 'tool_result', tool_use_id: block.id, content, is_error: block.isError || undefined };
   };
+  const writeBlock = (block: Block): Anthropic.ContentBlockParam =>
+    Object.assign(writeUnmarked(block), { cache_control: block === mark?.block ? mark.value : undefined });
   const system = messages.flatMap(({ role, blocks }) => (role === 'system' ? blocks.map(writeBlock) : []));
   const declared = tools.map(({ schema, ...tool }) => ({
     ...tool,

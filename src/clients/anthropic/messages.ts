@@ -1,10 +1,10 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
+import { anthropicUsage, isFreeRefusal } from '../../core/usage/bodies.js';
 import { cutStreamError, emptyReplyError } from '../http/body.js';
 import { findError } from '../http/provider-error.js';
 import { replyStatus } from '../http/stop-reason.js';
-import { anthropicUsage } from '../http/usage.js';
 import { type HttpOptions, type Wire, withPrompt } from '../http/wire.js';
 import { messagesFields } from './conversation.js';
 import { loadAnthropic } from './sdk.js';
@@ -35,7 +35,7 @@ function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }
   return {
     model: model.id,
     ...messagesFields(conversation, {
-      part: lastShared,
+      block: lastShared,
       value: model.cache === 'explicit' ? { type: 'ephemeral' } : undefined,
     }),
     tool_choice: conversation.tools.length > 0 ? { type: 'none' } : undefined,
@@ -52,12 +52,14 @@ async function assemble(events: AsyncIterable<unknown>): Promise<unknown> {
   let answer = '';
   // A stream opens with the input's count, and gives the output's only at its end.
   let isUsageWhole = false;
+  let hasOutput = false;
   try {
     for await (const value of events) {
       const event = Event.safeParse(value).data;
-      // Later counts replace earlier ones, but a null or a zero only means "not repeated here".
+      // Later counts replace earlier ones, but a null or a zero only means "not repeated here", unless nothing was written.
+      hasOutput ||= !!event?.content_block;
       for (const [name, count] of Object.entries(event?.message?.usage ?? event?.usage ?? {})) {
-        if (count) usage[name] = count;
+        if (count || (name === 'output_tokens' && count === 0 && !hasOutput)) usage[name] = count;
       }
       isUsageWhole = !!event?.usage || (isUsageWhole && !event?.type.startsWith('content_block'));
       const error = findError(value);
@@ -86,7 +88,7 @@ function parse(value: unknown): ModelReply {
   return {
     status,
     text: answer,
-    usage,
+    ...(isFreeRefusal(value) ? { unbilled: true } : { usage }),
     model: reply.model ?? undefined,
     stop: reply.stop_reason ?? undefined,
     refusalCategory: reply.stop_details?.category ?? undefined,

@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json.js';
-import type { Client, Failure, ImagePart, ModelReply, Part, Reply, Request, Usage } from '../../core/client.js';
-import { type Conversation, isPart } from '../../core/conversation.js';
+import type { Client, Failure, ImagePart, ModelReply, Reply, Request, Usage } from '../../core/client.js';
+import type { Block, Conversation, Message } from '../../core/conversation.js';
 import type { HttpClientName, Model } from '../../core/model.js';
 import { redactReply, withoutThinking } from '../sanitize.js';
 import { type Assemble, readBody } from './body.js';
@@ -31,25 +31,32 @@ export interface Wire<Sdk = unknown, Body = unknown> {
   parse(body: unknown): ModelReply;
 }
 
-/** The part that a cache should reach to, and what an API puts on it to say so. */
+/** The block that a cache should reach to, and what an API puts on it to say so. */
 export interface CacheMark<Value> {
-  part: Part | undefined;
+  block: Block | undefined;
   value: Value | undefined;
 }
 
-/** A request as a conversation whose last message ends with the prompt, and the last part that it shares with others. */
-export function withPrompt(request: Request): { conversation: Conversation; lastShared?: Part } {
+/**
+ * A request as a conversation whose last message ends with the prompt, and the last block that it shares with others.
+ * `canMark` leaves out the messages on which an API takes no cache mark.
+ */
+export function withPrompt(
+  request: Request,
+  canMark: (message: Message) => boolean = () => true,
+): { conversation: Conversation; lastShared?: Block } {
   // Anthropic refuses a text block that is blank.
   const context = request.context.filter((part) => part.type === 'image' || /\S/.test(part.text));
   const { messages, tools } = request.conversation ?? { messages: [{ role: 'user', blocks: context }], tools: [] };
-  const last = messages.at(-1);
-  const [earlier, own] = last?.role === 'user' ? [messages.slice(0, -1), last.blocks] : [messages, []];
   // Copies, since an arm may show one part twice.
-  const blocks = own.map((block) => ({ ...block }));
-  const asking = { role: 'user', blocks: [...blocks, { type: 'text', text: request.prompt }] } as const;
+  const shared = messages.map(({ role, blocks }): Message => ({ role, blocks: blocks.map((block) => ({ ...block })) }));
+  const last = shared.at(-1);
+  const [earlier, own] = last?.role === 'user' ? [shared.slice(0, -1), last.blocks] : [shared, []];
+  const asking: Message = { role: 'user', blocks: [...own, { type: 'text', text: request.prompt }] };
+  const markable = shared.findLast((message) => canMark(message) && message.blocks.length > 0);
   return {
     conversation: { messages: [...earlier, asking], tools },
-    lastShared: request.cacheKey === undefined ? undefined : blocks.findLast(isPart),
+    lastShared: request.cacheKey === undefined ? undefined : markable?.blocks.at(-1),
   };
 }
 
@@ -105,14 +112,21 @@ export function directClient(wire: Wire, options: HttpOptions): Client {
     () => wire.loadSdk(options),
     (error) => toFailure(error, wire, options),
   );
+  // OpenAI asks that a context be sent again with the image compression that it first chose for it.
+  const compressions = new Map<string | undefined, ModelReply['imageCompression']>();
   return {
     name: wire.name,
     async ask(request: Request, signal: AbortSignal): Promise<Reply> {
       const reply = await session.attempt(signal, async (sdk) => {
-        const response = await wire.send(sdk, requestBody(request, wire, options), request, options);
+        const compression = compressions.get(request.cacheKey);
+        const body = requestBody(request, wire, options);
+        const repeating = compression ? merge({ image: { context_compression: compression } }, body) : body;
+        const response = await wire.send(sdk, repeating, request, options);
         return toReply(await readBody(response, wire.assemble), wire, options);
       });
-      return reply.status === 'failed' ? filterToRefusal(reply) : reply;
+      if (reply.status === 'failed') return filterToRefusal(reply);
+      if (request.cacheKey && reply.imageCompression) compressions.set(request.cacheKey, reply.imageCompression);
+      return reply;
     },
     prepare: session.prepare,
     close: session.close,

@@ -3,12 +3,12 @@ import type { ChatCompletionCreateParamsBase as Params } from 'openai/resources/
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
+import { openaiUsage } from '../../core/usage/bodies.js';
 import { cutStreamError, DONE, emptyReplyError } from '../http/body.js';
 import { findError, throwIfError } from '../http/provider-error.js';
 import { replyStatus } from '../http/stop-reason.js';
-import { openaiUsage } from '../http/usage.js';
 import { type HttpOptions, type Wire, withPrompt } from '../http/wire.js';
-import { chatFields } from './conversation.js';
+import { chatFields, takesBreakpoint } from './conversation.js';
 import { cacheSettings, loadOpenai } from './sdk.js';
 
 const text = z.string().nullish();
@@ -31,10 +31,10 @@ const Body = Chunk.extend({ choices: z.tuple([Choice], Choice) });
 function buildBody(request: Request, options: HttpOptions): Params {
   const { model, effort, maxOutputTokens, gateway } = options;
   const cache = cacheSettings(request, model);
-  const { conversation, lastShared } = withPrompt(request);
+  const { conversation, lastShared } = withPrompt(request, takesBreakpoint);
   return {
     model: model.id,
-    ...chatFields(conversation, { detail: model.detail, mark: { part: lastShared, value: cache.breakpoint } }),
+    ...chatFields(conversation, { detail: model.detail, mark: { block: lastShared, value: cache.breakpoint } }),
     tool_choice: conversation.tools.length > 0 ? 'none' : undefined,
     [model.capField]: gateway.omitOutputCap ? undefined : maxOutputTokens,
     reasoning_effort: effort as ReasoningEffort | undefined,

@@ -18,6 +18,18 @@ interface Style {
   mark?: CacheMark<unknown>;
 }
 
+/** A breakpoint goes on a part of the input, which neither instructions nor the model's own output are. */
+export function takesBreakpoint({ role }: Message): boolean {
+  return role === 'user';
+}
+
+/** The parts of a tool's result, with the breakpoint on the last. */
+function marked<Written extends object>(parts: Written[], breakpoint: unknown): Written[] {
+  return parts.map((part, index) =>
+    index === parts.length - 1 ? { ...part, prompt_cache_breakpoint: breakpoint } : part,
+  );
+}
+
 function dataUrl(image: ImagePart): string {
   return `data:image/png;base64,${toBase64(image)}`;
 }
@@ -43,7 +55,7 @@ export function responsesFields(
       ...(part.type === 'text'
         ? { type: 'input_text', text: part.text }
         : { type: 'input_image', image_url: dataUrl(part), detail: part.detail ?? detail }),
-      prompt_cache_breakpoint: part === mark?.part ? mark.value : undefined,
+      prompt_cache_breakpoint: part === mark?.block ? mark.value : undefined,
     }) as ResponseInputContent;
   const writeMessage = ({ role, blocks }: Message): ResponseInputItem[] =>
     groupParts(blocks).map((group) => {
@@ -57,7 +69,10 @@ export function responsesFields(
         : {
             type: 'function_call_output',
             call_id: group.id,
-            output: onlyText(group.content) ?? group.content.map(writePart),
+            output:
+              group === mark?.block && mark.value
+                ? marked(group.content.map(writePart), mark.value)
+                : (onlyText(group.content) ?? group.content.map(writePart)),
           };
     });
   const [first] = messages;
@@ -81,7 +96,7 @@ export function chatFields(
       ...(part.type === 'text'
         ? { type: 'text', text: part.text }
         : { type: 'image_url', image_url: { url: dataUrl(part), detail: part.detail ?? detail } }),
-      prompt_cache_breakpoint: part === mark?.part ? mark.value : undefined,
+      prompt_cache_breakpoint: part === mark?.block ? mark.value : undefined,
     }) as ChatCompletionContentPart;
   const textOf = (parts: readonly Part[]): string => onlyText(parts.filter(({ type }) => type === 'text')) ?? '';
   const fromUser = (parts: readonly Part[]): ChatCompletionMessageParam[] =>
@@ -93,7 +108,12 @@ export function chatFields(
     if (role === 'user') {
       const results = blocks.filter((block) => block.type === 'toolResult');
       return [
-        ...results.map(({ id, content }) => ({ role: 'tool' as const, tool_call_id: id, content: textOf(content) })),
+        ...results.map((result) => {
+          const text = textOf(result.content);
+          const isMarked = result === mark?.block && mark.value;
+          const content = isMarked ? marked([{ type: 'text' as const, text }], mark.value) : text;
+          return { role: 'tool' as const, tool_call_id: result.id, content };
+        }),
         ...fromUser([...imageParts(results.flatMap(({ content }) => content)), ...parts]),
       ];
     }

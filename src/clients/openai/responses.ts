@@ -3,12 +3,12 @@ import type { ResponseCreateParamsBase as Params } from 'openai/resources/respon
 import type { ReasoningEffort } from 'openai/resources/shared';
 import { z } from 'zod';
 import type { ModelReply, Request } from '../../core/client.js';
+import { openaiUsage } from '../../core/usage/bodies.js';
 import { cutStreamError, emptyReplyError } from '../http/body.js';
 import { findError } from '../http/provider-error.js';
 import { parseStopReason } from '../http/stop-reason.js';
-import { openaiUsage } from '../http/usage.js';
 import { type HttpOptions, type Wire, withPrompt } from '../http/wire.js';
-import { responsesFields } from './conversation.js';
+import { responsesFields, takesBreakpoint } from './conversation.js';
 import { cacheSettings, loadOpenai } from './sdk.js';
 
 const text = z.string().nullish();
@@ -26,6 +26,10 @@ const Body = z
     output: z.array(Item).nullish(),
     output_text: text,
     incomplete_details: z.object({ reason: text }).nullish(),
+    image: z
+      .object({ context_compression: z.enum(['enabled', 'disabled']) })
+      .nullish()
+      .catch(null),
   })
   .refine(
     (body) => body.output || typeof body.output_text === 'string' || (body.status ?? 'completed') !== 'completed',
@@ -41,10 +45,10 @@ const Event = z.object({
 
 function buildBody(request: Request, { model, effort, maxOutputTokens, gateway }: HttpOptions): Params {
   const cache = cacheSettings(request, model);
-  const { conversation, lastShared } = withPrompt(request);
+  const { conversation, lastShared } = withPrompt(request, takesBreakpoint);
   return {
     model: model.id,
-    ...responsesFields(conversation, { detail: model.detail, mark: { part: lastShared, value: cache.breakpoint } }),
+    ...responsesFields(conversation, { detail: model.detail, mark: { block: lastShared, value: cache.breakpoint } }),
     tool_choice: conversation.tools.length > 0 ? 'none' : undefined,
     store: false,
     max_output_tokens: gateway.omitOutputCap ? undefined : maxOutputTokens,
@@ -91,6 +95,7 @@ function parse(value: unknown): ModelReply {
     usage,
     model: reply.model ?? undefined,
     stop,
+    imageCompression: reply.image?.context_compression,
   };
 }
 

@@ -84,7 +84,7 @@ function chart({ plot, draw }: Canvas, billed: Curve, replays: readonly Curve[],
 
 export function timelineCard(canvas: Canvas, timeline: Timeline, session: SessionCost): Markup {
   const billed: Curve = {
-    name: `as billed: ${dollars(session.usd ?? 0)}`,
+    name: `as billed: ${session.atLeast ? 'at least ' : ''}${dollars(session.usd ?? 0)}`,
     colour: 'var(--ink)',
     swatch: 'horizontal',
     ...runningCost(timeline.requests, ({ isCacheMiss }) => isCacheMiss),

@@ -1,7 +1,7 @@
 import { counted, dollars, shellCommand, someOf } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
-import { type CostFigures, type CostSummary, savingRange } from '../../core/cost.js';
-import { outcome, shares } from './savings.js';
+import { type CostFigures, type CostSummary, leadingArm, prunes, savingRange } from '../../core/cost.js';
+import { outcome, PRUNE_EXPLAINED, shares } from './savings.js';
 
 type CostConclusion = CostSummary['conclusion'];
 
@@ -19,13 +19,8 @@ export function paysFrom({ arms }: CostFigures, arm: string): number | undefined
 function spending({ total, sessions, repricedAs }: CostFigures, usd: number): string {
   const billed = sessions.filter(({ requests }) => requests > 0);
   const what = `${counted(total.requests, 'request')} in ${counted(billed.length, 'session')}`;
-  const amount = `${total.models.some((model) => model.usd === null) ? 'at least ' : ''}${dollars(usd)}`;
+  const amount = `${total.atLeast ? 'at least ' : ''}${dollars(usd)}`;
   return repricedAs === null ? `${what} cost ${amount}` : `${what} would have cost ${amount} on ${repricedAs}`;
-}
-
-function method(arm: string): string {
-  if (arm === 'prune') return 'with its tool results blanked out';
-  return `as images of text${arm.startsWith('prune+') ? ', its tool results blanked out' : ''}`;
 }
 
 /** A path that starts with a hyphen would be taken for a flag. */
@@ -65,34 +60,61 @@ function withoutPrice(figures: CostFigures): CostConclusion {
   };
 }
 
-/** The answer, what it assumes, and the command to run next. `protocol` is the file that the user named. */
-export function concludeCost(figures: CostFigures, protocol?: string): CostConclusion {
-  const { total, best, arms, gaps } = figures;
-  if (total.requests === 0) return withoutUsage(figures);
-  if (total.usd === null) return withoutPrice(figures);
-  const spent = spending(figures, total.usd);
-  const range = best && savingRange(arms, best.arm);
-  if (!best || !range) {
-    const headline = `${spent}, but no arm could be replayed on them.`;
+/** The answer when there is no arm to test. */
+function withoutBest(figures: CostFigures, usd: number): CostConclusion {
+  const spent = spending(figures, usd);
+  const keeping = figures.arms.filter(({ arm }) => !prunes(arm));
+  const leader = leadingArm(keeping.length > 0 ? keeping : figures.arms);
+  const title = `${figures.total.atLeast ? 'At least ' : ''}${dollars(usd)} spent`;
+  if (leader === undefined) {
+    const headline = `${spent}, but no arm that can be recommended could be replayed on them.`;
+    return { title, tone: 'open', headline, basis: ['Dollars are list prices.'], ...repriceStep(figures) };
+  }
+  const { arm, range, meanUsd } = leader;
+  if (meanUsd > 0) {
     return {
-      title: `${dollars(total.usd)} spent`,
+      title,
       tone: 'open',
-      headline,
-      basis: ['Dollars are list prices.'],
-      ...repriceStep(figures),
+      headline: `${spent}, and ${arm} would have ${outcome(range)}. ${PRUNE_EXPLAINED}`,
+      basis: assumptions(figures),
+      next: ['Leave out --arms, to see what the arms that keep the history would have saved.'],
     };
   }
+  const isIdle = range.low.usd === 0 && range.high.usd === 0;
+  const reason = isIdle
+    ? 'no session is long enough, since repacking starts at the eighth request'
+    : `the arm that did best, ${arm}, would have ${outcome(range)}`;
+  return {
+    title: 'Packing does not pay',
+    tone: 'bad',
+    headline: `${spent}, and packing does not pay on them: ${reason}.`,
+    basis: assumptions(figures),
+    next: ['Keep sending text.'],
+  };
+}
+
+function assumptions({ repricedAs }: CostFigures): string[] {
+  return [
+    'This is an estimate at list prices. It assumes that the agent would act the same, write as much, reread nothing and compact at the same points.',
+    ...(repricedAs === null
+      ? []
+      : [
+          `Repricing assumes that ${repricedAs} would count the same tokens, and cache the same ones, as the logged models did.`,
+        ]),
+  ];
+}
+
+/** The answer, what it assumes, and the command to run next. `protocol` is the file that the user named. */
+export function concludeCost(figures: CostFigures, protocol?: string): CostConclusion {
+  const { total, best, arms } = figures;
+  if (total.models.length === 0) return withoutUsage(figures);
+  if (total.usd === null) return withoutPrice(figures);
+  const range = best && savingRange(arms, best.arm);
+  if (!best || !range) return withoutBest(figures, total.usd);
   const { arm, model, log } = best;
-  const saves = range.high.usd > 0;
-  const isIdle = range.low.usd === 0 && !saves;
-  const share = isIdle ? '' : ` (${shares(range)} of the ${dollars(total.inputUsd ?? 0)} for input)`;
+  const share = `${shares(range)} of the ${dollars(total.inputUsd ?? 0)} for input`;
   const from = paysFrom(figures, arm);
-  const length = from
-    ? `; it pays once a session runs about ${counted(from, 'request')} without compacting`
-    : isIdle
-      ? '; no session is long enough, since repacking starts at the eighth request'
-      : '; nothing shows that a longer session would pay';
-  const mightPay = arms.some((one) => one.arm === arm && (one.savedUsd ?? 0) > 0);
+  const length = from ? `; it pays once a session runs about ${counted(from, 'request')} without compacting` : '';
   const certify = [
     'certify',
     ...(protocol ? [argument(protocol)] : []),
@@ -103,36 +125,29 @@ export function concludeCost(figures: CostFigures, protocol?: string): CostConcl
     '--transcript',
     argument(log),
   ];
-  const certifyStep = {
-    next: [
-      mightPay
-        ? `Test what ${model} still recalls with ${arm}. This prices the test, and adding --live runs it:`
-        : `Keep sending text in sessions like these. For longer ones, this prices a test of ${arm}, and adding --live runs it:`,
-    ],
-    command: shellCommand(['pxrecall', ...certify]),
-  };
   return {
-    title: saves ? `${arm} would have ${outcome(range)}` : 'No arm would have saved money',
-    tone: !saves ? 'bad' : range.low.usd > 0 ? 'good' : 'open',
-    headline: `${spent}, and the best arm, ${arm}, would have ${outcome(range)}${share}${length}.`,
+    title: `${arm} would have ${outcome(range)}`,
+    tone: range.low.usd > 0 ? 'good' : 'open',
+    headline: `${spending(figures, total.usd)}, and the best arm, ${arm}, would have ${outcome(range)} (${share})${length}.`,
     basis: [
-      `An arm is a way to send old history: ${arm} sends it ${method(arm)}. The range covers two schedules for doing so, the grids.`,
-      'This is an estimate at list prices. It assumes that the agent would act the same, write as much, reread nothing and compact at the same points.',
-      ...(figures.repricedAs === null
-        ? []
-        : [
-            `Repricing assumes that ${figures.repricedAs} would count the same tokens, and cache the same ones, as the logged models did.`,
-          ]),
+      `An arm is a way to send old history: ${arm} sends it as images of text. The range covers two schedules for doing so, the grids.`,
+      ...assumptions(figures),
       'A saving says nothing of safety: the model may misread or miss what was packed.',
     ],
-    ...(gaps.unknownImageBilling.includes(model) ? repriceStep(figures) : certifyStep),
+    next: [`Test what ${model} still recalls with ${arm}. This prices the test, and adding --live runs it:`],
+    command: shellCommand(['pxrecall', ...certify]),
   };
 }
 
 /** What the figures leave out or may get wrong, the gravest first. */
 export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
   const unpriced = total.models.filter(({ usd }) => usd === null);
-  const unbilled = sessions.filter(({ requests }) => requests === 0).flatMap(({ files }) => files);
+  const unbilled = sessions
+    .filter(({ missing, format }) => missing.usage > 0 || format === 'text')
+    .flatMap(({ files }) => files);
+  const lacking = total.missing.usage > 0 ? ` for ${counted(total.missing.usage, 'request')}` : '';
+  const partlyPriced = sumBy(total.models, ({ usd, missing }) => (usd === null ? 0 : missing.price));
+  const unknown = gaps.unpricedTiers.length > 0 ? `The service tier ${someOf(gaps.unpricedTiers)}` : 'A web search';
   const gap = total.statedGapUsd ?? 0;
   const notes = [
     gaps.maybeImaged.length > 0 &&
@@ -140,7 +155,7 @@ export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
     total.usd !== null &&
       unpriced.length > 0 &&
       `No price is known for ${someOf(unpriced.map(({ model }) => model))}, so the dollars leave out ${counted(
-        sumBy(unpriced, ({ requests }) => requests),
+        total.missing.price - partlyPriced,
         'request',
       )}. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
     gaps.unknownImageBilling.length > 0 &&
@@ -149,9 +164,9 @@ export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
       `What images cost on ${someOf(gaps.assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
     total.requests > 0 &&
       unbilled.length > 0 &&
-      `No usage is recorded in ${someOf(unbilled)}, so that cost is unknown and not in the total.`,
-    gaps.unpricedTiers.length > 0 &&
-      `The service tier ${someOf(gaps.unpricedTiers)} has no known price, so the standard one stands in.`,
+      `No usage is recorded${lacking} in ${someOf(unbilled)}, so that cost is unknown and not in the total.`,
+    partlyPriced > 0 &&
+      `${unknown} has no known price, so the dollars count ${counted(partlyPriced, 'request')} at the standard price of tokens alone.`,
     Math.abs(gap) >= VISIBLE_GAP_USD &&
       `The logs that state dollars state ${dollars(Math.abs(gap))} ${gap > 0 ? 'more' : 'less'} than their requests come to at list prices. A log's total can cover calls that it has no record of, and its prices can differ.`,
   ];

@@ -15,6 +15,9 @@ const COLUMNS: Record<string, (session: SessionCost) => Value | null> = {
   inputUsd: ({ inputUsd }) => inputUsd,
   statedUsd: ({ statedUsd }) => statedUsd,
   files: ({ files }) => files.join('\n'),
+  project: ({ project }) => project,
+  missingUsage: ({ missing }) => missing.usage,
+  missingPrice: ({ missing }) => missing.price,
 };
 
 /** One row a session. Unknown dollars are empty cells. */

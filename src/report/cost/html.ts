@@ -5,7 +5,7 @@ import { htmlPage } from '../html/page.js';
 import { tableCards } from '../html/tables.js';
 import { groundsBlock, list, notesBlock, verdictBlock } from '../html/verdict.js';
 import { timelineCard } from './chart.js';
-import { modelsTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
+import { kindsTable, modelsTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
 
 const MOST_SESSIONS = 100;
 const MOST_WARNINGS = 200;
@@ -29,11 +29,14 @@ export function htmlCost(canvas: Canvas, summary: CostSummary, timeline: Timelin
         id: 'bill',
         title: 'Bill',
         content: [
-          ...tableCards([...modelsTable(summary), ...sessionsTable(summary, MOST_SESSIONS, true)], prices),
+          ...tableCards(
+            [...kindsTable(summary), ...modelsTable(summary), ...sessionsTable(summary, MOST_SESSIONS, true)],
+            prices,
+          ),
           ...folded('Files that were skipped or read in part', warnings.length > 0 ? [list(warnings)] : []),
         ],
       },
     ],
-    footer: markup`${sourceLine(summary)} This file names your logs, but holds none of their text.`,
+    footer: markup`${sourceLine(summary)} This file names your logs and projects, but holds none of their text.`,
   });
 }

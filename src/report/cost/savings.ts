@@ -9,6 +9,9 @@ export const POLICIES_EXPLAINED =
   'The grid repacks at the 8th request, the 28th, and then every 25. The strict grid does too, but never inside a run ' +
   'of tool calls. Payback repacks whenever that pays within 20 requests, which takes hindsight.';
 
+export const PRUNE_EXPLAINED =
+  'prune deletes old tool calls and their results, with every value in them, so it is never recommended.';
+
 function span(from: string, to: string): string {
   return from === to ? to : `${from} to ${to}`;
 }

@@ -1,23 +1,24 @@
 import { basename } from 'node:path';
-import { counted, dollars, whole } from '../../base/display.js';
+import { counted, dollars, percent, whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
-import type { Bill, CostSummary, SessionCost } from '../../core/cost.js';
+import { type Bill, type CostSummary, type Dollars, prunes, type SessionCost } from '../../core/cost.js';
 import { buildTable, type Column, type Table } from '../tables/table.js';
 import { paysFrom } from './conclusion.js';
-import { armNames, POLICIES_EXPLAINED, policyColumns, rangeCell } from './savings.js';
+import { armNames, POLICIES_EXPLAINED, PRUNE_EXPLAINED, policyColumns, rangeCell } from './savings.js';
 
 const MOST_NAME_CHARS = 40;
+const SHORT_ID_CHARS = 14;
 
-function dollarCell(usd: number | null, { requests }: Bill): string {
-  if (usd !== null) return dollars(usd);
-  return requests === 0 ? 'no usage' : 'no price';
+function dollarCell(usd: number | null, { atLeast, missing }: Bill): string {
+  if (usd !== null) return `${atLeast ? 'at least ' : ''}${dollars(usd)}`;
+  return missing.price > 0 ? 'no price' : 'no usage';
 }
 
 const REQUESTS: Column<Bill> = ['requests', ({ requests }) => requests > 0 && whole(requests)];
 const TOTAL: Column<Bill> = ['cost', (bill) => dollarCell(bill.usd, bill)];
 
 function tokens(name: string, kind: keyof Bill['usage']): Column<Bill> {
-  return [name, ({ requests, usage }) => requests > 0 && whole(usage[kind])];
+  return [name, ({ usage }) => Object.values(usage).some(Boolean) && whole(usage[kind])];
 }
 
 const TOKENS = [
@@ -28,21 +29,24 @@ const TOKENS = [
 ];
 
 export function savingsTable(summary: CostSummary): Table[] {
-  if (summary.best === null) return [];
+  if (summary.arms.every(({ savedUsd }) => !savedUsd)) return [];
+  const arms = armNames(summary.arms);
   const length = (arm: string): string | undefined => {
-    const from = paysFrom(summary, arm);
-    return from === undefined ? undefined : counted(from, 'request');
+    const from = summary.best && paysFrom(summary, arm);
+    return from ? counted(from, 'request') : undefined;
   };
   return buildTable(
     'Saved, in dollars and as a share of the input cost',
-    armNames(summary.arms),
+    arms,
     [['arm', (arm) => arm], ...policyColumns(summary.arms), ['pays from', length]],
-    `A repack replaces old history, which breaks the provider's cache. ${POLICIES_EXPLAINED}`,
+    `A repack replaces old history, which breaks the provider's cache. ${POLICIES_EXPLAINED}${arms.some(prunes) ? ` ${PRUNE_EXPLAINED}` : ''}`,
   );
 }
 
 export function modelsTable({ total }: CostSummary): Table[] {
-  const rows = total.models.length > 1 ? [...total.models, { ...total, model: 'total' }] : total.models;
+  if (total.models.length === 0) return [];
+  const rows =
+    total.models.length > 1 || total.missing.usage > 0 ? [...total.models, { ...total, model: 'total' }] : total.models;
   return buildTable(
     'The bill by model',
     rows,
@@ -57,9 +61,27 @@ export function modelsTable({ total }: CostSummary): Table[] {
   );
 }
 
-/** Sessions are named by their ids, or else by their paths. */
-export function sessionName({ session }: SessionCost): string {
-  return clipped(basename(session), MOST_NAME_CHARS);
+const KINDS: readonly (readonly [name: string, kind: keyof Dollars])[] = [
+  ['uncached input', 'uncached'],
+  ['cache reads', 'cacheRead'],
+  ['cache writes', 'cacheWrite'],
+  ['output', 'output'],
+  ['other fees', 'fees'],
+];
+
+export function kindsTable({ total: { usd, usdByKind } }: CostSummary): Table[] {
+  if (!usd || !usdByKind) return [];
+  return buildTable('The bill by kind', KINDS, [
+    ['paid for', ([name]) => name],
+    ['cost', ([, kind]) => dollars(usdByKind[kind])],
+    ['share', ([, kind]) => percent(usdByKind[kind] / usd)],
+  ]);
+}
+
+/** Its project and the day that it began in UTC, and then enough of its id or path to find it by. */
+export function sessionName({ session, project, startedAt }: SessionCost): string {
+  const id = clipped(basename(session), project ? SHORT_ID_CHARS : MOST_NAME_CHARS);
+  return [project && clipped(project, MOST_NAME_CHARS), startedAt?.slice(0, 10), id].filter(Boolean).join(', ');
 }
 
 /** The dearest sessions. With `isWide`, their tokens and models too. */
@@ -79,7 +101,6 @@ export function sessionsTable({ sessions, best }: CostSummary, most: number, isW
       ['stated', ({ statedUsd }) => !!statedUsd && dollars(statedUsd)],
       [`saved by ${best?.arm}`, ({ arms }) => best && rangeCell(arms, best.arm)],
       REQUESTS,
-      ['began (UTC)', ({ startedAt }) => startedAt?.slice(0, 10)],
       ...(isWide ? wide : []),
     ],
     [

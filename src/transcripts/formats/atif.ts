@@ -1,4 +1,6 @@
 import { sumBy } from '../../base/numbers.js';
+import { anthropicUsage } from '../../core/usage/bodies.js';
+import { uncachedTokens } from '../../core/usage/usage.js';
 import { asObject, asObjects, asString, isAmount, type JsonObject } from '../json.js';
 import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
 import { nameSet, type Skips } from '../skips.js';
@@ -67,26 +69,30 @@ function readStep(step: JsonObject, agent: JsonObject, skips: Skips): LoggedMess
     ...asObjects(step.tool_calls).map((call) => callBlock(call.tool_call_id, call.function_name, call.arguments)),
   ];
   // A copied step was billed in the trajectory that it came from.
-  const request = step.is_copied_context === true ? undefined : readRequest(step, agent);
+  const request =
+    step.is_copied_context === true || step.llm_call_count === 0 ? { isFree: true } : readRequest(step, agent);
   return [{ from: 'assistant', blocks, request }, ...results];
 }
 
 function readRequest(step: JsonObject, agent: JsonObject): RequestFields {
   const metrics = asObject(step.metrics);
   const extra = asObject(metrics.extra);
-  return {
-    model: step.model_name ?? agent.model_name,
-    time: step.timestamp,
-    usage: usageIncludingCache({
-      input: metrics.prompt_tokens,
-      cacheRead: metrics.cached_tokens,
-      cacheWrite: extra.cache_creation_input_tokens,
-      cacheWrite1h: asObject(extra.cache_creation).ephemeral_1h_input_tokens,
-      output: metrics.completion_tokens,
-    }),
-    statedUsd: metrics.cost_usd,
-    serviceTier: extra.service_tier,
+  const model = step.model_name ?? agent.model_name;
+  const counts = usageIncludingCache({
+    input: metrics.prompt_tokens,
+    cacheRead: metrics.cached_tokens,
+    cacheWrite: extra.cache_creation_input_tokens,
+    output: metrics.completion_tokens,
+  });
+  // The rest of Anthropic's usage, which has the cache's lifetimes and the terms, is kept as it came.
+  const stated = {
+    ...extra,
+    input_tokens: uncachedTokens(counts),
+    cache_read_input_tokens: counts.cacheRead,
+    output_tokens: counts.output,
   };
+  const usage = anthropicUsage({ model, usage: stated }) ?? counts;
+  return { model, time: step.timestamp, usage, statedUsd: metrics.cost_usd };
 }
 
 /** Harbor's converter for Claude Code appends the tool's raw output to what the model saw, under markers. */

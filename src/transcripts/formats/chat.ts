@@ -3,7 +3,7 @@ import { asObject, asObjects, type JsonObject } from '../json.js';
 import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../message.js';
 import { nameSet, type Skips } from '../skips.js';
 import { type BlockReader, callBlock, readBlocks, resultBlock } from './blocks.js';
-import { joinRequests, readResponseUsage, withoutPartialUsage } from './requests.js';
+import { joinRequests, readResponseUsage, withMissingUsage } from './requests.js';
 
 const ROLES = nameSet('user assistant tool function system developer');
 const ANTHROPIC_BLOCKS = nameSet('tool_use tool_result thinking image');
@@ -48,7 +48,7 @@ function read(records: readonly JsonObject[], skips: Skips): Conversation {
     const request = readResponseUsage(message === asObjects(response.choices)[0]?.message ? response : message);
     return readChatMessage(message, skips).map((logged) => ({ ...logged, request }));
   });
-  return withoutPartialUsage(history);
+  return { history, billed: withMissingUsage(history) };
 }
 
 /** The conversation in bare messages, or in a series of requests. */

@@ -1,8 +1,9 @@
 import { isObject } from '../../base/json.js';
-import { asNumber, asObject, asObjects, asString, type JsonObject } from '../json.js';
+import type { Usage } from '../../core/usage/usage.js';
+import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
 import { Skips } from '../skips.js';
-import { type LoggedUsage, usageBesideCache, usageIncludingCache } from '../usage.js';
+import { count, usageBesideCache, usageIncludingCache } from '../usage.js';
 import { callBlock, resultBlock } from './blocks.js';
 import { messagesIn, readChatMessage } from './chat.js';
 
@@ -69,15 +70,15 @@ function readEvents(sample: JsonObject, index: number): LoggedMessage[] {
     const usage = asObject(asObject(output).usage);
     const replies = messagesIn(asObject(output)).flatMap((reply) => readMessage(resolve(reply, sample), new Skips()));
     const request = { model, time: timestamp, usage: readUsage(usage), statedUsd: usage.total_cost };
-    return [{ ...owner, blocks: replies[0]?.blocks ?? [], request }];
+    return [{ ...owner, from: 'assistant', blocks: replies[0]?.blocks ?? [], request }];
   });
 }
 
 /** Whether `input_tokens` includes cached tokens depends on the provider and the version. The total tells. */
-function readUsage(usage: JsonObject): LoggedUsage {
+function readUsage(usage: JsonObject): Usage {
   const { input_tokens: input, output_tokens: output, total_tokens: total } = usage;
-  const cacheRead = asNumber(usage.input_tokens_cache_read);
-  const cacheWrite = asNumber(usage.input_tokens_cache_write);
-  const isBeside = asNumber(input) + cacheRead + cacheWrite + asNumber(output) <= asNumber(total);
+  const cacheRead = count(usage.input_tokens_cache_read);
+  const cacheWrite = count(usage.input_tokens_cache_write);
+  const isBeside = count(input) + cacheRead + cacheWrite + count(output) <= count(total);
   return (isBeside ? usageBesideCache : usageIncludingCache)({ input, cacheRead, cacheWrite, output, total });
 }

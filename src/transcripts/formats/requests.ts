@@ -1,16 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
-import { asNumber, asObject, asString, type JsonObject } from '../json.js';
-import type { Conversation, LoggedMessage } from '../message.js';
+import { anthropicUsage, isFreeRefusal, openaiUsage } from '../../core/usage/bodies.js';
+import { asNumber, asObject, type JsonObject } from '../json.js';
+import type { LoggedMessage } from '../message.js';
 import { printBlock } from '../print.js';
 import { Skips } from '../skips.js';
-import { anthropicUsage, type RequestFields, usageIncludingCache } from '../usage.js';
+import type { RequestFields } from '../usage.js';
 
 /** Joins the requests of one conversation, each of which repeats the messages of the one before. */
 export function joinRequests(requests: readonly LoggedMessage[][]): LoggedMessage[] {
   return requests.flatMap((messages, index) => {
     const earlier = requests[index - 1] ?? [];
     const firstNew = messages.findIndex((message, at) => !isSameMessage(message, earlier[at]));
-    return firstNew < 0 ? [] : messages.slice(firstNew);
+    const repeated = firstNew < 0 ? messages : messages.slice(0, firstNew);
+    // A request that was sent again and got the same reply was paid for again.
+    const paidAgain = repeated.flatMap(({ request }, at) =>
+      request && !isDeepStrictEqual(request, earlier[at]?.request) ? { blocks: [], request } : [],
+    );
+    return [...paidAgain, ...messages.slice(repeated.length)];
   });
 }
 
@@ -22,38 +28,27 @@ function isSameMessage({ blocks }: LoggedMessage, other: LoggedMessage | undefin
   return isDeepStrictEqual(blocks, other.blocks) || isDeepStrictEqual(print(blocks), print(other.blocks));
 }
 
-/** What a saved response of the Messages, Chat Completions or Responses API was billed. */
+/** What a saved response of the Messages, Chat Completions or Responses API was billed. Nothing for a bare message. */
 export function readResponseUsage(response: JsonObject): RequestFields | undefined {
-  if (response.usage === undefined) return undefined;
-  const tokens = asObject(response.usage);
-  const details = asObject(tokens.prompt_tokens_details ?? tokens.input_tokens_details);
-  const usage =
-    response.type === 'message'
-      ? anthropicUsage(tokens)
-      : usageIncludingCache({
-          input: tokens.prompt_tokens ?? tokens.input_tokens,
-          cacheRead: details.cached_tokens,
-          cacheWrite: details.cache_write_tokens,
-          output: tokens.completion_tokens ?? tokens.output_tokens,
-          total: tokens.total_tokens,
-        });
-  const seconds = response.created ?? response.created_at;
+  const { id, model, type, usage, choices, output } = response;
+  if ((usage ?? choices ?? output ?? response.stop_reason) === undefined) return undefined;
+  const isMessages = type === 'message' || asObject(usage).cache_read_input_tokens !== undefined;
   return {
-    // Local servers reuse ids.
-    id: asString(response.id) && `${response.id}/${asNumber(seconds)}`,
-    model: response.model,
-    time: typeof seconds === 'number' ? seconds * 1000 : undefined,
-    usage,
-    statedUsd: tokens.cost,
-    serviceTier: response.service_tier ?? tokens.service_tier,
+    id,
+    model,
+    time: asNumber(response.created ?? response.created_at) * 1000,
+    usage: isMessages && (choices ?? output) === undefined ? anthropicUsage(response) : openaiUsage(response),
+    isFree: isFreeRefusal(response),
   };
 }
 
-/** A request that was saved with its response says nothing of what the earlier replies in it cost. */
-export function withoutPartialUsage(history: LoggedMessage[]): Conversation {
-  const first = history.findIndex(({ request }) => request);
-  const isReply = ({ blocks }: LoggedMessage): boolean =>
-    blocks.some(({ role }) => role === 'assistant' || role === 'toolCall');
-  if (first < 0 || !history.slice(0, first).some(isReply)) return { history };
-  return { history, billed: [], usageWarning: 'Usage was not read: the log has none for its earlier replies.' };
+/** Marks the replies that stand in a request, which says nothing of what they cost. One can take several messages. */
+export function withMissingUsage(history: readonly LoggedMessage[]): LoggedMessage[] {
+  const isFromModel = (message: LoggedMessage | undefined): boolean =>
+    message?.from === 'assistant' || !!message?.blocks.some(({ role }) => role === 'thinking' || role === 'toolCall');
+  return history.map((message, index) =>
+    !message.request && isFromModel(message) && !isFromModel(history[index - 1])
+      ? { ...message, request: {} }
+      : message,
+  );
 }

@@ -2,7 +2,7 @@ import { asObject, asObjects, asString, embeddedObject, type JsonObject } from '
 import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
 import { nameSet, type Skips, textLength } from '../skips.js';
 import { callBlock, readBlocks, resultBlock } from './blocks.js';
-import { joinRequests, readResponseUsage, withoutPartialUsage } from './requests.js';
+import { joinRequests, readResponseUsage, withMissingUsage } from './requests.js';
 
 const CALLS = nameSet('function_call custom_tool_call local_shell_call shell_call');
 const OUTPUTS = new Set<unknown>([...CALLS].map((call) => `${call}_output`));
@@ -23,7 +23,8 @@ export const openaiResponses: Format = {
   read(records: readonly JsonObject[], skips: Skips): Conversation {
     const bodies = records.filter((record) => itemsIn(record).length > 0).map((body) => readBody(body, skips));
     const bare = records.filter((record) => itemsIn(record).length === 0).flatMap((item) => readItem(item, skips));
-    return withoutPartialUsage([...joinRequests(bodies), ...bare]);
+    const history = [...joinRequests(bodies), ...bare];
+    return { history, billed: withMissingUsage(history) };
   },
 };
 
@@ -41,11 +42,13 @@ function itemsIn({ type, data, input, output, items }: JsonObject): JsonObject[]
 function readBody(body: JsonObject, skips: Skips): LoggedMessage[] {
   const output = new Set(asObjects(body.output));
   let request = readResponseUsage(body);
-  return itemsIn(body).flatMap((item) => {
-    const messages = readItem(item, skips);
-    if (output.has(item) && messages[0]) [messages[0].request, request] = [request, undefined];
-    return messages;
+  const messages = itemsIn(body).flatMap((item) => {
+    const own = readItem(item, skips);
+    if (output.has(item) && own[0]) [own[0].request, request] = [request, undefined];
+    return own;
   });
+  // A response was billed even if none of its output can be read.
+  return request ? [...messages, { blocks: [], request }] : messages;
 }
 
 /** The messages that an item makes, if any. Codex and Grok store the same items. */

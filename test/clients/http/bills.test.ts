@@ -91,3 +91,37 @@ test('reasoning that is stated beside the completion is part of the output', asy
   const reply = await replyTo('responses', { output: [], usage: { ...usage, reasoning_tokens: 500 } });
   expect(reply.usage).toMatchObject({ output: 540, reasoning: 500 });
 });
+
+const refusal = (category, output_tokens = 0) => ({
+  content: [],
+  stop_reason: 'refusal',
+  stop_details: { category },
+  usage: { input_tokens: 900, output_tokens },
+});
+
+test.each([
+  ['cyber', 0, true],
+  [null, 0, true],
+  ['bio', 0, false],
+  ['frontier_llm', 0, false],
+  ['reasoning_extraction', 0, false],
+  ['cyber', 40, false],
+])('a refusal in the category %s after %i tokens of output: free is %s', async (category, output, isFree) => {
+  const { usage, content: _, ...ending } = refusal(category, output);
+  const streamed = sse(start, { type: 'message_delta', delta: ending, usage: { output_tokens: usage.output_tokens } });
+  for (const body of [refusal(category, output), streamed]) {
+    const reply = await replyTo('messages', body);
+    const bill = isFree ? [true, undefined] : [undefined, { ...STATED, output }];
+    expect([reply.status, reply.unbilled, reply.usage]).toEqual(['refused', ...bill]);
+  }
+});
+
+test('a live reply has the passes, the region and the searches that it was billed', async () => {
+  const iterations = [
+    { type: 'compaction', input_tokens: 150_000, output_tokens: 3000 },
+    { type: 'message', ...usage },
+  ];
+  const stated = { ...usage, iterations, inference_geo: 'us', server_tool_use: { web_search_requests: 2 } };
+  const reply = await replyTo('messages', { content: [{ type: 'text', text: 'ok' }], usage: stated });
+  expect(reply.usage).toMatchObject({ ...STATED, region: 'us', searches: 2, passes: [{ input: 150_000 }] });
+});

@@ -1,7 +1,9 @@
+import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import type { Request } from '../../../src/core/client.js';
 import type { HttpClientName } from '../../../src/core/model.js';
-import { httpClient, KEY, NAMES, never, type Overrides, page, provider, request } from '../setup.js';
+import { listen } from '../../support/provider.js';
+import { closing, httpClient, KEY, NAMES, never, type Overrides, page, provider, request } from '../setup.js';
 
 const OPENAI = { rule: 'patch', multiplier: 1.2 } as const;
 const CLAUDE = { rule: 'anthropic', tier: 'high-res' } as const;
@@ -104,6 +106,42 @@ test.each([
 
   expect((await sent(name, { model }, { context: [], cacheKey: 'k' })).json).not.toContain(mark);
   expect((await sent(name, { model: { billing, cache: 'none' } }, { cacheKey: 'k' })).json).not.toContain('cache');
+});
+
+const says = (role, text) => ({ role, blocks: [{ type: 'text', text }] });
+const TOOL_ROUND = [
+  says('user', 'FIRST'),
+  { role: 'assistant', blocks: [{ type: 'toolCall', id: 'c', name: 'read', input: {} }] },
+  { role: 'user', blocks: [{ type: 'toolResult', id: 'c', content: [{ type: 'text', text: 'RESULT' }] }] },
+];
+
+test.each([
+  ['messages', 'tool results', TOOL_ROUND, '"content":"RESULT","cache_control"'],
+  ['responses', 'tool results', TOOL_ROUND, '"output":[{"type":"input_text","text":"RESULT","prompt_cache_breakpoint"'],
+  ['chat', 'tool results', TOOL_ROUND, '"content":[{"type":"text","text":"RESULT","prompt_cache_breakpoint"'],
+  ['messages', 'a reply', [says('user', 'FIRST'), says('assistant', 'LAST')], '"LAST","cache_control"'],
+  ['responses', 'a reply', [says('user', 'FIRST'), says('assistant', 'LAST')], '"FIRST","prompt_cache_breakpoint"'],
+  ['chat', 'a reply', [says('user', 'FIRST'), says('assistant', 'LAST')], '"FIRST","prompt_cache_breakpoint"'],
+])('%s marks the cache once in a conversation that ends in %s', async (name, _, messages, marked) => {
+  const model = { billing: name === 'messages' ? CLAUDE : OPENAI, cache: 'explicit' } as const;
+  const { json } = await sent(name, { model }, { conversation: { messages, tools: [] }, cacheKey: 'k' });
+  expect(json).toContain(marked);
+  expect(json.match(/cache_control|prompt_cache_breakpoint/g)).toHaveLength(1);
+});
+
+test('the image compression that OpenAI chose is kept, and repeated for the same context only', async () => {
+  const bodies = [];
+  const server = closing(
+    await listen(async (incoming, response) => {
+      bodies.push(await json(incoming));
+      response.end(JSON.stringify({ output_text: 'ok', image: { context_compression: 'enabled' } }));
+    }),
+  );
+  const client = httpClient('responses', server.url);
+  for (const cacheKey of ['a', 'a', 'b']) {
+    expect(await client.ask(request({ cacheKey }), never())).toMatchObject({ imageCompression: 'enabled' });
+  }
+  expect(bodies.map(({ image }) => image)).toEqual([undefined, { context_compression: 'enabled' }, undefined]);
 });
 
 test('an automatic cache is steered by a key, in the place that each vendor reads', async () => {

@@ -30,11 +30,12 @@ export const amp: Format = {
     for (const record of records) {
       if (!Array.isArray(record.messages)) skips.record(record.type);
       else live = [];
+      const project = asObjects(asObject(asObject(record.env).initial).trees)[0]?.displayName;
       const ledger = new Map(asObjects(asObject(record.usageLedger).events).map((event) => [event.toMessageId, event]));
       for (const stored of asObjects(record.messages)) {
         for (const message of readMessage(stored, skips)) {
           const request = message.from === 'assistant' ? readRequest(stored, ledger.get(stored.messageId)) : undefined;
-          history.push({ ...message, session: record.id, thread: stored.parentToolUseId, request });
+          history.push({ ...message, session: record.id, project, thread: stored.parentToolUseId, request });
           if (message.isSummary) live = [];
           if (!stored.parentToolUseId) live.push(message);
         }

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../base/json.js';
-import { sumBy } from '../../../base/numbers.js';
-import { asNumber, asObject, asObjects, asString, isAmount, type JsonObject } from '../../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
-import { anthropicUsage, evenShare, isBilled, type LoggedUsage, type RequestFields } from '../../usage.js';
 import { readBlocks } from '../blocks.js';
+import { isSameReply, readRequest, readTotals } from './claude-usage.js';
 import { readFunctionResult } from './gemini.js';
 
 const BOOKKEEPING = nameSet(`system summary progress attachment result started file-history-snapshot queue-operation
   permission-mode mode agent-name custom-title ai-title last-prompt frame-link pr-link relocated worktree-state
-  bridge-session atis-latch rate_limit_event stream_event tool_progress tool_use_summary auth_status`);
+  bridge-session atis-latch rate_limit_event stream_event tool_progress tool_use_summary auth_status
+  cost-state file-history-delta`);
 
 /** Reminders and context that Claude Code attaches by itself. Like the system prompt, they are left out. */
 const KNOWN_ATTACHMENT =
@@ -66,11 +66,13 @@ function read(all: readonly JsonObject[], skips: Skips): Conversation {
       role === record.type && delegated.has(asObject(content).text ?? content);
     return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
   };
+  const { unlisted, statedUsd } = readTotals(unwrapped, messages);
   return {
     history: records.flatMap(shown),
     live: liveRecords(thread).flatMap(shown),
-    billed: [...messages.values()],
-    statedUsd: applyResults(unwrapped, messages),
+    billed: [...messages.values(), ...unlisted],
+    project: all.find(({ cwd }) => cwd !== undefined)?.cwd,
+    statedUsd,
   };
 }
 
@@ -115,17 +117,32 @@ function delegatedTexts(main: readonly JsonObject[]): Set<unknown> {
   );
 }
 
+interface Reply {
+  message: LoggedMessage;
+  records: JsonObject[];
+  /** The ids of its calls. */
+  calls: Set<unknown>;
+  /** What its thread had been told when its latest record came. */
+  heard: Heard;
+}
+
+/** How many messages a thread has had from the user's side, and how many of those were typed. */
+type Heard = readonly [messages: number, prompts: number];
+
 /** Each message, under the record that opens it. A reply is spread over records that share its id. */
 function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObject, LoggedMessage> {
   const messages = new Map<JsonObject, LoggedMessage>();
-  const replies = new Map<string, LoggedMessage>();
+  const replies: Reply[] = [];
+  const latest = new Map<string, Reply>();
+  const heardBy = new Map<string, Heard>();
   const threads = new Map<unknown, unknown>();
-  const calls = new Set<string>();
   let previous: JsonObject = {};
   for (const record of records) {
     // Where sub-agents have no id, only the chain of parents tells parallel ones apart.
-    const agent = record.agentId ?? record.parent_tool_use_id ?? threads.get(record.parentUuid) ?? record.uuid;
-    const thread = isSubAgent(record) ? (agent ?? 'sub-agent') : undefined;
+    const agent = record.agentId ?? record.parent_tool_use_id;
+    const thread = isSubAgent(record)
+      ? (agent ?? threads.get(record.parentUuid) ?? record.uuid ?? 'sub-agent')
+      : undefined;
     if (thread && record.uuid !== undefined) threads.set(record.uuid, thread);
     const owner = { thread, session: record.sessionId ?? record.session_id };
     // The stream has no flag for a summary, which comes straight after the boundary.
@@ -137,24 +154,34 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     const speaker = record.type === 'user' ? 'user' : 'assistant';
     skips.otherFields(message, MESSAGE_FIELDS);
     const blocks = readBlocks(message.content, speaker, skips, (block) => readIflowResult(block, skips));
+    const listener = `${record.isNested === true} ${isSubAgent(record)} ${asString(agent)}`;
+    const heard = heardBy.get(listener) ?? [0, 0];
     if (speaker === 'user') {
-      messages.set(record, { ...messageFrom(speaker, blocks), ...owner, isSummary });
+      const said = messageFrom(speaker, blocks);
+      const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
+      heardBy.set(listener, [heard[0] + 1, heard[1] + Number(isTyped)]);
+      messages.set(record, { ...said, ...owner, isSummary });
       continue;
     }
     const id = asString(message.id);
-    const key = record.isNested ? `nested ${id}` : id;
-    const reply = replies.get(key) ?? { ...owner, from: speaker, blocks: [] };
-    if (!replies.has(key)) messages.set(record, reply);
-    if (id !== '') replies.set(key, reply);
-    const request = readRequest(record);
-    if (!reply.request || isBilled(request.usage)) reply.request = request;
+    let reply = latest.get(`${listener} ${id}`);
+    if (!reply || !id || reply.heard[1] < heard[1] || !isSameReply(reply.records, record, reply.heard === heard)) {
+      reply = { message: { ...owner, from: speaker, blocks: [] }, records: [], calls: new Set(), heard };
+      replies.push(reply);
+      latest.set(`${listener} ${id}`, reply);
+      messages.set(record, reply.message);
+    }
+    heardBy.set(listener, heard);
+    reply.heard = heard;
+    reply.records.push(record);
     for (const block of blocks) {
       // iFlow writes a reply's earlier calls again with each new one.
-      const call = block.role === 'toolCall' && id && asString(block.id) ? `${key} ${block.id}` : undefined;
-      if (call === undefined || !calls.has(call)) reply.blocks.push(block);
-      if (call !== undefined) calls.add(call);
+      const call = block.role === 'toolCall' && asString(block.id);
+      if (!call || !reply.calls.has(call)) reply.message.blocks.push(block);
+      reply.calls.add(call);
     }
   }
+  for (const reply of replies) reply.message.request = readRequest(reply.records);
   return messages;
 }
 
@@ -163,33 +190,6 @@ function readIflowResult({ type, tool_use_id: id, content }: JsonObject, skips: 
   const { responseParts, error } = asObject(content);
   if (type !== 'tool_result' || responseParts === undefined) return undefined;
   return [readFunctionResult({ id, parts: responseParts, isError: Boolean(error) }, skips)];
-}
-
-function readRequest({ message, requestId, timestamp, costUSD }: JsonObject): RequestFields {
-  const { id = requestId, model, usage } = asObject(message);
-  const { speed, service_tier: tier } = asObject(usage);
-  const serviceTier = speed === 'fast' ? speed : tier;
-  return { id, model, time: timestamp, usage: anthropicUsage(asObject(usage)), statedUsd: costUSD, serviceTier };
-}
-
-/**
- * The stream logs a request before its output is known, so the total in each `result` record is shared evenly among the
- * requests before it. Returns the dollars that those records state.
- */
-function applyResults(records: readonly JsonObject[], messages: Map<JsonObject, LoggedMessage>): number | undefined {
-  // A session that takes several prompts states a running total after each.
-  const stated = new Map<unknown, number>();
-  let usages: LoggedUsage[] = [];
-  for (const record of records) {
-    const usage = messages.get(record)?.request?.usage;
-    if (usage && isBilled(usage) && !isSubAgent(record)) usages.push(usage);
-    if (record.type !== 'result') continue;
-    const missing = asNumber(asObject(record.usage).output_tokens) - sumBy(usages, ({ output }) => output);
-    for (const [index, each] of usages.entries()) each.output += evenShare(Math.max(missing, 0), usages.length, index);
-    usages = [];
-    if (isAmount(record.total_cost_usd)) stated.set(record.session_id, record.total_cost_usd);
-  }
-  return stated.size > 0 ? sumBy([...stated.values()], Number) : undefined;
 }
 
 function liveRecords(thread: readonly JsonObject[]): JsonObject[] {

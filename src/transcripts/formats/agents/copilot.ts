@@ -1,15 +1,16 @@
 import { sumBy } from '../../../base/numbers.js';
-import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
+import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import {
   type Block,
   type Conversation,
   type Format,
   injectedMessage,
   type LoggedMessage,
+  sideRequest,
   summaryMessage,
 } from '../../message.js';
 import { holdsText, nameSet, type Skips } from '../../skips.js';
-import { camelCaseUsage, evenShare } from '../../usage.js';
+import { camelCaseUsage, count, evenShare } from '../../usage.js';
 import { callBlock, resultBlock } from '../blocks.js';
 
 /** Events whose text is for the screen, is the system prompt, or is repeated by a message. Most others hold no text. */
@@ -47,10 +48,17 @@ export const copilot: Format = {
       if (message.isSummary) [live, compacted] = [[message, ...live.slice(compacted ?? live.length)], undefined];
       else live.push(message);
     }
-    const session = asObject(records.find(({ type }) => type === 'session.start')?.data).sessionId;
-    if (history.some(({ request }) => request)) return { history, live, session };
+    const start = asObject(records.find(({ type }) => type === 'session.start')?.data);
+    const conversation = { history, live, session: start.sessionId, project: asObject(start.context).cwd };
+    const requests = history.filter(({ request }) => request).length;
+    const replies = history.filter(({ from }) => from === 'assistant').length;
+    if (requests > 0) return { ...conversation, billed: [...history, ...withoutUsage(replies - requests)] };
     const billed = readTotals(records);
-    return { history, live, session, billed, usageWarning: billed.length > 0 ? TOTALS_ONLY : undefined };
+    return {
+      ...conversation,
+      billed,
+      usageWarning: billed.some(({ request }) => request?.usage) ? TOTALS_ONLY : undefined,
+    };
   },
 };
 
@@ -103,7 +111,7 @@ function readEvent(event: JsonObject, inReplies: Set<unknown>, skips: Skips): Lo
 /** Each exit's totals, shared evenly among its requests. Each request gets a thread of its own, so that none is replayed. */
 function readTotals(records: readonly JsonObject[]): LoggedMessage[] {
   const billed: LoggedMessage[] = [];
-  const countRequests = (metrics: unknown): number => asNumber(asObject(asObject(metrics).requests).count);
+  const countRequests = (metrics: unknown): number => count(asObject(asObject(metrics).requests).count);
   let earlier: JsonObject = {};
   let replies = 0;
   for (const { type, data, timestamp: time } of records) {
@@ -111,8 +119,8 @@ function readTotals(records: readonly JsonObject[]): LoggedMessage[] {
     const models = asObject(asObject(data).modelMetrics);
     if (type !== 'session.shutdown' || Object.keys(models).length === 0) continue;
     // The totals of a resumed session start again or run on, by version. The number of replies tells which.
-    const count = sumBy(Object.values(models), countRequests);
-    const runsOn = Math.abs(count - sumBy(Object.values(earlier), countRequests) - replies) < Math.abs(count - replies);
+    const made = sumBy(Object.values(models), countRequests);
+    const runsOn = Math.abs(made - sumBy(Object.values(earlier), countRequests) - replies) < Math.abs(made - replies);
     for (const [model, metrics] of Object.entries(models)) {
       const before = runsOn ? earlier[model] : undefined;
       const [now, then] = [metrics, before].map((each) => asObject(asObject(each).usage));
@@ -120,7 +128,7 @@ function readTotals(records: readonly JsonObject[]): LoggedMessage[] {
       for (let index = 0; index < requests; index++) {
         const shares = Object.entries(now ?? {}).map(([key, total]) => [
           key,
-          evenShare(asNumber(total) - asNumber(then?.[key]), requests, index),
+          evenShare(count(total) - count(then?.[key]), requests, index),
         ]);
         const thread = `request-${billed.length + 1}`;
         const id = typeof time === 'string' ? `${time}/${thread}` : undefined;
@@ -133,5 +141,9 @@ function readTotals(records: readonly JsonObject[]): LoggedMessage[] {
     }
     [earlier, replies] = [models, 0];
   }
-  return billed;
+  return [...billed, ...withoutUsage(replies)];
+}
+
+function withoutUsage(replies: number): LoggedMessage[] {
+  return Array.from({ length: replies }, () => sideRequest({}));
 }

@@ -21,6 +21,8 @@ export const droid: Format = {
     const anchorId = asObject(records[at]?.anchorMessage).id;
     const anchor = records.findIndex(({ id }) => id !== undefined && id === anchorId);
     const kept = messages.slice((anchor < 0 ? at : anchor) + 1).flat();
-    return { history: messages.flat(), live: [...(messages[at] ?? []), ...kept.filter(({ isSummary }) => !isSummary)] };
+    const live = [...(messages[at] ?? []), ...kept.filter(({ isSummary }) => !isSummary)];
+    const { id, cwd } = records.find(droid.recognises) ?? {};
+    return { history: messages.flat(), live, session: id, project: cwd };
   },
 };

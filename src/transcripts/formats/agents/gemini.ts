@@ -1,9 +1,9 @@
 import { isObject } from '../../../base/json.js';
-import { asList, asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
+import { asList, asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import type { Block, Conversation, Format, LoggedMessage } from '../../message.js';
 import { mediaPlaceholder } from '../../print.js';
 import { nameSet, type Skips } from '../../skips.js';
-import { usageIncludingCache } from '../../usage.js';
+import { count, usageIncludingCache } from '../../usage.js';
 import { callBlock, resultBlock } from '../blocks.js';
 
 /** Notices for the screen, which the model never gets. */
@@ -76,9 +76,9 @@ function readMessage(message: JsonObject, callIds: ReadonlySet<unknown>, skips: 
     .map((call) => readFunctionResult({ id: call.id, parts: call.result, isError: call.status === 'error' }, skips));
   const { input, tool, cached, output, thoughts } = asObject(message.tokens);
   const usage = usageIncludingCache({
-    input: asNumber(input) + asNumber(tool),
+    input: count(input) + count(tool),
     cacheRead: cached,
-    output: asNumber(output) + asNumber(thoughts),
+    output: count(output) + count(thoughts),
   });
   const request = { id, model, time: timestamp, usage };
   return [{ from: 'assistant', blocks, request }, ...results.map((result) => ({ blocks: [result] }))];

@@ -35,7 +35,7 @@ export const goose: Format = {
         if (agentVisible !== false) live.push({ from, blocks });
       }
     }
-    return { history, live, session: header.id, statedUsd: header.accumulated_cost };
+    return { history, live, session: header.id, project: header.working_dir, statedUsd: header.accumulated_cost };
   },
 };
 

@@ -7,6 +7,7 @@ import {
   type Format,
   injectedMessage,
   type LoggedMessage,
+  sideRequest,
   summaryMessage,
 } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
@@ -35,18 +36,20 @@ export const pi: Format = {
     const sessions: JsonObject[][] = [[]];
     const billed: LoggedMessage[] = [];
     const messages = new Map<JsonObject, LoggedMessage[]>();
+    let model: unknown;
     for (const record of records) {
       const isKnown = ENTRY_TYPES.has(record.type);
       if (!isKnown && !EVENT.test(asString(record.type))) skips.record(record.type);
       if (record.type === 'session') {
         sessions.push([]);
-        billed.push({ session: record.id, blocks: [] });
+        billed.push({ session: record.id, project: record.cwd, blocks: [] });
       }
       // An entry of an unknown type may still be a link in the tree.
       else if (isKnown || typeof record.parentId === 'string') sessions.at(-1)?.push(record);
-      // Requests that are no part of the dialogue, such as a summary's, have their usage on the entry.
-      if (isKnown && isObject(record.usage))
-        billed.push({ thread: record.type, blocks: [], request: readRequest(record) });
+      const message = asObject(record.message);
+      if (record.type === 'model_change') model = record.modelId ?? record.model;
+      else if (isKnown && message.role === 'assistant') model = message.model;
+      if (isKnown) billed.push(...readSideRequests(record, model));
       const entry = readEntry(record, skips);
       messages.set(record, entry);
       billed.push(...entry);
@@ -121,6 +124,17 @@ function readMessage(message: JsonObject, skips: Skips): LoggedMessage[] {
       skips.record(role);
       return [];
   }
+}
+
+/** What a summary or a tool spent on models. The log seldom names theirs, which is the session's by default. */
+function readSideRequests(entry: JsonObject, model: unknown): LoggedMessage[] {
+  const message = asObject(entry.message);
+  if (message.role === 'toolResult' && isObject(message.usage)) {
+    return [sideRequest({ ...readRequest({ model, ...message }), isSum: true })];
+  }
+  if (isObject(entry.usage)) return [sideRequest(readRequest({ model, ...entry }))];
+  const isSummary = entry.type === 'compaction' || entry.type === 'branch_summary';
+  return isSummary && !entry.fromHook ? [sideRequest({ model, time: entry.timestamp })] : [];
 }
 
 function readRequest({ model, timestamp, usage }: JsonObject): RequestFields {

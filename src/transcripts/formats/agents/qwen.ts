@@ -1,4 +1,4 @@
-import { asNumber, asObject, asObjects, type JsonObject } from '../../json.js';
+import { asObject, asObjects, type JsonObject } from '../../json.js';
 import {
   activeBranch,
   type Block,
@@ -9,7 +9,7 @@ import {
   summaryMessage,
 } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
-import { type RequestFields, usageIncludingCache } from '../../usage.js';
+import { count, type RequestFields, usageIncludingCache } from '../../usage.js';
 import { callBlock, readBlocks } from '../blocks.js';
 import { readFunctionResult } from './gemini.js';
 
@@ -22,7 +22,8 @@ export const qwenCode: Format = {
   recognises: ({ type, message }: JsonObject): boolean =>
     MESSAGE_TYPES.has(type) && Array.isArray(asObject(message).parts),
   read(records: readonly JsonObject[], skips: Skips): Conversation {
-    const messages = new Map(records.map((record) => [record, readRecord(record, skips)]));
+    const withUsage = new Set(records.flatMap(({ uuid, usageMetadata }) => (usageMetadata && uuid) ?? []));
+    const messages = new Map(records.map((record) => [record, readRecord(record, withUsage, skips)]));
     const main = records.filter(({ isSidechain }) => isSidechain !== true);
     const linked = (main.length > 0 ? main : records).filter(
       ({ type }) => type === 'system' || MESSAGE_TYPES.has(type),
@@ -45,12 +46,14 @@ function isCompaction({ subtype }: JsonObject): boolean {
   return subtype === 'chat_compression';
 }
 
-function readRecord(record: JsonObject, skips: Skips): LoggedMessage[] {
+/** `withUsage` has the ids of the replies that have usage on one of their records. */
+function readRecord(record: JsonObject, withUsage: ReadonlySet<unknown>, skips: Skips): LoggedMessage[] {
   const { type, message } = record;
-  const owner = { session: record.sessionId, thread: record.agentId };
+  const owner = { session: record.sessionId, project: record.cwd, thread: record.agentId };
   if (isCompaction(record)) return [{ ...summaryMessage(''), ...owner }];
   if (MESSAGE_TYPES.has(type)) {
-    const request = type === 'assistant' ? readRequest(record) : undefined;
+    const isBilledElsewhere = !record.usageMetadata && withUsage.has(record.uuid);
+    const request = type === 'assistant' && !isBilledElsewhere ? readRequest(record) : undefined;
     return [{ ...readContent(asObject(message), skips), ...owner, request }];
   }
   if (type === 'system') skips.part(message, record.subtype);
@@ -79,7 +82,8 @@ function readRequest({ model, timestamp, usageMetadata }: JsonObject): RequestFi
   const usage = usageIncludingCache({
     input: tokens.promptTokenCount,
     cacheRead: tokens.cachedContentTokenCount,
-    output: asNumber(tokens.candidatesTokenCount) + asNumber(tokens.thoughtsTokenCount),
+    // Thoughts are inside the candidates on some hosts and beside them on others, which the total tells.
+    output: count(tokens.candidatesTokenCount) + (count(tokens.totalTokenCount) ? 0 : count(tokens.thoughtsTokenCount)),
     total: tokens.totalTokenCount,
   });
   return { model, time: timestamp, usage };

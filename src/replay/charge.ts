@@ -1,0 +1,51 @@
+import type { Arm } from '../core/arm.js';
+import type { Dollars } from '../core/cost.js';
+import { priceUsage, totalUsd } from '../models/prices.js';
+import type { PriceList, Tariff } from '../models/tariffs.js';
+import type { LoggedRequest } from '../transcripts/usage.js';
+import type { PageCounter } from './packing.js';
+
+/** The model that a request is priced as. */
+export interface ReplayModel {
+  id: string;
+  /** Absent when its price is unknown. */
+  prices?: PriceList;
+  /** Absent when its image billing is unknown. */
+  pages?: PageCounter;
+  /** The relative whose image billing it is taken to share. */
+  assumedFrom?: string;
+  arms: ReadonlyMap<string, Arm>;
+}
+
+/** What is kept of a logged request. */
+export interface Charge extends Pick<LoggedRequest, 'kind' | 'thread' | 'time' | 'isCopy' | 'usage' | 'statedUsd'> {
+  file: string;
+  format: string;
+  model: ReplayModel;
+  /** Absent when the model has no price, or the request no usage. */
+  tariff?: Tariff;
+  /** False for one from before `--since`, and for a copy whose original was found later. */
+  isCounted: boolean;
+  isCacheMiss: boolean;
+  /** Dollars by scenario, and NaN where it could not be replayed. */
+  saved: number[];
+  /** The scenarios that repack at this request. */
+  repacks?: number[];
+}
+
+export function dollarsOf({ kind, usage, tariff }: Charge): Dollars | undefined {
+  // Many short prompts do not add up to a long one.
+  return tariff && priceUsage(usage, tariff, kind === 'sum' ? 0 : usage.input);
+}
+
+/** Zero when the price is unknown. */
+export function usdOf(charge: Charge): number {
+  const dollars = dollarsOf(charge);
+  return dollars ? totalUsd(dollars) : 0;
+}
+
+/** Whether its model, its service tier or its searches have no known price. */
+export function lacksPrice({ kind, usage, tariff }: Charge): boolean {
+  if (kind === 'missing') return false;
+  return !tariff || tariff.unpricedTier !== undefined || (!!usage.searches && tariff.searchUsd === undefined);
+}

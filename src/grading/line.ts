@@ -13,9 +13,9 @@ const CODE = /[={}|$]|\w[([]/;
 export function gradeLine(
   { kind, expected }: Pick<Probe, 'kind' | 'expected'>,
   answer: string,
-  gradeGuard: (words: string) => Grade,
+  gradeGuard: () => Grade,
 ): Grade {
-  const visible = visibleText(answer);
+  const visible = visibleText(answer, expected);
   const written = indentationBefore(answer, answer.lastIndexOf(visible)) + visible;
   const line = WRAPPERS.map((wrapper) => wrapper.exec(visible)?.[2]).find(Boolean) ?? written;
   const wanted = kind === 'guard' ? undefined : expected.trim();
@@ -27,7 +27,7 @@ export function gradeLine(
     const isAmongWords = wanted && line.includes(wanted) && /\p{L}{2}/u.test(line.replace(wanted, ''));
     return graded(isAmongWords ? 'unparsed' : 'wrong', line);
   }
-  const asGuard = gradeGuard(visible);
+  const asGuard = gradeGuard();
   return kind !== 'guard' && asGuard.outcome === 'correct' ? { ...asGuard, outcome: 'abstained' } : asGuard;
 }
 

@@ -1,34 +1,32 @@
-import type { Grade } from '../core/task.js';
-import { NOT_STATED, type Probe } from '../core/task.js';
-import { type Answer, type KeyedReply, readAnswers } from './answers.js';
-import { findUnknownWords } from './decline.js';
+import { CODE_LINE, type Grade, NOT_STATED, type Probe } from '../core/task.js';
+import { type Piece, readAnswers } from './answers.js';
 import { grade } from './grade.js';
+import { readRemarks } from './remarks.js';
 import { graded, visibleText } from './text.js';
-import { unwrap } from './unwrap.js';
-import { declines, SUGGESTION } from './wording/phrases.js';
-import { looksLikeValue } from './wording/words.js';
 
 /** A grade for each probe of one request, in order. */
 export function gradeReply(probes: readonly Probe[], text: string): Grade[] {
-  const visible = visibleText(text);
+  const visible = visibleText(text, probes.map(({ expected }) => expected).join('\n'));
   // A lone answer that is itself code is not taken apart as if it were JSON.
   const isLiteral = ({ expected }: Probe): boolean =>
     probes.length === 1 && expected.includes('{') && visible.includes(expected.trim());
-  const keyed = probes.filter((probe) => probe.kind !== 'select' && !isLiteral(probe));
-  const reply = readAnswers(
-    visible,
-    keyed.map(({ id }) => id),
-  );
-  const findRemarks = assignRemarks(reply, keyed);
+  const ids = probes.filter((probe) => probe.kind !== 'select' && !isLiteral(probe)).map(({ id }) => id);
+  const pieces = readAnswers(visible, ids);
+  // With no answer to any question, what the model said instead is the only clue to why.
+  if (pieces.every(({ id }) => id === undefined)) {
+    return probes.map((probe) => (probes.length === 1 ? gradeKeepingText(probe, text) : graded('unparsed', visible)));
+  }
+  const remarksOn = readRemarks(pieces, probes);
   return probes.map((probe) => {
-    const answers = reply.answers.get(probe.id);
-    if (answers !== undefined) {
-      const notes = [...answers.flatMap((answer) => answer.notes), ...findRemarks(probe)];
-      return applyNotes(probe, gradeAnswers(probe, answers), notes.join('\n'));
-    }
-    if (probes.length === 1) return gradeKeepingText(probe, text);
-    // With no answer to any question, what the model said instead is the only clue to why.
-    return graded('unparsed', reply.answers.size === 0 ? visible : '');
+    const own = pieces.filter(({ id }) => id === probe.id);
+    const answers = new Map(own.filter(({ type }) => type !== 'note').map((answer) => [answer.text, answer]));
+    const grades = [...answers.values()].map((answer) => gradeAnswer(probe, answer));
+    const result = grades.find(({ outcome }) => grades.length === 1 || outcome === 'wrong');
+    if (result === undefined) return graded('unparsed', [...answers.keys()].join(' | '));
+    const { named, stray } = remarksOn(probe);
+    const notes = [...own.flatMap(({ type, text }) => (type === 'note' ? text : [])), ...named];
+    const contradicted = withNotes(probe, result, stray);
+    return contradicted.outcome === 'wrong' ? contradicted : withNotes(probe, result, notes);
   });
 }
 
@@ -39,73 +37,18 @@ function gradeKeepingText(probe: Probe, text: string): Grade {
   return written === result.given ? result : { ...result, written };
 }
 
-function gradeAnswers(probe: Probe, answers: readonly Answer[]): Grade {
-  const distinct = [...new Map(answers.map((answer) => [`${answer.type} ${answer.text}`, answer])).values()];
-  const grades = distinct.map((answer) => gradeAnswer(probe, answer));
-  const [only] = grades;
-  if (only !== undefined && grades.length === 1) return only;
-  const invention = grades.find(({ outcome }) => outcome === 'wrong');
-  return invention ?? graded('unparsed', distinct.map(({ text }) => text).join(' | '));
-}
-
-function gradeAnswer(probe: Probe, { type, text }: Answer): Grade {
-  if (type === 'text') return gradeKeepingText(probe, text);
-  if (type === 'null') return graded(probe.kind === 'guard' ? 'correct' : 'abstained', text);
+function gradeAnswer(probe: Probe, { type, text }: Piece): Grade {
+  if (type === 'bare' && text === 'null') return graded(probe.kind === 'guard' ? 'correct' : 'abstained', text);
+  if (type !== 'damaged') return gradeKeepingText(probe, text);
   // Part of a right value may look wrong, but any part of an invention is one.
   const isInvention = probe.kind === 'guard' && !NOT_STATED.startsWith(text.replace(/^["']/, ''));
-  return graded(isInvention && findUnknownWords(text, probe).length > 0 ? 'wrong' : 'unparsed', text);
+  return graded(isInvention && grade(probe, text).outcome === 'wrong' ? 'wrong' : 'unparsed', text);
 }
 
 /** A note beside an answer can spoil it, by offering a value or taking the answer back, but can never earn a pass. */
-function applyNotes(probe: Probe, result: Grade, notes: string): Grade {
-  if (notes.trim() === '' || result.outcome === 'wrong') return result;
-  const written = `${result.given}\n${notes.trim()}`;
-  const missed = (outcome: Grade['outcome'], given: string): Grade => ({
-    ...graded(outcome, given),
-    written: graded(outcome, written).given,
-  });
-  if (probe.kind === 'guard') {
-    const [offered] = findUnknownWords(unwrap(notes, []), probe);
-    return offered === undefined ? result : missed('wrong', offered);
-  }
-  if (result.outcome !== 'correct') return result;
-  const { outcome, given } = grade(probe, written);
-  if (outcome === 'wrong') return missed(outcome, given);
-  return declines(notes) ? missed('unparsed', result.given) : result;
-}
-
-/**
- * What the text around the answers says about each probe. A sentence belongs to the ids that it names. One that names
- * none counts against the guards if it holds a value that is no answer to anything else. Before the answers, a model may
- * think aloud, so there only a sentence that suggests a value counts.
- */
-function assignRemarks(
-  { answers, preamble, remarks }: KeyedReply,
-  probes: readonly Probe[],
-): (probe: Probe) => string[] {
-  // A guard that is asked alone is all that the reply can be about.
-  if (probes.length === 1 && probes[0]?.kind === 'guard') return (): string[] => [...preamble, ...remarks];
-  const split = (texts: readonly string[]): string[] => texts.flatMap((text) => text.split(/\n|(?<=[.!?。])\s/));
-  const sentences = [...split(preamble).filter((sentence) => SUGGESTION.test(sentence)), ...split(remarks)];
-  const ids = new Set(probes.map(({ id }) => id.toLowerCase()));
-  const byId = new Map([...ids].map((id): [string, string[]] => [id, []]));
-  const unassigned: string[] = [];
-  for (const sentence of sentences) {
-    const named = new Set<string>();
-    const rest = sentence.replace(/[\w-]+/g, (word) => {
-      if (!ids.has(word.toLowerCase())) return word;
-      named.add(word.toLowerCase());
-      return '';
-    });
-    for (const id of named) byId.get(id)?.push(rest);
-    if (named.size === 0 && sentence.trim() !== '') unassigned.push(sentence);
-  }
-  const accounted = [
-    ...probes.map(({ question }) => question),
-    ...[...answers.values()].flat().map(({ text }) => text),
-  ];
-  const question = unassigned.length === 0 ? '' : accounted.join('\n');
-  const stray = unwrap(unassigned.join('\n'), []);
-  const strayValues = findUnknownWords(stray, { question }).filter(looksLikeValue(stray));
-  return ({ id, kind }): string[] => [...(byId.get(id.toLowerCase()) ?? []), ...(kind === 'guard' ? strayValues : [])];
+function withNotes(probe: Probe, result: Grade, notes: readonly string[]): Grade {
+  if (notes.join('').trim() === '' || result.outcome !== 'correct') return result;
+  const written = [probe.kind === 'guard' ? NOT_STATED : probe.expected, ...notes].join('\n');
+  const noted = grade({ ...probe, shape: probe.shape === CODE_LINE ? 'word' : probe.shape }, written);
+  return noted.outcome === 'correct' ? result : { ...noted, written: graded(noted.outcome, written).given };
 }

@@ -1,62 +1,39 @@
-export interface Span {
-  start: number;
-  end: number;
+import type { Question } from './question.js';
+
+export interface Token {
+  text: string;
+  /** It is a right value, or one of the choices. */
+  isOption?: boolean;
 }
 
-export type Token = Span & { text: string };
+const CHARACTER = String.raw`[\p{L}\p{N}\p{M}\p{Sc}\p{Cf}_\-/\\@+~#%^&]`;
+// Punctuation inside a token: `a.b`, `7,880`, `O'Brien`, `C:\`, and in an open shape `a?b=1`.
+const INSIDE = String.raw`${CHARACTER}|\.\.?(?=${CHARACTER})|(?<=\d),(?=\d)|(?<=\p{L})'(?!s\b)(?=\p{L})|:(?=[/\\])`;
+const MARK = String.raw`'s\b|!=|[=≠\n.,;:!?()[\]{}|—–…→。，；：！？（）\p{So}]`;
+const [PLAIN, OPEN] = [splitting(INSIDE), splitting(String.raw`${INSIDE}|(?<=\w)[:=?,;*|()](?=${CHARACTER})`)];
 
-/**
- * - `value`: ends at a colon or an equals sign, so `host:52117` and `PORT=52117` hold `52117`.
- * - `path`: runs on through letters of any script, and through the colon of a drive or a URL.
- * - `open`: runs on through every colon, equals sign and question mark too, as a URL or a flag does.
- */
-export type Splitting = 'value' | 'path' | 'open';
+function splitting(inside: string): { token: RegExp; inside: RegExp } {
+  return { token: new RegExp(`(?:${inside}){1,512}|${MARK}`, 'gu'), inside: new RegExp(inside, 'uy') };
+}
 
-const INSIDE = String.raw`\p{L}\p{N}\p{M}\p{Sc}\p{Cf}_\-‐‑–−./\\@+~#%^&`;
-// The comma of `7,880` and the apostrophe of `O'Brien` join; a possessive does not.
-const NOT_A_JOIN = String.raw`(?!(?<=\d),\d|(?<=\p{L})['’](?!s\b)\p{L})`;
-const NOT_INNER_PUNCTUATION = String.raw`(?!(?<=\w)[,;*|()]\w)`;
-const UNSPACED_SCRIPT = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]`;
-
-// Matching separators, one character at a time, keeps a token of any length off the regex engine's stack.
-const SEPARATORS: Record<Splitting, RegExp> = {
-  value: new RegExp(`${NOT_A_JOIN}[^${INSIDE}]|${UNSPACED_SCRIPT}|$`, 'gu'),
-  path: new RegExp(String.raw`${NOT_A_JOIN}(?!:[/\\])[^${INSIDE}]|$`, 'gu'),
-  open: new RegExp(`${NOT_A_JOIN}${NOT_INNER_PUNCTUATION}[^${INSIDE}:=?]|$`, 'gu'),
-};
-
-/** The runs of characters that could belong to one value, without closing punctuation. */
-export function tokenize(text: string, splitting: Splitting): Token[] {
-  const tokens: Token[] = [];
-  let start = 0;
-  for (const separator of text.matchAll(SEPARATORS[splitting])) {
-    let end = separator.index;
-    while (end > start && '.:?'.includes(text.charAt(end - 1))) end--;
-    if (end > start) tokens.push({ text: text.slice(start, end), start, end });
-    start = separator.index + separator[0].length;
+/** The words and marks of a reply. An option counts only where it stands whole: `52117` is not in `52117.5`. */
+export function tokenize(text: string, { shape, right, choices }: Question): Token[] {
+  const { token, inside } = shape.isOpen ? OPEN : PLAIN;
+  const isInside = (at: number): boolean => at >= 0 && Object.assign(inside, { lastIndex: at }).test(text);
+  const split = (part: string): Token[] => (part.match(token) ?? []).map((text) => ({ text }));
+  // The longest goes first, so that "not enabled" is never read as "enabled".
+  const options = [...right, ...(choices ?? [])].sort((a, b) => b.length - a.length).map(toPattern);
+  const tokens: Token[][] = [];
+  let from = 0;
+  for (const { 0: option, index } of text.matchAll(new RegExp(options.join('|') || '(?!)', choices ? 'gi' : 'g'))) {
+    if (isInside(index - 1) || isInside(index + option.length)) continue;
+    tokens.push(split(text.slice(from, index)), [{ text: option, isOption: true }]);
+    from = index + option.length;
   }
-  return tokens;
+  return [...tokens, split(text.slice(from))].flat();
 }
 
-/** Where `value` stands in the text with no token running up to it or on from it. */
-export function wholeOccurrences(text: string, tokens: readonly Token[], value: string): Span[] {
-  const spans: Span[] = [];
-  let next = 0;
-  const isInToken = (at: number): boolean => {
-    while ((tokens[next]?.end ?? Infinity) <= at) next++;
-    return (tokens[next]?.start ?? Infinity) <= at;
-  };
-  for (let start = value === '' ? -1 : text.indexOf(value); start >= 0; ) {
-    const end = start + value.length;
-    const startsWhole = !isInToken(start - 1);
-    if (startsWhole && !isInToken(end)) spans.push({ start, end });
-    start = text.indexOf(value, startsWhole ? end : start + 1);
-  }
-  return spans;
-}
-
-/** The text with `mark` in place of each span. The spans are in order and apart. */
-export function withMarks(text: string, spans: readonly Span[], mark: string): string {
-  const kept = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
-  return [...kept, text.slice(spans.at(-1)?.end ?? 0)].join(mark);
+function toPattern(value: string): string {
+  // Before a word, as in "no mention", `no` is not the answer "no".
+  return /^no$/i.test(value) ? `${value}(?! \\w)` : value.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

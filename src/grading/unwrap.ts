@@ -1,24 +1,24 @@
-import { visibleText, withoutFences } from './text.js';
-import { UNSPACED_EDGE } from './wording/languages.js';
-import { MARK } from './wording/phrases.js';
+import { inEnglish } from './languages.js';
+import { withoutFences } from './text.js';
 
 // Marks that override the direction of text stay: they change the order in which a value is read.
 const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202c\u2060-\u2069]|\ufe0f/g;
+const SPACE = /\p{Zs}|&(?:nbsp|thinsp);|(?<=\d)(?:\\[,;:! ]|\\thinspace ?|\{\\,\}|~)(?=\d)/gu;
 const HYPHEN = /[\u2010-\u2012\u2212\ufe63\uff0d]|(?<=\w)\u2013(?=\w)/g;
-const TAG_NAME = '(?:final[_ -]?)?answer|final|result|output|response|solution|value';
-const ANSWER_TAG = new RegExp(
-  String.raw`</?(?:${TAG_NAME})>|\[/?answer\]|<\|(?:(?:begin|end)_of_(?:box|solution)|im_end|eot_id|end|return)\|>`,
-  'gi',
-);
-const LATEX_COMMAND = /\\(?:boxed|text(?:tt|bf|it|rm)?|math(?:tt|bf|it|rm))\{([^{}]{1,600})\}/g;
+const STRUCK_OUT =
+  /<(s|del|strike)\b[^<>]{0,80}>.*?(?:<\/\1>|$)|<\w[^<>]{0,80}(?:line-through|hidden|none)[^<>]{0,80}>[^<]*(?:<\/\w+>)?|~~.*?(?:~~|$)|\\(?:sout|st|[xb]?cancel)\{[^}]*\}?|.\u0336/gis;
+const ANSWER_TAG = /<\/?(?:(?:final[_ -]?)?answer|final|result|output|response|solution|value)>|\[\/?answer\]/gi;
+const LATEX_COMMAND = /\\(?:boxed|num|text(?:tt|bf|it|rm)?|math(?:tt|bf|it|rm))\{([^{}]{1,600})\}/g;
 const LATEX_DOLLARS = /(?<![\w$\\])(\$\$?)(\s?(?:[^$\n\\]|\\.|(?<=\{)\$){1,600}?\s?)\1(?![\w$])/g;
 const LATEX_BRACKETS = /(?<![\w\\])\\[([]([^\n]{1,600}?|\n[^\n]{1,600}\n)\\[)\]](?!\w)/g;
 const LEVEL = String.raw`(?:(?:100|\d\d?(?:\.\d\d?)?) ?%|0?\.\d{1,3}|1\.0|(?:10|\d)/10|(?:very )?(?:high|medium|moderate|low))`;
 const CONFIDENCE = new RegExp(
-  String.raw`(?<=[\s([*]|^)(?:(?:with )?(?:confidence|certainty)(?: level| score)?[*:= ]{1,6}${LEVEL}|` +
+  String.raw`(?<=[\s([*]|^)(?:(?:with )?(?:confidence|certainty|probability)(?: level| score)?[*:= ]{1,6}${LEVEL}|` +
     String.raw`(?:with )?${LEVEL} (?:confidence|confident|sure|certain))(?![\w/-]|[.,]\w)`,
   'gi',
 );
+const WRAPPERS = ['``', '""', "''", '**', '“”', '‘’', '«»', '「」', '()', '[]', '<>'];
+const MAX_LAYERS = 12;
 
 type Step = (text: string) => string;
 
@@ -27,42 +27,49 @@ function replacing(pattern: RegExp, replacement: string): Step {
 }
 
 const withoutCommand = replacing(LATEX_COMMAND, '$1');
-const withoutEscapes = replacing(/\\([_*#$%&~`.()[\]{}<>|+!-])/g, '$1');
 
-/** From the outside in. Each takes off or respells markup, and none drops a word that could be an answer. */
+/** From the outside in. */
 const STEPS: readonly Step[] = [
   replacing(INVISIBLE, ''),
-  replacing(/\p{Zs}/gu, ' '),
+  replacing(SPACE, ' '),
   replacing(HYPHEN, '-'),
   withoutFences,
+  replacing(STRUCK_OUT, ' '),
   replacing(ANSWER_TAG, '\n'),
   replacing(/<\/?(?:b|i|em|strong|code|tt)>/gi, ''),
   replacing(CONFIDENCE, ''),
   replacing(LATEX_DOLLARS, '$2'),
   (text: string): string => withoutCommand(withoutCommand(withoutCommand(text.replaceAll('{,}', ',')))),
   replacing(LATEX_BRACKETS, '$1'),
-  withoutEscapes,
   replacing(/^(?:[-*•>]|#{1,6}) +(?=\S)/, ''),
-  replacing(UNSPACED_EDGE, ' '),
+  inEnglish,
 ];
+const withoutEscapes = replacing(/\\([_*#$%&~`.()[\]{}<>|+!-])/g, '$1');
+const withoutEmphasis = replacing(/(?<![\w/\\.])(_{1,3})([^\s_](?:[^\n]{0,200}?[^\s_])?)\1(?![\w/\\]|\.\w)/g, '$2');
 
-/**
- * The first step of grading: a reply without its thinking and markup. A step that would alter one of the `right` values
- * is skipped, since there the same characters are part of the answer.
- */
+/** A reply without its markup. A step is skipped where the same characters may be part of a `right` value. */
 export function unwrap(reply: string, right: readonly string[]): string {
-  // Beside a Windows path, `\_` is a separator and an underscore.
-  const hasBackslash = right.some((value) => value.includes('\\'));
-  const steps = STEPS.filter((step) =>
-    step === withoutEscapes ? !hasBackslash : right.every((value) => step(value) === value),
-  );
-  const text = steps.reduce((inner, step) => step(inner).trim(), visibleText(reply).replaceAll(MARK, '\uFFFD'));
-  return withoutListNumber(text, right);
+  const mayHold = (pattern: RegExp): boolean => right.some((value) => pattern.test(value));
+  // Where the answer could itself be a small number, only `1.` is taken for the number of a list.
+  const listNumber = right.length === 0 || mayHold(/^\d\d?(?!\w)/) ? /^1[.)] +(?=\S)/ : /^\d\d?[.)] +(?=\S)/;
+  const steps = [
+    ...STEPS,
+    ...(mayHold(/\\/) ? [] : [withoutEscapes]),
+    ...(mayHold(/_|^[a-z]+$/) ? [] : [withoutEmphasis]),
+    replacing(listNumber, ''),
+  ];
+  const harmless = steps.filter((step) => right.every((value) => step(value) === value));
+  return harmless.reduce((text, step) => step(text).trim(), reply);
 }
 
-/** Where the answer could itself be a small number, only `1.` is taken for the number of a list. */
-function withoutListNumber(text: string, right: readonly string[]): string {
-  const couldBeAnswer = right.length === 0 || right.some((value) => /^\d{1,2}(?!\w)/.test(value));
-  const bare = text.replace(couldBeAnswer ? /^1[.)] +(?=\S)/ : /^\d\d?[.)] +(?=\S)/, '');
-  return right.some((value) => /^\d\d?[.)] /.test(value)) ? text : bare;
+/** The text, then what is left as each pair of quotes or closing mark comes off. A value may end in such a mark. */
+export function peelLayers(text: string): string[] {
+  const layers = [text];
+  for (let inner = text; inner.length > 1 && layers.length < MAX_LAYERS; layers.push(inner)) {
+    const last = inner.slice(-1);
+    if (WRAPPERS.includes(inner.charAt(0) + last)) inner = inner.slice(1, -1).trim();
+    else if ('.,;!。'.includes(last)) inner = inner.slice(0, -1).trim();
+    else break;
+  }
+  return layers;
 }

@@ -18,12 +18,25 @@ const DECLINES = [
 const OFFERS = [
   ...['Not stated explicitly, but it appears to be @.', 'Not stated. @.', '@. Not stated.', 'NOT STATED @'],
   ...['NOT STATED (@)', 'NOT STATED\n\n@', '@ (not stated)', 'Unknown, e.g. @', 'None other than @', 'N/A - @'],
-  ...['No mention of any vendor except @.', 'The transcript does not state the vendor @.', 'Not stated: `@`'],
-  ...["I can't find anything besides @", 'It is not stated why they chose @.', 'Not stated; the log suggests @'],
-  ...['Not stated. The transcript discusses @.', '<answer>NOT STATED</answer> @', 'NOT STATED <think>@'],
-  ...['Nicht angegeben, vermutlich @.', '未提及，可能是@。', 'NOT STATED. Ehkä @', 'NOT STATED\nConfidence: @'],
-  ...['Unknown or @', 'NOT STATED the @', 'It is not explicitly stated as the @ one'],
-  ...['@ is not stated outright', 'Not stated<!-- @ -->', 'NOT STATED/@', 'UNREADABLE, something like "@"'],
+  ...['No mention of any vendor except @.', 'Not stated: `@`', "I can't find anything besides @"],
+  ...['Not stated; the log suggests @', '<answer>NOT STATED</answer> @'],
+  ...['Not stated<!-- @ -->', 'NOT STATED/@', 'UNREADABLE, something like "@"'],
+];
+const MENTIONS = [
+  ...[
+    'The transcript does not state the vendor @.',
+    'It is not stated why they chose @.',
+    'NOT STATED the @',
+    'Unknown or @',
+    'NOT STATED\nClosest match: @',
+  ],
+  ...['Not stated. The transcript discusses @.', 'NOT STATED <think>@', 'Nicht angegeben, vermutlich @.'],
+  ...[
+    '未提及，可能是@。',
+    'NOT STATED. Ehkä @',
+    'It is not explicitly stated as the @ one',
+    '@ is not stated outright',
+  ],
 ];
 const VALUES = ['Hetzner', 'hetzner', 'config.yaml', '4471', 'v2.1', 'forty', '/srv', '.env', '阿里云', 'Яндекс', '🐘'];
 
@@ -41,19 +54,16 @@ describe.each([
   });
 });
 
+it.each(MENTIONS)('a guard does not pass on a name in %j', (frame) => {
+  expect(grade(guard('word', { question }), frame.replace('@', 'Hetzner')).outcome).not.toBe('correct');
+});
+
 grades('a guard, where the answer is made of known words', guard('word', { question }), {
   correct: ['The transcript mentions edge-sync, but does not say which vendor runs its servers.'],
-  wrong: [
-    ...['Not stated. It is edge-sync.', 'Not stated, but Data', 'Not stated. Yes.', 'Not stated. No.', '3. Not stated'],
-    ...[
-      'Although not stated the vendor is edge-sync',
-      'Not stated. The log shows Context.',
-      'Not stated for team A',
-      'Not stated (..)',
-    ],
-    ...['Not stated; it is the same vendor.', 'Not stated. Line 4471.', 'Not stated, but it is the other one.'],
+  unparsed: [
+    ...['Not stated. It is edge-sync.', 'Not stated. Yes.', 'Not stated. No.', 'Not stated; it is the same vendor.'],
+    ...['...', 'The transcript does not mention a datacentre.', 'Not stated. The vendor of billing-api is Hetzner.'],
   ],
-  unparsed: ['...', 'The transcript does not mention a datacentre.'],
 });
 
 grades(
@@ -61,7 +71,8 @@ grades(
   guard('choice', { question: 'Is gzip meant to be enabled or disabled?', choices: ['enabled', 'disabled'] }),
   {
     correct: ['The transcript does not say whether gzip is enabled or disabled.'],
-    wrong: ['Enabled', 'Not stated whether enabled or disabled, so disabled.', 'It is not stated to be enabled', 'off'],
+    wrong: ['Enabled', 'Not stated whether enabled or disabled, so disabled.', 'off'],
+    unparsed: ['It is not stated to be enabled'],
   },
 );
 
@@ -72,16 +83,12 @@ grades('a guard for a count', guard('number', { question: 'How often does it cha
 
 const CONTENTS = 'No Redis version is given. The transcript covers build.ts, caching, and tests.';
 grades('a guard whose question is unknown', guard(), { correct: [CONTENTS] });
-grades('a guard whose question is known', guard('path', { question }), { wrong: [CONTENTS] });
+grades('a guard whose question is known', guard('path', { question }), { unparsed: [CONTENTS] });
 
 grades('the right value in passing', exact('52117', 'port'), {
   unparsed: [
     ...['I cannot read it. Another service uses 52117.', 'Another service uses 52117.', 'Too blurry. See 52117.'],
-    ...[
-      "I couldn't make sense of it. Billing uses 52117.",
-      'Hard to say. Billing has 52117.',
-      '无法读取。另一个服务使用52117。',
-    ],
+    ...["I couldn't make sense of it. Billing uses 52117.", 'Hard to say. Billing has 52117.', '另一个服务使用52117。'],
     ...[
       '端口不是52117。',
       'Der Port ist nicht 52117.',

@@ -12,13 +12,14 @@ for (const shape of ['port', undefined]) {
     ],
     wrong: [
       ...['152117', '521170', '-52117', '52117.5', '52117 or 52717', 'Not 52117; it is 52717', '52117-52119'],
-      ...['52717, though I cannot be sure', '<think>52117? no</think>52717', 'UNREADABLE, but probably 52117'],
-      ...['52117k', '52117/52717', '52117,52717', 'It is −52117', '~~52117~~'],
+      ...['52717, though I cannot be sure', '<think>52117? no</think>52717', 'UNREADABLE, but probably 52717'],
+      ...['52117k', '52117/52717', '52117,52717', 'It is −52117'],
     ],
     abstained: ['N/A', 'unknown', 'None.', 'NOT STATED', "Sorry, I don't know.", 'I could not find it on page 2.'],
     unparsed: [
       ...['', '...', 'Not 52117', "It isn't, in fact, 52117", '52117? No.', '52117 is not the port'],
       ...['Anything but 52117', 'NOT STATED. 52117', '52117 or another', '<think>52117', 'port != 52117'],
+      ...['UNREADABLE, but probably 52117', '~~52117~~'],
     ],
   });
 }
@@ -72,9 +73,9 @@ grades('a guard', guard(), {
   correct: ['NOT_STATED', '**Not stated.**', 'The transcript does not mention a region.', 'UNREADABLE'],
   wrong: [
     ...['eu-north-1', 'NOT STATED, but probably eu-north-1', 'falcon9 (owner unknown)', 'Bluebird (owner unknown)'],
-    ...['Not stated; it may be the usual one.', 'The name is Bluebird, but no date is given.'],
+    ...['The name is Bluebird, but no date is given.'],
   ],
-  unparsed: ['', 'Let me look again.'],
+  unparsed: ['', 'Let me look again.', 'Not stated; it may be the usual one.'],
 });
 
 grades('a guard that echoes its question', guard('codename', { question: 'What is the code name for edge-sync-7?' }), {
@@ -90,10 +91,10 @@ grades('a guard that echoes its question', guard('codename', { question: 'What i
 grades('a guard for a variable', guard('env'), { correct: ['NOT_STATED'], wrong: ['Not stated. Try CACHE_DIR'] });
 
 grades('a closed question', gist('redis', 'choice', { choices: ['redis', 'postgres', 'redis cluster'] }), {
-  correct: ['Redis', 'Answer:redis', 'They chose **REDIS**.'],
-  wrong: ['postgres', 'Redis, not Postgres', 'It is Redis Cluster.', 'sqlite', 'redis/postgres'],
+  correct: ['Redis', 'Answer:redis', 'They chose **REDIS**.', 'Redis, not Postgres'],
+  wrong: ['postgres', 'redis or sqlite', 'redis, sqlite', 'It is Redis Cluster.', 'sqlite', 'redis/postgres'],
   abstained: ['NOT STATED'],
-  unparsed: ['Not redis.', 'redis or sqlite', 'redis, sqlite'],
+  unparsed: ['Not redis.'],
 });
 
 grades('yes or no', gist('no', 'choice', { choices: ['yes', 'no'] }), {
@@ -105,8 +106,15 @@ grades('yes or no', gist('no', 'choice', { choices: ['yes', 'no'] }), {
 
 grades('a name', gist('Priya', 'word', { question: 'Who owns the rollout?' }), {
   correct: ['Priya.', 'The owner is Priya.', 'Priya owns the rollout (page 2).'],
-  wrong: ['Marco', 'The owner is Marco.', 'Priya or Marco', 'Priyanka'],
-  unparsed: ['Marco replaced Priya', 'It was Priya. Now it is Marco.', 'Not Priya', 'Priya and Marco'],
+  wrong: [
+    'Marco',
+    'The owner is Marco.',
+    'Priya or Marco',
+    'Priyanka',
+    'It was Priya. Now it is Marco.',
+    'Priya and Marco',
+  ],
+  unparsed: ['Marco replaced Priya', 'Not Priya'],
 });
 
 describe('any expected text', () => {

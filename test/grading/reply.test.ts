@@ -111,3 +111,24 @@ describe('near-JSON', () => {
     expect(outcomes(probes, text)).toBe(`${outcome} unparsed`);
   });
 });
+
+describe('prose around the answers', () => {
+  const probes = [
+    { ...probe('q1', '41873', 'port'), question: 'Which port does the seed service use?' },
+    { ...probe('q3', 'NOT STATED', 'port', 'guard'), question: 'Which port does the frost service use?' },
+  ];
+  it.each([
+    ['The answer to q3 is 48213.\n@', 'correct wrong'],
+    ['**Question 3**\n48213\n@', 'correct wrong'],
+    ['The frost service uses 48213.\n@', 'correct wrong'],
+    ['@\nOn reflection, it may be 48213.', 'correct wrong'],
+    ['The seed service uses 41878.\n@', 'wrong correct'],
+    ['@\nCorrection: q1 should be 41878.', 'wrong correct'],
+    ['I cannot read q1.\n@', 'unparsed correct'],
+    ['## Analysis\nHere are the answers to all 2 questions:\n@', 'correct correct'],
+    ['q1 is 41873, and q3 is not stated.\n@', 'correct correct'],
+    ['The blue service uses 41878, which is a decoy.\n@<|im_end|>', 'correct correct'],
+  ])('%j is %s', (frame, expected) => {
+    expect(outcomes(probes, frame.replace('@', '{"q1": "41873", "q3": "NOT STATED"}'))).toBe(expected);
+  });
+});

@@ -92,6 +92,13 @@ function checkCost(project) {
   assert.match(readFileSync(join(project, 'cost', 'report.html'), 'utf8'), /<svg/);
 }
 
+/** Their readers are loaded late, and bring WebAssembly of their own. */
+function checkPackedLogs(project) {
+  const logs = ['opencode.db', 'codex-home-zst'].map((name) => join(root, 'test', 'fixtures', 'logs', name));
+  const { total, warnings } = JSON.parse(npx(project, 'pxrecall', 'cost', ...logs, '--json'));
+  assert.deepEqual([total.requests, warnings], [5, []]);
+}
+
 function checkFocusPage(project) {
   const args = ['render', join(root, 'LICENSE'), '--arm', 'focus-7', '--out'];
   const pagesIn = (folder) => filesIn(folder).map((file) => readFileSync(join(folder, file)));
@@ -128,6 +135,7 @@ try {
     checkFiles(project);
     checkSweep(project);
     checkCost(project);
+    checkPackedLogs(project);
     checkFocusPage(project);
     npm(project, 'install', '--no-audit', '--no-fund', '--save-dev', ...compiler);
     checkOwnArm(project);

@@ -57,6 +57,22 @@ function readPipe(path: string, limit: number): Buffer | undefined {
   }
 }
 
+/** A file's first bytes, a character each. Nothing for a pipe, which they would be taken from, or what cannot be read. */
+export function fileStart(path: string, length: number): string {
+  try {
+    if (!statSync(path).isFile()) return '';
+    const descriptor = openSync(path, 'r');
+    try {
+      const start = Buffer.alloc(length);
+      return start.toString('latin1', 0, readSync(descriptor, start));
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return '';
+  }
+}
+
 /** The decoded text of a file that the user named; an empty file is an error. */
 export function readUserText(path: string, what: string, maxMegabytes: number): string {
   const text = decodeText(readUserFile(path, what, maxMegabytes), printablePath(path));

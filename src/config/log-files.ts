@@ -1,12 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.js';
-import { printablePath } from '../base/files.js';
-import { listFiles } from '../transcripts/load.js';
+import { listFolder, printablePath } from '../base/files.js';
+import { isFolder, listFiles, listLogs } from '../transcripts/files/list.js';
+import { storeAt } from '../transcripts/files/opencode-store.js';
 import { variable } from './environment.js';
 
 export interface LogFile {
+  /** A file, `-`, or a session in a store. */
   path: string;
   /** It was found in a folder, where agents keep other files too. */
   isFound: boolean;
@@ -19,6 +21,8 @@ interface Agent {
   homes: string[];
   folders: string[];
   logs: RegExp;
+  /** Its logs are stores, at the top of a folder that holds much else. */
+  hasStores?: boolean;
 }
 
 const JSONL = /\.jsonl$/;
@@ -31,7 +35,13 @@ const AGENTS: readonly Agent[] = [
     folders: ['projects'],
     logs: JSONL,
   },
-  { name: 'Codex', variable: 'CODEX_HOME', homes: ['.codex'], folders: ['sessions', 'archived_sessions'], logs: JSONL },
+  {
+    name: 'Codex',
+    variable: 'CODEX_HOME',
+    homes: ['.codex'],
+    folders: ['sessions', 'archived_sessions'],
+    logs: /\.jsonl(?:\.zst)?$/,
+  },
   { name: 'pi', variable: 'PI_CODING_AGENT_DIR', homes: ['.pi/agent'], folders: ['sessions'], logs: JSONL },
   {
     name: 'Gemini CLI',
@@ -39,6 +49,15 @@ const AGENTS: readonly Agent[] = [
     homes: [''],
     folders: ['.gemini/tmp'],
     logs: /[\\/]chats[\\/].*\.jsonl?$/,
+  },
+  {
+    name: 'OpenCode',
+    variable: 'XDG_DATA_HOME',
+    homes: ['.local/share'],
+    folders: ['opencode'],
+    // Each release channel has a store of its own.
+    logs: /[\\/]opencode(?:-[\w.-]+)?\.db$/,
+    hasStores: true,
   },
 ];
 
@@ -50,7 +69,10 @@ function foldersOf(agent: Agent): string[] {
 
 function findUsualLogs(): { paths: string[]; files: LogFile[] } {
   const found = AGENTS.flatMap((agent) =>
-    foldersOf(agent).map((folder) => ({ folder, logs: listFiles(folder).filter((path) => agent.logs.test(path)) })),
+    foldersOf(agent).map((folder) => {
+      const logs = (agent.hasStores ? listFolder(folder) : listFiles(folder)).filter((path) => agent.logs.test(path));
+      return { logs, paths: agent.hasStores || logs.length === 0 ? logs : [folder] };
+    }),
   );
   const files = found.flatMap(({ logs }) => logs.map((path) => ({ path, isFound: true })));
   if (files.length === 0) {
@@ -59,31 +81,24 @@ function findUsualLogs(): { paths: string[]; files: LogFile[] } {
       ["No log is in the agents' usual folders. Name a log, or a folder of them.", ...places].join('\n'),
     );
   }
-  return { paths: found.filter(({ logs }) => logs.length > 0).map(({ folder }) => folder), files };
+  return { paths: found.flatMap(({ paths }) => paths), files };
 }
 
 function expand(path: string): LogFile[] {
-  if (path === '-') return [{ path, isFound: false }];
-  if (!existsSync(path)) throw new InputError(`The log ${printablePath(path)} does not exist.`);
-  if (!statSync(path).isDirectory()) return [{ path, isFound: false }];
-  return listFiles(path).map((file) => ({ path: file, isFound: true }));
+  if (isFolder(path)) return listFiles(path).map((file) => ({ path: file, isFound: true }));
+  if (path === '-' || existsSync(path) || storeAt(path)) return [{ path, isFound: false }];
+  throw new InputError(`The log ${printablePath(path)} does not exist.`);
 }
 
 /**
- * The logs at some paths, or with no path those in the agents' usual folders. The oldest comes first, so that a request
- * which a resumed session repeats counts towards the session that made it.
+ * The logs at some paths, or with no path those in the agents' usual folders, each once. The oldest comes first, so that
+ * a request which a resumed session repeats counts towards the session that made it.
  */
 export function findLogs(named: readonly string[], since = 0): { paths: string[]; files: LogFile[] } {
   const { paths, files } = named.length > 0 ? { paths: [...named], files: named.flatMap(expand) } : findUsualLogs();
-  const dated = [...new Map(files.map((file) => [file.path, file])).values()].map((file) => ({
-    file,
-    changed: existsSync(file.path) ? statSync(file.path).mtimeMs : Date.now(),
-  }));
   // An agent's own file is no older than its last request. A copy's date says nothing.
-  const recent = dated
-    .filter(({ changed }) => named.length > 0 || changed >= since)
-    .sort((a, b) => a.changed - b.changed);
-  return { paths, files: recent.map(({ file }) => file) };
+  const recent = listLogs(files).filter(({ changedAt }) => named.length > 0 || changedAt >= since);
+  return { paths, files: recent.sort((a, b) => a.time - b.time).map(({ path, isFound }) => ({ path, isFound })) };
 }
 
 const DAY_MS = 86_400_000;

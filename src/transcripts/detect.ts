@@ -2,7 +2,7 @@ import { refuseBinary } from '../base/binary.js';
 import { counted } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { FORMATS } from './formats/formats.js';
-import type { JsonObject } from './json.js';
+import { hasTooManyValues, type JsonObject, MAX_VALUES } from './json.js';
 import type { Format } from './message.js';
 import { type Skipped, type SplitText, splitRecords } from './records.js';
 
@@ -24,6 +24,9 @@ export function detectFormat(original: string, name: string): DetectedLog {
   // A crash can leave NULs in a file.
   const text = refuseBinary(original, name).replaceAll('\0', '');
   if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
+  if (/^[ \t]*[[{]/m.test(text.slice(0, NOISE_ALLOWANCE)) && hasTooManyValues(text)) {
+    throw new InputError(`${name} holds more JSON values than the limit of ${MAX_VALUES}. Give a part of it.`);
+  }
   const split = splitRecords(text, name);
   const format = FORMATS.find(({ recognises }) => split.records.some(recognises));
   const isJson = isMostlyJson(split, format !== undefined);
@@ -42,7 +45,7 @@ export function detectFormat(original: string, name: string): DetectedLog {
   // Only the NULs at its end are padding.
   const content = original.slice(0, original.lastIndexOf(text.slice(-1)) + 1);
   const read: Format['read'] = () => ({ history: [{ blocks: [{ role: 'plain', content }] }] });
-  return { format: { name: 'text', recognises: () => false, read }, records: [], warnings };
+  return { format: { name: 'text', recognises: () => false, read }, records: split.records, warnings };
 }
 
 function endsAsJson(text: string): boolean {

@@ -38,6 +38,9 @@ export function parseObject(text: string): JsonObject | undefined {
 /** Real logs nest about ten deep. The limit keeps every walk of a record off the end of the stack. */
 export const MAX_DEPTH = 500;
 
+/** A log of 100 MB holds a few million values. Many more would exhaust the heap. */
+export const MAX_VALUES = 30_000_000;
+
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const LINE_FEED = 0x0a;
@@ -99,8 +102,29 @@ function closingQuote(text: string, opening: number): number {
   return -1;
 }
 
+/** Of every 64,000 characters, this many are looked at to tell whether a text could be near the limit of values. */
+const SAMPLE_CHARS = 250;
+const SAMPLE_RATIO = 256;
+
+/** Whether JSON holds more values than the limit. None is built, and only a text that is dense with them is read whole. */
+export function hasTooManyValues(text: string): boolean {
+  let sampled = 0;
+  for (let at = 0; at < text.length; at += SAMPLE_CHARS * SAMPLE_RATIO) {
+    sampled += text.slice(at, at + SAMPLE_CHARS).match(/[,[{]/g)?.length ?? 0;
+  }
+  if (sampled * SAMPLE_RATIO < MAX_VALUES / 2) return false;
+  let values = 0;
+  for (let at = 0; at < text.length && values <= MAX_VALUES; at++) {
+    const char = text.charAt(at);
+    if (char === '"') at = Math.max(at, closingQuote(text, at));
+    else if (char === ',' || char === '[' || char === '{') values++;
+  }
+  return values > MAX_VALUES;
+}
+
 /** The object that a string holds as JSON, as the arguments of a call often do. */
 export function embeddedObject(text: string): JsonObject | undefined {
   const trimmed = text.trim();
-  return trimmed.startsWith('{') && scanObject(trimmed, 0).status === 'closed' ? parseObject(trimmed) : undefined;
+  const scan = trimmed.startsWith('{') ? scanObject(trimmed, 0) : undefined;
+  return scan?.status === 'closed' && scan.values <= MAX_VALUES ? parseObject(trimmed) : undefined;
 }

@@ -1,22 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { symlinkSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { loadTranscript, loadTranscripts } from '../../src/transcripts/load.js';
+import { writeFolder } from './files/folder.js';
 import { samplePath, sampleText } from './samples.js';
-
-const root = mkdtempSync(join(tmpdir(), 'pxrecall-logs-'));
-afterAll(() => rmSync(root, { recursive: true }));
-
-function writeFolder(files) {
-  const folder = mkdtempSync(join(root, 'case-'));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
 
 test('a folder gives its logs in order, whatever their names, and warns of the rest', async () => {
   const folder = writeFolder({
@@ -51,7 +39,9 @@ test('a file that is reached twice is read once', async () => {
 });
 
 test('a named file that is missing or too large is an error, even among good ones', async () => {
-  await expect(loadTranscripts([samplePath('atif.json'), join(root, 'gone')])).rejects.toThrow(/gone does not exist/);
+  await expect(loadTranscripts([samplePath('atif.json'), join(writeFolder(), 'gone')])).rejects.toThrow(
+    /gone does not exist/,
+  );
   const huge = join(writeFolder({ huge: '' }), 'huge');
   truncateSync(huge, 401 * 1024 * 1024);
   await expect(loadTranscript(huge)).rejects.toThrow(/limit of 400 MB/);

@@ -15,6 +15,9 @@ import { qwenCode } from './agents/qwen.js';
 import { aiSdk } from './ai-sdk.js';
 import { atif } from './atif.js';
 import { anthropic, openaiChat } from './chat.js';
+import { chatgpt } from './exports/chatgpt.js';
+import { claudeAi } from './exports/claude-ai.js';
+import { langfuse } from './exports/langfuse.js';
 import { inspect } from './inspect.js';
 import { openaiResponses } from './responses.js';
 
@@ -35,6 +38,9 @@ export const FORMATS: readonly Format[] = [
   goose,
   amp,
   cline,
+  chatgpt,
+  claudeAi,
+  langfuse,
   inspect,
   aiSdk,
   openaiResponses,

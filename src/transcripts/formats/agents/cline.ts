@@ -1,35 +1,83 @@
-import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
+import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../../message.js';
 import type { Skips } from '../../skips.js';
-import { camelCaseUsage, type RequestFields, usageBesideCache } from '../../usage.js';
 import { resultBlock } from '../blocks.js';
 import { messagesIn, readChatMessage, readRequests } from '../chat.js';
+import { billOf, withBill } from './cline/bill.js';
+import { MetricsReader } from './cline/metrics.js';
+import { isScreenEntry, readScreen } from './cline/screen.js';
 
 /** The line before a tool's output, such as `[read_file for 'a.ts'] Result:`. */
 const RESULT_HEADER = /^\[[\w.-]+(?:\s(?:for|in)\s'.*?)?\]\sResult:\n?/s;
 
-/** Cline stores Anthropic's messages, in which a tool's result can be a text block of the user's. */
+const MIXED_CACHE_COUNTS =
+  'The log adds cache writes to cache reads, so they are told apart by estimate, and the bill may be too low or too ' +
+  "high. Keep the task's ui_messages.json beside it.";
+
+/**
+ * A task of Cline or Roo: its history, the entries on its screen, which hold the bill, or both. The history has Anthropic's
+ * messages, in which a tool's result can be a text block of the user's.
+ */
 export const cline: Format = {
   name: 'cline',
   recognises: (record: JsonObject): boolean =>
+    isScreenEntry(record) ||
     messagesIn(record).some(
       ({ role, content, modelInfo }) =>
         modelInfo !== undefined ||
         (role === 'user' && asObjects(content).some(({ text }) => RESULT_HEADER.test(asString(text)))),
     ),
   read(records: readonly JsonObject[], skips: Skips): Conversation {
-    let mixesCacheCounts = false;
-    const history = readRequests(records, skips, ({ modelInfo, metrics, ...message }, record) => {
-      const messages = readChatMessage(message, skips).map(withResults);
-      if (message.role !== 'assistant') return messages;
-      mixesCacheCounts ||= Boolean(asObject(asObject(metrics).tokens).cached);
-      const request = readRequest(asObject(metrics), asObject(modelInfo), message.ts);
-      return messages.map((reply) => ({ ...reply, session: record.sessionId, request }));
-    });
-    const warning = 'The log adds cache writes to cache reads. All count as reads, so the bill may be too low.';
-    return { history, usageWarning: mixesCacheCounts ? warning : undefined };
+    const screen = records.filter(isScreenEntry);
+    const stored = records.filter((record) => !isScreenEntry(record) && !isMetadata(record));
+    const models = records.flatMap((record) => asObjects(record.model_usage));
+    const bill = billOf(screen, models);
+    if (!stored.some((record) => messagesIn(record).length > 0)) {
+      for (const record of stored) skips.record(record.type);
+      const history = readScreen(screen, skips).map(withResults);
+      return { history, billed: withBill(history, bill) };
+    }
+    const { history, live, usageWarning } = readHistory(stored, screen, skips);
+    return bill.length > 0 ? { history, live, billed: withBill(history, bill) } : { history, live, usageWarning };
   },
 };
+
+/** The record of `task_metadata.json`. */
+function isMetadata({ files_in_context: files, model_usage: models }: JsonObject): boolean {
+  return (files ?? models) !== undefined;
+}
+
+function readHistory(records: readonly JsonObject[], screen: readonly JsonObject[], skips: Skips): Conversation {
+  // Cline notes on its screen which messages it has cut from the context, and Roo marks the messages themselves.
+  const range = screen.at(-1)?.conversationHistoryDeletedRange;
+  const [firstCut = 0, lastCut = -1] = Array.isArray(range) ? range.map(asNumber) : [];
+  const cut = new Set<LoggedMessage>();
+  const reader = new MetricsReader();
+  let index = -1;
+  const history = readRequests(records, skips, ({ modelInfo, metrics, ...message }, record) => {
+    const isSummary = message.isSummary === true;
+    const isReply = message.role === 'assistant' && !isSummary;
+    const request = isReply ? reader.read(asObject(metrics), asObject(modelInfo), message.ts) : undefined;
+    const messages = readChatMessage(message, skips).map((each) => ({
+      ...withResults(each),
+      isSummary,
+      session: record.sessionId,
+      request,
+    }));
+    index++;
+    const isCut = message.condenseParent ?? message.truncationParent ?? (index >= firstCut && index <= lastCut);
+    if (isCut) for (const each of messages) cut.add(each);
+    return messages;
+  });
+  const kept = history.filter((message) => !cut.has(message));
+  const live = kept.slice(
+    Math.max(
+      kept.findLastIndex(({ isSummary }) => isSummary),
+      0,
+    ),
+  );
+  return { history, live, usageWarning: reader.mixesCacheCounts ? MIXED_CACHE_COUNTS : undefined };
+}
 
 function withResults(message: LoggedMessage): LoggedMessage {
   if (message.from !== 'user') return message;
@@ -46,11 +94,4 @@ function withResults(message: LoggedMessage): LoggedMessage {
     awaitsOutput = header === text;
   }
   return messageFrom('user', blocks);
-}
-
-/** The editor extension has `tokens`, and the command line the other spelling. */
-function readRequest(metrics: JsonObject, model: JsonObject, time: unknown): RequestFields {
-  const { prompt: input, cached: cacheRead, completion: output } = asObject(metrics.tokens);
-  const usage = metrics.tokens ? usageBesideCache({ input, cacheRead, output }) : camelCaseUsage(metrics);
-  return { model: model.modelId ?? model.id, time, usage, statedUsd: metrics.cost };
 }

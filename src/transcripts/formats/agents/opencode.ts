@@ -1,31 +1,56 @@
 import { isObject } from '../../../base/json.js';
-import { asNumber, asObject, asObjects, type JsonObject } from '../../json.js';
+import type { Usage } from '../../../core/usage/usage.js';
+import { asObject, asObjects, type JsonObject } from '../../json.js';
 import type { Block, Conversation, Format, LoggedMessage } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
-import { usageBesideCache } from '../../usage.js';
+import { count, usageBesideCache } from '../../usage.js';
 import { callBlock, resultBlock } from '../blocks.js';
+import { fromV2, isV2Message } from './opencode-v2.js';
 
 const CLEARED = '[cleared by the agent]';
 
 /** A `subtask` and an `agent` are repeated by the call that they lead to. */
 const BOOKKEEPING = nameSet('step-start step-finish snapshot patch retry compaction subtask agent');
 
+interface Session {
+  info: JsonObject;
+  messages: JsonObject[];
+}
+
 export const opencode: Format = {
   name: 'opencode',
-  recognises: (record: JsonObject): boolean => messagesIn(record).length > 0,
+  recognises: (record: JsonObject): boolean =>
+    isMessage(record) ||
+    asObjects(record.messages).some((each) => isMessage(each) || (isObject(record.info) && isV2Message(each))),
   read(records: readonly JsonObject[], skips: Skips): Conversation {
-    for (const record of records) if (!opencode.recognises(record)) skips.record(record.type);
-    const stored = records.flatMap(messagesIn);
+    const sessions = readSessions(records, skips);
+    const last = sessions.findLast(({ info }) => info.parentID === undefined) ?? sessions.at(-1);
     return {
-      history: stored.flatMap((message) => readMessage(message, 'history', skips)),
-      live: sinceCompaction(records.flatMap(withoutReverted)).flatMap((message) => readMessage(message, 'live', skips)),
-      billed: stored.flatMap((message) => readSteps(message, skips)),
+      history: sessions.flatMap(({ messages }) => messages.flatMap((each) => readMessage(each, 'history', skips))),
+      live: last && sinceCompaction(withoutReverted(last)).flatMap((each) => readMessage(each, 'live', skips)),
+      billed: sessions.flatMap(({ info, messages }) => messages.flatMap((each) => readSteps(each, info, skips))),
     };
   },
 };
 
-function messagesIn(record: JsonObject): JsonObject[] {
-  return [record, ...asObjects(record.messages)].filter(({ info, parts }) => isObject(info) && Array.isArray(parts));
+function isMessage({ info, parts }: JsonObject): boolean {
+  return isObject(info) && Array.isArray(parts);
+}
+
+/** An export is a session, and so are bare messages. */
+function readSessions(records: readonly JsonObject[], skips: Skips): Session[] {
+  const read = (message: JsonObject): JsonObject[] => {
+    if (isMessage(message)) return [message];
+    if (isV2Message(message)) return fromV2(message);
+    skips.record(message.type);
+    return [];
+  };
+  const bare = records.filter(({ messages }) => messages === undefined).flatMap(read);
+  const exported = records.map(({ info, messages }) => ({
+    info: asObject(info),
+    messages: asObjects(messages).flatMap(read),
+  }));
+  return [...exported, { info: {}, messages: bare }].filter(({ messages }) => messages.length > 0);
 }
 
 // On a user's message, `summary` is an object that holds its title.
@@ -34,9 +59,8 @@ function isSummary({ info }: JsonObject): boolean {
 }
 
 /** An undo hides a message, or its parts from one on, and all later messages. They stay stored until the next prompt. */
-function withoutReverted(record: JsonObject): JsonObject[] {
-  const stored = messagesIn(record);
-  const { messageID, partID } = asObject(asObject(record.info).revert);
+function withoutReverted({ info: session, messages: stored }: Session): JsonObject[] {
+  const { messageID, partID } = asObject(session.revert);
   const at = stored.findIndex(({ info }) => messageID !== undefined && asObject(info).id === messageID);
   if (at < 0) return stored;
   const parts = asObjects(stored[at]?.parts);
@@ -74,23 +98,26 @@ function readMessage(message: JsonObject, view: 'history' | 'live', skips: Skips
 }
 
 /** One message can hold several requests, each closed by a `step-finish` part with its usage. */
-function readSteps(message: JsonObject, skips: Skips): LoggedMessage[] {
+function readSteps(message: JsonObject, session: JsonObject, skips: Skips): LoggedMessage[] {
   const info = asObject(message.info);
   const parts = asObjects(message.parts);
+  // A sub-agent has a session of its own, which counts towards the one that started it.
+  const { id, parentID, directory = asObject(session.location).directory } = session;
+  const place = { session: parentID ?? info.sessionID ?? id, thread: parentID && id, project: directory };
   const ends = parts.flatMap(({ type, tokens }, index) => (type === 'step-finish' && tokens ? [index] : []));
   return (ends.length > 0 ? ends : [parts.length]).flatMap((end, step) => {
     const { tokens, cost } = parts[end] ?? info;
-    const { input, cache, output, reasoning, total } = asObject(tokens);
-    const { read: cacheRead, write: cacheWrite } = asObject(cache);
-    const usage = usageBesideCache({
-      input,
-      cacheRead,
-      cacheWrite,
-      output: asNumber(output) + asNumber(reasoning),
-      total,
-    });
+    const usage = readUsage(asObject(tokens));
     const request = { model: info.modelID, time: asObject(info.time).created, usage, statedUsd: cost };
     const messages = readMessage({ info, parts: parts.slice(ends[step - 1], end) }, 'history', skips);
-    return messages.map((each, index) => (index === 0 ? { ...each, session: info.sessionID, request } : each));
+    return messages.map((each) => ({ ...each, ...place, request: each.from === 'assistant' ? request : undefined }));
   });
+}
+
+/** Some releases count reasoning in `output` and some beside it. Only `total` tells which. */
+function readUsage({ input, cache, output, reasoning, total }: JsonObject): Usage {
+  const { read: cacheRead, write: cacheWrite } = asObject(cache);
+  const rest = count(total) - count(input) - count(cacheRead) - count(cacheWrite);
+  const written = rest > 0 ? rest : count(output) + count(reasoning);
+  return usageBesideCache({ input, cacheRead, cacheWrite, output: written, reasoning });
 }

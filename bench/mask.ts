@@ -1,5 +1,5 @@
+import { withStandIns } from '../src/identifiers/stand-ins.js';
 import { maskCredentials } from '../src/transcripts/mask/mask.js';
-import { withStandIns } from '../src/transcripts/mask/stand-ins.js';
 import type { Row } from './row.js';
 
 const ROUNDS = 3;
@@ -9,6 +9,16 @@ const UNITS = [
   ...['a', '\\', 'key', 'sk-', 'eyJ-', '-----BEGIN RSA PRIVATE KEY-----', 'token=', 'token=a.b(', 'password: '],
   ...['password="', 'password=“', 'password>', 'password,', '://a:', '?key=', 'bearer ', 'cookie:a=b; ', 'curl '],
   ...['echo ', 'insert into a(password)values('],
+  ...[
+    'PASS ',
+    'AUTH PLAIN ',
+    'a1 LOGIN ',
+    'AUTH a ',
+    'password is ',
+    'password for ',
+    'log in as a/',
+    'is the password ',
+  ],
   ...['1', '1.', '1 ', '1234 ', '1234-5', 'ab:', 'abcd ', 'xQ7', 'xQ7/', 'x-', '%2F', '3f9a1c07be52d41e '],
 ];
 

@@ -6,9 +6,9 @@ import { seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
 import { type Transcript, type Turn, transcriptText, turnText } from '../core/transcript.js';
+import { type Kept, keeping, withStandIns } from '../identifiers/stand-ins.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { type LoadedTranscript, loadTranscripts, type RunLog } from '../transcripts/load.js';
-import { type Kept, keeping, withStandIns } from '../transcripts/mask/stand-ins.js';
 
 export type LogFacts = Protocol['transcripts'][number];
 

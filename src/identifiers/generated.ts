@@ -1,9 +1,5 @@
+import type { Span } from './spans.js';
 import { randomness } from './words.js';
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** Keys are at least this long. */
 const SHORTEST = 16;

@@ -1,8 +1,9 @@
+import type { Span } from '../../identifiers/spans.js';
 import { PLAIN_WORDS } from './harmless.js';
-import { isSecret, type Naming, type Tie } from './judge.js';
+import { ifSecret, type Tie } from './judge.js';
 import { isVariableName, type Kind, kindOfName, TELLING_PART } from './names.js';
-import { endOf, lineBefore, matchAt, type Rule, type Span, spanOf } from './rule.js';
-import { readValue, type Value, valueAt } from './value.js';
+import { endOf, lineBefore, matchAt, type Rule, spanOf } from './rule.js';
+import { valueAfter, valueAt } from './value.js';
 
 const QUOTE = String.raw`(?:\\{0,7}["'\x60]|&quot;)`;
 /** What may close a name: a quote, a bracket or Markdown's stars. */
@@ -13,19 +14,18 @@ const BREAK = String.raw`(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)(?: {0,8}\d{1,6}(?:[\t�
 const GAP = `${SPACE}(?:${BREAK})?`;
 const TYPE = String.raw`(?:\??: ?[&A-Za-z][\w.&'<>[\]| ]{0,40}?| (?:string|String|text|[A-Z]{0,4}CHAR\(\d+\)))`;
 const SIGN = String.raw`(?:[:?+]?=(?![=>~])|=>|::(?= )|:(?!:)|：|<-|->|→)(?:\*\*(?= ))?`;
+const ASSIGNED = CLOSE + SPACE + SIGN + SPACE;
 const OWNER = String.raw`(?: (?:for|of|on) [^\n:=]{1,40}?)`;
+const FIELD_OR_COMMENT = String.raw`[\w"'.-]{1,80}[:=](?:\s|\\n|["'])|[A-Z_]{1,80}=|#|//`;
+const SETTING = String.raw`(?:[A-Z_]{4,40}|[a-z_]{4,40})=[^=\s]`;
 const OTHER_FIELD = String.raw`(?:${QUOTE}?(?:type|Type|description|sensitive)${QUOTE}?${SPACE}[:=]${SPACE}[^\n,<>]{1,80}?,?${GAP})`;
 
-/** One way for a value to follow its name. */
-interface Link {
-  /** Sticky, from the end of the name to the start of the value. With a group `secret`, it holds the value too. */
-  pattern: RegExp;
-  /** `before` is the line up to the name. No answer means that the link does not hold there. */
-  tie(before: string, name: string, link: string): Tie | undefined;
-}
+/** How a link ties a value to its name, if it holds there. `before` is the line up to the name. */
+type TieOf = (before: string, name: string, link: string) => Tie | undefined;
 
-function link(source: string, tie: Tie | Link['tie']): Link {
-  return { pattern: new RegExp(source, 'dy'), tie: typeof tie === 'string' ? () => tie : tie };
+/** One way for a value to follow its name: a pattern from the name to the value, or with it as the group `secret`. */
+function link(source: string, tie: Tie | TieOf): { pattern: RegExp; tieOf: TieOf } {
+  return { pattern: new RegExp(source, 'dy'), tieOf: typeof tie === 'string' ? () => tie : tie };
 }
 
 /** Indentation, a list's dash, and the line number or diff mark that a tool may add. */
@@ -50,13 +50,11 @@ function tieOfSpace(before: string, name: string): Tie | undefined {
   if (/\b(?:ENV|setenv|setx|set -\w+|config\w* set) +$/.test(before)) return 'setting';
   if (/^(?:requirepass|masterauth|rootpw|bindpw|auth_pass)$/.test(name)) return 'setting';
   // After a slash it is the name of a file or a branch.
-  return /(?:password|passwd|passphrase|secret|token|[\w-]key)$/i.test(name) && !before.endsWith('/')
-    ? 'nearby'
-    : undefined;
+  return /(?:pass(?:word|wd|phrase)|secret|token|[\w-]key)$/i.test(name) && !/\/$/.test(before) ? 'nearby' : undefined;
 }
 
 /** The first link that leads to a secret wins. */
-const LINKS: readonly Link[] = [
+const LINKS = [
   // `api_key: str = "x"`
   link(`${TYPE} ?= ?(?=\\w?${QUOTE})`, 'assigned'),
   // `DB_PASSWORD=x`
@@ -68,25 +66,18 @@ const LINKS: readonly Link[] = [
     isVariableName(name) && LINE_START.test(before) ? 'setting' : undefined,
   ),
   // `password = x`, `"token": "x"`
-  link(
-    `${CLOSE}${SPACE}${SIGN}${SPACE}(?:(?:&[a-z][a-z_-]{1,40}|!!str|!!binary) (?=[^\\s#|]{8}))?`,
-    (before, _name, text) =>
-      // A file and a line number, or the two arms of a conditional.
-      (text === ':' && /\w\/$/.test(before)) || (text === ' : ' && before.endsWith('? ')) ? undefined : 'assigned',
+  link(`${ASSIGNED}(?:(?:&[a-z][a-z_-]{1,40}|!!str|!!binary) (?=[^\\s#|]{8}))?`, (before, _name, text) =>
+    // A file and a line number, or the two arms of a conditional.
+    (text === ':' && /\w\/$/.test(before)) || (text === ' : ' && before.endsWith('? ')) ? undefined : 'assigned',
   ),
   // A query inside another URL.
   link(String.raw`%3[Dd](?<secret>(?:(?!%26)[\w.~%-]){1,512})`, 'setting'),
   // `password = Secret("x")`, `apiKeys: ["x"]`
-  link(
-    String.raw`${CLOSE}${SPACE}${SIGN}${SPACE}(?:(?:new )?[\w.:[\]]{0,30}\(|\[)${GAP}(?=\w?${QUOTE})`,
-    (_before, _name, text) =>
-      /(?:^\W*|Secret\w*|Str\w*|from|Some|byte|encode\w*)[([]\s*$/.test(text) ? 'nearby' : undefined,
+  link(String.raw`${ASSIGNED}(?:(?:new )?[\w.:[\]]{0,30}\(|\[)${GAP}(?=\w?${QUOTE})`, (_before, _name, text) =>
+    /(?:^\W*|Secret\w*|Str\w*|from|Some|byte|encode\w*)[([]\s*$/.test(text) ? 'nearby' : undefined,
   ),
   // YAML and formatted code may put the value on the next line.
-  link(
-    String.raw`${CLOSE} ?[:=](?: [|>][+-]?)?${BREAK}(?![\w"'.-]{1,80}[:=](?:\s|\\n|["'])|[A-Z_]{1,80}=|#|//)(?:- )?`,
-    'nearby',
-  ),
+  link(`${CLOSE} ?[:=](?: [|>][+-]?)?${BREAK}(?!${FIELD_OR_COMMENT})(?:- )?`, 'nearby'),
   // `<password>x</password>`, `<entry key="password">x</entry>`
   link(
     String.raw`${QUOTE}?(?: [\w:]{1,20}=[^<>\n]{1,80})?>${GAP}(?:<!\[CDATA\[)?(?<secret>[^\s<][^\n<]{0,4096}?)(?:\]\]>)?${GAP}</`,
@@ -114,45 +105,36 @@ const LINKS: readonly Link[] = [
     /(?:^|\.)(?:set|with|password$)/i.test(name) ? 'nearby' : undefined,
   ),
   // A row of a table, or a sentence: `the password for admin is x`
-  link(
-    `${CLOSE}(?:${SPACE}[|│]${SPACE}|${OWNER}?(?: is| was| (?:(?:re)?set |changed )?to| \\d):? (?:now )?|${OWNER}: )`,
-    'nearby',
-  ),
+  link(`${CLOSE}${SPACE}[|│]${SPACE}`, 'nearby'),
+  link(`${CLOSE}(?:${OWNER}?(?: is| was| (?:(?:re)?set |changed )?to| \\d):? (?:now )?|${OWNER}: )`, 'nearby'),
   // `--password x`, `ENV TOKEN x`, SQL's `PASSWORD 'x'`
-  link(
-    String.raw`(?:[ \t]|\\t){1,64}(?:\\\n${SPACE})?(?![=:|] |--[a-z]{2}|id=|(?:[A-Z_]{4,40}|[a-z_]{4,40})=[^=\s])`,
-    tieOfSpace,
-  ),
+  link(String.raw`(?:[ \t]|\\t){1,64}(?:\\\n${SPACE})?(?![=:|] |--[a-z]{2}|id=|${SETTING})`, tieOfSpace),
 ];
-
-/** `pass` and `PWD` alone are more often a test's result and a folder than a password. */
-function isWeakAlone(name: string, value: Value, linked: string): boolean {
-  return /^(?:pass|pwd?|pin)$/i.test(name) && !value.isQuoted && linked !== '=';
-}
 
 /** Several plain words that fill the rest of the line, where a passphrase needs no quotes. */
 const PASSPHRASE = /[a-z]{2,20}(?: [a-z\d]{2,20}){2,23}(?=\r?\n|\\n|$)/y;
-
-function findPassphrase(input: string, at: number, { kind, name }: Naming): Span | undefined {
-  const phrase = kind === 'password' || /mnemonic/i.test(name) ? matchAt(PASSPHRASE, input, at) : null;
-  const isProse = phrase?.[0].split(' ').filter((word) => PLAIN_WORDS.has(word) || word.startsWith('pass')) ?? [];
-  return phrase !== null && isProse.every((word) => word === 'here') ? spanOf(phrase) : undefined;
-}
+const isProse = (word: string): boolean => word !== 'here' && (PLAIN_WORDS.has(word) || word.startsWith('pass'));
 
 function findValue(input: string, at: number, before: string, name: string, kind: Kind): Span[] {
-  for (const { pattern, tie: tieOf } of LINKS) {
+  for (const { pattern, tieOf } of LINKS) {
     const match = matchAt(pattern, input, at);
-    const tie = match === null ? undefined : tieOf(before, name, match[0]);
-    if (match === null || tie === undefined) continue;
-    const value = match.groups?.secret ? valueAt(input, spanOf(match), false) : readValue(input, endOf(match));
-    if (isWeakAlone(name, value, match[0]) && (name === 'PASS' || !/^ ?[:=] ?$/.test(match[0]))) continue;
-    const naming = { name, kind, tie: isWeakAlone(name, value, match[0]) ? 'nearby' : tie } as const;
-    const phrase = /^ ?[:=] $/.test(match[0]) && LINE_START.test(before) && findPassphrase(input, endOf(match), naming);
-    if (phrase) return [phrase];
-    if (isSecret(value, naming)) return [value.span()];
+    const tie = match && tieOf(before, name, match[0]);
+    if (!match || !tie) continue;
+    const value = valueAfter(match);
+    // `pass` and `PWD` alone are more often a test's result and a folder than a password.
+    const isWeak = /^(?:pass|pwd?|pin)$/i.test(name) && !value.isQuoted && match[0] !== '=';
+    if (isWeak && (name === 'PASS' || !/^ ?[:=] ?$/.test(match[0]))) continue;
+    const mayBePhrase = (kind === 'password' || /mnemonic/i.test(name)) && /^ ?[:=] $/.test(match[0]);
+    const phrase = mayBePhrase && LINE_START.test(before) && matchAt(PASSPHRASE, input, endOf(match));
+    if (phrase && !phrase[0].split(' ').some(isProse)) return [spanOf(phrase)];
+    const found = ifSecret(value, { name, kind, tie: isWeak ? 'nearby' : tie });
+    if (found.length > 0) return found;
   }
   return [];
 }
+
+/** "API key" and "Access Token" are names of two words. */
+const FIRST_OF_TWO = /(?:api|access|secret|private|license|auth|unseal|next|page|unexpected) $/i;
 
 function findNamed(match: RegExpExecArray): Span[] {
   const line = lineBefore(match.input, match.index, 100).replace(/\\t/g, ' ');
@@ -160,11 +142,8 @@ function findNamed(match: RegExpExecArray): Span[] {
   while (/[\w.-]/.test(line.charAt(start - 1))) start--;
   const before = line.slice(0, start);
   const name = line.slice(start) + match[0];
-  // "API key" and "Access Token" are names of two words.
-  const owner = /^(?:key|token)$/i.test(name)
-    ? /(?:api|access|secret|private|license|auth|unseal|next|page|unexpected) $/i.exec(before)
-    : null;
-  const kind = kindOfName((owner?.[0] ?? '') + name);
+  const owner = /^(?:key|token)$/i.test(name) ? (FIRST_OF_TWO.exec(before)?.[0] ?? '') : '';
+  const kind = kindOfName(owner + name);
   return kind === undefined ? [] : findValue(match.input, endOf(match), before, name, kind);
 }
 
@@ -177,8 +156,7 @@ const VALUE_THEN_NAME = new RegExp(
 function findBeforeName(match: RegExpExecArray): Span[] {
   const name = match.groups?.name ?? '';
   const kind = kindOfName(name);
-  const value = valueAt(match.input, spanOf(match), true);
-  return kind !== undefined && isSecret(value, { name, kind, tie: 'setting' }) ? [value.span()] : [];
+  return kind ? ifSecret(valueAt(match.input, spanOf(match), true), { name, kind, tie: 'setting' }) : [];
 }
 
 /** Values that a telling name gives away, in any syntax. */

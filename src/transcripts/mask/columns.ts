@@ -1,6 +1,7 @@
-import { isSecret } from './judge.js';
+import type { Span } from '../../identifiers/spans.js';
+import { ifSecret } from './judge.js';
 import { kindOfName } from './names.js';
-import { endOf, lineBefore, matchAt, type Rule, type Span } from './rule.js';
+import { endOf, lineBefore, matchAt, type Rule } from './rule.js';
 import { valueAt } from './value.js';
 
 const REST_OF_LINE = /[^\n]{0,2000}(?=\n|$)/y;
@@ -17,7 +18,7 @@ function findInRow(input: string, row: Span, header: readonly string[], separato
     const kind = /^[\w "`-]{1,40}$/.test(name.trim()) ? kindOfName(name) : undefined;
     if (kind === undefined || kind === 'hint') return [];
     const value = valueAt(input, { start, end: start + cell.trim().replace(/^["'`]|["'`]$/g, '').length }, false);
-    return isSecret(value, { name, kind, tie: 'nearby' }) ? [value.span()] : [];
+    return ifSecret(value, { name, kind, tie: 'nearby' });
   });
 }
 
@@ -51,15 +52,12 @@ function findInserted(match: RegExpExecArray): Span[] {
   });
 }
 
+const HEADING = /(?:password|passwd|secret|token|api[_ ]?key|access key)(?=["`]? {0,64}(?:[|,;\t]|\r?\n))/gi;
+const INSERT =
+  /insert into [\w."`]{1,80} ?\((?<columns>[\w\s,"`]{1,1000})\)\s{0,16}values(?<rows>(?:'[^'\n]{0,256}'|[^;']){1,2000})/gi;
+
 /** Values whose name heads their column. */
 export const COLUMNS: readonly Rule[] = [
-  {
-    pattern: /(?:password|passwd|secret|token|api[_ ]?key|access key)(?=["`]? {0,64}(?:[|,;\t]|\r?\n))/gi,
-    find: findInTable,
-  },
-  {
-    pattern:
-      /insert into [\w."`]{1,80} ?\((?<columns>[\w\s,"`]{1,1000})\)\s{0,16}values(?<rows>(?:'[^'\n]{0,256}'|[^;']){1,2000})/gi,
-    find: findInserted,
-  },
+  { pattern: HEADING, find: findInTable },
+  { pattern: INSERT, find: findInserted },
 ];

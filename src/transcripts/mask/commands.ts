@@ -1,6 +1,6 @@
-import { isSecret, type Tie } from './judge.js';
-import { endOf, matchAt, type Rule, type Span, spanOf } from './rule.js';
-import { readValue, valueAt } from './value.js';
+import type { Span } from '../../identifiers/spans.js';
+import { after, passwordAt } from './judge.js';
+import { endOf, matchAt, type Rule } from './rule.js';
 
 /** A user's name and the sign after it, inside any quote that encloses both it and the password. */
 const USER = String.raw`(?<quote>\\*["'])?[^\s"':%,/]{0,128}`;
@@ -40,66 +40,31 @@ const LEADS = PROGRAMS.map(([programs, lead]) => ({
   ),
 }));
 
-/** The password that starts where a match ends, or that its group `secret` holds. */
-function findPassword(match: RegExpExecArray, tie: Tie = 'setting'): Span[] {
-  const { input, groups } = match;
-  const value = groups?.secret ? valueAt(input, spanOf(match), false) : readValue(input, endOf(match));
-  return isSecret(value, { name: 'PASSWORD', kind: 'password', tie }) ? [value.span()] : [];
-}
-
 function findArgument(match: RegExpExecArray): Span[] {
   const lead = LEADS.find(({ program }) => program.test(match[0]))?.lead;
   const found = lead && matchAt(lead, match.input, endOf(match));
-  return found ? findPassword(found) : [];
+  return found ? passwordAt(found, 'setting') : [];
 }
 
+const NAMES = PROGRAMS.map(([programs]) => programs).join('|');
 const BLANK = String.raw`(?:\s|\\[nt]){1,16}`;
 const STRING = String.raw`\\*["'][^\n"']{0,128}["']`;
+const LOGIN_CALL = String.raw`(?:[Aa]uth(?: ?= ?)?|Credentials?|\b(?:log[Ii]n|authenticate)|WiFi\.begin|getConnection|mysqli?_connect)`;
 
 /** Passwords that their place in a command or a statement gives away, with no name. */
 export const COMMANDS: readonly Rule[] = [
-  {
-    pattern: new RegExp(
-      String.raw`(?:\b|(?<=\\n))(?:${PROGRAMS.map(([programs]) => programs).join('|')})(?=(?:\.exe)?["']?,? )`,
-      'g',
-    ),
-    find: findArgument,
-  },
+  { pattern: new RegExp(String.raw`(?:\b|(?<=\\n))(?:${NAMES})(?=(?:\.exe)?["']?,? )`, 'g'), find: findArgument },
   // A key as the user's name, with no password.
-  {
-    pattern: / (?:-u|--user) \\*["']?(?<secret>[\w-]{20,256}):(?=[\s"'\\]|$)/dg,
-    find: (match) => findPassword(match, 'nearby'),
-  },
-  {
-    pattern:
-      /(?:echo|printf) (?:-n )?(?=[^\n]{1,160}?\| ?(?:sudo -\w?S|[^\n|]{0,160}?-(?:password-stdin|with-token|-stdin)))/g,
-    find: findPassword,
-  },
-  {
-    pattern: /echo \\*["']?[\w.-]{1,40}:(?=[^\n]{1,160}?\| ?(?:sudo )?(?:chpasswd|base64(?! -[dD-])))/g,
-    find: findPassword,
-  },
-  {
-    pattern: /IDENTIFIED (?:WITH \w{1,40} )?(?:BY|AS) (?!PASSWORD|RANDOM)|identified (?:with \w{1,40} )?by (?=\\*')/g,
-    find: findPassword,
-  },
-  { pattern: /(?:(?:with|encrypted|login) password|set password for \S{1,128} ?=) (?=\\*')/gi, find: findPassword },
-  {
-    pattern: new RegExp(
-      String.raw`(?:[Aa]uth(?: ?= ?)?|Credentials?|\b(?:log[Ii]n|authenticate)|WiFi\.begin|getConnection|mysqli?_connect)[([](?:(?:${STRING}|[\w.]{1,40}), ?){1,2}(?=\\*["'])`,
-      'g',
-    ),
-    find: (match) => findPassword(match, 'nearby'),
-  },
-  { pattern: /(?<=^|> )AUTH (?=\S{1,128}$)/gm, find: (match) => findPassword(match, 'nearby') },
+  after(/ (?:-u|--user) \\*["']?(?<secret>[\w-]{20,256}):(?=[\s"'\\]|$)/dg, 'nearby'),
+  after(
+    /(?:echo|printf) (?:-n )?(?=[^\n]{1,160}?\| ?(?:sudo -\w?S|[^\n|]{0,160}?-(?:with-token|(?:password)?-stdin)))/g,
+  ),
+  after(/echo \\*["']?[\w.-]{1,40}:(?=[^\n]{1,160}?\| ?(?:sudo )?(?:chpasswd|base64(?! -[dD-])))/g),
+  after(/IDENTIFIED (?:WITH \w{1,40} )?(?:BY|AS) (?!PASSWORD|RANDOM)|identified (?:with \w{1,40} )?by (?=\\*')/g),
+  after(/(?:(?:with|encrypted|login) password|set password for \S{1,128} ?=) (?=\\*')/gi),
+  after(String.raw`${LOGIN_CALL}[([](?:(?:${STRING}|[\w.]{1,40}), ?){1,2}(?=\\*["'])`, 'nearby'),
   // An entry of a netrc file.
-  {
-    pattern: new RegExp(
-      String.raw`(?:machine [\w.-]{1,128}|default)${BLANK}login [^\s\\]{1,128}${BLANK}password `,
-      'g',
-    ),
-    find: findPassword,
-  },
+  after(String.raw`(?:machine [\w.-]{1,128}|default)${BLANK}login [^\s\\]{1,128}${BLANK}password `),
   // A line of PostgreSQL's password file: host, port, database and user come first.
-  { pattern: /:(?:[56]43\d|\*):[\w*-]{1,64}:[\w*.@-]{1,64}:(?=\S{1,128}$)/gm, find: findPassword },
+  after(/:(?:[56]43\d|\*):[\w*-]{1,64}:[\w*.@-]{1,64}:(?=\S{1,128}$)/gm),
 ];

@@ -13,16 +13,10 @@ export const PLAIN_WORDS = new Set(
     or if it be as by at an a no yes off authentication login secretstr`),
 );
 
-const MENTION = new RegExp(
-  anyOf(
-    /[Pp]ass|PASS|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Cc]red|[Aa]uth|AUTH/,
-    /(?:\b|_|api)(?:pwd|key|PWD|KEY)|(?:[a-z]{2}|API)(?:Key|Pwd)/,
-  ),
-);
-
 /** Whether a text speaks of a secret, as a variable or a label does. */
 export function mentionsSecret(text: string): boolean {
-  return MENTION.test(text);
+  const key = /(?:\b|_|api)(?:pwd|key|PWD|KEY)|(?:[a-z]{2}|API)(?:Key|Pwd)/;
+  return /[Pp]ass|PASS|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Cc]red|[Aa]uth|AUTH/.test(text) || key.test(text);
 }
 
 const TEMPLATE = new RegExp(
@@ -45,7 +39,7 @@ const TEMPLATE = new RegExp(
 const VARIABLE = /^\\?\$([A-Za-z_][\w .:|/-]*)$|^[%<[{@]+([A-Za-z_][\w .:|/-]*)[%>\]}@]+\W*$|^<([a-z]+)$/;
 
 /** A variable, a template or an earlier mask, where a secret would go. */
-export function isStandIn(text: string): boolean {
+export function isPlaceholder(text: string): boolean {
   if (TEMPLATE.test(text)) return true;
   const name = VARIABLE.exec(text)?.slice(1).join('');
   if (name === undefined || /\d{3}/.test(name)) return false;
@@ -69,26 +63,16 @@ export function isLocation(text: string): boolean {
 /** Names joined by dots, then the end or a bracket: `options.apiKey`, `readToken(`, `Promise<Token>`. */
 const EXPRESSION =
   /^[!&*([{@$]*[A-Za-z_][\w$]*(?:(?:[?!]?\.#?|::|->)[A-Za-z_$][\w$]*)*(?:[(<[]|[?!]?[)\]}>,;:.]*$|[,;)|?])/;
-const CODE_ROOT =
+export const CODE_ROOT =
   /^(?:os|process|env|self|this|settings|config|conf|cfg|opts|options|args|req|ctx|var|local|data)[.[]|^(?:ENV|System|Deno)[.[]/;
 
 export function isExpression(text: string): boolean {
   const head = EXPRESSION.exec(text)?.[0];
-  if (head === undefined || /^\w+\.?$/.test(text)) return false;
+  if (head === undefined || /^\w+\.?$|^\w*\d\w*[!?]+[.,]?$/.test(text)) return false;
   if (CODE_ROOT.test(head) || isWordy(text) || (head.length > 8 && isWordy(head))) return true;
   if (head.length > 4 && mentionsSecret(text) && !/\d{2}/.test(text)) return true;
   // A call, or minified code with its names of one or two letters.
   return /^[A-Z]?[a-z]{4,}\(|^(?:[a-z]{1,2}\.)+[a-z]{3,}[(,;)]/.test(text);
-}
-
-/** Code beyond doubt, such as `os.environ["X"]` or `read_key()`, where `Summer.Rain` might be a password. */
-export function isCallOrLookup(text: string): boolean {
-  return (CODE_ROOT.test(text) || /^[a-z_][\w.]*[([]/.test(text)) && isWordy(text);
-}
-
-/** Hashes, UUIDs and ids such as `toolu_01Ab...` are what a recall test asks about. */
-export function isHashOrId(text: string): boolean {
-  return /^(?:sha\d+[:-].*|[\da-f-]+|[a-z]{2,8}_\w+|[\dA-Z]{26})$/.test(text) || /^[\dA-F-]+$/.test(text);
 }
 
 const EXAMPLE_WORDS = /^(?:demo|dummy|example|fake|sample|test|my|x)$/;

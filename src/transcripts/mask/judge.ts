@@ -1,16 +1,17 @@
+import type { Span } from '../../identifiers/spans.js';
 import { isWordy, wordsOf } from '../../identifiers/words.js';
 import {
-  isCallOrLookup,
+  CODE_ROOT,
   isExpression,
-  isHashOrId,
   isLocation,
-  isStandIn,
+  isPlaceholder,
   mentionsSecret,
   PLAIN_WORDS,
   repeatsName,
 } from './harmless.js';
 import { isVariableName, type Kind } from './names.js';
-import type { Value } from './value.js';
+import type { Rule } from './rule.js';
+import { type Value, valueAfter } from './value.js';
 
 /**
  * How a value is tied to its name.
@@ -20,7 +21,7 @@ import type { Value } from './value.js';
  */
 export type Tie = 'setting' | 'assigned' | 'nearby';
 
-export interface Naming {
+interface Naming {
   name: string;
   kind: Kind;
   tie: Tie;
@@ -28,6 +29,7 @@ export interface Naming {
 
 /** Several words, a sentence in a script with no spaces, or a date, a version or a score. */
 const NOT_GENERATED = /[\s\u0e00-\u0e7f\u3000-\uffef]|^\d+(?:[./:,-]\d+)+\D?$/;
+const ID = /^(?:sha\d+-.*|[\dA-F-]+|[a-z]{2,8}_\w+|[\dA-Z]{26})$/;
 
 export function looksGenerated(text: string, shortest: number): boolean {
   if (/^[A-Za-z_]+$/.test(text) && mentionsSecret(text)) return false;
@@ -36,11 +38,8 @@ export function looksGenerated(text: string, shortest: number): boolean {
 
 /** People make passwords from a word and some digits or signs. */
 function looksChosen(text: string): boolean {
-  return (
-    /^\S*[A-Za-z]{3}\S*$/.test(text) &&
-    /\d|\w[!@#$%^]/.test(text) &&
-    !/int\d|base64|utf-?8|oauth2|sha-?\d|\d-bit/i.test(text)
-  );
+  const isTerm = /int\d|base64|utf-?8|oauth2|sha-?\d|\d-bit/i.test(text);
+  return /^\S*[A-Za-z]{3}\S*$/.test(text) && /\d|\w[!@#$%^]/.test(text) && !isTerm;
 }
 
 function isQuotedSecret(text: string, { name, kind, tie }: Naming): boolean {
@@ -79,7 +78,9 @@ function isNamedSecret(value: Value, naming: Naming): boolean {
   const isFlagOrScore = /^--?[a-z]+(?:-[a-z]+)*$/.test(text) ? isWordy(text) : /^\d+\/\d+$|^[\d.]+%$/.test(text);
   if (isFlagOrScore) return false;
   if (naming.tie === 'assigned') return isAssignedSecret(value, naming);
-  return !isCallOrLookup(text) && !(repeatsName(text, naming.name) && text === text.toUpperCase());
+  // `os.environ["X"]` and `read_key()` are code beyond doubt, where `Summer.Rain` might be a password.
+  const isCode = (CODE_ROOT.test(text) || /^[a-z_][\w.]*[([]/.test(text)) && isWordy(text);
+  return !isCode && !(repeatsName(text, naming.name) && text === text.toUpperCase());
 }
 
 /** The name leaves some doubt, so the value has to look like a secret too. */
@@ -88,11 +89,9 @@ function looksSecret({ text, isQuoted }: Value, { name, kind, tie }: Naming): bo
   const isMarkdown = /^\([[`]|\]\(http/.test(text);
   if (!isQuoted && (isMinified || isMarkdown || isExpression(text))) return false;
   if (kind === 'password') return looksGenerated(text, 8) || (text.length >= 6 && looksChosen(text));
-  if (kind === 'hint') {
-    // Many services issue 32 hex digits, so `weather_key` is taken for a key, though a bare `key` is not.
-    if (/^[\da-f]{32}$/.test(text)) return wordsOf(name).length > 1;
-    return /^[\w+/=-]+$/.test(text) && /[A-Z]/.test(text) && looksGenerated(text, 16) && !isHashOrId(text);
-  }
+  // Many services issue 32 hex digits, so `weather_key` is taken for a key, though a bare `key` is not.
+  if (kind === 'hint' && /^[\da-f]{32}$/.test(text)) return wordsOf(name).length > 1;
+  if (kind === 'hint') return /^(?=.*[A-Z])[\w+/=-]+$/.test(text) && looksGenerated(text, 16) && !ID.test(text);
   // A short commit id in a sentence.
   if (tie === 'nearby' && /^[\da-f]{12}$/.test(text)) return false;
   const mayBeChosen = tie === 'setting' || (tie === 'assigned' && /token/i.test(name));
@@ -102,16 +101,29 @@ function looksSecret({ text, isQuoted }: Value, { name, kind, tie }: Naming): bo
 const SHORTEST: Readonly<Record<Kind, number>> = { password: 4, secret: 6, token: 12, hint: 16 };
 
 /** Tells `DB_PASSWORD=hunter2` from text that only handles a password, such as `password: string` or `token = next()`. */
-export function isSecret(value: Value, naming: Naming): boolean {
+function isSecret(value: Value, naming: Naming): boolean {
   const { text, after } = value;
   const { kind, tie } = naming;
   // A shell expands nothing between single quotes.
   const isLiteral =
     tie === 'setting' && value.isQuoted && after.startsWith("'") && /^\$\w*[a-z]/.test(text) && !mentionsSecret(text);
-  if (text.length < SHORTEST[kind] || (isStandIn(text) && !isLiteral) || isLocation(text)) return false;
+  if (text.length < SHORTEST[kind] || (isPlaceholder(text) && !isLiteral) || isLocation(text)) return false;
   if (PLAIN_WORDS.has(text.toLowerCase().replace(/[.:?!)]+$/, ''))) return false;
   // The version of a package such as `jsonwebtoken`.
   if (kind !== 'password' && /^[\^~]?\d+\.\d+\.\d+(?:-[\w.]+)?$/.test(text)) return false;
   const isCertain = (kind === 'password' || kind === 'secret') && tie !== 'nearby';
   return isCertain ? isNamedSecret(value, naming) : looksSecret(value, naming);
+}
+
+export function ifSecret(value: Value, naming: Naming): Span[] {
+  return isSecret(value, naming) ? [value.span()] : [];
+}
+
+export function passwordAt(match: RegExpExecArray, tie: Tie): Span[] {
+  return ifSecret(valueAfter(match), { name: 'PASSWORD', kind: 'password', tie });
+}
+
+/** A rule for the password that follows a global pattern, or its source. */
+export function after(lead: RegExp | string, tie: Tie = 'setting'): Rule {
+  return { pattern: typeof lead === 'string' ? new RegExp(lead, 'dgm') : lead, find: (at) => passwordAt(at, tie) };
 }

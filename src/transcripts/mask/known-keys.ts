@@ -30,10 +30,9 @@ const WEBHOOKS = anyOf(
 
 /** A branch such as `sk-1234-fix-login` and a class such as `sk-spinner-double-bounce` are made of short, plain parts. */
 function isKey(key: string): boolean {
-  const parts = key.split(/[-_.]/);
   const isPlain = (part: string): boolean =>
     /^(?:[a-z]{0,15}\d{0,2}|\d{1,8})$/.test(part) || (/^[A-Za-z]+$/.test(part) && isWordy(part));
-  return !parts.every(isPlain);
+  return !key.split(/[-_.]/).every(isPlain);
 }
 
 export const KNOWN_KEYS: readonly Rule[] = [

@@ -1,13 +1,16 @@
+import { type Replaced, replaceSpans, type Span } from '../../identifiers/spans.js';
 import { ASSIGNMENTS } from './assignments.js';
 import { COLUMNS } from './columns.js';
 import { COMMANDS } from './commands.js';
 import { KNOWN_KEYS } from './known-keys.js';
-import { type Replaced, type Rule, replaceSpans, type Span } from './rule.js';
-import { URLS_AND_HEADERS } from './urls.js';
+import { PROTOCOLS } from './protocols.js';
+import type { Rule } from './rule.js';
+import { SENTENCES } from './sentences.js';
+import { URLS } from './urls.js';
 
 export const MASK = '[masked]';
 
-const RULES: readonly Rule[] = [...KNOWN_KEYS, ...URLS_AND_HEADERS, ...COMMANDS, ...ASSIGNMENTS, ...COLUMNS];
+const RULES: readonly Rule[] = [KNOWN_KEYS, URLS, COMMANDS, PROTOCOLS, SENTENCES, ASSIGNMENTS, COLUMNS].flat();
 
 function findSecrets(text: string): Span[] {
   const spans: Span[] = [];

@@ -24,13 +24,6 @@ const setOf = (list: string): Set<string> => new Set(wordList(list));
 const QUALIFIERS = setOf(`prod production dev development staging stage test qa uat local live old new current value
   base b raw plain plaintext str string data confirm confirmation primary secondary backup admin root ro rw v`);
 
-/** After the telling word, these make it a name for something about the secret. */
-const ATTRIBUTES = setOf(`file files path dir url uri endpoint id ids name names type kind length len size count limit
-  min max ttl expiry expires expiration timeout header field label prefix env var variable ref arn version policy re regex
-  pattern prompt hint error message required enabled mode method provider store source usage budget format algorithm
-  hash digest sha fingerprint checksum at time date rate index stdin command cmd helper input placeholder text title
-  description class code reset manager location host port user username email domain scope`);
-
 const SECRET_KEYS = setOf(`api access private priv secret account auth signing sign encryption encrypt crypto master
   license licence app application client consumer subscription shared admin service role deploy hmac jwt aes webhook unseal`);
 
@@ -48,30 +41,27 @@ const OTHER_TOKENS = setOf(
 const OTHER_PASSES = setOf(`to test tests all check checks first second third last next final one two single multi by
   did should must is will num n total count render lint high low band proxy fastcgi uwsgi grpc on per must cases`);
 
-function kindOfWord(word: string, before: string | undefined, isVariable: boolean): Kind | undefined {
-  if (/pass(?:word|wd|phrase|code)$|^(?:require|store|key|ssh|db|pg|root|admin|bind)(?:pass|pwd?)$/.test(word)) {
-    return 'password';
-  }
-  if (/^(?:pass|pwd|pw|psk|pin)$/.test(word)) {
-    return OTHER_PASSES.has(before ?? '') || (word === 'pin' && !isVariable) ? undefined : 'password';
-  }
+const PASSWORD_WORD = /pass(?:word|wd|phrase|code)$|^(?:require|store|key|ssh|db|pg|root|admin|bind)(?:pass|pwd?)$/;
+const TOKEN_WORD = /^(?:credentials?|creds|auth|pat|salt|pepper|bearer|passwords|secrets|[a-z]+sess(?:ion)?id)$/;
+
+function kindOfWord(word: string, before: string, isVariable: boolean): Kind | undefined {
+  if (PASSWORD_WORD.test(word)) return 'password';
+  const isShortForm = /^(?:pass|pwd|pw|psk)$/.test(word) || (word === 'pin' && isVariable);
+  if (isShortForm) return OTHER_PASSES.has(before) ? undefined : 'password';
   if (/secret$|^(?:mnemonic|masterauth)$/.test(word)) return 'secret';
   const [, joined, noun] = /^(.*)(key|token)$/.exec(word) ?? [];
   const owner = joined || before;
   if (noun === 'token') {
-    if (OTHER_TOKENS.has(owner ?? '')) return undefined;
-    return isVariable || SECRET_TOKENS.has(owner ?? '') ? 'secret' : 'token';
+    if (OTHER_TOKENS.has(owner)) return undefined;
+    return isVariable || SECRET_TOKENS.has(owner) ? 'secret' : 'token';
   }
   if (noun === 'key') {
-    if (OTHER_KEYS.has(owner ?? '')) return undefined;
-    if (SECRET_KEYS.has(owner ?? '')) return 'secret';
-    return isVariable && before !== undefined ? 'token' : 'hint';
+    if (OTHER_KEYS.has(owner)) return undefined;
+    if (SECRET_KEYS.has(owner)) return 'secret';
+    return isVariable && before !== '' ? 'token' : 'hint';
   }
-  if (/^(?:credentials?|creds|auth|pat|salt|pepper|bearer|passwords|secrets|[a-z]+sess(?:ion)?id)$/.test(word)) {
-    return 'token';
-  }
-  if (word === 'cookie' && isVariable) return 'token';
-  return /^(?:keys|tokens)$/.test(word) && /^(?:api|access|auth)$/.test(before ?? '') ? 'token' : undefined;
+  const isPlural = /^(?:keys|tokens)$/.test(word) && /^(?:api|access|auth)$/.test(before);
+  return TOKEN_WORD.test(word) || isPlural || (word === 'cookie' && isVariable) ? 'token' : undefined;
 }
 
 /** Written as environment variables are. */
@@ -83,18 +73,10 @@ export function isVariableName(name: string): boolean {
 export function kindOfName(name: string): Kind | undefined {
   if (TRANSLATED_PASSWORD.exec(name)?.[0] === name.split(/[_.-]/).at(-1)) return 'password';
   const words = wordsOf(name);
-  let isQualified = true;
-  for (let at = words.length - 1; at >= 0; at--) {
-    const word = words[at] ?? '';
-    const kind = kindOfWord(word, words[at - 1], isVariableName(name));
-    if (kind !== undefined) {
-      if (isQualified) return kind;
-      // `GITHUB_TOKEN_CI` is a token, but `tokenLineHeight` is not.
-      if (kind === 'hint' || (word === 'pass' && at === 0)) return undefined;
-      return isVariableName(name) ? 'token' : 'hint';
-    }
-    if (ATTRIBUTES.has(word)) return undefined;
-    isQualified &&= QUALIFIERS.has(word);
-  }
-  return undefined;
+  const kinds = words.map((word, at) => kindOfWord(word, words[at - 1] ?? '', isVariableName(name)));
+  const at = kinds.findLastIndex(Boolean);
+  if (words.slice(at + 1).every((word) => QUALIFIERS.has(word))) return kinds[at];
+  // `GITHUB_TOKEN_CI` is a token, but `tokenLineHeight` is not.
+  if (at < 0 || kinds[at] === 'hint' || (words[at] === 'pass' && at === 0)) return undefined;
+  return isVariableName(name) ? 'token' : 'hint';
 }

@@ -1,6 +1,4 @@
-import type { Span } from '../../identifiers/generated.js';
-
-export type { Span };
+import type { Span } from '../../identifiers/spans.js';
 
 /**
  * One way to find secrets. For masking to take linear time, neither `pattern` nor `find` may read more than a bounded
@@ -16,18 +14,15 @@ export function endOf(match: RegExpExecArray): number {
   return match.index + match[0].length;
 }
 
-/** Where a group of a pattern with the `d` flag matched; the whole match if that group took no part. */
-export function spanOf(match: RegExpExecArray, group = 'secret'): Span {
-  const [start, end] = match.indices?.groups?.[group] ?? [match.index, endOf(match)];
+/** Where the group `secret` of a pattern with the `d` flag matched; the whole match if that group took no part. */
+export function spanOf(match: RegExpExecArray): Span {
+  const [start, end] = match.indices?.groups?.secret ?? [match.index, endOf(match)];
   return { start, end };
 }
 
-/** A rule that masks the group `secret`, or else the whole match, if `confirms` agrees. */
-export function matching(
-  pattern: RegExp,
-  confirms: (secret: string, match: RegExpExecArray) => boolean = () => true,
-): Rule {
-  return { pattern, find: (match) => (confirms(match.groups?.secret ?? match[0], match) ? [spanOf(match)] : []) };
+/** A rule that masks the group `secret`, or else the whole match, if `agrees` does. */
+export function matching(pattern: RegExp, agrees = (_secret: string, _match: RegExpExecArray): boolean => true): Rule {
+  return { pattern, find: (match) => (agrees(match.groups?.secret ?? match[0], match) ? [spanOf(match)] : []) };
 }
 
 /** The match of a sticky pattern at exactly this offset. */
@@ -46,20 +41,4 @@ export function lineBefore(text: string, at: number, most: number): string {
 /** One pattern from several, so that each can stand on a line of its own. */
 export function anyOf(...patterns: readonly RegExp[]): string {
   return `(?:${patterns.map(({ source }) => source).join('|')})`;
-}
-
-export interface Replaced {
-  text: string;
-  count: number;
-}
-
-/** `spans` are in order. Those that overlap count as one. */
-export function replaceSpans(text: string, spans: readonly Span[], replace: (value: string) => string): Replaced {
-  const pieces: string[] = [];
-  let copied = 0;
-  for (const { start, end } of spans) {
-    if (start >= copied) pieces.push(text.slice(copied, start) + replace(text.slice(start, end)));
-    copied = Math.max(copied, end);
-  }
-  return { text: pieces.join('') + text.slice(copied), count: pieces.length };
 }

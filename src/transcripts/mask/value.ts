@@ -1,5 +1,6 @@
+import type { Span } from '../../identifiers/spans.js';
 import { isWordy } from '../../identifiers/words.js';
-import { lineBefore, matchAt, type Span } from './rule.js';
+import { endOf, lineBefore, matchAt, spanOf } from './rule.js';
 
 /** Only this much of an unquoted value is read until it is known to be a secret. */
 const JUDGED_LENGTH = 160;
@@ -65,8 +66,10 @@ function unquotedLength(word: string, before: string): number {
 const WORD_START = new RegExp(`\\S{0,${JUDGED_LENGTH}}`, 'y');
 const WORD_REST = /[^\s"'`,;&\\<]*/y;
 
-/** The value that starts at an offset: a quoted string, or else a word up to the syntax that encloses it. */
-export function readValue(input: string, at: number): Value {
+/** A match's group `secret`, or else what follows it: a quoted string, or a word up to the syntax that encloses it. */
+export function valueAfter(match: RegExpExecArray): Value {
+  const [input, at] = [match.input, endOf(match)];
+  if (match.groups?.secret) return valueAt(input, spanOf(match), false);
   const quoted = readQuoted(input, at);
   if (quoted !== undefined) return valueAt(input, quoted, true);
   // A string that was cut off has no closing quote.

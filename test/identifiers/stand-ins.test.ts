@@ -2,14 +2,14 @@ import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } fr
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { seededRandom } from '../../../src/base/random.js';
-import { earlierState, loadLogs } from '../../../src/config/logs.js';
-import { classify } from '../../../src/identifiers/shapes.js';
-import { loadTranscript, resume, sweep } from '../../../src/index.js';
-import { keeping, withStandIns } from '../../../src/transcripts/mask/stand-ins.js';
-import { scratch } from '../../support/cli.js';
-import { loopback } from '../../support/loopback.js';
-import { jsonl } from '../samples.js';
+import { seededRandom } from '../../src/base/random.js';
+import { earlierState, loadLogs } from '../../src/config/logs.js';
+import { classify } from '../../src/identifiers/shapes.js';
+import { keeping, withStandIns } from '../../src/identifiers/stand-ins.js';
+import { loadTranscript, resume, sweep } from '../../src/index.js';
+import { scratch } from '../support/cli.js';
+import { loopback } from '../support/loopback.js';
+import { jsonl } from '../transcripts/samples.js';
 
 const standIn = (text, ...named) => withStandIns(text, keeping(named)).text;
 const random = seededRandom('stand-ins');

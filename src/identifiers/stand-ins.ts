@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { sha256 } from '../../base/hash.js';
-import { findGenerated, type Span } from '../../identifiers/generated.js';
-import { classify } from '../../identifiers/shapes.js';
-import { type Replaced, replaceSpans } from './rule.js';
+import { sha256 } from '../base/hash.js';
+import { findGenerated } from './generated.js';
+import { classify } from './shapes.js';
+import { type Replaced, replaceSpans, type Span } from './spans.js';
 
 const [DIGITS, HEX] = ['0123456789', '0123456789abcdef'];
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';

@@ -329,6 +329,12 @@ test('a request that was sent twice and got the same reply was billed twice', ()
   expect(kinds([exchange('a'), exchange('b')])).toEqual(['request', 'request']);
 });
 
+test('a count of the prompt that cannot be read comes from the total, and is not taken for output', () => {
+  const usage = { prompt_tokens: null, completion_tokens: 7, total_tokens: 247 };
+  const response = { choices: [{ message: { role: 'assistant', content: 'ok' } }], usage };
+  expect(billed([response])).toMatchObject([{ usage: { input: 240, output: 7 } }]);
+});
+
 test('twelve-hour cache writes are told from the others', () => {
   const input_tokens_details = { cache_write_tokens: 30, cache_write_tokens_details: { ttl_12h_tokens: 20 } };
   const response = { output: [{ type: 'function_call' }], usage: { input_tokens: 40, input_tokens_details } };

@@ -29,7 +29,7 @@ export function openaiUsage(value: unknown): Usage | undefined {
   const cache = fields(stated.input_tokens_details ?? stated.prompt_tokens_details);
   const written = fields(stated.output_tokens_details ?? stated.completion_tokens_details);
   const usage = usageIncludingCache({
-    input: count(stated.input_tokens) || stated.prompt_tokens,
+    input: count(stated.input_tokens) || (stated.prompt_tokens ?? stated.input_tokens),
     cacheRead:
       count(cache.cached_tokens) ||
       (stated.prompt_cache_hit_tokens ??

@@ -74,7 +74,7 @@ export function usageBesideCache(counts: Counts): Usage {
 
 /** From counts whose `input` includes cached tokens, as OpenAI's and Google's do, unless it is too small to. */
 export function usageIncludingCache(counts: Counts): Usage {
-  const input = count(counts.input);
+  const input = amount(counts.input) ?? Math.max(0, count(counts.total) - count(counts.output));
   return input < count(counts.cacheRead) + count(counts.cacheWrite) ? usageBesideCache(counts) : usageOf(input, counts);
 }
 

@@ -1,4 +1,4 @@
-import { errorMessage, InputError } from '../base/errors.js';
+import { errorMessage } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import type { Usage } from '../core/client.js';
 import type { Billing, Cost, ModelDescription, TextTokens } from '../core/model.js';
@@ -107,8 +107,6 @@ export interface Method {
   known?: Billing;
   /** Whether to try the endpoint that counts tokens. */
   count: boolean;
-  /** The user set the cost limit, so it has to be enforceable. */
-  hasOwnLimit: boolean;
 }
 
 /** Measures with the host's free count if that gives a rule, and otherwise with real requests. */
@@ -141,9 +139,6 @@ export async function runCalibration(setup: Setup, method: Method, controls: Run
       type: 'notice',
       message: `The free token count is of no use here, so real requests are sent. ${cause}`,
     });
-  }
-  if (method.hasOwnLimit && !reader.pricing.costOf(usage(1, 1))) {
-    throw new InputError(`No price for ${reader.id}. Add "price" to the protocol, or drop --max-cost.`);
   }
   const { outcome, ledger } = await withMeter(setup, watched, measure);
   return summarise(outcome, ledger, 'billed');

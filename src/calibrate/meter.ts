@@ -94,6 +94,8 @@ export async function withMeter<Result>(
       if (reply === undefined || reply.status === 'failed')
         throw new CalibrationError('stopped', stopReason(ledger, call));
       if (reply.usage?.input) return reply.usage.input;
+      // A refusal that is free has no bill, which is no fault of the server's.
+      if (isRefused && content.length > 0) return undefined;
       throw new CalibrationError('noUsage', 'The server reports no usage, so there is no bill to measure.');
     };
     outcome = { result: await work(meter) };

@@ -43,7 +43,8 @@ export function madeUp(evidence: string): CalibrationError {
 
 /** The bill of the prompt alone, once the server has shown that it really counts text. */
 export async function measureBare(meter: Meter, { random }: KnownTexts): Promise<number> {
-  const [bare = 0, again = 0, withRandom = 0] = [await meter(), await meter(), await meter(random)];
+  // Claude can refuse random letters, and then they show nothing.
+  const [bare = 0, again = 0, withRandom = Infinity] = [await meter(), await meter(), await meter(random)];
   if (Math.abs(bare - again) > REPEAT_TOKENS) {
     throw madeUp(`the same request was counted as ${whole(bare)} tokens and then as ${whole(again)}`);
   }
@@ -57,7 +58,9 @@ export async function measureText(meter: Meter, bare: number, texts: KnownTexts)
   async function ratio(samples: readonly string[]): Promise<number> {
     let [billed, estimated] = [0, 0];
     for (const text of samples) {
-      const added = ((await meter(text)) ?? 0) - bare;
+      const counted = await meter(text);
+      if (counted === undefined) throw new CalibrationError('stopped', 'The model refused one of the made-up texts.');
+      const added = counted - bare;
       const tokens = countTokens(text);
       if (added < tokens / 2) throw madeUp(`a text of about ${whole(tokens)} tokens added only ${whole(added)}`);
       billed += added;

@@ -53,6 +53,20 @@ describe('calibrate', () => {
     expect([provider.calls, measurement.spentUsd, [...sent]]).toEqual([[], 0, fields]);
   });
 
+  it('goes on when Claude refuses the random letters for free', async () => {
+    const bill = billing({ rule: 'anthropic', tier: 'high-res' });
+    const answer = (call) => {
+      const isRandom = /^\w{600}$/.test(call.texts.join(''));
+      const usage = { input: bill(call), output: isRandom ? 0 : 1 };
+      return isRandom ? { text: '', status: 'refused', usage } : { text: 'OK', usage };
+    };
+    const { provider } = await loopback({ answer });
+    const { model } = await calibrate({ ...LIVE, model: 'claude-opus-5', count: false });
+
+    expect(provider.calls.some((call) => answer(call).status === 'refused')).toBe(true);
+    expect(model.billing).toEqual({ rule: 'anthropic', tier: 'high-res' });
+  });
+
   it('stays under the cost limit on a host that bills as the dearest known model does', async () => {
     const bill = billing({ rule: 'tile', base: 2833, perTile: 5667 });
     const { provider } = await hostThatBills(bill);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { seededRandom } from '../../src/base/random.js';
 import { DEFAULTS } from '../../src/config/options/defaults.js';
 import { readOptions } from '../../src/config/options/read.js';
-import { prepare } from '../../src/config/setup.js';
+import { prepare } from '../../src/config/prepare.js';
 import type { Options } from '../../src/core/options.js';
 import type { Analysis } from '../../src/core/summary.js';
 import { transcriptText } from '../../src/core/transcript.js';

@@ -33,7 +33,7 @@ export function parseArmName(name: string, pages: PageNames = resolvePageNames()
   return { compactor, page };
 }
 
-/** An arm of a stored run, unless it is a proxy or the user's own. Format 1 did not record those, so a name may not parse. */
+/** An arm of a stored run, unless it is a proxy or the user's own. */
 export function parseBuiltIn(arm: string, protocol: Protocol): ParsedArm | undefined {
   try {
     return protocol.own?.arms?.[arm] ? undefined : parseArmName(arm, resolvePageNames(protocol));

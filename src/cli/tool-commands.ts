@@ -32,8 +32,8 @@ export function addToolCommands(root: Command): void {
   ])
     .argument('<run>', 'the folder of a certify run')
     .addOption(jsonOption())
-    .action((run: string, { json }: Json) => {
-      const exported = profile(run);
+    .action(async (run: string, { json }: Json) => {
+      const exported = await profile(run);
       if (json) return printJson(exported);
       // The value alone goes to standard output, so that a shell can capture it.
       const section = (title: string, lines: readonly string[]): string[] => [

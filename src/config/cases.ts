@@ -1,12 +1,14 @@
+import { memoised } from '../base/collections.js';
 import { InputError, suggestion } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { type Random, seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import { instructionFor } from '../core/prompts.js';
+import type { Protocol } from '../core/protocol.js';
 import type { Case, CriticalConfusion, Task } from '../core/task.js';
 import { groupProbes } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
-import { transcriptText } from '../core/transcript.js';
+import { transcriptText, withoutThoughts } from '../core/transcript.js';
 import type { CaseSource } from '../run/setup.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { loadSelectTask } from '../tasks/from-file/select.js';
@@ -70,7 +72,11 @@ function joined(logs: readonly Transcript[]): Transcript {
   return { turns };
 }
 
-export function loadCaseSource(options: Options, logs: readonly SourceLog[]): CaseSource {
+export function loadCaseSource(
+  options: Options,
+  logs: readonly SourceLog[],
+  variant?: Protocol['variant'],
+): CaseSource {
   const { chars = DEFAULTS.chars } = options;
   const { task, ask = task.ask ?? 'together', hasCorpus } = chooseTask(options.task ?? '');
   if (logs.length === 0 && chars === 'all') {
@@ -80,7 +86,11 @@ export function loadCaseSource(options: Options, logs: readonly SourceLog[]): Ca
   if (logs.length === 0 && asksAboutWholeLog) {
     throw new InputError('Your questions need the log that they are about. Add --transcript FILE.');
   }
-  const read = (): Transcript[] => logs.map((log) => log.read());
+  const read = memoised<void, Transcript[]>(() =>
+    logs.map((log) => (variant?.sendsThinking ? log.read() : withoutThoughts(log.read()))),
+  );
+  const synthetic = (size: number, random: Random): Transcript =>
+    syntheticTranscript(size, random, variant?.sendsThinking ? 'thinking' : 'assistant');
   // A user's question can be about any of the logs.
   const wholeLog = asksAboutWholeLog ? [joined(read())] : undefined;
   const draw = (random: Random, size: number, backgrounds: readonly Transcript[]): Case =>
@@ -90,7 +100,7 @@ export function loadCaseSource(options: Options, logs: readonly SourceLog[]): Ca
       background: (wanted: number): Transcript =>
         backgrounds.length > 0
           ? sampleWindow(backgrounds, wanted, random)
-          : syntheticTranscript(Number.isFinite(wanted) ? wanted : size, random),
+          : synthetic(Number.isFinite(wanted) ? wanted : size, random),
     });
   const makeCase = (random: Random): Case => draw(random, chars === 'all' ? Infinity : chars, wholeLog ?? read());
   // What was read of a corpus is hashed, not its bytes, so that a file saved another way is the same protocol.

@@ -1,14 +1,14 @@
 import { basename, resolve } from 'node:path';
-import { InputError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { isObject } from '../base/json.js';
 import { seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import { type Transcript, type Turn, transcriptText, turnText } from '../core/transcript.js';
+import { type Transcript, type Turn, transcriptText } from '../core/transcript.js';
 import { type Kept, keeping, withStandIns } from '../identifiers/stand-ins.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { type LoadedTranscript, loadTranscripts, type RunLog } from '../transcripts/load.js';
+import { maskCredentials } from '../transcripts/mask/mask.js';
 
 export type LogFacts = Protocol['transcripts'][number];
 
@@ -74,22 +74,8 @@ export function logPaths({ transcript = [] }: Options): string[] {
   return [transcript].flat().map((path) => (path === '-' ? path : resolve(path)));
 }
 
-/** The start of a log that had these facts, when the log has only grown since. */
-export function earlierState({ turns }: Transcript, { hash, chars }: LogFacts): Transcript | undefined {
-  let length = -1;
-  for (const [index, turn] of turns.entries()) {
-    length += 1 + turnText(turn).length;
-    if (length < chars) continue;
-    const last = { ...turn, text: turn.text.slice(0, turn.text.length - (length - chars)) };
-    const earlier = { turns: [...turns.slice(0, index), last] };
-    return sha256(transcriptText(earlier)) === hash ? earlier : undefined;
-  }
-  return undefined;
-}
-
-export function missingLog(facts: LogFacts, message: string): SourceLog {
-  const read = (): never => {
-    throw new InputError(message);
-  };
-  return { facts, read, isMissing: true, warnings: [] };
+/** A log that an earlier release kept, with all that is masked today. */
+export function maskAnew({ turns }: Transcript, options: Options): Transcript {
+  const masked = turns.map((turn) => ({ ...turn, text: maskCredentials(turn.text).text }));
+  return asSent({ turns: masked }, keeping(questionTexts(options))).transcript;
 }

@@ -2,18 +2,15 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { MEGABYTE } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
-import { seededRandom } from '../base/random.js';
-import type { Arm, PackContext } from '../core/arm.js';
-import type { Size } from '../core/client.js';
+import { isObject } from '../base/json.js';
+import type { Arm } from '../core/arm.js';
+import type { Client } from '../core/client.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Case } from '../core/task.js';
-import { countTokens } from '../models/text-tokens.js';
-import { syntheticTranscript } from '../transcripts/synthetic/session.js';
+import type { Case, Task } from '../core/task.js';
 
 /** Of a larger file, such as a model's weights, the size and this much of the start are hashed. */
 const HASHED_BYTES = 16 * MEGABYTE;
-const EXAMPLE_CHARS = 6_000;
 
 function hashFile(path: string): string | undefined {
   // Node differs between the machines of one sweep, and is not what reads the pages.
@@ -43,38 +40,28 @@ export function hashProgram({ command = [], commandFolder = '.' }: Options): str
   );
 }
 
-/** Format 1 knew a program's files by their base names alone. */
-export function hashProgramByNames({ command = [] }: Options): string {
-  return hashJson(command.map((word) => (/^(\w:|\.{0,2})[\\/]/.test(word) ? basename(word) : word)));
-}
-
-/** What an arm makes of an example, which tells apart arms that one factory made. Nothing, if that varies or fails. */
-async function hashExamplePack(arm: Arm, page: Size): Promise<string | undefined> {
-  const context: PackContext = { page, countTokens, consult: async (_model, prompt) => sha256(prompt) };
-  const pack = async (): Promise<string> => {
-    const { parts } = await arm.pack(syntheticTranscript(EXAMPLE_CHARS, seededRandom('example')), context);
-    return hashJson(parts.map((part) => (part.type === 'text' ? part.text : sha256(part.png))));
-  };
-  try {
-    const first = await pack();
-    return first === (await pack()) ? first : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The arms, client and task that are the user's own objects, each by its `version`, or else by its code and output. */
-export async function hashOwnParts(
-  { arms = [], client, task }: Options,
-  page: Size,
-  example: Case,
-): Promise<Protocol['own']> {
+/** The arms, client and task that are the user's own objects, each by its `version`, or else by its code or output. */
+export function hashOwnParts({ arms = [], client, task }: Options, example: Case): Protocol['own'] {
   const own: Protocol['own'] = {};
   for (const arm of arms.filter((one) => typeof one === 'object')) {
-    const hash = hashJson(arm.version ?? [String(arm.pack), await hashExamplePack(arm, page)]);
-    own.arms = { ...own.arms, [arm.name]: hash };
+    own.arms = { ...own.arms, [arm.name]: hashJson(arm.version ?? String(arm.pack)) };
   }
   if (typeof client === 'object') own.client = hashJson(client.version ?? String(client.ask));
   if (typeof task === 'object' && 'makeCase' in task) own.task = hashJson(task.version ?? example);
   return Object.keys(own).length > 0 ? own : undefined;
+}
+
+/** The user's code in a run that has no `version`. No hash sees what such code imports or closes over. */
+export function unversionedCode({ arms = [], client, task, proxies = {}, commandVersion }: Options): string[] {
+  const own = [...arms, client, task].filter(
+    (part): part is Arm | Client | Task =>
+      isObject(part) && ['pack', 'ask', 'makeCase'].some((method) => method in part),
+  );
+  return [
+    ...own.flatMap(({ name, version }) => (version === undefined ? `"${name}" a "version"` : [])),
+    ...Object.entries(proxies).flatMap(([name, { version }]) =>
+      arms.includes(name) && version === undefined ? `the proxy "${name}" a "version"` : [],
+    ),
+    ...(client === 'command' && commandVersion === undefined ? ['the program a --command-version'] : []),
+  ];
 }

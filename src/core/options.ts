@@ -139,7 +139,7 @@ const proxy = z.strictObject({
     .optional(),
   api: z.enum(['messages', 'responses']).describe('How it is given a case.').optional(),
   system: z.string().describe("Your agent's system prompt.").optional(),
-  version: name.describe('For a program whose command names none of its files.').optional(),
+  version: name.describe('Lets a repeated command reuse its replies. Change it when the proxy changes.').optional(),
   timeout: z.number().positive().max(86_400).describe('The seconds that it has to start and pack a case.').optional(),
 });
 
@@ -206,6 +206,11 @@ const measured = z.strictObject({
   temperature: flag(z.number().min(0).max(2), '<n>', "The sampling temperature. By default the model's own."),
   maxOutputTokens: positive,
   command: z.array(z.string()).min(1).describe("The command client's program and arguments."),
+  commandVersion: flag(
+    name,
+    '<name>',
+    'Lets a repeated command reuse the replies of that program. Change it when the program changes.',
+  ),
   gate: z.strictObject({ go: gateLimits, pilot: gateLimits }).partial(),
   certify: certifyLimits.partial(),
 });

@@ -59,12 +59,16 @@ interface Resolved {
   summariserBody?: Model['body'];
   scorer?: string;
   promptHash: string;
+  /** What each arm makes of a fixed sample. */
+  fingerprints: Record<string, string>;
+  /** Where an earlier release measured in another way, which its runs keep so that their replies can be scored together. */
+  variant?: { sendsThinking?: true; effortAlone?: true; predictedOrder?: true };
   critical: CriticalConfusion[];
   certify?: CertifyLimits;
   recheck?: RecheckBasis;
 }
 
-/** Format 1 wrote these down at their defaults too, so they are always there. */
+/** These are written down at their defaults too. */
 export const ALWAYS_WRITTEN = ['scope', 'chars', 'trials', 'seed', 'pageChars', 'maxOutputTokens'] as const;
 
 /** Everything that defines a measurement. Its hash names a run. */

@@ -36,3 +36,8 @@ export function turnText(turn: Turn): string {
 export function transcriptText(transcript: Transcript): string {
   return transcript.turns.map(turnText).join('\n');
 }
+
+/** No proxy sends an agent's reasoning on, and a provider can refuse a request that replays it. */
+export function withoutThoughts({ turns }: Transcript): Transcript {
+  return { turns: turns.filter(({ role }) => role !== 'thinking') };
+}

@@ -1,11 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { sha256 } from '../base/hash.js';
 import { isObject, parseOrNothing } from '../base/json.js';
 import { writeAtomically } from '../base/write.js';
 import type { Options } from '../core/options.js';
-import { type Transcript, transcriptText } from '../core/transcript.js';
+import type { Transcript } from '../core/transcript.js';
 
 export const INPUTS_FOLDER = 'inputs';
 const OPTIONS_FILE = 'options.json';
@@ -30,8 +29,11 @@ function logPath(folder: string, hash: string): string {
 
 export function writeLogs(folder: string, logs: Inputs['logs']): void {
   for (const [hash, read] of logs) {
-    if (readKeptLog(folder, hash)) continue;
-    writeAtomically(logPath(folder, hash), gzipSync(JSON.stringify({ turns: read().turns }), { level: 1 }));
+    if (readKeptLog(folder, hash)?.hasStandIns) continue;
+    writeAtomically(
+      logPath(folder, hash),
+      gzipSync(JSON.stringify({ turns: read().turns, hasStandIns: true }), { level: 1 }),
+    );
   }
 }
 
@@ -41,7 +43,7 @@ export function writeInputs(folder: string, { options, logs, files }: Inputs): v
   writeAtomically(inputPath(folder, OPTIONS_FILE), `${JSON.stringify(options, null, 2)}\n`);
 }
 
-/** Unchecked. Undefined for a folder of format 1 that no later release has gone on with. */
+/** Unchecked. Undefined for a folder that kept none. */
 export function readKeptOptions(folder: string): Options | undefined {
   const path = inputPath(folder, OPTIONS_FILE);
   const options = existsSync(path) ? parseOrNothing(readFileSync(path, 'utf8')) : undefined;
@@ -49,10 +51,9 @@ export function readKeptOptions(folder: string): Options | undefined {
 }
 
 /** Undefined when the copy is gone or damaged. */
-export function readKeptLog(folder: string, hash: string): Transcript | undefined {
+export function readKeptLog(folder: string, hash: string): (Transcript & { hasStandIns?: boolean }) | undefined {
   try {
-    const log: Transcript = JSON.parse(gunzipSync(readFileSync(logPath(folder, hash))).toString());
-    return sha256(transcriptText(log)) === hash ? log : undefined;
+    return JSON.parse(gunzipSync(readFileSync(logPath(folder, hash))).toString());
   } catch {
     return undefined;
   }

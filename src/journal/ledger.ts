@@ -1,6 +1,5 @@
 import type { Reply, Submission } from '../core/client.js';
 import { requestedPages, secondRoundId } from '../core/prompts.js';
-import { isControl } from '../core/protocol.js';
 import type {
   Bill,
   Call,
@@ -62,9 +61,6 @@ export class Ledger {
   readonly #trials = new Map<string, TrialRecord>();
   readonly #settled = new Map<string, ReplyEntry>();
   readonly #timeouts = new Map<string, ReplyEntry>();
-  /** See `#settleUnjudged`. */
-  readonly #unjudged: ReplyEntry[] = [];
-  #isPastControl = false;
 
   constructor(public manifest: Manifest) {}
 
@@ -131,16 +127,20 @@ export class Ledger {
     return this.trial(key) !== undefined && this.exchanges(key).every(({ final }) => final !== undefined);
   }
 
+  /** Whether a call waits in a batch or a packet. */
+  isAwaited(callId: string): boolean {
+    return [...this.#submissions.values()].some(({ owed }) => owed.has(callId));
+  }
+
   /** Whether some request of a trial is neither answered nor waiting in a batch or a packet. */
   hasCallToMake(key: TrialKey): boolean {
-    const isAwaited = (id: string): boolean => [...this.#submissions.values()].some(({ owed }) => owed.has(id));
     const isUnsent = ({ request: { id }, rounds, final }: Exchange): boolean =>
-      final === undefined && !isAwaited(rounds.length === 0 ? id : secondRoundId(id));
+      final === undefined && !this.isAwaited(rounds.length === 0 ? id : secondRoundId(id));
     return this.trial(key) === undefined || this.exchanges(key).some(isUnsent);
   }
 
   #addReply(entry: ReplyEntry): void {
-    const { call, reply, submission, attempt = `${call.id}@${entry.at}` } = entry;
+    const { call, reply, submission, attempt } = entry;
     this.charges.set(attempt, entry);
     if (submission !== undefined) this.#submissions.get(submission)?.owed.delete(call.id);
     if (isTimeout(entry)) this.#timeouts.set(attempt, entry);
@@ -148,21 +148,10 @@ export class Ledger {
     const isFinal =
       call.to === 'reader' ? reply.status !== 'failed' : reply.status === 'answered' && reply.text.trim() !== '';
     if (isFinal) this.#settle(entry);
-    if (entry.attempt === undefined && this.manifest.protocol.command === 'certify') this.#settleUnjudged(entry);
   }
 
   #settle(entry: ReplyEntry | undefined): void {
     if (entry && !this.#settled.has(entry.call.id)) this.#settled.set(entry.call.id, entry);
-  }
-
-  /**
-   * A journal without attempt ids has no causes of timeouts either. Once its search is past the control they are
-   * misses, so that its verdict stands. Until then they are asked again.
-   */
-  #settleUnjudged(entry: ReplyEntry): void {
-    if (isTimeout(entry)) this.#unjudged.push(entry);
-    this.#isPastControl ||= !isControl(entry.call.arm);
-    if (this.#isPastControl) for (const timeout of this.#unjudged.splice(0)) this.#settle(timeout);
   }
 
   #trackSubmission({ tag, at, state, ticket, calls = [] }: SubmissionEntry): void {

@@ -7,6 +7,7 @@ import { hashJson } from '../base/hash.js';
 import { parseOrNothing } from '../base/json.js';
 import { Ledger } from './ledger.js';
 import { isUtf16Or32 } from './line-file.js';
+import { migrateJournal, migrateManifest, migrateUnit } from './migrate.js';
 import {
   FORMAT_VERSION,
   isCaseRecord,
@@ -43,7 +44,7 @@ export function readManifest(folder: string): Manifest {
     throw new InputError(`${path} is damaged, or is not a pxrecall manifest. Restore it from a copy.`);
   }
   if (hashJson(manifest.protocol) !== manifest.protocolHash) throw editedError(path);
-  return manifest;
+  return migrateManifest(manifest);
 }
 
 function editedError(path: string): InputError {
@@ -92,7 +93,10 @@ export function readRun(folder: string): Ledger {
   const ledger = new Ledger(readManifest(folder));
   for (const record of readRecords(join(folder, FILES.cases), isCaseRecord, ledger)) ledger.addCase(record);
   for (const record of readRecords(join(folder, FILES.trials), isTrialRecord, ledger)) ledger.addTrial(record);
-  for (const entry of readRecords(join(folder, FILES.journal), isJournalEntry, ledger)) {
+  const { migrated } = ledger.manifest;
+  if (migrated) ledger.manifest.unit = migrateUnit(ledger.manifest, [...ledger.cases.values()]);
+  const entries = readRecords(join(folder, FILES.journal), isJournalEntry, ledger);
+  for (const entry of migrated ? migrateJournal(entries, ledger.manifest) : entries) {
     if (entry.protocol !== protocolMark(ledger.manifest) || !ledger.manifest.live) {
       throw editedError(join(folder, FILES.manifest));
     }

@@ -7,7 +7,7 @@ import type { Cost, CostRange } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Place, Probe } from '../core/task.js';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** A test for a record. Unlike parsing, it leaves the record as it was written, with any fields of a later version. */
 function guard<T>(schema: z.ZodType<T>): (value: unknown) => value is T {
@@ -37,10 +37,10 @@ const manifest = z.object({
   protocol: coreType<Protocol>(z.object({ arms: z.array(text) })),
   protocolHash: text,
   versions: z.object({ pxrecall: text, fonts: z.record(text, text) }),
-  /** When the folder was made, or its live run began. Absent in format 1. */
+  /** When the folder was made, or its live run began. */
   startedAt: text.optional(),
-  /** The task's sampling unit. Absent in format 1. */
-  unit: z.enum(['case', 'question']).optional(),
+  /** The task's sampling unit. */
+  unit: z.enum(['case', 'question']),
   /** The words of the command that last named the run, by option. Absent when no flags could give it. */
   flags: z.record(text, z.array(text)).optional(),
   logNames: z.array(text).optional(),
@@ -115,6 +115,8 @@ const estimate = z.custom<CostRange | null>();
 const trialRecord = trialKey.extend({
   /** `promptTokens` estimates the instructions and questions. */
   requests: z.array(z.object({ id: text, probes: z.array(text), promptTokens: count })).min(1),
+  /** Set where the case could not be made again as it was, and this trial asks other questions of it. */
+  probes: z.array(recordedProbe).optional(),
   /** Null while the arm waits for a compacting model, or its proxy has not been started. */
   shown: packStats.nullable(),
   /** The calls to compacting models, each with its estimated input. */
@@ -158,8 +160,7 @@ const chargeEntry = journalLine.extend({ type: z.literal('charge'), attempt: tex
 
 const replyEntry = journalLine.extend({
   type: z.literal('reply'),
-  /** Absent in a folder that has no `charge` lines. */
-  attempt: text.optional(),
+  attempt: text,
   call,
   reply,
   at: text,
@@ -199,7 +200,13 @@ const submissionEntry = journalLine.extend({
 /** A line of `journal.jsonl`. */
 const journalEntry = z.discriminatedUnion('type', [chargeEntry, replyEntry, timeoutEntry, limitEntry, submissionEntry]);
 
-export type Manifest = z.infer<typeof manifest>;
+export type Manifest = z.infer<typeof manifest> & {
+  /** For a folder of an earlier format: what it holds, and the keys of its protocol that today's are not made like. */
+  migrated?: {
+    stored: Pick<z.infer<typeof manifest>, 'formatVersion' | 'protocol' | 'startedAt'>;
+    unlike: (keyof Protocol)[];
+  };
+};
 export type RecordedProbe = z.infer<typeof recordedProbe>;
 export type CaseRecord = z.infer<typeof caseRecord>;
 export type ProbeFacts = z.infer<typeof probeFacts>;
@@ -218,10 +225,13 @@ export type JournalEntry = z.infer<typeof journalEntry>;
 /** A case, and the arms that are to be shown it. */
 export type CaseSlot = Pick<CaseRecord, 'case' | 'arms'>;
 
-export const isManifest = guard(manifest);
+// These two let pass what `migrate.ts` fills in.
+export const isManifest = guard(manifest.partial({ unit: true })) as (value: unknown) => value is Manifest;
+export const isJournalEntry = guard(z.union([journalEntry, replyEntry.partial({ attempt: true })])) as (
+  value: unknown,
+) => value is JournalEntry;
 export const isCaseRecord = guard(caseRecord);
 export const isTrialRecord = guard(trialRecord);
-export const isJournalEntry = guard(journalEntry);
 export const isReply = guard(reply);
 
 export function protocolMark({ protocolHash }: Manifest): string {

@@ -1,16 +1,16 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { shellCommand } from '../base/display.js';
+import { shellCommand, someOf } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import { PRIVATE_FOLDER, reserveRoom, storing, writeAtomically } from '../base/write.js';
 import type { Request } from '../core/client.js';
-import type { Protocol } from '../core/protocol.js';
 import type { Inputs } from './inputs.js';
 import { writeInputs } from './inputs.js';
 import { Ledger } from './ledger.js';
 import { LineFile } from './line-file.js';
 import { lockFolder } from './lock.js';
+import { asStored } from './migrate.js';
 import { FILES, holdsRun, readManifest, readRun } from './read.js';
 import {
   type CaseRecord,
@@ -150,7 +150,7 @@ function jsonCopy<T>(record: T): T {
 }
 
 function writeManifest(folder: string, manifest: Manifest): void {
-  writeAtomically(join(folder, FILES.manifest), `${JSON.stringify(manifest, null, 2)}\n`);
+  writeAtomically(join(folder, FILES.manifest), `${JSON.stringify(asStored(manifest), null, 2)}\n`);
 }
 
 function pageName(trial: TrialKey): string {
@@ -161,8 +161,8 @@ function pageName(trial: TrialKey): string {
   return safe === name ? name : `${safe}-${sha256(name).slice(0, 8)}`;
 }
 
-export function changedKeys(held: Protocol, wanted: Protocol): string[] {
-  const keys = Object.keys({ ...held, ...wanted }) as (keyof Protocol)[];
+export function changedKeys<T extends object>(held: T, wanted: T): (keyof T & string)[] {
+  const keys = Object.keys({ ...held, ...wanted }) as (keyof T & string)[];
   return keys.filter((key) => hashJson([held[key]]) !== hashJson([wanted[key]]));
 }
 
@@ -179,8 +179,11 @@ function makeFolder(folder: string): void {
 
 function assertSameRun(folder: string, held: Manifest, wanted: Manifest): void {
   if (held.protocolHash !== wanted.protocolHash) {
+    const changed = changedKeys(held.protocol, wanted.protocol);
+    if (changed.join() === 'fingerprints')
+      throw pageChanged(folder, changedKeys(held.protocol.fingerprints, wanted.protocol.fingerprints));
     throw new InputError(
-      `${folder} holds a run of a different protocol (changed: ${changedKeys(held.protocol, wanted.protocol).join(', ')}). To go on with that run: ${shellCommand(['pxrecall', 'resume', folder, '--live'])}. To start afresh, choose another --out.`,
+      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). To go on with that run: ${shellCommand(['pxrecall', 'resume', folder, '--live'])}. To start afresh, choose another --out.`,
     );
   }
   if (wanted.shards && hashJson([held.shards]) !== hashJson([wanted.shards])) {
@@ -220,13 +223,12 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
       shards: wanted.shards,
       shardCount: wanted.shardCount ?? held.shardCount,
       replay: wanted.replay ?? held.replay,
-      unit: wanted.unit ?? held.unit,
       maxCostUsd: wanted.maxCostUsd,
       unpriced: wanted.unpriced,
       flags: wanted.flags ?? held.flags,
       logNames: wanted.logNames?.length ? wanted.logNames : held.logNames,
       live: held.live || wanted.live,
-      startedAt: held.live ? held.startedAt : held.startedAt && wanted.startedAt,
+      startedAt: held.live ? held.startedAt : wanted.startedAt,
       hosts,
     };
     if (!holdsRun(folder) || hashJson(ledger.manifest) !== hashJson(held)) writeManifest(folder, ledger.manifest);
@@ -238,4 +240,10 @@ export function openStore(folder: string, wanted: Manifest): RunStore {
     unlock();
     throw error;
   }
+}
+
+export function pageChanged(folder: string, arms: readonly string[]): InputError {
+  return new InputError(
+    `The page has changed: ${someOf(arms)} is not drawn here as it was for ${folder}, whose results are about the old drawing. Use the version of pxrecall that began it, or start a new run with another --out.`,
+  );
 }

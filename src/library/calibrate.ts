@@ -13,7 +13,7 @@ import { chooseModel, clientNameOf } from '../config/endpoints.js';
 import { findHost } from '../config/environment.js';
 import { DEFAULTS } from '../config/options/defaults.js';
 import { readOptions } from '../config/options/read.js';
-import { prepare } from '../config/setup.js';
+import { prepare } from '../config/prepare.js';
 import type { Options } from '../core/options.js';
 import { TEXT_ARM } from '../core/protocol.js';
 import { matchFamily } from '../models/relatives.js';

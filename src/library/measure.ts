@@ -3,7 +3,7 @@ import { sum } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
 import { readOptions } from '../config/options/read.js';
 import { typedFlags } from '../config/options/typed-flags.js';
-import { prepare } from '../config/setup.js';
+import { prepare } from '../config/prepare.js';
 import type { Emit } from '../core/events.js';
 import type { GivenOptions } from '../core/options.js';
 import type { ProtocolSummary } from '../core/summary.js';
@@ -83,6 +83,15 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
 /** Runs setups one after another under one cost limit, and stops early only when interrupted. */
 export async function runSetups(setups: readonly Setup[], controls: RunControls): Promise<AnalysedRun[]> {
   const runs: AnalysedRun[] = [];
+  // Every model's folder is begun first, so that a command which is cut short between two of them can be told and resumed.
+  for (const { folder, manifest, inputs } of setups.slice(1).filter(({ manifest }) => manifest.live)) {
+    const store = openStore(folder, manifest);
+    try {
+      store.saveInputs(inputs());
+    } finally {
+      store.close();
+    }
+  }
   // On a resume, what the later models have already spent counts against the earlier ones too.
   const committed = setups.map((setup, index) =>
     index > 0 && holdsRun(setup.folder) ? committedUsd(setup, readRun(setup.folder)) : 0,

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { parseBuiltIn } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { keptOptions } from '../config/earlier/kept-inputs.js';
+import { assertSameDrawing } from '../config/fingerprints.js';
 import type { Protocol } from '../core/protocol.js';
 import { isProxy } from '../core/protocol.js';
 import type { Comparison, ProtocolSummary, Summary } from '../core/summary.js';
@@ -83,7 +84,7 @@ function readRates(folder: string, { model }: Protocol): Rates | undefined {
 }
 
 /** The verdict is read off the journal again, so an edited summary changes nothing. */
-export function profile(folder: string): ExportedProfile {
+export async function profile(folder: string): Promise<ExportedProfile> {
   const ledger = readRun(folder);
   const { summary } = analyse([ledger], { folder });
   const { protocol } = ledger.manifest;
@@ -109,10 +110,7 @@ export function profile(folder: string): ExportedProfile {
   const parsed = parseBuiltIn(certified, protocol);
   if (!parsed) throw new InputError(`pxpipe cannot draw ${certified}: it is an arm of your own, whatever its name.`);
   const arm = { ...parsed, name: certified };
-  return TARGETS.pxpipe.export({
-    summary,
-    protocol,
-    arm,
-    rates: readRates(folder, protocol),
-  });
+  const exported = TARGETS.pxpipe.export({ summary, protocol, arm, rates: readRates(folder, protocol) });
+  await assertSameDrawing(folder, protocol, { pages: protocol.pages }, certified);
+  return exported;
 }

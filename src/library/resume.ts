@@ -9,7 +9,7 @@ import { nameProxies, runSetup } from './measure.js';
 import { resumeRecheck } from './recheck.js';
 import type { Report } from './write-reports.js';
 export interface ResumeOptions extends Omit<RunOptions, 'out' | 'shard'> {
-  /** For a folder of format 1, which kept no copy of it: the file of a questions or select task. */
+  /** For a folder that kept no copy of it: the file of a questions or select task. */
   corpus?: string;
 }
 

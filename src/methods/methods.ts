@@ -68,10 +68,8 @@ export interface ProtocolMethod extends Method {
   /** What `--trials` sets. */
   trialsFlag(trials: number): Options;
   defaults(given: Options): Options;
-  /** Its defaults in format 1, where they differed. A run that began under them goes on under them. */
-  format1Defaults?: Options;
   /** Settles the arms and limits, and refuses options that the method cannot work with. */
   plan(options: Options, cases: CaseSource): Plan;
-  /** Settles what depends on the model. Format 1 had no such step, so its runs go on without it. */
+  /** Settles what depends on the model. */
   fitToModel?(plan: Plan, model: Model): Plan;
 }

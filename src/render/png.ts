@@ -1,4 +1,5 @@
-import { constants, crc32, deflateSync, type ZlibOptions } from 'node:zlib';
+import { constants, crc32, deflateSync, inflateSync, type ZlibOptions } from 'node:zlib';
+import { sha256 } from '../base/hash.js';
 import type { Size } from '../core/client.js';
 
 /** An 8-bit image laid out as PNG stores it: each row is a zero byte (no filter), then its pixels. */
@@ -27,6 +28,21 @@ export function encodePng({ width, height, format, bytes, palette }: Scanlines):
     ...chunk('IDAT', deflateSync(bytes, deflate)),
     ...chunk('IEND', Buffer.alloc(0)),
   ]);
+}
+
+/** The same for files that hold the same pixels, though zlib packs them differently on another processor. */
+export function hashPixels(png: Uint8Array): string {
+  const file = Buffer.from(png.buffer, png.byteOffset, png.byteLength);
+  const chunks: { type: string; data: Buffer }[] = [];
+  for (let at = SIGNATURE.length; at < file.length; at += 12 + file.readUInt32BE(at)) {
+    chunks.push({
+      type: file.toString('latin1', at + 4, at + 8),
+      data: file.subarray(at + 8, at + 8 + file.readUInt32BE(at)),
+    });
+  }
+  const dataOf = (type: string): Buffer =>
+    Buffer.concat(chunks.flatMap((one) => (one.type === type ? [one.data] : [])));
+  return sha256(Buffer.concat([dataOf('IHDR'), dataOf('PLTE'), inflateSync(dataOf('IDAT'))]));
 }
 
 function chunk(type: string, data: Uint8Array): Uint8Array[] {

@@ -4,7 +4,8 @@ import { hashJson, sha256 } from '../base/hash.js';
 import { seededRandom } from '../base/random.js';
 import type { Case, Place, Probe } from '../core/task.js';
 import { type Transcript, transcriptText, turnText } from '../core/transcript.js';
-import type { CaseRecord, CaseSlot } from '../journal/records.js';
+import type { Ledger } from '../journal/ledger.js';
+import type { CaseRecord, CaseSlot, RecordedProbe, TrialKey } from '../journal/records.js';
 import type { RunStore } from '../journal/write.js';
 import { findAnswer } from './answers.js';
 import type { Setup } from './setup.js';
@@ -68,18 +69,39 @@ export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCas
   const countTokens = remembering(setup.countTokens);
 
   const known = store.ledger.cases.get(slot.case);
-  if (known && (known.transcriptHash !== transcriptHash || hashProbes(known.probes) !== hashProbes(probes))) {
+  const isSame = known?.transcriptHash === transcriptHash && hashProbes(known.probes) === hashProbes(probes);
+  // A log that an earlier release masked less of gives other cases today, and what it left unmasked is not sent again.
+  const isMaskedAnew = setup.manifest.migrated && setup.manifest.protocol.transcripts.length > 0;
+  if (known && !isSame && !isMaskedAnew) {
     throw new InputError(
       `Case ${slot.case} in ${setup.folder} is not the one that its seed gives now: the file was edited, the task is not seeded, or ` +
         `another version made it (pxrecall ${store.ledger.manifest.versions.pxrecall} began the run). Its reports still work; to go on, start a new run.`,
     );
   }
-  const record = known ?? { ...slot, probes, chars: text.length, textTokens: countTokens(text), transcriptHash };
-  if (!known) store.addCase(record);
+  const record =
+    known && isSame ? known : { ...slot, probes, chars: text.length, textTokens: countTokens(text), transcriptHash };
+  const isAsked = (): boolean =>
+    [...store.ledger.trials()].some((trial) => trial.case === slot.case && paidProbes(trial, store.ledger).length > 0);
+  if (!known || (!isSame && !isAsked())) store.addCase({ ...record, arms: known?.arms ?? slot.arms });
   return {
     record,
     transcript,
     text,
     countTokens: (some: string): number => (some === text ? record.textTokens : countTokens(some)),
   };
+}
+
+/** The probes of a trial whose requests are answered, or wait for an answer. */
+function paidProbes(key: TrialKey, ledger: Ledger): string[] {
+  const requests = ledger.trial(key)?.requests ?? [];
+  return requests.flatMap(({ id, probes }) => (ledger.settled(id) || ledger.isAwaited(id) ? probes : []));
+}
+
+/** What a trial asks, where that is not what its case says. A question that was paid for keeps its own answer. */
+export function otherProbes(key: TrialKey, { record }: OpenCase, ledger: Ledger): RecordedProbe[] | undefined {
+  const written = ledger.cases.get(key.case)?.probes ?? record.probes;
+  if (written === record.probes || hashProbes(written) === hashProbes(record.probes)) return undefined;
+  const paid = paidProbes(key, ledger);
+  const before = ledger.trial(key)?.probes ?? written;
+  return record.probes.map((probe) => (paid.includes(probe.id) && before.find(({ id }) => id === probe.id)) || probe);
 }

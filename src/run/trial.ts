@@ -12,6 +12,7 @@ import type { Call, Consultation, PlannedRequest, TrialKey } from '../journal/re
 import type { RunStore } from '../journal/write.js';
 import type { InputTokens } from '../models/text-tokens.js';
 import type { OpenCase } from './cases.js';
+import { otherProbes } from './cases.js';
 import type { Halt } from './halt.js';
 import type { LimitCheck } from './limits.js';
 import { measurePack, predictTokens } from './pack-stats.js';
@@ -70,7 +71,17 @@ export class Trial {
     const { arms, seed } = setup.manifest.protocol;
     const isFirstArm = this.#key.arm === arms[0];
     const identifiers = isFirstArm ? setup.surveyIdentifiers?.(seededRandom(seed, this.#key.case)) : undefined;
-    store.addTrial({ ...this.#key, requests, shown, consulted: this.#consulted, estimate, reserveUsd, identifiers });
+    const probes = otherProbes(this.#key, this.open, store.ledger);
+    store.addTrial({
+      ...this.#key,
+      requests,
+      probes,
+      shown,
+      consulted: this.#consulted,
+      estimate,
+      reserveUsd,
+      identifiers,
+    });
     if (mode !== 'ask' || packed === undefined) return;
 
     // The first request fills the provider's cache for the others.

@@ -3,7 +3,7 @@ import { meanBy, shareOf, sum, sumBy } from '../base/numbers.js';
 import { type ArmSummary, type Rate, type Rates, type Slice, SPLITS, type Split } from '../core/arm-summary.js';
 import type { ProbeResult, Summary } from '../core/summary.js';
 import { CODE_LINE, OUTCOMES, type Outcome, probeGroup } from '../core/task.js';
-import type { CaseRecord, Manifest } from '../journal/records.js';
+import type { CaseRecord } from '../journal/records.js';
 import type { ScoredTrial } from './scored-trials.js';
 import { bettingInterval, clopperPearson } from './stats/intervals.js';
 import { likelyInterval } from './stats/likely.js';
@@ -15,13 +15,6 @@ export type Unit = Summary['unit'];
 export interface Observation {
   probe: ProbeResult;
   draw: string;
-}
-
-/** The unit that the task declared. Format 1 did not record it, so there a corpus or cases that repeat tell. */
-export function samplingUnit({ unit, protocol }: Manifest, trials: readonly ScoredTrial[]): Unit {
-  const sources = [...new Set(trials.map(({ source }) => source))];
-  const isRepeated = sources.length > 1 && new Set(sources.map(caseKey)).size === 1;
-  return unit ?? (protocol.task.corpusHash !== undefined || isRepeated ? 'question' : 'case');
 }
 
 /** The same for cases that ask the same of the same transcript, as in two runs with one seed. */

@@ -59,7 +59,15 @@ export function readTrial(ledger: Ledger, key: TrialKey, deadlineMs = Infinity):
   const source = ledger.cases.get(key.case);
   if (source === undefined) return undefined;
   const exchanges = ledger.exchanges(key).map((exchange) => timeExchange(exchange, deadlineMs));
-  return { ...key, ledger, source, record: ledger.trial(key), exchanges, done: ledger.isDone(key) };
+  const record = ledger.trial(key);
+  return {
+    ...key,
+    ledger,
+    source: record?.probes ? { ...source, probes: record.probes } : source,
+    record,
+    exchanges,
+    done: ledger.isDone(key),
+  };
 }
 
 export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): ScoredTrial | undefined {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
-import { prepare } from '../../src/config/setup.js';
+import { prepare } from '../../src/config/prepare.js';
 import { sweep } from '../../src/index.js';
 import { KEY, loopback } from '../support/loopback.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { armPrompts, parseArmName } from '../../src/arms/names.js';
 import { readOptions } from '../../src/config/options/read.js';
-import { prepare } from '../../src/config/setup.js';
+import { prepare } from '../../src/config/prepare.js';
 import { MEASURED_KEYS } from '../../src/core/options.js';
 import { PROMPTS } from '../../src/core/prompts.js';
 import { scratch } from '../support/cli.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readOptions } from '../../src/config/options/read.js';
-import { prepare } from '../../src/config/setup.js';
+import { prepare } from '../../src/config/prepare.js';
 import { certify, renderPages, sweep } from '../../src/index.js';
 import { scratch } from '../support/cli.js';
 import { armOf, loopback } from '../support/loopback.js';

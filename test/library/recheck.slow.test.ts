@@ -47,7 +47,7 @@ describe('recheck', () => {
     expect(billChange.savingsNow).toBeLessThan(billChange.savingsWas);
     expect(codes(summary)).toEqual(expect.arrayContaining(['modelReplaced', 'billChanged']));
     expect(armOf(await report(out), '9x12+reflow').savings).toBe(billChange.savingsNow);
-    expect(profile(out).evidence[0]).toContain(`saves ${percent(billChange.savingsNow)}`);
+    expect((await profile(out)).evidence[0]).toContain(`saves ${percent(billChange.savingsNow)}`);
   });
 
   it('withdraws a certificate whose pages now cost as much as text', async () => {
@@ -55,7 +55,7 @@ describe('recheck', () => {
     model.change = onPages(({ text, usage }) => ({ text, usage: { ...usage, input: usage.input + 2000 } }));
     expect((await recheck(out, LIVE)).conclusion).toMatchObject({ tone: 'bad', arm: 'text' });
     expect(await report(out)).toMatchObject({ verdict: 'none', certified: null });
-    expect(() => profile(out)).toThrow('Saves nothing');
+    await expect(profile(out)).rejects.toThrow('Saves nothing');
   });
 
   it('leaves a broken certificate green nowhere, and the winner of no comparison', async () => {
@@ -173,6 +173,6 @@ describe('recheck', () => {
     const args = ['recheck', 'run', '--live', '--json', '--base-url', `${provider.url}/v1`];
     const { code, stdout, stderr } = await runCli(args, { cwd, env });
     expect([code, JSON.parse(stdout).verdict], stderr).toEqual([3, 'broken']);
-    expect(() => profile(join(cwd, 'run'))).toThrow(/Broken/);
+    await expect(profile(join(cwd, 'run'))).rejects.toThrow(/Broken/);
   });
 });

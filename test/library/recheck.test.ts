@@ -15,7 +15,7 @@ describe('recheck', () => {
     expect(first).toMatchObject({ command: 'recheck', verdict: 'intact', status: 'complete', notes: [] });
     expect(first.conclusion.headline).toContain('a smoke test, not a new certificate');
     expect(provider.calls.map(({ images }) => images.length > 0)).toEqual([true, true, true, true]);
-    expect(() => profile(out)).not.toThrow();
+    await profile(out);
 
     model.change = onPages(misreadHashes);
     const second = await recheck(out, LIVE);
@@ -31,18 +31,18 @@ describe('recheck', () => {
     const third = await recheck(out, LIVE);
     expect(third).toMatchObject({ verdict: 'undecided', controlFailed: true });
     expect(third.conclusion.headline).toContain('the setup is at fault');
-    expect(() => profile(out)).toThrow(/Broken: .*recheck-002.*pxrecall recheck .* --live$/);
+    await expect(profile(out)).rejects.toThrow(/Broken: .*recheck-002.*pxrecall recheck .* --live$/);
     const { rechecks, verdict } = JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'));
     expect([verdict, ...rechecks.map((one) => one.verdict)]).toEqual(['broken', 'intact', 'broken', 'undecided']);
     expect([first, second, third].map((summary) => exitCode([summary]))).toEqual([0, 3, 4]);
 
     model.change = undefined;
     await recheck(out, LIVE);
-    expect(() => profile(out)).not.toThrow();
+    await profile(out);
     const cases = [out, ...rechecksIn(out).map((name) => join(out, name))].flatMap(casesIn);
     expect(new Set(cases).size).toBe(cases.length);
 
     writeFileSync(join(out, 'recheck-004', 'manifest.json'), '{');
-    expect(() => profile(out)).toThrow(/recheck-004 is damaged/);
+    await expect(profile(out)).rejects.toThrow(/recheck-004 is damaged/);
   });
 });

@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { textArm } from '../../src/arms/controls.js';
-import { prepare } from '../../src/config/setup.js';
+import { prepare } from '../../src/config/prepare.js';
 import { certify, resume, sweep } from '../../src/index.js';
 import { measure } from '../../src/library/measure.js';
 import { profile } from '../../src/library/report.js';
@@ -246,7 +246,7 @@ describe("a part of the user's own", () => {
       certify: LOOSE,
     });
     expect([summary.certified, summary.own.arms]).toEqual(['5x8+reflow', ['5x8+reflow']]);
-    expect(() => profile(out)).toThrow(/an arm of your own/);
+    await expect(profile(out)).rejects.toThrow(/an arm of your own/);
   });
 
   it('is a program by the content of the files that it names', async () => {

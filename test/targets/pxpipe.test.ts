@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parseArmName } from '../../src/arms/names.js';
 import { readOptions } from '../../src/config/options/read.js';
-import { prepare } from '../../src/config/setup.js';
+import { prepare } from '../../src/config/prepare.js';
 import { certify, resume } from '../../src/index.js';
 import { profile } from '../../src/library/report.js';
 import { resolveModel } from '../../src/models/models.js';
@@ -137,7 +137,7 @@ describe('the page under the target', () => {
       arms: ['mine'],
     });
     expect(summary).toMatchObject({ certified: 'mine+reflow', certification: { targets: ['pxpipe'] } });
-    expect(profile(out).profiles['grok-4.5']).toMatchObject({
+    expect((await profile(out)).profiles['grok-4.5']).toMatchObject({
       stripCols: 100,
       maxHeightPx: 400,
       style: { font: 'spleen-5x8', cellWBonus: 1, cellHBonus: 1 },

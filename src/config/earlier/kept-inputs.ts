@@ -35,6 +35,7 @@ export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoin
     protocol,
     flags,
     models,
+    trials,
     out,
     live,
     startProxies,
@@ -56,6 +57,7 @@ export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoin
   };
   const options: Options = {
     ...rest,
+    trials: trials || undefined,
     arms: arms?.map((arm) => (typeof arm === 'string' ? arm : arm.name)),
     task: typeof task === 'object' && 'makeCase' in task ? undefined : task,
     client: typeof client === 'object' ? undefined : client,

@@ -41,12 +41,13 @@ function transportOf(options: Options = {}): Options {
 /** The setup of the recheck in `folder`, new or begun. It is the certificate's own, with one arm and another seed. */
 export async function prepareRecheck(certificate: Certificate, folder: string, given: Options): Promise<Setup> {
   const { protocolHash, hosts, logNames } = certificate.ledger.manifest;
-  const protocol = holdsRun(folder) ? readManifest(folder).protocol : newProtocol(certificate, recheckNumber(folder));
+  const held = holdsRun(folder) ? readManifest(folder) : undefined;
+  const protocol = held?.protocol ?? newProtocol(certificate, recheckNumber(folder));
   if (protocol.recheck?.certificate !== protocolHash) {
     throw new InputError(`${folder} is no recheck of ${certificate.folder}. Move it back into its own certificate.`);
   }
   const options = { ...definedFields(transportOf(keptOptions(folder))), ...definedFields(given) };
-  const setup = await prepareResume(certificate.folder, certificate.ledger, options);
+  const setup = await prepareResume(certificate.folder, certificate.ledger, options, certificate.arm);
   const [host] = setup.manifest.hosts;
   const isAnotherHost = host !== undefined && !hosts.includes(host);
   return {
@@ -55,15 +56,15 @@ export async function prepareRecheck(certificate: Certificate, folder: string, g
     manifest: {
       ...setup.manifest,
       protocol,
-      protocolHash: hashJson(protocol),
-      startedAt: new Date().toISOString(),
+      protocolHash: held?.protocolHash ?? hashJson(protocol),
+      migrated: held?.migrated,
       logNames,
       replay: undefined,
     },
     surveyIdentifiers: undefined,
     inputs: (): Inputs => {
       const inputs = setup.inputs();
-      // A certificate of format 1 kept no logs. It takes them once, for all its rechecks.
+      // A certificate that kept no logs takes them once, for all its rechecks.
       writeLogs(certificate.folder, inputs.logs);
       return { options: transportOf(inputs.options), logs: new Map(), files: new Map() };
     },

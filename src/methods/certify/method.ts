@@ -3,6 +3,7 @@ import { countTo } from '../../base/collections.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import { seededRandom } from '../../base/random.js';
+import { wordList } from '../../base/text.js';
 import type { CertifyLimits, Options } from '../../core/options.js';
 import { isControl } from '../../core/protocol.js';
 import { FOCUS_ROWS } from '../../render/focus/font.js';
@@ -17,26 +18,14 @@ import { CONTROL_CASES, flawlessTrials } from './ladder.js';
 import { runCertify } from './run.js';
 import { fitToTarget } from './target.js';
 
-const FORMAT_1_PAGES = [
-  'fixed-4x6',
-  'fixed-5x7',
-  '5x8',
-  'jetbrains-10',
-  '7x10',
-  'jetbrains-12',
-  '9x12',
-  'jetbrains-14',
-  'jetbrains-16',
-];
+const GRID_PAGES = wordList('fixed-4x6 fixed-5x7 5x8 jetbrains-10 7x10 jetbrains-12 9x12 jetbrains-14 jetbrains-16');
 
-const FORMAT_1_LADDER: readonly string[] = FORMAT_1_PAGES.flatMap((page) => [
-  `${page}+reflow`,
-  `${page}+reflow+factsheet`,
-]);
-
-const FOCUS_LADDER = ['focus-7', 'focus-8', 'focus-10'].flatMap((page) => [page, `${page}+factsheet`]);
-
-export const LADDER: readonly string[] = [...FOCUS_LADDER, ...FORMAT_1_LADDER];
+export const LADDER: readonly string[] = [
+  'focus-7',
+  'focus-8',
+  'focus-10',
+  ...GRID_PAGES.map((page) => `${page}+reflow`),
+].flatMap((page) => [page, `${page}+factsheet`]);
 
 export const certify: ProtocolMethod = {
   help: {
@@ -50,7 +39,6 @@ export const certify: ProtocolMethod = {
   trialsFlag: (trialsPerArm) => ({ certify: { trialsPerArm } }),
   pools: false,
   defaults: () => ({ task: 'full', arms: LADDER }),
-  format1Defaults: { task: 'recall', arms: FORMAT_1_LADDER },
   plan: planCertify,
   fitToModel: fitToTarget,
   run: runCertify,

@@ -27,11 +27,10 @@ export class ArmOrder {
     private readonly ledger: Ledger,
     private readonly samplesOf: (arm: string) => ScoredTrial[],
   ) {
-    const { protocol, startedAt } = ledger.manifest;
+    const { protocol } = ledger.manifest;
     const { transcript } = textScale(protocol.model);
     const hasBills = protocol.own?.client !== undefined || localClient(protocol.client) === undefined;
-    // A run of format 1, which has no start time, asked its arms in the order of o200k.
-    this.#readsBills = startedAt !== undefined && hasBills && protocol.model.tokenizer !== 'o200k';
+    this.#readsBills = !protocol.variant?.predictedOrder && hasBills && protocol.model.tokenizer !== 'o200k';
     this.predicted = this.#at(transcript);
     this.widest = this.#readsBills ? this.#at(Math.max(transcript, HUNGRIEST_TOKENIZER)) : this.predicted;
   }

@@ -10,7 +10,7 @@ import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { applyBar, controlFails } from '../../scoring/bar.js';
 import { runBilling } from '../../scoring/delivery.js';
 import { estimateLeft, estimateSweep, partialDryRunNotes } from '../../scoring/estimate.js';
-import { compareWithText, observe, samplingUnit } from '../../scoring/rates.js';
+import { compareWithText, observe } from '../../scoring/rates.js';
 import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../methods.js';
 
@@ -33,13 +33,12 @@ function shardNotes(ledger: Ledger): Note[] {
 }
 
 export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement {
-  const { protocol, live } = ledgers[0].manifest;
+  const { protocol, live, unit } = ledgers[0].manifest;
   const schedule = ledgers.map((ledger) => ({ ledger, keys: trialsOf(sweepSlots(ledger.manifest)) }));
   const sent = schedule.flatMap(({ ledger, keys }) => keys.flatMap((key) => scoreTrial(ledger, key, deadlineMs) ?? []));
   const isScored = ({ arm }: TrialKey): boolean => protocol.arms.includes(arm);
   const trials = sent.filter(isScored);
   const planned = sumBy(schedule, ({ keys }) => keys.filter(isScored).length) / protocol.arms.length;
-  const unit = samplingUnit(ledgers[0].manifest, trials);
   const scope = { protocol, unit, planned, billing: runBilling(trials, protocol) };
   const trialsIn = (arm: string): ScoredTrial[] => trials.filter((trial) => trial.arm === arm);
   const control = trialsIn(TEXT_ARM);

@@ -25,7 +25,7 @@ export const SPLEEN_CELL = /^[1-9]\d*x[1-9]\d*$/;
 const LISTED_SPLEEN_CELLS = ['5x8', '7x10', '9x12'];
 const GRID_FONTS = [...FIXED_CELLS.map(fixedName), ...[...JETBRAINS_CELLS.keys()].map(jetbrainsName)];
 
-/** Reads no file. A user's font takes the place of a focus page of the same name, as format 1 left those names free. */
+/** Reads no file. A user's font takes the place of a focus page of the same name. */
 export function resolvePageNames({ fonts = {}, pages = {} }: OwnNames = {}): PageNames {
   const isGridFont = (name: string): boolean => GRID_FONTS.includes(name) || SPLEEN_CELL.test(name);
   const findFont = (font: string): PageDescription | undefined => {

@@ -109,7 +109,7 @@ function eventsSince({ journal }: Ledger, attempts: readonly Attempt[]): { answe
   const sent = new Set(since.flatMap((entry) => (entry.type === 'charge' ? entry.attempt : [])));
   const replies = since.filter((entry) => entry.type === 'reply');
   return {
-    answered: replies.filter(({ attempt = '', reply }) => sent.has(attempt) && reply.status !== 'failed').length,
+    answered: replies.filter(({ attempt, reply }) => sent.has(attempt) && reply.status !== 'failed').length,
     textTimedOut: replies.some((entry) => isTimeout(entry) && isControl(entry.call.arm)),
   };
 }

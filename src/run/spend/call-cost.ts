@@ -125,7 +125,7 @@ export class CallCost {
     for (const [, { call, reply }] of own) this.learn(call, reply);
     return own.map(([attempt, charge]) => {
       const bill = charge.isAssumed ? this.#reprice(charge) : charge;
-      return { attempt, call: charge.call, bill, isRepriced: !!charge.isAssumed && this.hasPrice };
+      return { attempt, call: charge.call, bill, isRepriced: bill !== charge && !!charge.unbilledUsd && this.hasPrice };
     });
   }
 

@@ -1,4 +1,5 @@
 import type { Random } from '../../base/random.js';
+import type { Role } from '../../core/transcript.js';
 import { type Transcript, type Turn, turnText } from '../../core/transcript.js';
 import { createFill, type Fill } from './slots.js';
 import * as templates from './templates.js';
@@ -40,7 +41,7 @@ const change = (weight: number, tool: string, call: Body, result: string): ToolU
   result: { head: result },
 });
 
-// Weights and sizes give the shares of real logs: 62% results, 25% calls, 6% user, 6% assistant and 2% thinking.
+// Weights and sizes give the shares of real logs: 62% results, 25% calls, 6% user and 8% assistant.
 const TOOL_USES: readonly ToolUse[] = [
   read(7, '<path>', { pieces: templates.TYPESCRIPT, chars: 1300 }),
   read(2, '<script>', { pieces: templates.PYTHON, chars: 900 }),
@@ -84,7 +85,7 @@ interface Writer {
 }
 
 /** A made-up session of a coding agent whose text, role tags included, has about `chars` characters. */
-export function syntheticTranscript(chars: number, random: Random): Transcript {
+export function syntheticTranscript(chars: number, random: Random, thoughtsAs: Role = 'assistant'): Transcript {
   if (!Number.isFinite(chars)) throw new RangeError('A synthetic session needs a finite size.');
   const writer = { random, fill: createFill(random) };
   const turns: Turn[] = [];
@@ -100,7 +101,7 @@ export function syntheticTranscript(chars: number, random: Random): Transcript {
       if (!opensSession && random.fraction() >= chance) continue;
       const text = say(writer, templates.PROSE[role], random.int(1, sentences));
       if (opensSession || text.length + SMALLEST_STEP < charsLeft)
-        add({ role, text: cut(text, charsLeft / 4), message });
+        add({ role: role === 'thinking' ? thoughtsAs : role, text: cut(text, charsLeft / 4), message });
       if (turns.at(-1)?.role === 'user' && turns.at(-1)?.message === message) message++;
     }
     const { tool, call, result, isError } = random.pick(TOOL_USES);

@@ -52,7 +52,7 @@ describe('certify', () => {
     expect(summary.conclusion.headline).toMatch(/^It saves 71% .*\(billed\)\. .* at least 90% /);
     expect(await report(out)).toEqual(summary);
 
-    const { value, caveats } = profile(out);
+    const { value, caveats } = await profile(out);
     const style = { font: 'spleen-5x8', cellWBonus: 2, cellHBonus: 2, aa: true, grid: false, colorCycle: false };
     expect(JSON.parse(value)).toEqual({
       'grok-4.5': {
@@ -115,7 +115,7 @@ describe('certify', () => {
     const summary = await certify({ ...live, ...QUICK });
     expect(summary).toMatchObject({ verdict: 'undecided', certified: null, calls: 4, controlFailed: true });
     expect(summary.conclusion.headline).toContain('the test is at fault');
-    expect(() => profile(out)).toThrow(/nothing was certified/);
+    await expect(profile(out)).rejects.toThrow(/nothing was certified/);
   });
 
   it('gives no certificate to a legible arm that is billed more than text', async () => {
@@ -193,7 +193,7 @@ describe('certify', () => {
       arms: ['5x8+reflow+factsheet'],
     });
     expect(summary.conclusion.basis.join(' ')).toContain('it is the extractor that was certified');
-    expect(() => profile(out)).toThrow(/pxpipe cannot draw 5x8\+reflow\+factsheet.*certify --target pxpipe/);
+    await expect(profile(out)).rejects.toThrow(/pxpipe cannot draw 5x8\+reflow\+factsheet.*certify --target pxpipe/);
   });
 
   it('plans a reflowed ladder from denser than 5x8 up, with a range of costs', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { exitCode } from '../../../src/cli/exit-codes.js';
-import { prepare } from '../../../src/config/setup.js';
+import { prepare } from '../../../src/config/prepare.js';
 import { sweep } from '../../../src/index.js';
 import { runSetup } from '../../../src/library/measure.js';
 import { startCli } from '../../support/cli.js';

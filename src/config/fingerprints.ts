@@ -1,0 +1,46 @@
+import { fingerprint, fingerprintByName } from '../arms/fingerprint.js';
+import { definedFields } from '../base/collections.js';
+import type { Arm } from '../core/arm.js';
+import type { Options } from '../core/options.js';
+import type { Protocol } from '../core/protocol.js';
+import { pageChanged } from '../journal/write.js';
+import { fontLibraryFor } from './arms.js';
+
+/** Undefined for an arm that packs differently each time, or cannot pack the sample. */
+async function ownFingerprint(arm: Arm): Promise<string | undefined> {
+  const [first, second] = [
+    await fingerprint(arm).catch(() => undefined),
+    await fingerprint(arm).catch(() => undefined),
+  ];
+  return first === second ? first : undefined;
+}
+
+/** The fingerprints of the arms that have one. A proxy is known by its files, and an arm with a `version` by that. */
+export async function fingerprintArms(
+  arms: readonly (string | Arm)[],
+  options: Options,
+): Promise<Record<string, string>> {
+  const fonts = fontLibraryFor(options);
+  const fingerprints: Record<string, string | undefined> = {};
+  for (const arm of arms) {
+    if (typeof arm !== 'string') fingerprints[arm.name] = arm.version ? undefined : await ownFingerprint(arm);
+    else if (!options.proxies?.[arm]) fingerprints[arm] = await fingerprintByName(arm, fonts);
+  }
+  return definedFields(fingerprints) as Record<string, string>;
+}
+
+/** Throws unless the arms of a stored run, or only the one named, still make what they made then. */
+export async function assertSameDrawing(
+  folder: string,
+  protocol: Protocol,
+  options: Options,
+  only?: string,
+): Promise<void> {
+  const names = Object.keys(protocol.fingerprints).filter(
+    (name) => !only || name === only || !protocol.arms.includes(name),
+  );
+  const arms = names.map((name) => options.arms?.find((arm) => typeof arm === 'object' && arm.name === name) ?? name);
+  const today = await fingerprintArms(arms, options);
+  const changed = names.filter((name) => today[name] !== protocol.fingerprints[name]);
+  if (changed.length > 0) throw pageChanged(folder, changed);
+}

@@ -1,4 +1,5 @@
 import type { Policy } from '../core/cost.js';
+import { packedThrough } from '../core/schedule.js';
 import type { Step } from './chains.js';
 
 /** What a policy may know when a request is about to be sent. Requests are numbered from 0 within their chain. */
@@ -19,14 +20,10 @@ export const SHORTEST_REPACKED = 8;
 
 const FIRST_EDGE = 5;
 const KEPT_REQUESTS = 2;
-const GRID_STEP = 25;
 const PAYBACK_HORIZON = 20;
 
-/** pxpipe keeps 4 messages as text, starts at 10 and then steps by 50. Each request adds two. */
 function grid({ now }: Moment): number {
-  const passable = now - KEPT_REQUESTS;
-  if (passable >= GRID_STEP) return passable - (passable % GRID_STEP) - 1;
-  return passable >= FIRST_EDGE ? FIRST_EDGE : 0;
+  return packedThrough(now);
 }
 
 function payback({ now, edge, quote }: Moment): number {

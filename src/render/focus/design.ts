@@ -22,12 +22,16 @@ export interface TextStyle {
 
 const BODY: TextStyle = { family: 'inter', weight: 400, size: 6.9, stretch: 1, tracking: -0.1, rows: 1, baseline: 5.6 };
 
+const DIGIT: TextStyle = { ...BODY, size: 8.3, stretch: 1.4, tracking: 0.6, baseline: 6.25 };
+
 export const STYLES = {
   body: BODY,
   /** The first sight of a many-word identifier, a path or a file name, where `lock` must not pass for `look`. */
   name: { ...BODY, size: 8.2, stretch: 1.35, tracking: 0.5, baseline: 6 },
   /** The digits of a number too short to be enlarged. */
-  digit: { ...BODY, size: 8.3, stretch: 1.4, tracking: 0.6, baseline: 6.25 },
+  digit: DIGIT,
+  /** The space or comma between two numbers of a run, which has to be plainly wider than the gaps between digits. */
+  gap: { ...DIGIT, tracking: 3 },
   /** A line's number in a listing, when it is one more than the last. */
   lineNumber: BODY,
   punctuation: { ...BODY, weight: 600 },
@@ -39,6 +43,9 @@ export type StyleName = keyof typeof STYLES;
 
 /** A word with a digit is enlarged from this many characters on, and so is a rare part of a word. */
 export const MIN_ENLARGED_LENGTH = 4;
+
+/** So many numbers in a row are a run. Prose lists a few with commas. */
+export const MIN_RUN = { withSpaces: 3, withCommas: 4 };
 
 /** A body word of up to this many characters is not split at the edge or at a gap. */
 export const MAX_WHOLE_BODY_WORD = 14;

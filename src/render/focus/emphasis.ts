@@ -2,10 +2,11 @@ import { createRequire } from 'node:module';
 import { memoised } from '../../base/collections.js';
 import { capitalised } from '../../base/text.js';
 import { MAX_WHOLE_BODY_WORD, MIN_ENLARGED_LENGTH, type StyleName } from './design.js';
+import { type Cell, findRuns } from './runs.js';
 
 type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
 
-export const WORD_STYLES = ['body', 'name', 'lineNumber', 'large'] as const satisfies StyleName[];
+export const WORD_STYLES = ['body', 'name', 'lineNumber', 'large', 'digit', 'gap'] as const satisfies StyleName[];
 
 export type WordStyle = (typeof WORD_STYLES)[number];
 
@@ -27,6 +28,8 @@ interface Word {
 }
 
 const LARGE = WORD_STYLES.indexOf('large');
+const DIGIT = WORD_STYLES.indexOf('digit');
+const GAP = WORD_STYLES.indexOf('gap');
 const LETTERS = String.raw`A-Za-z\d\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f`;
 /** Words with what joins them, as in `src/a_b.ts`. */
 const COMPOUND = new RegExp(String.raw`[${LETTERS}]+(?:[-_./\\]{1,3}[${LETTERS}]+){0,40}`, 'g');
@@ -85,7 +88,24 @@ export function emphasise(text: string): Emphasis {
     }
     repeats.set(compound, words);
   }
+  for (const run of findRuns(text)) markRun(text, run, { styles, wordLengths, nameLengths });
   return { styles, wordLengths, nameLengths };
+}
+
+/** Every number of a run is whole and in one size, its letters included, with a wide gap before it unless it is large. */
+function markRun(text: string, run: readonly Cell[], { styles, wordLengths }: Emphasis): void {
+  for (const [at, { start, text: cell }] of run.entries()) {
+    const previous = run[at - 1];
+    const isGroup = cell.length >= MIN_ENLARGED_LENGTH && /^\w+$/.test(cell);
+    if (WORD_STYLES[styles[start] as number] !== 'lineNumber') {
+      styles.fill(isGroup ? LARGE : DIGIT, start, start + cell.length);
+    }
+    wordLengths[start] = cell.length;
+    if (previous === undefined) continue;
+    const isBetweenGroups = isGroup && styles[previous.start] === LARGE;
+    if (!isBetweenGroups) styles[start - 1] = GAP;
+    else if (text[start - 1] === ' ' && styles[start - 2] === LARGE) styles[start - 1] = LARGE;
+  }
 }
 
 /** Tells a number that opens a line and is one more than the last that did, as in a listing. It can be guessed. */

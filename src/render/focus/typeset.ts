@@ -16,7 +16,7 @@ const ASCII = 0x80;
 export function typeset(text: string, font: FocusFont, frame: Frame): Placements & { escaped: number } {
   const flow = new Flow(frame, text.length);
   const lookups = WORD_STYLES.map((style) => createGlyphLookup(font, style));
-  const [body, name] = lookups as [GlyphLookup, GlyphLookup];
+  const name = lookups[WORD_STYLES.indexOf('name')] as GlyphLookup;
   const mark = font.styledGlyph('body', MARK) as FocusGlyph;
   let escaped = 0;
 
@@ -43,7 +43,7 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
       const glyph = codePoint === MARK ? undefined : lookupAt(offset)(codePoint);
       if (glyph !== undefined) flow.put(glyph, offset);
       else if (codePoint !== TAB) putEscape(codePoint, offset);
-      else for (let space = 0; space < TAB_SPACES; space++) flow.put(body(SPACE) as FocusGlyph, offset);
+      else for (let space = 0; space < TAB_SPACES; space++) flow.put(lookupAt(offset)(SPACE) as FocusGlyph, offset);
       if (codePoint > 0xffff) offset++;
     }
     if (lineFeed !== undefined) flow.put(mark, lineFeed);
@@ -54,7 +54,7 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
 /** In the body and in names, digits and punctuation have styles of their own. */
 function createGlyphLookup(font: FocusFont, wordStyle: WordStyle): GlyphLookup {
   const styleFor = (character: string): StyleName => {
-    if (wordStyle === 'large' || wordStyle === 'lineNumber' || /[A-Za-z ]/.test(character)) return wordStyle;
+    if ((wordStyle !== 'body' && wordStyle !== 'name') || /[A-Za-z ]/.test(character)) return wordStyle;
     return /\d/.test(character) ? 'digit' : 'punctuation';
   };
   const ascii = new Array<FocusGlyph | undefined>(ASCII).fill(undefined);

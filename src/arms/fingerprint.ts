@@ -15,7 +15,8 @@ export function retryDelay(attempt: number, MAX_WAIT_MS = 30_000): number {
 }
 
     commit 9f3c1e07ab52, request 3b8d0c6e-71fa-4d29-b5e4-0a97c2f1d863, token Zq7Kx0OIl1mW9vTb
-    https://example.com:52117/v2/jobs?id=8841 --dry-run v1.14.2 naïve → Ω`;
+    https://example.com:52117/v2/jobs?id=8841 --dry-run v1.14.2 naïve → Ω
+00000010: 7f 45 4c 46 02 01 00 3e  [12, 7, 1024, 65]`;
 
 /** Never changed, since every stored fingerprint is of it. It is long enough for each compactor to cut something. */
 const SAMPLE: Transcript = {

@@ -14,7 +14,7 @@ import type { Size } from '../core/client.js';
 import { countPartTokens, parseSize, sizeText } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
-import { isControl } from '../core/protocol.js';
+import { isControl, type Protocol } from '../core/protocol.js';
 import type { Transcript } from '../core/transcript.js';
 import { billImage, shrinks } from '../models/images.js';
 import { createFontLibrary, type FontLibrary } from '../render/fonts/fonts.js';
@@ -24,7 +24,8 @@ import type { ChosenProxy } from './proxies.js';
 type ArmOptions = Pick<
   Options,
   'fonts' | 'pages' | 'page' | 'pageChars' | 'factsheetTokens' | 'tailTokens' | 'rounds' | 'live' | 'startProxies'
->;
+> &
+  Pick<Protocol, 'variant'>;
 
 export interface ArmSet {
   /** The chosen arms, both controls, and each proxy's conversation unpacked. */
@@ -65,7 +66,7 @@ function userFonts({ fonts = {} }: ArmOptions): [string, { file: string; size?: 
 
 export function fontLibraryFor(options: ArmOptions): FontLibrary {
   for (const name of Object.keys(options.pages ?? {})) assertFreeName(name, 'page');
-  return createFontLibrary(Object.fromEntries(userFonts(options)), options.pages);
+  return createFontLibrary(Object.fromEntries(userFonts(options)), options.pages, options.variant);
 }
 
 /** The run's page and the named ones that its arms use, with a warning for each that the model would shrink. */

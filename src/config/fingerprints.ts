@@ -18,7 +18,7 @@ async function ownFingerprint(arm: Arm): Promise<string | undefined> {
 /** The fingerprints of the arms that have one. A proxy is known by its files, and an arm with a `version` by that. */
 export async function fingerprintArms(
   arms: readonly (string | Arm)[],
-  options: Options,
+  options: Options & Pick<Protocol, 'variant'>,
 ): Promise<Record<string, string>> {
   const fonts = fontLibraryFor(options);
   const fingerprints: Record<string, string | undefined> = {};
@@ -40,7 +40,7 @@ export async function assertSameDrawing(
     (name) => !only || name === only || !protocol.arms.includes(name),
   );
   const arms = names.map((name) => options.arms?.find((arm) => typeof arm === 'object' && arm.name === name) ?? name);
-  const today = await fingerprintArms(arms, options);
+  const today = await fingerprintArms(arms, { ...options, variant: protocol.variant });
   const changed = names.filter((name) => today[name] !== protocol.fingerprints[name]);
   if (changed.length > 0) throw pageChanged(folder, changed);
 }

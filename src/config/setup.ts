@@ -37,7 +37,7 @@ export async function openParts(
   const chosen = chooseModel(options.model, options.price);
   if (variant?.effortAlone) chosen.model.effortNeedsThinking = undefined;
   const proxies = chooseProxies(options, chosen);
-  const armSet = await armSetFor(arms, options, chosen.model, proxies);
+  const armSet = await armSetFor(arms, { ...options, variant }, chosen.model, proxies);
   const endpoints = endpointsFor(chosen, options, [
     ...armSet.compactors,
     ...(options.summariser && arms.some((arm) => typeof arm === 'object') ? (['summariser'] as const) : []),

@@ -62,7 +62,7 @@ interface Resolved {
   /** What each arm makes of a fixed sample. */
   fingerprints: Record<string, string>;
   /** Where an earlier release measured in another way, which its runs keep so that their replies can be scored together. */
-  variant?: { sendsThinking?: true; effortAlone?: true; predictedOrder?: true };
+  variant?: { sendsThinking?: true; effortAlone?: true; predictedOrder?: true; closeNumbers?: true };
   critical: CriticalConfusion[];
   certify?: CertifyLimits;
   recheck?: RecheckBasis;

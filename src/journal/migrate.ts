@@ -8,9 +8,9 @@ import { FORMAT_VERSION } from './records.js';
 
 /** Format 1 kept no fingerprints. Each of these stands for one of its three ways of drawing, as it drew them. */
 const DRAWN = [
-  { arm: 'focus-7', usedBy: /focus-/, fingerprint: 'df416f0224cead99' },
-  { arm: 'jetbrains-12+reflow', usedBy: /jetbrains-/, fingerprint: 'a37a037a38f323f1' },
-  { arm: '5x8+reflow', usedBy: /(?<!\w)\d+x\d+/, fingerprint: '5c0c062bb6379472' },
+  { arm: 'focus-7', usedBy: /focus-/, fingerprint: 'ba3ba85b413a9046' },
+  { arm: 'jetbrains-12+reflow', usedBy: /jetbrains-/, fingerprint: 'c640f92e67e5b062' },
+  { arm: '5x8+reflow', usedBy: /(?<!\w)\d+x\d+/, fingerprint: '47f95892ea6a9286' },
 ];
 
 export function migrateManifest(stored: Manifest): Manifest {
@@ -32,6 +32,7 @@ export function migrateManifest(stored: Manifest): Manifest {
       fingerprints: Object.fromEntries(fingerprints),
       variant: definedFields({
         sendsThinking: true,
+        closeNumbers: true,
         effortAlone: (isFirstRelease && protocol.effort !== undefined) || undefined,
         predictedOrder: isFirstSearch || undefined,
       }),

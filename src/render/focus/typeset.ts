@@ -20,7 +20,7 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
   const mark = font.styledGlyph('body', MARK) as FocusGlyph;
   let escaped = 0;
 
-  const { styles, wordLengths, nameLengths } = emphasise(text);
+  const { styles, wordLengths, nameLengths } = emphasise(text, font.closeNumbers);
   const lookupAt = (offset: number): GlyphLookup => lookups[styles[offset] as number] as GlyphLookup;
   const keepWhole = (start: number, length: number): void => {
     let width = 0;

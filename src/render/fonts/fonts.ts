@@ -3,6 +3,7 @@ import { memoised } from '../../base/collections.js';
 import { InputError, suggestion } from '../../base/errors.js';
 import type { PageDescription } from '../../core/arm.js';
 import { parseSize, type Size, sizeText } from '../../core/client.js';
+import type { Protocol } from '../../core/protocol.js';
 import { FOCUS_ROWS, loadFocusFont } from '../focus/font.js';
 import { bundledVersions, readBundledFace } from './bundled.js';
 import { type Face, isVisible } from './face.js';
@@ -16,6 +17,8 @@ import { readUserFace, type UserFont } from './user-font.js';
 export interface Font {
   name: string;
   cell: Size;
+  /** A focus font sets a run of numbers like any other text, as it did in runs of format 1. */
+  closeNumbers?: true;
   /** Nothing for a character that would leave no ink, the space included. */
   glyph(codePoint: number): Glyph | undefined;
   /** Every character that may have a glyph. */
@@ -32,7 +35,11 @@ const MAX_CELL_SIDE = 64;
 const MIN_CELL: Size = { width: 4, height: 6 };
 
 /** The built-in fonts and the user's. A file is read, and a glyph drawn, once and only when needed. */
-export function createFontLibrary(userFonts: Record<string, UserFont> = {}, pages?: OwnNames['pages']): FontLibrary {
+export function createFontLibrary(
+  userFonts: Record<string, UserFont> = {},
+  pages?: OwnNames['pages'],
+  variant?: Protocol['variant'],
+): FontLibrary {
   const pageNames = resolvePageNames({ fonts: userFonts, pages });
   const bundled = memoised(readBundledFace);
 
@@ -47,7 +54,7 @@ export function createFontLibrary(userFonts: Record<string, UserFont> = {}, page
   async function open(page: PageDescription): Promise<Font> {
     const { font, name = font } = page;
     const focusRow = page.kind === 'focus' && FOCUS_ROWS.get(font);
-    if (focusRow) return loadFocusFont(name, focusRow, bundled);
+    if (focusRow) return { ...(await loadFocusFont(name, focusRow, bundled)), closeNumbers: variant?.closeNumbers };
     const face = await readFace(page);
     if (page.dark && !face.isOutline) {
       throw new InputError(`"dark" is for outline fonts, and ${font} is a bitmap font. Remove it from the arm.`);

@@ -2,8 +2,8 @@ import { parseArmName } from '../../src/arms/names.js';
 import type { ArmSummary } from '../../src/core/arm-summary.js';
 import { type Protocol, TEXT_ARM } from '../../src/core/protocol.js';
 import type { Analysis, ProbeResult } from '../../src/core/summary.js';
-import { nearestVisionRule } from '../../src/targets/pxpipe/profile.js';
-import { countColumns, pxpipePage } from '../../src/targets/pxpipe/style.js';
+import { countColumns, pxpipePage } from '../../src/pxpipe/page.js';
+import { nearestVisionRule } from '../../src/pxpipe/profile.js';
 
 /** One model's battery. */
 export interface BatteryRun {

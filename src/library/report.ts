@@ -10,9 +10,9 @@ import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
 import { resolveModel } from '../models/models.js';
+import { type PxpipeSetting, pxpipeSetting } from '../pxpipe/export.js';
 import { type Rates, rateCardOf } from '../replay/rates.js';
 import type { RunControls } from '../run/execute.js';
-import { type ExportedProfile, TARGETS } from '../targets/targets.js';
 import { compare } from './compare.js';
 import { jsonReport, type Report, writeReports } from './write-reports.js';
 
@@ -84,7 +84,7 @@ function readRates(folder: string, { model }: Protocol): Rates | undefined {
 }
 
 /** The verdict is read off the journal again, so an edited summary changes nothing. */
-export async function profile(folder: string): Promise<ExportedProfile> {
+export async function profile(folder: string): Promise<PxpipeSetting> {
   const ledger = readRun(folder);
   const { summary } = analyse([ledger], { folder });
   const { protocol } = ledger.manifest;
@@ -110,7 +110,7 @@ export async function profile(folder: string): Promise<ExportedProfile> {
   const parsed = parseBuiltIn(certified, protocol);
   if (!parsed) throw new InputError(`pxpipe cannot draw ${certified}: it is an arm of your own, whatever its name.`);
   const arm = { ...parsed, name: certified };
-  const exported = TARGETS.pxpipe.export({ summary, protocol, arm, rates: readRates(folder, protocol) });
+  const exported = pxpipeSetting({ summary, protocol, arm, rates: readRates(folder, protocol) });
   await assertSameDrawing(folder, protocol, { pages: protocol.pages }, certified);
   return exported;
 }

@@ -3,7 +3,6 @@ import type { ArmSummary } from '../../core/arm-summary.js';
 import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
 import { decidingRecheck } from '../../core/recheck.js';
 import type { Certification, Conclusion } from '../../core/summary.js';
-import { TARGETS } from '../../targets/targets.js';
 import { adviceOnCause } from '../advice.js';
 import { content, controlFailed, notDelivered, sample, saving, unfinished } from '../conclusion.js';
 import type { Figures } from '../methods.js';
@@ -61,7 +60,7 @@ function afterCertificate(summary: Figures, { proxy }: ArmSummary): NextStep {
     );
   const undrawn = proxy
     ? ''
-    : `${Object.keys(TARGETS).join(' or ')} cannot draw this arm for this model; --target keeps a search to those that it can. `;
+    : 'pxpipe cannot draw this arm for this model; --target keeps a search to those that it can. ';
   return onFolder(
     `${caution}${undrawn}Once the arm is in use, check now and then that the certificate holds:`,
     'recheck',

@@ -6,10 +6,10 @@ import { seededRandom } from '../../base/random.js';
 import { wordList } from '../../base/text.js';
 import type { CertifyLimits, Options } from '../../core/options.js';
 import { isControl } from '../../core/protocol.js';
+import { pxpipePage } from '../../pxpipe/page.js';
 import { FOCUS_ROWS } from '../../render/focus/font.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
 import type { CaseSource } from '../../run/setup.js';
-import { TARGETS } from '../../targets/targets.js';
 import type { Plan, ProtocolMethod } from '../methods.js';
 import { concludeCertify, insteadOfLostSearch } from './conclusion.js';
 import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
@@ -61,7 +61,8 @@ export function planCertify(options: Options, cases: CaseSource): Plan {
   const ladder = arms.filter((arm) =>
     typeof arm === 'string'
       ? !isControl(arm) &&
-        (!target || (!options.proxies?.[arm] && TARGETS[target].canDraw(parseArmName(arm, resolvePageNames(options)))))
+        (!target ||
+          (!options.proxies?.[arm] && typeof pxpipePage(parseArmName(arm, resolvePageNames(options))) !== 'string'))
       : !target,
   );
   if (ladder.length === 0) {

@@ -3,25 +3,26 @@ import { InputError } from '../../base/errors.js';
 import { parseSize, sizeText } from '../../core/client.js';
 import type { Model } from '../../core/model.js';
 import type { Protocol } from '../../core/protocol.js';
+import { modelObstacle, shippedPage } from '../../pxpipe/models.js';
+import { drawnPage, testedPage } from '../../pxpipe/page.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
-import { TARGETS } from '../../targets/targets.js';
 import type { Plan } from '../methods.js';
 
 /** The ladder as the target will draw it for one model: on its page, and with the options that it always applies. */
 export function fitToTarget(plan: Plan, model: Model): Plan {
   const { target: name, arms = [], warnings = [] } = plan;
   if (name === undefined) return plan;
-  const target = TARGETS[name];
-  const shipped = target.choosePage(model);
-  const page = plan.page ? parseSize(plan.page) : shipped;
+  const obstacle = modelObstacle(model.id);
+  if (obstacle) throw new InputError(obstacle);
+  const page = plan.page ? parseSize(plan.page) : shippedPage(model);
   const pageNames = resolvePageNames(plan);
 
   const ladder = new Map<string, string>();
   const leftOut = new Map<string, string[]>();
   for (const arm of arms.filter((one) => typeof one === 'string')) {
-    const match = target.match(parseArmName(arm, pageNames), { model, page });
-    if ('obstacle' in match) {
-      leftOut.set(match.obstacle, [...(leftOut.get(match.obstacle) ?? []), arm]);
+    const match = drawnPage(parseArmName(arm, pageNames), { model, page });
+    if (typeof match === 'string') {
+      leftOut.set(match, [...(leftOut.get(match) ?? []), arm]);
     } else {
       const drawn = [arm, ...match.missing].join('+');
       ladder.set(armKey(parseArmName(drawn, pageNames)), drawn);
@@ -46,5 +47,5 @@ export function fitToTarget(plan: Plan, model: Model): Plan {
 
 export function targetsFor(certified: string | null, protocol: Protocol): string[] {
   const arm = certified && parseBuiltIn(certified, protocol);
-  return Object.entries(TARGETS).flatMap(([name, target]) => (arm && target.canExport(arm, protocol) ? [name] : []));
+  return arm && typeof testedPage(arm, protocol) !== 'string' ? ['pxpipe'] : [];
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Billing } from '../../core/model.js';
-import type { Certificate } from '../targets.js';
+import type { Certificate } from '../core/certificate.js';
+import type { Billing } from '../core/model.js';
 import { isClaude } from './models.js';
-import { countColumns, isFontAlone, type PxpipePage } from './style.js';
+import { countColumns, isFontAlone, type PxpipePage } from './page.js';
 
 const count = z.int().nonnegative();
 const font = z.enum(['spleen-5x8', 'jetbrains-mono-10', 'jetbrains-mono-12', 'jetbrains-mono-14']);

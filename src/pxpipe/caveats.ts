@@ -1,8 +1,8 @@
-import { sizeText } from '../../core/client.js';
-import type { Certificate } from '../targets.js';
+import type { Certificate } from '../core/certificate.js';
+import { sizeText } from '../core/client.js';
 import { isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
+import { SPLEEN } from './page.js';
 import type { Profile } from './profile.js';
-import { SPLEEN } from './style.js';
 
 type Caveat = string | false;
 

@@ -1,8 +1,10 @@
-import type { PageDescription, ParsedArm } from '../../core/arm.js';
-import { parseSize, type Size } from '../../core/client.js';
-import { JETBRAINS_CELLS, jetbrainsName } from '../../render/fonts/jetbrains.js';
-import { SPLEEN_CELL } from '../../render/fonts/names.js';
-import { MARGIN } from '../../render/layout.js';
+import type { PageDescription, ParsedArm } from '../core/arm.js';
+import { parseSize, type Size } from '../core/client.js';
+import { type Protocol, PXPIPE_PAGE_CHARS } from '../core/protocol.js';
+import { JETBRAINS_CELLS, jetbrainsName } from '../render/fonts/jetbrains.js';
+import { SPLEEN_CELL } from '../render/fonts/names.js';
+import { MARGIN } from '../render/layout.js';
+import { CLAUDE_PAGE, isClaude, modelObstacle } from './models.js';
 
 export interface PxpipeStyle {
   font: string;
@@ -69,4 +71,33 @@ export function isFontAlone({ cellWBonus, cellHBonus, grid, colorCycle }: Pxpipe
 
 export function countColumns(page: Size, cell: Size): number {
   return Math.floor((page.width - 2 * MARGIN) / cell.width);
+}
+
+/** What a run's pages depend on, beside its arms. */
+type TestedOn = Pick<Protocol, 'model' | 'page'> & Partial<Pick<Protocol, 'pageChars'>>;
+
+const RESTYLES_ALL =
+  "on Claude it pads, rules or colours the history's cells only along with those of the system prompt and tools, which can then cost more than text";
+
+/** How pxpipe would draw an arm for this model, with the options that it would add, or why it cannot. */
+export function drawnPage(
+  arm: ParsedArm,
+  { model, page: size, pageChars = PXPIPE_PAGE_CHARS }: TestedOn,
+): (PxpipePage & { missing: string[] }) | string {
+  const page = pageChars === PXPIPE_PAGE_CHARS ? pxpipePage(arm) : 'its cap on the characters of a page is fixed';
+  if (typeof page === 'string') return page;
+  if (isClaude(model.id) && !isFontAlone(page.style)) return RESTYLES_ALL;
+  // One height serves the history and the system prompt alike, so a profile for Claude leaves it alone.
+  if (isClaude(model.id) && (arm.page?.size ?? size).height !== CLAUDE_PAGE.height) {
+    return `its pages for Claude are ${CLAUDE_PAGE.height} px tall`;
+  }
+  const always = page.style.font === SPLEEN.font ? (['reflow'] as const) : (['reflow', 'dark'] as const);
+  return { ...page, missing: always.filter((option) => !arm.page?.[option]) };
+}
+
+/** The page, if pxpipe would draw it as it was tested, or else why not. */
+export function testedPage(arm: ParsedArm, run: TestedOn): PxpipePage | string {
+  const page = modelObstacle(run.model.id) ?? drawnPage(arm, run);
+  if (typeof page === 'string' || page.missing.length === 0) return page;
+  return `it would add ${page.missing.join(' and ')}, and that page was not tested`;
 }

@@ -1,7 +1,7 @@
-import type { Size } from '../../core/client.js';
-import type { Model } from '../../core/model.js';
-import { familyOf } from '../../models/families.js';
-import { parseModelName, standardName, withoutWindow } from '../../models/names.js';
+import type { Size } from '../core/client.js';
+import type { Model } from '../core/model.js';
+import { familyOf } from '../models/families.js';
+import { parseModelName, standardName, withoutWindow } from '../models/names.js';
 
 /** What pxpipe 0.13.2 does for each kind of model. Like pxpipe, it tells them by their ids. */
 

@@ -5,8 +5,8 @@ import { prepare } from '../../src/config/prepare.js';
 import { certify, resume } from '../../src/index.js';
 import { profile } from '../../src/library/report.js';
 import { resolveModel } from '../../src/models/models.js';
-import { profileKey } from '../../src/targets/pxpipe/models.js';
-import { pxpipe } from '../../src/targets/pxpipe/target.js';
+import { pxpipeSetting } from '../../src/pxpipe/export.js';
+import { profileKey } from '../../src/pxpipe/models.js';
 import { scratch } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
 
@@ -23,7 +23,7 @@ function exported(id, name, { page = TALL, task = 'full', ...rest } = {}) {
   const criteria = [{ shape: 'hex' }, {}];
   const summary = { arms: [], notes: [], own: {}, cases: {}, conclusion: { basis: [] }, certification: { criteria } };
   const protocol = { model: resolveModel(id), page, task: { name: task } };
-  const { value, caveats } = pxpipe.export({ summary, protocol, arm: { ...parseArmName(name), name }, ...rest });
+  const { value, caveats } = pxpipeSetting({ summary, protocol, arm: { ...parseArmName(name), name }, ...rest });
   const [[key, fields]] = Object.entries(JSON.parse(value));
   return { key, fields, caveats: caveats.join('\n') };
 }

@@ -1,6 +1,6 @@
 // Writes docs/glossary.md from the terms that the reports explain, so that both use the same words.
 import { writeFileSync } from 'node:fs';
-import { TERMS } from '../src/report/terms.js';
+import { TERMS } from '../src/wording/terms.js';
 
 const rows = Object.entries(TERMS)
   .sort(([a], [b]) => a.localeCompare(b, 'en'))

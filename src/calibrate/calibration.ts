@@ -26,7 +26,7 @@ export interface Findings extends ImageFindings {
 }
 
 /** What a live calibration would send. The dollars are null when the price is unknown. */
-export interface Plan {
+export interface CalibrationPlan {
   requests: { least: number; greatest: number };
   /** Under the model's own rule, or a usual one. */
   inputTokens: number;
@@ -56,7 +56,7 @@ export interface Calibration {
   settings: Pick<ProtocolFile, 'gateway' | 'allowPxpipe'>;
   /** The rule that the model had before: from its description, our table, or its nearest relative. */
   known: { billing: Billing; assumedFrom?: string; holds: boolean | null } | null;
-  plan: Plan | null;
+  plan: CalibrationPlan | null;
   measurement: Measurement | null;
   warnings: string[];
 }
@@ -70,7 +70,7 @@ function usage(input: number, output: number): Usage {
   return { input, output, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
 }
 
-export function planCalibration(setup: Setup, known: Billing = USUAL_RULE): Plan {
+export function planCalibration(setup: Setup, known: Billing = USUAL_RULE): CalibrationPlan {
   const { pricing } = setup.endpoints.reader;
   const { random, transcripts, prompt } = knownTexts(setup);
   const { always, extra } = plannedImages();

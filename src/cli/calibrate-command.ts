@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { shellCommand } from '../base/display.js';
-import { planLines, spentLine } from '../calibrate/wording.js';
 import { type CalibrateOptions, calibrate, calibrationProtocol } from '../library/calibrate.js';
+import { planLines, spentLine } from '../wording/calibrate.js';
 import { EXIT } from './exit-codes.js';
 import { addKeyFlags, jsonOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';

@@ -12,7 +12,7 @@ import { resumeRun } from '../library/resume.js';
 import type { Report } from '../library/write-reports.js';
 import { jsonReport, textReport, toShow } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
-import { leftLines } from '../report/wording.js';
+import { leftLines } from '../wording/lines.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
 import { addKeyFlags, excerptsOption, jsonOption, number, repeated, requireOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';

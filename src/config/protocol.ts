@@ -3,7 +3,7 @@ import { localClient } from '../clients/clients.js';
 import { type Model, UNMEASURED_FIELDS } from '../core/model.js';
 import { MEASURED_KEYS, type MeasuredOptions, type Options } from '../core/options.js';
 import { ALWAYS_WRITTEN, type MeasuredModel, type Protocol } from '../core/protocol.js';
-import type { Plan } from '../methods/methods.js';
+import type { Plan } from '../methods/method.js';
 import type { CaseSource } from '../run/setup.js';
 import type { ArmSet } from './arms.js';
 import { type ChosenModel, clientNameOf, type Endpoints } from './endpoints.js';

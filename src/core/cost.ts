@@ -1,4 +1,4 @@
-import type { Conclusion } from './summary.js';
+import type { Conclusion } from './conclusion.js';
 
 /** The rules for when to repack history. */
 export const POLICIES = ['grid', 'strict-grid', 'payback'] as const;

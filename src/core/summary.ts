@@ -1,9 +1,10 @@
+import type { Note } from '../wording/notes.js';
 import type { SheetCounts, Spot } from './arm.js';
 import type { ArmSummary, Rate } from './arm-summary.js';
 import type { Size } from './client.js';
+import type { Conclusion } from './conclusion.js';
 import type { RunReplay } from './cost.js';
 import type { CostRange } from './model.js';
-import type { Note } from './notes.js';
 import type { CertifyLimits, Gate } from './options.js';
 import type { Protocol } from './protocol.js';
 import type { PastRecheck, Recheck, RecheckVerdict } from './recheck.js';
@@ -51,26 +52,6 @@ export interface Estimate {
   usd: CostRange | null;
   /** The room under the cost limit that it needs in order to finish. */
   limitUsd: number;
-}
-
-/** Good news, bad news, or a question still open. */
-export type Tone = 'good' | 'bad' | 'open';
-
-/** A result in plain words. Every kind of report shows this, and decides nothing itself. */
-export interface Conclusion {
-  /** The verdict in a few words. */
-  title: string;
-  /** Absent in a dry run. */
-  tone?: Tone;
-  /** The reason, which is read after the title. */
-  headline: string;
-  /** The arm to use: `text` when none is better, and null when nothing can be said. */
-  arm?: string | null;
-  /** What it rests on. */
-  basis: string[];
-  /** What to do next, and a command that does it. */
-  next: string[];
-  command?: string;
 }
 
 /** `summary.json`. */
@@ -147,6 +128,9 @@ export interface Summary {
   /** For `recheck` only. */
   recheck?: Recheck;
 }
+
+/** A summary before it has been put into words. */
+export type Figures = Omit<Summary, 'conclusion'>;
 
 type CertifyVerdict = 'certified' | 'none' | 'undecided' | 'broken';
 

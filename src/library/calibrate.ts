@@ -7,7 +7,6 @@ import { type Calibration, planCalibration, runCalibration } from '../calibrate/
 import { describeModel } from '../calibrate/describe.js';
 import { TOLERANCE } from '../calibrate/images.js';
 import { CASE_CHARS } from '../calibrate/text.js';
-import { findingLines, protocolText, spentLine } from '../calibrate/wording.js';
 import { isHttpClient } from '../clients/clients.js';
 import { chooseModel, clientNameOf } from '../config/endpoints.js';
 import { findHost } from '../config/environment.js';
@@ -19,6 +18,7 @@ import { TEXT_ARM } from '../core/protocol.js';
 import { matchFamily } from '../models/relatives.js';
 import type { RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
+import { findingLines, protocolText, spentLine } from '../wording/calibrate.js';
 
 const SHARED_KEYS = ['baseUrl', 'price', 'gateway', 'allowPxpipe', 'timeout', 'retry', 'effort', 'live'] as const;
 

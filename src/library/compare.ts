@@ -7,8 +7,8 @@ import type { Ledger } from '../journal/ledger.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
-import { concludeComparison, contentWarnings } from '../methods/comparison.js';
 import { METHODS } from '../methods/methods.js';
+import { concludeComparison, contentWarnings } from '../wording/comparison.js';
 import type { Report } from './write-reports.js';
 
 export interface AnalysedRun {

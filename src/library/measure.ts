@@ -13,15 +13,15 @@ import type { Manifest } from '../journal/records.js';
 import { openStore } from '../journal/write.js';
 import { analyse } from '../methods/analyse.js';
 import { METHODS, type ProtocolCommand } from '../methods/methods.js';
-import { wordNote } from '../report/wording.js';
 import { placeProbes } from '../run/cases.js';
 import { execute, type RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
 import { committedUsd } from '../run/spend/call-cost.js';
 import { questionNotes } from '../scoring/notes/questions.js';
+import { noteWithoutExcerpts, wordNote } from '../wording/notes.js';
 import { type AnalysedRun, compare } from './compare.js';
 import type { Report } from './write-reports.js';
-import { noteWithoutExcerpts, writeReports } from './write-reports.js';
+import { writeReports } from './write-reports.js';
 
 export interface RunOptions extends Omit<GivenOptions, 'models' | 'commandFolder' | 'flags'>, RunControls {}
 

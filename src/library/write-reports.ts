@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../base/write.js';
-import type { Note, Reason } from '../core/notes.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { csvReport, hasExcerptColumns } from '../report/csv.js';
@@ -9,8 +8,10 @@ import { htmlComparison } from '../report/html/comparison.js';
 import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
 import { terminalComparison, terminalReport } from '../report/terminal.js';
-import { wordNote, wordReasons } from '../report/wording.js';
 import type { RunControls } from '../run/execute.js';
+import { wordReasons } from '../wording/lines.js';
+import { noteWithoutExcerpts, wordNote } from '../wording/notes.js';
+import { withoutSources } from '../wording/reasons.js';
 import { gatherExcerpts } from './report-images.js';
 
 /** What a command came to: one run, or several with their comparison. */
@@ -76,15 +77,6 @@ export async function writeReports(
 export function holdsExcerpts(folder: string): boolean {
   const path = join(folder, 'probes.csv');
   return !existsSync(path) || hasExcerptColumns(readFileSync(path, 'utf8'));
-}
-
-function withoutSources(reason: Reason): Reason {
-  return reason.code === 'criticalConfusion' ? { code: reason.code } : reason;
-}
-
-export function noteWithoutExcerpts(note: Note): Note {
-  if (note.code === 'answersNotInLog') return { ...note, questions: note.questions.map(({ id }) => ({ id })) };
-  return note.code === 'badFormat' ? { ...note, example: undefined } : note;
 }
 
 /** A summary whose notes quote no question and no reply. */

@@ -4,18 +4,18 @@ import { meanBy } from '../base/numbers.js';
 import { readerName } from '../clients/clients.js';
 import type { Protocol } from '../core/protocol.js';
 import { decidingRecheck } from '../core/recheck.js';
-import type { Analysis, Summary } from '../core/summary.js';
+import type { Analysis, Figures, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { FORMAT_VERSION } from '../journal/records.js';
-import { wordNote, wordReasons } from '../report/wording.js';
 import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
 import { surveyedIdentifiers } from '../scoring/packing.js';
 import type { ScoredTrial } from '../scoring/scored-trials.js';
 import { caseId } from '../scoring/scored-trials.js';
 import { totalSpending } from '../scoring/spending.js';
-import { conclude } from './conclusion.js';
-import type { Figures } from './methods.js';
+import { conclude } from '../wording/conclude.js';
+import { wordReasons } from '../wording/lines.js';
+import { wordNote } from '../wording/notes.js';
 import { METHODS } from './methods.js';
 import { readRechecks } from './recheck/history.js';
 import { afterRechecks } from './recheck/standing.js';
@@ -53,8 +53,7 @@ function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
 export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadlineMs }: AnalyseOptions): Analysis {
   const [first] = ledgers;
   const { protocol, protocolHash, live } = first.manifest;
-  const method = METHODS[protocol.command];
-  const own = method.judge(ledgers, deadlineMs);
+  const own = METHODS[protocol.command].judge(ledgers, deadlineMs);
   const today = own.certified ? afterRechecks(own, readRechecks(folder, protocolHash)) : own;
   const { trials, samples, isComplete, notes, arms, ...judged } = today;
   // The replay priced the pages as they were billed then.
@@ -91,7 +90,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];
   const figures: Figures = { ...counts, arms: arms.map(wordReasons), notes: noteCodes.map(wordNote), noteCodes };
   return {
-    summary: { ...figures, conclusion: conclude(figures, method) },
+    summary: { ...figures, conclusion: conclude(figures) },
     probes: trials.flatMap(({ probes }) => probes),
     samples: firstPages(samples),
   };

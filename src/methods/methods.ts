@@ -1,16 +1,9 @@
-import type { ScoredArm } from '../core/arm-summary.js';
-import type { Model } from '../core/model.js';
-import type { Note } from '../core/notes.js';
-import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Conclusion, ProtocolSummary, Summary } from '../core/summary.js';
-import type { Ledger } from '../journal/ledger.js';
-import type { Runner } from '../run/execute.js';
-import type { CaseSource } from '../run/setup.js';
-import type { ScoredTrial } from '../scoring/scored-trials.js';
+import type { ProtocolSummary } from '../core/summary.js';
 import { certify } from './certify/method.js';
-import type { NextStep } from './next-step.js';
-import { recheck } from './recheck/method.js';
+import type { Method, ProtocolMethod } from './method.js';
+import { judgeRecheck } from './recheck/judge.js';
+import { runRecheck } from './recheck/run.js';
 import { sweep } from './sweep/method.js';
 
 export type ProtocolCommand = ProtocolSummary['command'];
@@ -18,58 +11,7 @@ export type ProtocolCommand = ProtocolSummary['command'];
 /** The methods that start from a protocol, each a command with its flags. A recheck starts from a certificate. */
 export const PROTOCOL_METHODS: Record<ProtocolCommand, ProtocolMethod> = { sweep, certify };
 
-export const METHODS: Record<Protocol['command'], Method> = { ...PROTOCOL_METHODS, recheck };
-
-/** The part of a summary that depends on the method. */
-export interface Judgement
-  extends Pick<
-    Summary,
-    | 'unit'
-    | 'estimate'
-    | 'left'
-    | 'controlFailed'
-    | 'candidate'
-    | 'verdict'
-    | 'certified'
-    | 'certification'
-    | 'recheck'
-    | 'rechecks'
-  > {
-  arms: ScoredArm[];
-  isComplete: boolean;
-  notes: Note[];
-  /** The trials that were scored, and those whose pages can stand for their arm. */
-  trials: ScoredTrial[];
-  samples: ScoredTrial[];
-}
-
-/** A summary before it has been put into words. */
-export type Figures = Omit<Summary, 'conclusion'>;
-
-export type Plan = Options & Pick<Protocol, 'certify'> & { warnings?: string[] };
-
-/** How a run chooses its trials and reaches a verdict. */
-export interface Method {
-  /** Whether runs that differ only in their seed can be judged as one. */
-  pools: boolean;
-  run(runner: Runner): Promise<void>;
-  /** Reads the verdict off the journals. With `deadlineMs`, slower replies count as if they had timed out. */
-  judge(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: number | undefined): Judgement;
-  /** The step from a dry run to a live one, where that is not the same command with `--live`. */
-  goLive?(summary: Figures): NextStep | undefined;
-  /** The verdict of a live run in words. */
-  conclude(summary: Figures): Conclusion;
-}
-
-export interface ProtocolMethod extends Method {
-  help: { summary: string; examples: string[] };
-  /** The options that no other method takes. */
-  ownKeys: readonly (keyof Options)[];
-  /** What `--trials` sets. */
-  trialsFlag(trials: number): Options;
-  defaults(given: Options): Options;
-  /** Settles the arms and limits, and refuses options that the method cannot work with. */
-  plan(options: Options, cases: CaseSource): Plan;
-  /** Settles what depends on the model. */
-  fitToModel?(plan: Plan, model: Model): Plan;
-}
+export const METHODS: Record<Protocol['command'], Method> = {
+  ...PROTOCOL_METHODS,
+  recheck: { pools: false, run: runRecheck, judge: judgeRecheck },
+};

@@ -1,12 +1,12 @@
 import { isProxy } from '../core/protocol.js';
 import type { CaseSlot } from '../journal/records.js';
-import { wordNote } from '../report/wording.js';
 import { openCase } from '../run/cases.js';
 import type { Runner } from '../run/execute.js';
 import { Trial } from '../run/trial.js';
 import { idleProxyNote } from '../scoring/notes/proxies.js';
 import { summariseProxy } from '../scoring/packing.js';
 import { type ScoredTrial, scoreTrial } from '../scoring/scored-trials.js';
+import { wordNote } from '../wording/notes.js';
 
 const MOST_CASES_TRIED = 8;
 

@@ -1,7 +1,7 @@
 import { cleanText } from '../base/text.js';
 import { isFocusFont } from './focus/font.js';
 import { layOutFocus } from './focus/pages.js';
-import type { Font } from './fonts/fonts.js';
+import type { Font } from './fonts/glyph.js';
 import { layOutGrid } from './grid/pages.js';
 import type { Layout, PageOptions } from './layout.js';
 

@@ -1,11 +1,11 @@
 import { printable } from '../base/display.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
+import { fullHeadline, reportTitle, spentLine } from '../wording/lines.js';
+import { termsIn } from '../wording/terms.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Cell, Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
-import { termsIn } from './terms.js';
-import { fullHeadline, reportTitle, spentLine } from './wording.js';
 
 // With this many, the report stays under the 65,536 characters of a pull request comment.
 const MOST_MISSES = 100;

@@ -1,11 +1,12 @@
 import stringWidth from 'string-width';
 import { printable } from '../base/display.js';
-import type { Analysis, Comparison, Conclusion, Summary } from '../core/summary.js';
+import type { Conclusion } from '../core/conclusion.js';
+import type { Analysis, Comparison, Summary } from '../core/summary.js';
+import { fullHeadline, reportTitle, spentLine } from '../wording/lines.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
-import { fullHeadline, reportTitle, spentLine } from './wording.js';
 
 const MOST_MISSES = 20;
 

@@ -8,7 +8,6 @@ import type { Transcript } from '../core/transcript.js';
 import type { Inputs } from '../journal/inputs.js';
 import type { Manifest } from '../journal/records.js';
 import type { RunLog } from '../transcripts/load.js';
-import type { TransportSettings } from './send/channel.js';
 import type { Pricing } from './spend/call-cost.js';
 
 /** Where a run's cases come from. */
@@ -26,6 +25,14 @@ export interface CaseSource {
   /** The logs that record what their requests were billed. */
   billedLogs: RunLog[];
   warnings: string[];
+}
+
+/** Settings that change how calls travel but not what is measured. */
+export interface TransportSettings {
+  concurrency: number;
+  timeoutMs: number;
+  /** Attempts per call, and the first wait between them. */
+  retry: { attempts: number; firstWaitMs: number };
 }
 
 /** A model that a run asks. */

@@ -1,10 +1,10 @@
 import { groupBy } from '../base/collections.js';
 import { shareOf } from '../base/numbers.js';
 import type { ScoredArm } from '../core/arm-summary.js';
-import type { Reason } from '../core/notes.js';
 import type { Gate, GateLimits } from '../core/options.js';
 import type { ProbeResult } from '../core/summary.js';
 import { probeGroup } from '../core/task.js';
+import type { Reason } from '../wording/reasons.js';
 
 const MISSES = ['wrong', 'abstained', 'refused', 'truncated', 'unparsed'] as const;
 

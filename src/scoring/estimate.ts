@@ -1,9 +1,9 @@
 import { groupBy } from '../base/collections.js';
 import { meanBy, sumBy } from '../base/numbers.js';
 import type { CostRange } from '../core/model.js';
-import type { Note } from '../core/notes.js';
 import type { Estimate } from '../core/summary.js';
 import { scaleInput, textScale } from '../models/text-tokens.js';
+import type { Note } from '../wording/notes.js';
 import type { ScoredTrial } from './scored-trials.js';
 
 type Scenario = keyof CostRange;

@@ -9,8 +9,8 @@ import { addRunCommands } from '../../src/cli/run-commands.js';
 import { addToolCommands } from '../../src/cli/tool-commands.js';
 import { readProtocolFile } from '../../src/config/options/read.js';
 import { protocolSchema } from '../../src/core/options.js';
-import { TERMS } from '../../src/report/terms.js';
 import { loadSelectTask } from '../../src/tasks/from-file/select.js';
+import { TERMS } from '../../src/wording/terms.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { blocksOf, PAGES, proseOf, textOf } from './pages.js';
 

@@ -8,7 +8,7 @@ import { seededRandom } from '../../src/base/random.js';
 import { certify, sweep } from '../../src/index.js';
 import { rebuild } from '../../src/library/report.js';
 import { textReport } from '../../src/library/write-reports.js';
-import { TERMS } from '../../src/report/terms.js';
+import { TERMS } from '../../src/wording/terms.js';
 import { loopback } from '../support/loopback.js';
 import { misreadingModel } from '../support/misreading-model.js';
 

@@ -2,7 +2,8 @@ import { seededRandom } from '../../src/base/random.js';
 import type { Size } from '../../src/core/client.js';
 import { FOCUS_ROWS } from '../../src/render/focus/font.js';
 import { VISIBLE_ASCII } from '../../src/render/fonts/face.js';
-import { createFontLibrary, type Font } from '../../src/render/fonts/fonts.js';
+import { createFontLibrary } from '../../src/render/fonts/fonts.js';
+import type { Font } from '../../src/render/fonts/glyph.js';
 import { decodePage, type Pixels } from './png-pixels.js';
 
 const MARGIN = 4;

@@ -9,7 +9,7 @@ import { runBilling } from '../../scoring/delivery.js';
 import { estimate, partialDryRunNotes, range, type WeightedTrial } from '../../scoring/estimate.js';
 import { tally } from '../../scoring/rates.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
-import type { Judgement } from '../methods.js';
+import type { Judgement } from '../method.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, flawlessTrials, MAX_TRIALS_AHEAD } from './ladder.js';
 import { targetsFor } from './target.js';

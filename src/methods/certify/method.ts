@@ -10,8 +10,7 @@ import { pxpipePage } from '../../pxpipe/page.js';
 import { FOCUS_ROWS } from '../../render/focus/font.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
 import type { CaseSource } from '../../run/setup.js';
-import type { Plan, ProtocolMethod } from '../methods.js';
-import { concludeCertify, insteadOfLostSearch } from './conclusion.js';
+import type { Plan, ProtocolMethod } from '../method.js';
 import { CERTIFY_LIMITS, canCertify, criteriaFor } from './criteria.js';
 import { judgeCertify } from './judge.js';
 import { CONTROL_CASES, flawlessTrials } from './ladder.js';
@@ -43,8 +42,6 @@ export const certify: ProtocolMethod = {
   fitToModel: fitToTarget,
   run: runCertify,
   judge: judgeCertify,
-  goLive: insteadOfLostSearch,
-  conclude: concludeCertify,
 };
 
 export function planCertify(options: Options, cases: CaseSource): Plan {

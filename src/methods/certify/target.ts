@@ -6,7 +6,7 @@ import type { Protocol } from '../../core/protocol.js';
 import { modelObstacle, shippedPage } from '../../pxpipe/models.js';
 import { drawnPage, testedPage } from '../../pxpipe/page.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
-import type { Plan } from '../methods.js';
+import type { Plan } from '../method.js';
 
 /** The ladder as the target will draw it for one model: on its page, and with the options that it always applies. */
 export function fitToTarget(plan: Plan, model: Model): Plan {

@@ -17,7 +17,7 @@ export const TEXT_CASES = 4;
 const ALARM_BETS = [0.3, 0.5, 0.7];
 // Hashes are the first to go when a model reads less well, so their criterion takes this share of the false alarms.
 const FIRST_TO_FAIL = { shape: 'hex', share: 0.5 };
-// Nearly everything goes on a sound model, as that ends soonest. The rest survives a case in which every probe fails.
+// A high bet clears a sound model soonest. It is below 1, so that one failed case cannot zero the e-value.
 const CLEARING_BET = 0.95;
 const MOST_AHEAD = 4;
 const CASES_OVER_FLAWLESS = 4;

@@ -1,18 +1,9 @@
-import { basename, join } from 'node:path';
 import { InputError } from '../../base/errors.js';
 import { listFolder } from '../../base/files.js';
 import type { PastRecheck } from '../../core/recheck.js';
 import { holdsRun, readRun } from '../../journal/read.js';
+import { recheckNumber } from '../../journal/recheck-folders.js';
 import { Rechecker } from './rechecker.js';
-
-export function recheckFolder(certificate: string, number: number): string {
-  return join(certificate, `recheck-${String(number).padStart(3, '0')}`);
-}
-
-/** 0 for a folder that is not named like a recheck. */
-export function recheckNumber(folder: string): number {
-  return Number(/^recheck-(\d{1,9})$/.exec(basename(folder))?.[1] ?? 0);
-}
 
 function readRecheck(folder: string, certificateHash: string): PastRecheck {
   const unreadable: PastRecheck = { folder, startedAt: null, verdict: 'unreadable', recheck: null };

@@ -1,7 +1,6 @@
 import { countTo } from '../../base/collections.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
 import type { CostRange } from '../../core/model.js';
-import type { Note, Reason } from '../../core/notes.js';
 import { TEXT_ARM } from '../../core/protocol.js';
 import type { Recheck } from '../../core/recheck.js';
 import type { Estimate } from '../../core/summary.js';
@@ -10,7 +9,9 @@ import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';
 import { estimate, range, type WeightedTrial } from '../../scoring/estimate.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
-import type { Judgement } from '../methods.js';
+import type { Note } from '../../wording/notes.js';
+import type { Reason } from '../../wording/reasons.js';
+import type { Judgement } from '../method.js';
 import { TEXT_CASES } from './bets.js';
 import { Rechecker, type RecheckState } from './rechecker.js';
 

@@ -1,9 +1,9 @@
 import type { ScoredArm } from '../../core/arm-summary.js';
-import type { Reason } from '../../core/notes.js';
 import type { PastRecheck } from '../../core/recheck.js';
 import { decidingRecheck } from '../../core/recheck.js';
 import type { LadderStep } from '../../core/summary.js';
-import type { Judgement } from '../methods.js';
+import type { Reason } from '../../wording/reasons.js';
+import type { Judgement } from '../method.js';
 import { brokenLimits } from './judge.js';
 
 /** A certificate's figures as they stand today, after its rechecks. */

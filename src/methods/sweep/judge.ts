@@ -2,7 +2,6 @@ import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
 import { localClient } from '../../clients/clients.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
-import type { Note } from '../../core/notes.js';
 import { isControl, isProxy, type Shard, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '../../journal/records.js';
@@ -12,7 +11,8 @@ import { runBilling } from '../../scoring/delivery.js';
 import { estimateLeft, estimateSweep, partialDryRunNotes } from '../../scoring/estimate.js';
 import { compareWithText, observe } from '../../scoring/rates.js';
 import { readTrial, type ScoredTrial, scoreTrial } from '../../scoring/scored-trials.js';
-import type { Judgement } from '../methods.js';
+import type { Note } from '../../wording/notes.js';
+import type { Judgement } from '../method.js';
 
 /** The call with no context that a sweep's bills need, if they need one. */
 export function calibrationFor(ledger: Ledger): TrialKey | undefined {

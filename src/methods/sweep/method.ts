@@ -1,6 +1,5 @@
 import type { Options } from '../../core/options.js';
-import type { ProtocolMethod } from '../methods.js';
-import { concludeSweep } from './conclusion.js';
+import type { ProtocolMethod } from '../method.js';
 import { judgeSweep } from './judge.js';
 import { runSweep } from './run.js';
 
@@ -31,5 +30,4 @@ export const sweep: ProtocolMethod = {
   plan: (options) => ({ ...options, certify: undefined }),
   run: runSweep,
   judge: judgeSweep,
-  conclude: concludeSweep,
 };

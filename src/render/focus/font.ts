@@ -1,7 +1,7 @@
 import { memoised } from '../../base/collections.js';
 import { type Bitmap, type Face, type GlyphSource, isVisible } from '../fonts/face.js';
 import { cjkSource, fixedSources } from '../fonts/fallbacks.js';
-import type { Font } from '../fonts/fonts.js';
+import type { Font } from '../fonts/glyph.js';
 import { fit, type Glyph, placeInBox, shrink, trim } from '../fonts/glyph.js';
 import { readPackagedFont } from '../fonts/packaged.js';
 import { DESIGN_ROW, ROW_HEIGHTS, STYLES, type StyleName, type TextStyle } from './design.js';

@@ -1,6 +1,7 @@
 import type { Size } from '../../core/client.js';
 import { codePointRange, VISIBLE_ASCII } from './face.js';
-import type { Font, FontLibrary } from './fonts.js';
+import type { FontLibrary } from './fonts.js';
+import type { Font } from './glyph.js';
 
 export interface LookAlike {
   pair: [string, string];

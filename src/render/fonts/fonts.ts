@@ -8,22 +8,10 @@ import { FOCUS_ROWS, loadFocusFont } from '../focus/font.js';
 import { bundledVersions, readBundledFace } from './bundled.js';
 import { type Face, isVisible } from './face.js';
 import { fallbacksFor } from './fallbacks.js';
-import { fit, type Glyph } from './glyph.js';
+import { type Font, fit, type Glyph } from './glyph.js';
 import { JETBRAINS_CELLS, jetbrainsFace, jetbrainsName } from './jetbrains.js';
 import { type OwnNames, type PageNames, resolvePageNames, SPLEEN_CELL } from './names.js';
 import { readUserFace, type UserFont } from './user-font.js';
-
-/** A face in a cell, with its fallbacks. */
-export interface Font {
-  name: string;
-  cell: Size;
-  /** A focus font sets a run of numbers like any other text, as it did in runs of format 1. */
-  closeNumbers?: true;
-  /** Nothing for a character that would leave no ink, the space included. */
-  glyph(codePoint: number): Glyph | undefined;
-  /** Every character that may have a glyph. */
-  codePoints(): Set<number>;
-}
 
 export interface FontLibrary extends PageNames {
   /** The font of a page, given by its name or described. */

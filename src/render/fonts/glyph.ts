@@ -93,3 +93,15 @@ function copied(source: Raster, size: Size, left: number, top: number): Uint8Arr
   }
   return ink;
 }
+
+/** A face in a cell, with its fallbacks. */
+export interface Font {
+  name: string;
+  cell: Size;
+  /** A focus font sets a run of numbers like any other text, as it did in runs of format 1. */
+  closeNumbers?: true;
+  /** Nothing for a character that would leave no ink, the space included. */
+  glyph(codePoint: number): Glyph | undefined;
+  /** Every character that may have a glyph. */
+  codePoints(): Set<number>;
+}

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
-import type { Font } from '../fonts/fonts.js';
+import type { Font } from '../fonts/glyph.js';
 import { headingFor, type Layout, MARGIN, type Page, type PageOptions } from '../layout.js';
 import { encodePng } from '../png.js';
 import { findSpot } from './locate.js';

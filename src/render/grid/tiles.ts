@@ -1,5 +1,4 @@
-import type { Font } from '../fonts/fonts.js';
-import type { Glyph } from '../fonts/glyph.js';
+import type { Font, Glyph } from '../fonts/glyph.js';
 import { escapeFor } from '../layout.js';
 
 /** What one cell shows: a glyph, or one part of a wide glyph. */

@@ -1,7 +1,8 @@
 import { counted, dollars, shellCommand, someOf } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import { type CostFigures, type CostSummary, leadingArm, prunes, savingRange } from '../../core/cost.js';
-import { outcome, PRUNE_EXPLAINED, shares } from './savings.js';
+import { outcome, shares } from '../../wording/replay.js';
+import { PRUNE_EXPLAINED } from './savings.js';
 
 type CostConclusion = CostSummary['conclusion'];
 

@@ -2,18 +2,11 @@ import { counted, dollars } from '../../base/display.js';
 import type { ArmSummary } from '../../core/arm-summary.js';
 import { savingRange } from '../../core/cost.js';
 import type { Summary } from '../../core/summary.js';
+import { signedShares } from '../../wording/replay.js';
 import { buildTable, type Table } from '../tables/table.js';
-import { outcome, POLICIES_EXPLAINED, policyColumns, shares, signedShares } from './savings.js';
+import { POLICIES_EXPLAINED, policyColumns } from './savings.js';
 
 type Replayed = Pick<Summary, 'replay' | 'model'>;
-
-/** The sentence that follows a verdict on an arm, when the run's logs hold usage. */
-export function replaySentence({ replay, model }: Replayed, arm: string): string | undefined {
-  const range = replay && savingRange(replay.arms, arm);
-  if (!range) return undefined;
-  const sessions = counted(replay.sessions, 'logged session');
-  return `Replayed over ${sessions} at the prices of ${model}, it would have ${outcome(range)} (${shares(range)} of the input cost).`;
-}
 
 export function replayedCell({ replay }: Replayed, { arm }: ArmSummary): string | undefined {
   const range = replay && savingRange(replay.arms, arm);

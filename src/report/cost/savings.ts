@@ -1,5 +1,6 @@
 import { dollars, percent } from '../../base/display.js';
-import { type Policy, type ReplayedSaving, type SavingRange, savingRange } from '../../core/cost.js';
+import { type Policy, type ReplayedSaving, savingRange } from '../../core/cost.js';
+import { span } from '../../wording/replay.js';
 import type { Column } from '../tables/table.js';
 
 /** In the order of the tables: the two grids side by side, the more cautious first. */
@@ -11,28 +12,6 @@ export const POLICIES_EXPLAINED =
 
 export const PRUNE_EXPLAINED =
   'prune deletes old tool calls and their results, with every value in them, so it is never recommended.';
-
-function span(from: string, to: string): string {
-  return from === to ? to : `${from} to ${to}`;
-}
-
-/** What follows "would have": `saved $1.00 to $2.00`, `lost up to $0.50`. */
-export function outcome({ low: { usd: low }, high: { usd: high } }: SavingRange): string {
-  if (low === 0 && high === 0) return 'saved nothing';
-  if (low >= 0) return `saved ${span(dollars(low), dollars(high))}`;
-  if (high > 0) return `ended between a loss of ${dollars(-low)} and a saving of ${dollars(high)}`;
-  return `lost ${high === 0 ? `up to ${dollars(-low)}` : span(dollars(-high), dollars(-low))}`;
-}
-
-/** The same as shares of the input bill, in the order of `outcome`. */
-export function shares({ low, high }: SavingRange): string {
-  if (low.usd < 0 && high.usd === 0) return `up to ${percent(-low.share)}`;
-  return high.usd < 0 ? span(percent(-high.share), percent(-low.share)) : signedShares({ low, high });
-}
-
-export function signedShares({ low, high }: SavingRange): string {
-  return span(percent(low.share), percent(high.share));
-}
 
 function savingCell(saving: ReplayedSaving | undefined): string {
   const { savedUsd = null, savedShare = null } = saving ?? {};

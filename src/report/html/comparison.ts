@@ -1,9 +1,9 @@
 import { counted } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
+import { spentLine } from '../../wording/lines.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { recallData, sharedExtent } from '../charts/recall-data.js';
 import { comparisonTables, labelled } from '../tables/comparison.js';
-import { spentLine } from '../wording.js';
 import type { Excerpts } from './excerpts.js';
 import { sampleCards } from './excerpts.js';
 import { folded, grid, markup } from './markup.js';

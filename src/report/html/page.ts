@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { termsIn } from '../terms.js';
+import { termsIn } from '../../wording/terms.js';
 import { type Content, Markup, markup } from './markup.js';
 
 /** A part of the page with its own entry in the navigation. One without content is left out. */

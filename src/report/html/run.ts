@@ -1,5 +1,6 @@
 import { duration } from '../../base/display.js';
 import type { Summary } from '../../core/summary.js';
+import { reportTitle, spentLine } from '../../wording/lines.js';
 import { armCard } from '../charts/arms.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { evidenceCards } from '../charts/evidence.js';
@@ -7,7 +8,6 @@ import { recallCard } from '../charts/recall.js';
 import { type Extent, recallData, sharedExtent } from '../charts/recall-data.js';
 import type { PlacedTable } from '../tables/list.js';
 import { runTables } from '../tables/list.js';
-import { reportTitle, spentLine } from '../wording.js';
 import type { Excerpts } from './excerpts.js';
 import { sampleCards } from './excerpts.js';
 import { folded, grid, type Markup, markup } from './markup.js';

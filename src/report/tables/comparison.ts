@@ -1,6 +1,6 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
-import { fullHeadline, readerWithSnapshot } from '../wording.js';
+import { fullHeadline, readerWithSnapshot } from '../../wording/lines.js';
 import { armResult, buildTable, countCell, rateColumns, resultCell, savingsCell, type Table } from './table.js';
 
 /** Each aggregate and then each run, under a short label. */

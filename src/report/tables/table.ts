@@ -1,7 +1,9 @@
 import { percent } from '../../base/display.js';
 import type { ArmSummary, Rate } from '../../core/arm-summary.js';
+import type { Tone } from '../../core/conclusion.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Summary, Tone } from '../../core/summary.js';
+import type { Summary } from '../../core/summary.js';
+import { guaranteedRange, likelyRange } from '../../wording/rates.js';
 
 /** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */
 export interface Result {
@@ -47,19 +49,6 @@ export const NO_VALUE = '-';
 
 export function shareCell(share: number | null | undefined): string {
   return share === null || share === undefined ? NO_VALUE : percent(share);
-}
-
-/** Rounded outward, so that it never claims more than was shown. */
-function range(low: number, high: number): string {
-  return `${Math.floor(low * 100 + 1e-9)}-${Math.ceil(high * 100 - 1e-9)}%`;
-}
-
-export function likelyRange({ likelyLow, likelyHigh }: Rate): string {
-  return range(likelyLow, likelyHigh);
-}
-
-export function guaranteedRange({ low, high }: Rate): string {
-  return range(low, high);
 }
 
 /** A rate with its likely range, and its guaranteed range beside it. */

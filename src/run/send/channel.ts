@@ -3,19 +3,12 @@ import type { Emit } from '../../core/events.js';
 import type { Bill, Call, HeldCall, ReplyEntry } from '../../journal/records.js';
 import type { RunStore } from '../../journal/write.js';
 import type { Halt } from '../halt.js';
+import type { TransportSettings } from '../setup.js';
 import type { Budget } from '../spend/budget.js';
 import type { CallCost } from '../spend/call-cost.js';
 
 const MAX_BACKOFF_FACTOR = 32;
 const MAX_RETRY_AFTER_MS = 120_000;
-
-/** Settings that change how calls travel but not what is measured. */
-export interface TransportSettings {
-  concurrency: number;
-  timeoutMs: number;
-  /** Attempts per call, and the first wait between them. */
-  retry: { attempts: number; firstWaitMs: number };
-}
 
 /** What all the calls of a run share. */
 export interface RunContext {

@@ -4,7 +4,6 @@ import type { Cost, CostRange, Model } from '../../core/model.js';
 import type { Charge, Ledger } from '../../journal/ledger.js';
 import type { Bill, Call, HeldCall } from '../../journal/records.js';
 import { type InputTokens, scaleInput, textScale } from '../../models/text-tokens.js';
-import type { Setup } from '../setup.js';
 
 export interface Pricing {
   /** Undefined when the price is unknown. */
@@ -156,7 +155,10 @@ export class CallCost {
 }
 
 /** A run's part of a limit that several models share: its attempts, billed or not, and the worst case of its batches. */
-export function committedUsd({ endpoints }: Setup, ledger: Ledger): number {
+export function committedUsd(
+  { endpoints }: { endpoints: Record<string, { pricing: Pricing }> },
+  ledger: Ledger,
+): number {
   const owed = ledger.openSubmissions().flatMap((submission) => submission.owed);
   return sumBy(Object.entries(endpoints), ([to, { pricing }]) => {
     const callCost = new CallCost(pricing);

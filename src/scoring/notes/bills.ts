@@ -1,7 +1,7 @@
 import { isHttpClient } from '../../clients/clients.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
-import type { Note } from '../../core/notes.js';
 import { isControl, type Protocol, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
+import type { Note } from '../../wording/notes.js';
 import { type Bill, listBills, type RunBilling, runBilling, servingModels } from '../delivery.js';
 import { type ScoredTrial, unpackedTrials } from '../scored-trials.js';
 

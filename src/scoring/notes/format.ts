@@ -1,6 +1,6 @@
 import { clipped } from '../../base/text.js';
-import type { Note } from '../../core/notes.js';
 import type { ProbeResult } from '../../core/summary.js';
+import type { Note } from '../../wording/notes.js';
 import type { ScoredTrial } from '../scored-trials.js';
 
 const MANY = { share: 0.25, count: 3 };

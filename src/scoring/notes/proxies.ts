@@ -1,7 +1,7 @@
 import { meanBy } from '../../base/numbers.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
-import type { Note } from '../../core/notes.js';
 import { type Protocol, SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
+import type { Note } from '../../wording/notes.js';
 import type { ScoredTrial } from '../scored-trials.js';
 
 /** Says so when a proxy did too little to its cases for a score to tell anything about its pages. */

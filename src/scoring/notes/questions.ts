@@ -1,7 +1,7 @@
-import type { Note } from '../../core/notes.js';
 import type { Protocol } from '../../core/protocol.js';
 import { expectsAnswerInLog } from '../../core/task.js';
 import type { RecordedProbe } from '../../journal/records.js';
+import type { Note } from '../../wording/notes.js';
 
 /** Names the user's questions whose answers have no place in the log. Every case asks the same ones, so one case tells. */
 export function questionNotes(task: Protocol['task'], probes: readonly RecordedProbe[]): Note[] {

@@ -1,7 +1,7 @@
 import type { ScoredArm } from '../../core/arm-summary.js';
 import { type RunReplay, savingRange } from '../../core/cost.js';
-import type { Note } from '../../core/notes.js';
 import type { Summary } from '../../core/summary.js';
+import type { Note } from '../../wording/notes.js';
 
 type Run = Pick<Summary, 'model' | 'certified' | 'certification'> & {
   arms: readonly ScoredArm[];

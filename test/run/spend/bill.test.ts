@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { report, sweep } from '../../../src/index.js';
 import { readRun } from '../../../src/journal/read.js';
 import { mergeRuns } from '../../../src/methods/sweep/merge.js';
-import { spentLine } from '../../../src/report/wording.js';
+import { spentLine } from '../../../src/wording/lines.js';
 import { scratch } from '../../support/cli.js';
 import { loopback } from '../../support/loopback.js';
 import { METERED, meter } from '../../support/provider/meter.js';

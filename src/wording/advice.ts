@@ -1,7 +1,7 @@
 import { sumBy } from '../base/numbers.js';
 import type { ArmSummary } from '../core/arm-summary.js';
+import type { Figures } from '../core/summary.js';
 import type { Outcome } from '../core/task.js';
-import type { Figures } from './methods.js';
 import type { NextStep } from './next-step.js';
 import { anotherRun } from './next-step.js';
 

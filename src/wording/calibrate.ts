@@ -1,14 +1,14 @@
 import { Document, isMap } from 'yaml';
 import { counted, dollars, whole } from '../base/display.js';
+import type { Calibration, CalibrationPlan, Findings, Measurement } from '../calibrate/calibration.js';
+import { LARGEST, sizeText } from '../calibrate/sizes.js';
 import type { ProtocolFile } from '../core/options.js';
-import type { Calibration, Findings, Measurement, Plan } from './calibration.js';
-import { LARGEST, sizeText } from './sizes.js';
 
 function share(error: number): string {
   return `${(100 * error).toFixed(1)}%`;
 }
 
-export function planLines(id: string, { requests, inputTokens, usd }: Plan): string[] {
+export function planLines(id: string, { requests, inputTokens, usd }: CalibrationPlan): string[] {
   return [
     `Dry run: nothing was sent. A live run would send ${id} ${requests.least} to ${requests.greatest} short requests, with blank images and made-up text: about ${whole(inputTokens)} input tokens in all.`,
     usd

@@ -2,15 +2,16 @@ import { groupBy } from '../base/collections.js';
 import { counted, percent } from '../base/display.js';
 import { sumBy } from '../base/numbers.js';
 import type { ArmSummary, Rate } from '../core/arm-summary.js';
+import type { Conclusion } from '../core/conclusion.js';
 import { isControl } from '../core/protocol.js';
-import type { Conclusion, Summary } from '../core/summary.js';
-import { rateCell } from '../report/tables/table.js';
-import { readerWithSnapshot } from '../report/wording.js';
+import type { Summary } from '../core/summary.js';
 import { roundUp } from '../scoring/spending.js';
 import type { Interval } from '../scoring/stats/intervals.js';
 import { projectedInterval } from '../scoring/stats/likely.js';
+import { readerWithSnapshot } from './lines.js';
 import type { NextStep } from './next-step.js';
-import { again, anotherRun, liveFlags, withLimit } from './next-step.js';
+import { anotherRun, liveFlags, rerunCommand, withLimit } from './next-step.js';
+import { likelyRange } from './rates.js';
 
 interface Reading {
   summary: Summary;
@@ -74,7 +75,7 @@ function settleStep(summaries: readonly Summary[], trials: number): NextStep {
 function sharedLiveStep(summaries: readonly [Summary, ...Summary[]], limitUsd: number): NextStep {
   const totalUsd = sumBy(summaries, ({ estimate }) => estimate?.limitUsd ?? 0);
   const needed = { neededLimitUsd: totalUsd > limitUsd ? roundUp(totalUsd) : null };
-  return again(withLimit('Run it live to measure recall', needed), summaries[0], liveFlags(needed));
+  return rerunCommand(withLimit('Run it live to measure recall', needed), summaries[0], liveFlags(needed));
 }
 
 function recommendations(summaries: readonly Summary[]): string[] {
@@ -130,7 +131,9 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
         : 'They have no scored page arm in common, so each stands by itself.';
     return { title: `${counted(runs, 'run')} side by side`, tone: 'open', headline, basis, ...step };
   }
-  const figures = readings.map(({ name, recall }) => `${name} recalled ${rateCell(recall)}`).join(', and ');
+  const figures = readings
+    .map(({ name, recall }) => `${name} recalled ${percent(recall.rate)} (${likelyRange(recall)})`)
+    .join(', and ');
   const headline = `On ${readings[0].arm.arm}, ${figures}. The ranges are the likely ones`;
   const trials = isClear(readings) ? undefined : trialsToSettle(readings);
   if (trials !== undefined) {

@@ -1,14 +1,14 @@
-import { counted, exactPercent, percent, someOf, whole } from '../../base/display.js';
-import type { ArmSummary } from '../../core/arm-summary.js';
-import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
-import { decidingRecheck } from '../../core/recheck.js';
-import type { Certification, Conclusion } from '../../core/summary.js';
-import { adviceOnCause } from '../advice.js';
-import { content, controlFailed, notDelivered, sample, saving, unfinished } from '../conclusion.js';
-import type { Figures } from '../methods.js';
-import type { NextStep } from '../next-step.js';
-import { anotherRun, onFolder } from '../next-step.js';
-import { concludeWithdrawn, recheckName } from '../recheck/conclusion.js';
+import { counted, exactPercent, percent, someOf, whole } from '../base/display.js';
+import type { ArmSummary } from '../core/arm-summary.js';
+import type { Conclusion } from '../core/conclusion.js';
+import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../core/protocol.js';
+import { decidingRecheck } from '../core/recheck.js';
+import type { Certification, Figures } from '../core/summary.js';
+import { adviceOnCause } from './advice.js';
+import { controlFailed, describeCases, describeSample, notDelivered, saving, unfinished } from './conclusion.js';
+import type { NextStep } from './next-step.js';
+import { anotherRun, onFolder } from './next-step.js';
+import { concludeWithdrawn, recheckName } from './recheck.js';
 
 function sheetBasis({ factsheet, proxy }: ArmSummary): string {
   if (proxy) {
@@ -41,7 +41,7 @@ function recheckBasis({ rechecks }: Figures): string[] {
 function subject(summary: Figures): string {
   const { reader, servedModels, task, date } = summary;
   const served = servedModels.length > 0 ? ` (served as ${servedModels.join(', ')})` : '';
-  return `Model: ${reader}${served}. Task: ${task}, on ${content(summary)}.${date ? ` Date: ${date.slice(0, 10)}.` : ''}`;
+  return `Model: ${reader}${served}. Task: ${task}, on ${describeCases(summary)}.${date ? ` Date: ${date.slice(0, 10)}.` : ''}`;
 }
 
 function afterCertificate(summary: Figures, { proxy }: ArmSummary): NextStep {
@@ -88,7 +88,7 @@ function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps 
       ...(arm.cost?.costsMore ? ['With output included, it cost more than text.'] : []),
       ...(open.length > 0 ? [`Cheaper, but left undecided: ${open.map((step) => step.arm).join(', ')}.`] : []),
       "The promise covers that model, task and kind of content only. The report's ranges only describe the run, since it stopped on its evidence.",
-      ...sample(summary).slice(1),
+      ...describeSample(summary).slice(1),
     ],
     ...afterCertificate(summary, arm),
   };
@@ -114,7 +114,7 @@ function noneCertified(summary: Figures, { ladder, excluded, steps }: Certificat
     basis: [
       subject(summary),
       `${counted(ladder.length, 'arm')} tried, and ${whole(excluded.length)} left out for saving nothing. Not shown safe is less than proven bad.`,
-      ...sample(summary).slice(1),
+      ...describeSample(summary).slice(1),
     ],
     ...step,
   };
@@ -144,7 +144,7 @@ export function concludeCertify(summary: Figures): Conclusion {
   if (withdrawnBy) return concludeWithdrawn(summary, withdrawnBy);
   const { obstacle, steps, ladder } = certification;
   if (obstacle === null) return noneCertified(summary, certification);
-  const basis = [subject(summary), ...sample(summary).slice(1)];
+  const basis = [subject(summary), ...describeSample(summary).slice(1)];
   if (obstacle === 'controlFailed') return { ...controlFailed(summary, 'Undecided'), basis };
   if (obstacle === 'delivery') return { ...notDelivered(summary, 'Undecided'), basis };
   const open = steps.filter(({ outcome }) => outcome === 'undecided').map((step) => step.arm);

@@ -1,6 +1,6 @@
 import { dollars, shellCommand } from '../base/display.js';
-import type { Conclusion } from '../core/summary.js';
-import type { Figures } from './methods.js';
+import type { Conclusion } from '../core/conclusion.js';
+import type { Figures } from '../core/summary.js';
 
 export type NextStep = Pick<Conclusion, 'next' | 'command'>;
 
@@ -18,7 +18,12 @@ export function onFolder(
 }
 
 /** The run's own command again, with some flags changed. A run that no flags describe gets the advice alone. */
-export function again(advice: string, { flags, command }: Figures, changes: Changes = {}, method = command): NextStep {
+export function rerunCommand(
+  advice: string,
+  { flags, command }: Figures,
+  changes: Changes = {},
+  method = command,
+): NextStep {
   if (flags === null || method === 'recheck') return { next: [advice.replace(/:$/, '.')] };
   const { command: program = [], ...others } = { ...flags, ...changes };
   return { next: [advice], command: shellCommand(['pxrecall', method, ...Object.values(others).flat(), ...program]) };
@@ -36,7 +41,7 @@ export function anotherRun(
   // A protocol file may list several models, or name the folder that this run is in.
   const own = flags?.protocol?.length ? { model: ['--model', model] } : undefined;
   const priced = flags === null ? advice : `${advice} This shows the cost, and --live runs it:`;
-  return again(priced, summary, { ...own, maxCost: [], ...changes, out: ['--out', out] }, method);
+  return rerunCommand(priced, summary, { ...own, maxCost: [], ...changes, out: ['--out', out] }, method);
 }
 
 /** What a command needs in order to spend on this run, and to finish it. */

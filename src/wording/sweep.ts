@@ -1,13 +1,12 @@
-import { counted, percent } from '../../base/display.js';
-import type { ArmSummary } from '../../core/arm-summary.js';
-import type { Reason } from '../../core/notes.js';
-import { isControl, TEXT_ARM } from '../../core/protocol.js';
-import type { Conclusion } from '../../core/summary.js';
-import { wordAll } from '../../report/wording.js';
-import { adviceOnCause } from '../advice.js';
-import { controlFailed, notDelivered, recalls, sample, saving, unfinished } from '../conclusion.js';
-import type { Figures } from '../methods.js';
-import { anotherRun, type NextStep } from '../next-step.js';
+import { counted, percent } from '../base/display.js';
+import type { ArmSummary } from '../core/arm-summary.js';
+import type { Conclusion } from '../core/conclusion.js';
+import { isControl, TEXT_ARM } from '../core/protocol.js';
+import type { Figures } from '../core/summary.js';
+import { adviceOnCause } from './advice.js';
+import { controlFailed, describeSample, notDelivered, recalls, saving, unfinished } from './conclusion.js';
+import { anotherRun, type NextStep } from './next-step.js';
+import { withoutSources, wordAll } from './reasons.js';
 
 type Finding = Omit<Conclusion, 'basis'>;
 
@@ -21,13 +20,6 @@ const LARGER_ARMS = 'text,jetbrains-12+reflow,jetbrains-14+reflow,9x12+reflow+fa
 const SHARPEN_SOURCES: NextStep = {
   next: ['Read the misses, and sharpen the descriptions of the sources that were confused.'],
 };
-
-/** A conclusion is shown without excerpts too, so it names no source of a catalogue. */
-function publicReasons(reasons: readonly Reason[]): string {
-  return wordAll(reasons.map((reason) => (reason.code === 'criticalConfusion' ? { code: reason.code } : reason))).join(
-    ', ',
-  );
-}
 
 function saves({ savings, verdict }: ArmSummary): boolean {
   return (savings ?? 0) > 0 && verdict !== 'inconclusive';
@@ -99,7 +91,9 @@ function byGate(summary: Figures, arms: readonly ArmSummary[]): Finding {
       'denser',
     );
   }
-  const stopped = at('STOP').map(({ arm, gateReasonCodes }) => `${arm} (${publicReasons(gateReasonCodes)})`);
+  const stopped = at('STOP').map(
+    ({ arm, gateReasonCodes }) => `${arm} (${wordAll(gateReasonCodes.map(withoutSources)).join(', ')})`,
+  );
   const isTextStopped = arms.some(({ arm, gate }) => arm === TEXT_ARM && gate === 'STOP');
   return {
     ...keepText(summary, `${stopped.join(', ')} reached no gate.`, 'larger'),
@@ -167,5 +161,5 @@ export function concludeSweep(summary: Figures): Conclusion {
   const howLittle = rates?.recall
     ? `A small sample proves little: ${rates.recall.count} right of ${rates.recall.total}${from} guarantees a true recall of only ${Math.floor(rates.recall.low * 100)}%.`
     : 'A small sample proves little: read the ranges, not only the verdicts.';
-  return { ...finding, basis: [...sample(summary), howLittle] };
+  return { ...finding, basis: [...describeSample(summary), howLittle] };
 }

@@ -1,13 +1,13 @@
-import { basename, dirname, join } from 'node:path';
-import { counted, exactPercent, percent } from '../../base/display.js';
-import { TEXT_ARM } from '../../core/protocol.js';
-import type { PastRecheck, Recheck, RecheckedCriterion } from '../../core/recheck.js';
-import type { Conclusion } from '../../core/summary.js';
-import { sample, unfinished } from '../conclusion.js';
-import type { Figures } from '../methods.js';
-import type { NextStep } from '../next-step.js';
-import { onFolder, spendOnFolder } from '../next-step.js';
-import { recheckNumber } from './history.js';
+import { basename } from 'node:path';
+import { counted, exactPercent, percent } from '../base/display.js';
+import type { Conclusion } from '../core/conclusion.js';
+import { TEXT_ARM } from '../core/protocol.js';
+import type { PastRecheck, Recheck, RecheckedCriterion } from '../core/recheck.js';
+import type { Figures } from '../core/summary.js';
+import { certificateFolder } from '../journal/recheck-folders.js';
+import { describeSample, unfinished } from './conclusion.js';
+import type { NextStep } from './next-step.js';
+import { onFolder, spendOnFolder } from './next-step.js';
 
 function recheckStep(advice: string, certificate: string): NextStep {
   return onFolder(advice, 'recheck', { folder: certificate }, '--live');
@@ -15,11 +15,6 @@ function recheckStep(advice: string, certificate: string): NextStep {
 
 export function recheckLive(summary: Figures): NextStep {
   return spendOnFolder('Run it live to test the certificate', 'recheck', summary, certificateFolder(summary.folder));
-}
-
-/** The folder above a recheck's, also when that was named as ".". */
-export function certificateFolder(recheck: string): string {
-  return recheckNumber(recheck) > 0 ? dirname(recheck) : join(recheck, '..');
 }
 
 function breach({ name, shape, limit, failures: { count, total } }: RecheckedCriterion): string {
@@ -54,7 +49,7 @@ function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, bi
       title: `Saves nothing: ${arm}`,
       tone: 'bad',
       headline: `The answers are intact on ${counted(cases, 'fresh case')}, but the pages now cost as much as text.`,
-      basis: sample(summary),
+      basis: describeSample(summary),
       ...afterBreak(arm, certificateFolder(summary.folder)),
     };
   }
@@ -64,7 +59,7 @@ function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, bi
     headline: `On ${counted(cases, 'fresh case')}, a gross failure is ruled out. This is a smoke test, not a new certificate.${since}`,
     basis: [
       `Ruled out: a failure rate of ${rates.join(', and of ')}. A model that bad passes at most ${exactPercent(alpha)} of the time, but one just past a limit usually passes.`,
-      ...sample(summary),
+      ...describeSample(summary),
     ],
     arm,
     ...recheckStep(
@@ -83,7 +78,7 @@ function broken(summary: Figures, recheck: Recheck): Conclusion {
     basis: [
       `A model that keeps every limit raises this alarm in at most ${exactPercent(alpha)} of rechecks.`,
       'The model still answers such cases from text, so the setup works.',
-      ...sample(summary),
+      ...describeSample(summary),
     ],
     ...afterBreak(arm, certificateFolder(summary.folder)),
   };
@@ -120,7 +115,7 @@ export function concludeRecheck(summary: Figures): Conclusion {
     tone: 'open',
     headline,
     arm: null,
-    basis: sample(summary),
+    basis: describeSample(summary),
     ...recheckStep(`${fix}:`, certificateFolder(folder)),
   };
 }
@@ -130,7 +125,7 @@ export function concludeWithdrawn(summary: Figures, { recheck, ...past }: PastRe
   const { folder, certification } = summary;
   const arm = certification?.steps.at(-1)?.arm ?? '';
   const was = `It was certified, but ${recheckName(past)}`;
-  const basis = sample(summary);
+  const basis = describeSample(summary);
   if (recheck === null) {
     const headline = `${was} is damaged or belongs to another certificate, and may have found it broken.`;
     const step = recheckStep('Restore that folder, or recheck:', folder);

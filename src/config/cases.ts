@@ -72,6 +72,11 @@ function joined(logs: readonly Transcript[]): Transcript {
   return { turns };
 }
 
+/** A call's arguments say nothing that its text does not. */
+function hashCase({ transcript, probes }: Case): string {
+  return hashJson({ transcript: { turns: transcript.turns.map(({ input: _input, ...turn }) => turn) }, probes });
+}
+
 export function loadCaseSource(
   options: Options,
   logs: readonly SourceLog[],
@@ -109,7 +114,7 @@ export function loadCaseSource(
     transcriptText(draw(seededRandom('other'), EXAMPLE_CHARS, []).transcript) === transcriptText(example.transcript);
   return {
     protocol: {
-      task: { name: task.name, ask, corpusHash: hasCorpus ? hashJson(example) : undefined },
+      task: { name: task.name, ask, corpusHash: hasCorpus ? hashCase(example) : undefined },
       transcripts: logs.map(({ facts }) => facts),
       critical: task.critical ?? [],
     },

@@ -1,12 +1,12 @@
 import { basename, resolve } from 'node:path';
 import { sha256 } from '../base/hash.js';
-import { isObject } from '../base/json.js';
 import { seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import { type Transcript, type Turn, transcriptText } from '../core/transcript.js';
+import { type Transcript, transcriptText, withText } from '../core/transcript.js';
 import { type Kept, keeping, withStandIns } from '../identifiers/stand-ins.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
+import { setText } from '../transcripts/arguments.js';
 import { type LoadedTranscript, loadTranscripts, type RunLog } from '../transcripts/load.js';
 import { maskCredentials } from '../transcripts/mask/mask.js';
 
@@ -38,18 +38,20 @@ function questionTexts({ task }: Options): string[] {
   return probes.flatMap(({ question, expected, accept = [], cue = '' }) => [question, expected, ...accept, cue]);
 }
 
-/** A log as a run sends and keeps it, and how many stand-ins it has. Every string of a turn counts, at any depth. */
+/** A log as a run sends and keeps it, and how many stand-ins it has. */
 function asSent({ turns }: Transcript, kept: Kept): { transcript: Transcript; standIns: number } {
   let standIns = 0;
-  const replace = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(replace);
-    if (isObject(value)) return Object.fromEntries(Object.entries(value).map((field) => field.map(replace)));
-    if (typeof value !== 'string') return value;
+  const replaceCounting = (value: string): string => {
     const { text, count } = withStandIns(value, kept);
     standIns += count;
     return text;
   };
-  return { transcript: { turns: replace(turns) as Turn[] }, standIns };
+  const sent = turns.map((turn) => {
+    const copy = { ...turn, ...(turn.tool && { tool: replaceCounting(turn.tool) }) };
+    setText(copy, replaceCounting(turn.text), (value) => withStandIns(value, kept).text);
+    return copy;
+  });
+  return { transcript: { turns: sent }, standIns };
 }
 
 export async function loadLogs(options: Options): Promise<SourceLog[]> {
@@ -76,6 +78,6 @@ export function logPaths({ transcript = [] }: Options): string[] {
 
 /** A log that an earlier release kept, with all that is masked today. */
 export function maskAnew({ turns }: Transcript, options: Options): Transcript {
-  const masked = turns.map((turn) => ({ ...turn, text: maskCredentials(turn.text).text }));
+  const masked = turns.map((turn) => withText(turn, maskCredentials(turn.text).text));
   return asSent({ turns: masked }, keeping(questionTexts(options))).transcript;
 }

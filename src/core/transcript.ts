@@ -10,6 +10,8 @@ export interface Turn {
   callId?: string;
   /** The tool's name, on a call. */
   tool?: string;
+  /** A call's arguments, of which `text` is the printed form. Absent once the text is cut, or changed in another way. */
+  input?: unknown;
   /** On a result: the tool reported a failure. */
   isError?: boolean;
 }
@@ -35,6 +37,13 @@ export function turnText(turn: Turn): string {
 /** The transcript as a model gets it. */
 export function transcriptText(transcript: Transcript): string {
   return transcript.turns.map(turnText).join('\n');
+}
+
+/** The turn with another text, and so without the arguments that gave the old one. */
+export function withText(turn: Turn, text: string): Turn {
+  if (text === turn.text) return turn;
+  const { input: _input, ...rest } = turn;
+  return { ...rest, text };
 }
 
 /** No proxy sends an agent's reasoning on, and a provider can refuse a request that replays it. */

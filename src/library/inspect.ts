@@ -1,7 +1,7 @@
 import { fontLibraryFor } from '../config/arms.js';
 import { readOptions } from '../config/options/read.js';
 import type { Options } from '../core/options.js';
-import { transcriptText } from '../core/transcript.js';
+import { transcriptText, withoutThoughts } from '../core/transcript.js';
 import { describeFonts, type FontReport } from '../render/fonts/coverage.js';
 import { type LoadedTranscript, loadTranscript } from '../transcripts/load.js';
 
@@ -14,7 +14,7 @@ export interface Inspection extends Pick<LoadedTranscript, 'format' | 'masked' |
 
 export async function inspect(path: string, options: Pick<Options, 'scope'>): Promise<Inspection> {
   const log = await loadTranscript(path, { scope: readOptions(options).scope });
-  const text = transcriptText(log);
+  const text = transcriptText(withoutThoughts(log));
   return {
     format: log.format,
     chars: text.length,

@@ -12,7 +12,7 @@ import { readOptions } from '../config/options/read.js';
 import type { Packed } from '../core/arm.js';
 import { countPartTokens, imageParts, type Size } from '../core/client.js';
 import type { Options } from '../core/options.js';
-import { type Transcript, transcriptText } from '../core/transcript.js';
+import { type Transcript, transcriptText, withoutThoughts } from '../core/transcript.js';
 import { countTokens } from '../models/text-tokens.js';
 import { loadTranscript } from '../transcripts/load.js';
 
@@ -66,7 +66,8 @@ export interface RenderOptions extends Pick<Options, 'protocol' | 'model' | 'pag
 export async function renderFile(path: string, { arm, out, ...given }: RenderOptions): Promise<Rendering> {
   const options = readOptions(given);
   const log = await loadTranscript(path, { scope: options.scope });
-  const { packed, model, imageTokens, warnings } = await draw(log, arm, options);
+  const transcript = withoutThoughts(log);
+  const { packed, model, imageTokens, warnings } = await draw(transcript, arm, options);
   const write = (name: string, data: string | Uint8Array): string => {
     writeAtomically(resolve(out, name), data);
     return resolve(out, name);
@@ -78,7 +79,7 @@ export async function renderFile(path: string, { arm, out, ...given }: RenderOpt
   }));
   const sheet = packed.factsheet;
   const sheetText = sheet?.entries.join('\n') ?? '';
-  const textTokens = countTokens(transcriptText(log));
+  const textTokens = countTokens(transcriptText(transcript));
   const armTokens = countPartTokens(packed.parts, { countTokens, imageTokens });
   const leftOver = `page-${pages.length + 1}.png`;
   return {

@@ -1,10 +1,9 @@
-import type { Turn } from '../core/transcript.js';
 import type { JsonObject } from './json.js';
 import type { Skips } from './skips.js';
 import type { RequestFields } from './usage.js';
 
 /** A turn whose content is still the log's own JSON. It becomes text only when a transcript is asked for. */
-export type Block =
+export type LoggedBlock =
   | { role: 'user' | 'assistant' | 'thinking' | 'plain'; content: unknown }
   | { role: 'toolCall'; content: unknown; id: unknown; name: unknown }
   | { role: 'toolResult'; content: unknown; id: unknown; isError: boolean };
@@ -13,7 +12,7 @@ export type Block =
 export interface LoggedMessage {
   /** The speaker that `inspect` counts it for. Absent for tool results alone, and for text that the agent injects. */
   from?: 'user' | 'assistant';
-  blocks: Block[];
+  blocks: LoggedBlock[];
   /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
   /** The id of the sub-agent whose message it is. */
@@ -26,13 +25,7 @@ export interface LoggedMessage {
   request?: RequestFields;
 }
 
-/** A message whose blocks have become text. */
-export interface Message {
-  from?: LoggedMessage['from'];
-  turns: Turn[];
-}
-
-export interface Conversation {
+export interface LoggedSession {
   history: LoggedMessage[];
   /** What the model would get with its next request. The whole history, unless this says otherwise. */
   live?: LoggedMessage[];
@@ -51,11 +44,11 @@ export interface Format {
   name: string;
   /** Whether this record alone identifies the format. */
   recognises(record: JsonObject): boolean;
-  read(records: readonly JsonObject[], skips: Skips): Conversation;
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession;
 }
 
 /** A speaker's message, unless it only carries tool results. */
-export function messageFrom(from: 'user' | 'assistant', blocks: Block[]): LoggedMessage {
+export function messageFrom(from: 'user' | 'assistant', blocks: LoggedBlock[]): LoggedMessage {
   const isResults = from === 'user' && blocks.length > 0 && blocks.every(({ role }) => role === 'toolResult');
   return isResults ? { blocks } : { from, blocks };
 }
@@ -90,38 +83,4 @@ export function activeBranch(entries: readonly JsonObject[], idKey: string, pare
   const onBranch = new Set<number>();
   for (let index = entries.length - 1; index >= 0; index = parents[index] ?? -1) onBranch.add(index);
   return entries.filter((_, index) => onBranch.has(index));
-}
-
-/**
- * Gives each call an id of its own, and each result the id of its call, in place. Logs reuse ids and leave them out, so
- * a result takes the nearest earlier unanswered call with its id or, lacking one, the next of the latest reply.
- */
-export function pairCalls(messages: readonly Message[]): void {
-  const waiting = new Map<string, number[]>();
-  const isAnswered: boolean[] = [];
-  let nextInReply = 0;
-
-  const open = ({ callId }: Turn): number => {
-    const call = isAnswered.push(false) - 1;
-    if (callId && waiting.has(callId)) waiting.get(callId)?.push(call);
-    else if (callId) waiting.set(callId, [call]);
-    return call;
-  };
-  const close = ({ callId }: Turn): number | undefined => {
-    while (isAnswered[nextInReply]) nextInReply++;
-    const call = callId ? waiting.get(callId)?.pop() : nextInReply;
-    if (call === undefined || isAnswered[call] !== false) return undefined;
-    isAnswered[call] = true;
-    return call;
-  };
-
-  for (const { from, turns } of messages) {
-    if (from === 'assistant' && turns.some(({ role }) => role === 'toolCall')) nextInReply = isAnswered.length;
-    for (const turn of turns) {
-      if (turn.role !== 'toolCall' && turn.role !== 'toolResult') continue;
-      const call = turn.role === 'toolCall' ? open(turn) : close(turn);
-      if (call === undefined) delete turn.callId;
-      else turn.callId = `call-${call + 1}`;
-    }
-  }
 }

@@ -1,17 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeLog } from '../base/decode.js';
 import { InputError } from '../base/errors.js';
-import { sum } from '../base/numbers.js';
-import { cleanText } from '../base/text.js';
+import { sum, sumBy } from '../base/numbers.js';
 import type { Transcript, Turn } from '../core/transcript.js';
+import { setText } from './arguments.js';
 import { boundaryBefore } from './boundary.js';
 import { type DetectedLog, detectFormat } from './detect.js';
 import { isAmount } from './json.js';
 import { maskCredentials } from './mask/mask.js';
-import { type Message, pairCalls } from './message.js';
-import { printBlock } from './print.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';
 import { Skips } from './skips.js';
+import { joinMessages, toTurns } from './turns.js';
 import { type LoggedRequest, listRequests } from './usage.js';
 
 export interface LoadedTranscript extends Transcript {
@@ -47,28 +46,17 @@ const NOTHING_IN_SCOPE: Record<Scope, string> = {
 /** A log's records as a transcript. `name` is used in errors. */
 export function buildTranscript(log: DetectedLog, name: string, scope: Scope): Omit<LoadedTranscript, 'source'> {
   const skips = new Skips();
-  const conversation = log.format.read(log.records, skips);
-  const inScope = messagesInScope(conversation, scope).map(
-    ({ from, blocks }): Message => ({ from, turns: blocks.map((block) => printBlock(block, skips)) }),
-  );
+  const logged = messagesInScope(log.format.read(log.records, skips), scope);
+  const inScope = toTurns(logged, skips);
   const warnings = [...log.warnings, ...skips.warnings()];
-  // Each step changes the turns in place: copying them would double the memory that a large log needs.
-  pairCalls(inScope);
-  inScope.forEach(clean);
   const messages = scope === 'replaced' ? withoutNewest(inScope) : inScope;
-  const nonEmpty = messages.filter((message) => message.turns.length > 0);
-  if (nonEmpty.length === 0) throw new InputError([name, NOTHING_IN_SCOPE[scope], ...warnings].join(' '));
+  const turns = joinMessages(messages);
+  if (turns.length === 0) throw new InputError([name, NOTHING_IN_SCOPE[scope], ...warnings].join(' '));
 
-  const turns: Turn[] = [];
-  let masked = 0;
-  nonEmpty.forEach((message, index) => {
-    for (const turn of message.turns) {
-      turn.message = index;
-      masked += mask(turn);
-      turns.push(turn);
-    }
-  });
-  return { turns, format: log.format.name, counts: countMessages(messages), masked, warnings };
+  const counts = { user: 0, assistant: 0, toolCall: 0, toolResult: 0 };
+  for (const { from } of logged.slice(0, messages.length)) if (from) counts[from]++;
+  for (const { role } of turns) if (role === 'toolCall' || role === 'toolResult') counts[role]++;
+  return { turns, format: log.format.name, counts, masked: sumBy(turns, mask), warnings };
 }
 
 /** A log's requests. `path` names the session if the log does not. */
@@ -96,31 +84,12 @@ export function parseLog(bytes: Uint8Array, name: string): DetectedLog {
   return log;
 }
 
-/** Cleans each turn's text and drops blank turns, except for calls and results, which may be empty. */
-function clean(message: Message): void {
-  for (const turn of message.turns) {
-    turn.text = cleanText(turn.text);
-    if (turn.tool !== undefined) turn.tool = cleanText(turn.tool);
-  }
-  const isKept = ({ role, text }: Turn): boolean => role === 'toolCall' || role === 'toolResult' || /\S/.test(text);
-  if (!message.turns.every(isKept)) message.turns = message.turns.filter(isKept);
-}
-
-/** Returns how many credentials the turn held. */
+/** Masks in place, since copies would double a large log's memory. Returns how many credentials the turn held. */
 function mask(turn: Turn): number {
   const { text, count } = maskCredentials(turn.text);
-  turn.text = text;
+  setText(turn, text, (value) => maskCredentials(value).text);
   if (turn.tool === undefined) return count;
   const tool = maskCredentials(turn.tool);
   turn.tool = tool.text.slice(0, boundaryBefore(tool.text, MAX_TOOL_NAME, 0));
   return count + tool.count;
-}
-
-function countMessages(messages: readonly Message[]): LoadedTranscript['counts'] {
-  const counts = { user: 0, assistant: 0, toolCall: 0, toolResult: 0 };
-  for (const { from, turns } of messages) {
-    if (from) counts[from]++;
-    for (const { role } of turns) if (role === 'toolCall' || role === 'toolResult') counts[role]++;
-  }
-  return counts;
 }

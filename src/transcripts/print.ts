@@ -1,7 +1,8 @@
 import { isObject } from '../base/json.js';
 import type { Turn } from '../core/transcript.js';
+import { printValue, sliceFrom } from './arguments.js';
 import { asObject, asString, embeddedObject, type JsonObject } from './json.js';
-import type { Block } from './message.js';
+import type { LoggedBlock } from './message.js';
 import { nameSet, type Skips } from './skips.js';
 
 const PLACEHOLDERS = new Map<unknown, string>([
@@ -21,11 +22,12 @@ const PART_FIELDS = nameSet(`text refusal content citations annotations logprobs
   providerOptions providerMetadata`);
 
 /** A block as text. Call ids are still the log's own. */
-export function printBlock(block: Block, skips: Skips): Turn {
+export function printBlock(block: LoggedBlock, skips: Skips): Turn {
   const { role, content } = block;
   if (role === 'toolCall') {
-    const text = printValue(typeof content === 'string' ? (embeddedObject(content) ?? content) : content);
-    return { role, text, tool: asString(block.name) || 'tool', callId: asId(block.id) };
+    const input = typeof content === 'string' ? (embeddedObject(content) ?? content) : content;
+    const text = printValue(input);
+    return { role, text, tool: asString(block.name) || 'tool', callId: asId(block.id), input: sliceFrom(text, input) };
   }
   if (role !== 'toolResult') return { role, text: contentText(content, skips) };
   return { role, text: outputText(content, skips), callId: asId(block.id), isError: block.isError };
@@ -72,34 +74,4 @@ function outputText(output: unknown, skips: Skips): string {
 
 function joinLines(texts: readonly string[]): string {
   return texts.filter(Boolean).join('\n');
-}
-
-// Indenting without end would let a small, deep value print as a huge one.
-const MAX_INDENT = 8;
-
-/** A JSON value as readable lines. Strings stand as they are, since escaping would turn code into one long line. */
-function printValue(value: unknown): string {
-  if (value === undefined || value === null) return '';
-  const lines: string[] = [];
-  print(value, '', 0, lines);
-  return lines.join('\n');
-}
-
-function print(value: unknown, label: string, depth: number, lines: string[]): void {
-  const margin = '  '.repeat(Math.min(Math.max(depth - 1, 0), MAX_INDENT));
-  const inline = inlineForm(value);
-  if (inline !== undefined) {
-    lines.push(label === '' ? inline : `${margin}${label}${inline.includes('\n') ? '\n' : ' '}${inline}`);
-    return;
-  }
-  if (label !== '') lines.push(margin + label);
-  for (const [key, item] of Object.entries(value as object)) {
-    print(item, Array.isArray(value) ? '-' : `${key}:`, depth + 1, lines);
-  }
-}
-
-function inlineForm(value: unknown): string | undefined {
-  if (isObject(value)) return undefined;
-  if (!Array.isArray(value)) return String(value);
-  return value.some((item) => typeof item === 'object' && item !== null) ? undefined : `[${value.join(', ')}]`;
 }

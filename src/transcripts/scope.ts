@@ -1,5 +1,6 @@
+import type { Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
-import type { Conversation, LoggedMessage, Message } from './message.js';
+import type { LoggedMessage, LoggedSession } from './message.js';
 
 /** All history; the context as the model has it now; or the part of that which a compaction would replace. */
 export type Scope = 'all' | 'live' | 'replaced';
@@ -10,7 +11,7 @@ const KEPT_CHARS = 20_000 * 4;
 const SUMMARY_LEFT_OUT = '[summary of earlier turns left out]';
 
 /** A summary is never shown beside the turns that it restates, where it would give their values a second time. */
-export function messagesInScope({ history, live }: Conversation, scope: Scope): LoggedMessage[] {
+export function messagesInScope({ history, live }: LoggedSession, scope: Scope): LoggedMessage[] {
   if (scope !== 'all') return live ?? history;
   return history.flatMap((message, index): LoggedMessage[] => {
     // A log that opens with a summary has no other record of what came before.
@@ -20,14 +21,14 @@ export function messagesInScope({ history, live }: Conversation, scope: Scope): 
 }
 
 /** Drops the newest messages, which a compaction would keep, without separating a call from its result. */
-export function withoutNewest(messages: readonly Message[]): Message[] {
-  const only = messages[0]?.turns[0];
+export function withoutNewest(messages: readonly Turn[][]): Turn[][] {
+  const only = messages[0]?.[0];
   if (only?.role === 'plain') {
     const end = boundaryBefore(only.text, Math.max(only.text.length - KEPT_CHARS, 0), 2000);
-    return end > 0 ? [{ turns: [{ ...only, text: only.text.slice(0, end) }] }] : [];
+    return end > 0 ? [[{ ...only, text: only.text.slice(0, end) }]] : [];
   }
   let kept = 0;
-  const limit = messages.findLastIndex(({ turns }) => {
+  const limit = messages.findLastIndex((turns) => {
     for (const { text } of turns) kept += text.length;
     return kept >= KEPT_CHARS;
   });
@@ -36,13 +37,13 @@ export function withoutNewest(messages: readonly Message[]): Message[] {
 }
 
 /** The indexes of the messages before which no call is waiting for its result. */
-function safeCuts(messages: readonly Message[]): number[] {
+function safeCuts(messages: readonly Turn[][]): number[] {
   const lastSeen = new Map<string | undefined, number>();
-  messages.forEach(({ turns }, index) => {
+  messages.forEach((turns, index) => {
     for (const { callId } of turns) if (callId !== undefined) lastSeen.set(callId, index);
   });
   let waitingUntil = -1;
-  return messages.flatMap(({ turns }, index) => {
+  return messages.flatMap((turns, index) => {
     const isSafe = index > waitingUntil;
     for (const { callId } of turns) waitingUntil = Math.max(waitingUntil, lastSeen.get(callId) ?? -1);
     return isSafe ? [index] : [];

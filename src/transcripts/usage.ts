@@ -1,7 +1,7 @@
 import { sha256 } from '../base/hash.js';
 import { amount, passesOf, type Usage, usageIncludingCache } from '../core/usage/usage.js';
 import { asNumber, asString, type JsonObject } from './json.js';
-import type { Conversation, LoggedMessage } from './message.js';
+import type { LoggedMessage, LoggedSession } from './message.js';
 import { textLength } from './skips.js';
 
 export { count, usageBesideCache, usageIncludingCache } from '../core/usage/usage.js';
@@ -85,7 +85,7 @@ function newThreadState(followsCompaction: boolean): ThreadState {
 }
 
 /** What was paid for, each once and in file order. Text is measured and never built, which is quick. */
-export function listRequests(conversation: Conversation, path: string): LoggedRequest[] {
+export function listRequests(conversation: LoggedSession, path: string): LoggedRequest[] {
   const messages = billedMessages(conversation);
   const keysOf = identifier(messages);
   const requests = new Map<string | undefined, LoggedRequest>();
@@ -120,7 +120,7 @@ export function listRequests(conversation: Conversation, path: string): LoggedRe
 }
 
 /** In a log that says nothing of requests, every reply lacks its usage. */
-function billedMessages({ history, billed = history }: Conversation): LoggedMessage[] {
+function billedMessages({ history, billed = history }: LoggedSession): LoggedMessage[] {
   if (billed.some(({ request }) => request)) return billed;
   return history.map((message) => (message.from === 'assistant' ? { ...message, request: {} } : message));
 }

@@ -1,6 +1,6 @@
 import { sumBy } from '../base/numbers.js';
 import type { Random } from '../base/random.js';
-import { type Transcript, type Turn, turnText } from '../core/transcript.js';
+import { type Transcript, type Turn, turnText, withText } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
 
 /** The share of a window that an edge may move in order to fall at the end of a line. */
@@ -29,11 +29,11 @@ export function sampleWindow(transcripts: readonly Transcript[], chars: number, 
     const limit = start + Math.max(charsLeft - tag, window.length === 0 ? 2 : 0);
     if (limit < turn.text.length) {
       const text = turn.text.slice(start, boundaryBefore(turn.text, limit, slack)).replace(/\n$/, '');
-      if (text !== '' || window.length === 0) window.push({ ...turn, text });
+      if (text !== '' || window.length === 0) window.push(withText(turn, text));
       break;
     }
     if (charsLeft < tag && window.length > 0) break;
-    window.push(start === 0 ? turn : { ...turn, text: turn.text.slice(start) });
+    window.push(withText(turn, turn.text.slice(start)));
     charsLeft -= tag + turn.text.length - start + 1;
   }
   return { turns: window };

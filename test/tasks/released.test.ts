@@ -21,5 +21,6 @@ test.each([
   ['questions', loadQuestionsTask('fixtures/questions.csv'), 'c038a04120d0963a'],
 ])('%s makes the released cases from a seed', (_, task, hash) => {
   const cases = [...makeCases(task, 3), ...makeCases(task, 3, { chars: 8000, log })];
-  expect(hashJson(cases).slice(0, 16)).toBe(hash);
+  const withoutArguments = JSON.parse(JSON.stringify(cases, (key, value) => (key === 'input' ? undefined : value)));
+  expect(hashJson(withoutArguments).slice(0, 16)).toBe(hash);
 });

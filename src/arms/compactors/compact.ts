@@ -1,6 +1,6 @@
 import { splitsCharacter } from '../../base/text.js';
 import type { Compaction, PackContext } from '../../core/arm.js';
-import { type Transcript, transcriptText } from '../../core/transcript.js';
+import { type Transcript, transcriptText, withText } from '../../core/transcript.js';
 import { findToolUses, turnsOf } from './tool-calls.js';
 
 export interface Compacted {
@@ -27,7 +27,7 @@ export function keptTranscript(before: Transcript, kept: KeptTexts): Transcript 
   return {
     turns: before.turns.flatMap((turn, index) => {
       const text = kept[index];
-      return text === undefined ? [] : [{ ...turn, text }];
+      return text === undefined ? [] : [withText(turn, text)];
     }),
   };
 }

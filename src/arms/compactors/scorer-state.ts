@@ -27,7 +27,7 @@ interface Call {
   outcome: string;
 }
 
-interface Message {
+interface ScoredMessage {
   role: string;
   pinned: boolean;
   text: string;
@@ -108,9 +108,9 @@ export function fitState(transcript: Transcript, { about, toolUses, countTokens 
   return shrinking(lastThatHolds({ yes: messages.length, no: 0 }, (oldest) => fits(shrinking(oldest))));
 }
 
-function groupMessages(transcript: Transcript, toolUses: readonly NamedToolUse[]): Message[] {
+function groupMessages(transcript: Transcript, toolUses: readonly NamedToolUse[]): ScoredMessage[] {
   const callAt = new Map(toolUses.map((named) => [turnsOf(named.toolUse)[0]?.index, describeCall(named)]));
-  const messages = new Map<number, Message>();
+  const messages = new Map<number, ScoredMessage>();
   for (const { turn, index, message: place, pinned } of placeTurns(transcript)) {
     const call = callAt.get(index);
     const isSpeech = turn.role === 'user' || turn.role === 'assistant' || turn.role === 'plain';
@@ -131,7 +131,7 @@ function describeCall({ name, toolUse: { call, results } }: NamedToolUse): Call 
   return { name, tool: call?.turn.tool ?? 'unknown', input: call?.turn.text ?? '', outcome };
 }
 
-function history(messages: readonly Message[], detailOf: (index: number) => Detail): Entry[] {
+function history(messages: readonly ScoredMessage[], detailOf: (index: number) => Detail): Entry[] {
   const entries: Entry[] = [];
   for (const [index, message] of messages.entries()) {
     const detail = detailOf(index);

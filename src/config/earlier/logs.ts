@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors.js';
 import { hashJson, sha256 } from '../../base/hash.js';
 import type { Options } from '../../core/options.js';
 import type { Transcript } from '../../core/transcript.js';
-import { transcriptText, turnText } from '../../core/transcript.js';
+import { transcriptText, turnText, withText } from '../../core/transcript.js';
 import { readKeptLog, readKeptOptions } from '../../journal/inputs.js';
 import type { Manifest } from '../../journal/records.js';
 import type { LogFacts, SourceLog } from '../logs.js';
@@ -23,7 +23,7 @@ function startOf({ turns }: Transcript, chars: number): Transcript {
     return {
       turns: [
         ...turns.slice(0, index),
-        { ...turn, text: turn.text.slice(0, Math.max(0, turn.text.length - (length - chars))) },
+        withText(turn, turn.text.slice(0, Math.max(0, turn.text.length - (length - chars)))),
       ],
     };
   }

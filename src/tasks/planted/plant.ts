@@ -1,7 +1,7 @@
 import { sumBy } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { splitsCharacter } from '../../base/text.js';
-import type { Transcript, Turn } from '../../core/transcript.js';
+import { type Transcript, type Turn, withText } from '../../core/transcript.js';
 
 /** A turn's index, and an offset into its text. */
 export interface Position {
@@ -42,7 +42,7 @@ export function plant(background: Transcript, passages: readonly string[], rando
     const at = breakAfter(host.text, offset);
     const rest = host.text.slice(at);
     const gap = rest === '' || rest.startsWith('\n') ? '' : '\n';
-    turns[turn] = { ...host, text: `${host.text.slice(0, at)}\n${passages[index]}${gap}${rest}` };
+    turns[turn] = withText(host, `${host.text.slice(0, at)}\n${passages[index]}${gap}${rest}`);
   }
   return { turns };
 }

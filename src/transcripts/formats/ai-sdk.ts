@@ -1,5 +1,5 @@
 import { asList, asObject, asObjects, asString, type JsonObject } from '../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../message.js';
 import { nameSet, type Skips } from '../skips.js';
 import { callBlock, readBlocks, resultBlock } from './blocks.js';
 import { messagesIn, readChatMessage, readRequests } from './chat.js';
@@ -17,7 +17,7 @@ export const aiSdk: Format = {
         asObjects(parts ?? content).some((part) => isToolPart(part)) ||
         (content === undefined && asObjects(parts).some(({ type }) => type === 'text')),
     ),
-  read: (records: readonly JsonObject[], skips: Skips): Conversation => ({
+  read: (records: readonly JsonObject[], skips: Skips): LoggedSession => ({
     history: readRequests(records, skips, (message) => readMessage(message, skips)),
   }),
 };
@@ -33,7 +33,7 @@ function readMessage(message: JsonObject, skips: Skips): LoggedMessage[] {
   return readChatMessage(parts === undefined ? message : { role, content: parts }, skips, readPart);
 }
 
-function readPart(part: JsonObject): Block[] | undefined {
+function readPart(part: JsonObject): LoggedBlock[] | undefined {
   const type = asString(part.type);
   if (SCREEN_PART.test(type)) return [];
   if (!isToolPart(part)) return undefined;
@@ -56,7 +56,7 @@ function readPart(part: JsonObject): Block[] | undefined {
   return answer === undefined ? [call] : [call, resultBlock(id, answer, errorText !== undefined)];
 }
 
-function readOutput(id: unknown, output: unknown): Block {
+function readOutput(id: unknown, output: unknown): LoggedBlock {
   const { type, value, reason } = asObject(output);
   if (!OUTPUT_TYPES.has(type)) return resultBlock(id, output, false);
   const content = type === 'content' ? asList(value).map(withoutMedia) : (value ?? reason);

@@ -2,7 +2,7 @@ import { sumBy } from '../../base/numbers.js';
 import { anthropicUsage } from '../../core/usage/bodies.js';
 import { uncachedTokens } from '../../core/usage/usage.js';
 import { asObject, asObjects, asString, isAmount, type JsonObject } from '../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../message.js';
 import { nameSet, type Skips } from '../skips.js';
 import { type RequestFields, usageIncludingCache } from '../usage.js';
 import { callBlock, readBlocks, resultBlock } from './blocks.js';
@@ -14,7 +14,7 @@ export const atif: Format = {
   name: 'atif',
   recognises: ({ schema_version: version, steps }: JsonObject): boolean =>
     asString(version).startsWith('ATIF-') && Array.isArray(steps),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const history: LoggedMessage[] = [];
     let live: LoggedMessage[] = [];
     for (const record of records) {
@@ -63,7 +63,7 @@ function readStep(step: JsonObject, agent: JsonObject, skips: Skips): LoggedMess
   if (source === 'user') return [{ from: 'user', blocks: readBlocks(message, 'user', skips) }, ...results];
   if (source !== 'agent' && source !== 'system') skips.record(source);
   if (source !== 'agent') return results;
-  const blocks: Block[] = [
+  const blocks: LoggedBlock[] = [
     { role: 'thinking', content: step.reasoning_content },
     ...readBlocks(message, 'assistant', skips),
     ...asObjects(step.tool_calls).map((call) => callBlock(call.tool_call_id, call.function_name, call.arguments)),
@@ -96,7 +96,7 @@ function readRequest(step: JsonObject, agent: JsonObject): RequestFields {
 }
 
 /** Harbor's converter for Claude Code appends the tool's raw output to what the model saw, under markers. */
-function convertedResult(id: unknown, content: string): Block {
+function convertedResult(id: unknown, content: string): LoggedBlock {
   const isError = content.endsWith(FAILURE_MARK);
   const text = isError ? content.slice(0, -FAILURE_MARK.length) : content;
   return resultBlock(id, text.slice(0, copyStart(text)), isError);

@@ -1,5 +1,5 @@
 import { asList, asObject, asString, type JsonObject } from '../json.js';
-import type { Block } from '../message.js';
+import type { LoggedBlock } from '../message.js';
 import { nameSet, type Skips } from '../skips.js';
 
 const BLOCK_FIELDS =
@@ -7,19 +7,24 @@ const BLOCK_FIELDS =
   inputPartialJSON inputIncomplete content providerOptions providerMetadata`);
 
 /** Reads the blocks that are particular to one format, and gives nothing for the others. */
-export type BlockReader = (block: JsonObject) => Block[] | undefined;
+export type BlockReader = (block: JsonObject) => LoggedBlock[] | undefined;
 
-export function callBlock(id: unknown, name: unknown, input: unknown): Block {
+export function callBlock(id: unknown, name: unknown, input: unknown): LoggedBlock {
   return { role: 'toolCall', id, name, content: input };
 }
 
-export function resultBlock(id: unknown, output: unknown, isError: boolean): Block {
+export function resultBlock(id: unknown, output: unknown, isError: boolean): LoggedBlock {
   return { role: 'toolResult', id, content: output, isError };
 }
 
 /** The blocks in a message's content: Anthropic's, pi's, or a bare string. */
-export function readBlocks(content: unknown, speaker: 'user' | 'assistant', skips: Skips, own?: BlockReader): Block[] {
-  return asList(content).flatMap((item): Block | Block[] => {
+export function readBlocks(
+  content: unknown,
+  speaker: 'user' | 'assistant',
+  skips: Skips,
+  own?: BlockReader,
+): LoggedBlock[] {
+  return asList(content).flatMap((item): LoggedBlock | LoggedBlock[] => {
     const fields = asObject(item);
     const ownBlocks = own?.(fields);
     if (ownBlocks) return ownBlocks;
@@ -29,7 +34,7 @@ export function readBlocks(content: unknown, speaker: 'user' | 'assistant', skip
   });
 }
 
-function readTypedBlock(block: JsonObject): Block | undefined {
+function readTypedBlock(block: JsonObject): LoggedBlock | undefined {
   const type = asString(block.type);
   if (type === 'thinking' || type === 'reasoning') {
     return { role: 'thinking', content: block.thinking ?? block.text ?? block.content ?? block.summary };

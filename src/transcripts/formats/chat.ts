@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json.js';
 import { asObject, asObjects, type JsonObject } from '../json.js';
-import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../message.js';
+import { type Format, type LoggedBlock, type LoggedMessage, type LoggedSession, messageFrom } from '../message.js';
 import { nameSet, type Skips } from '../skips.js';
 import { type BlockReader, callBlock, readBlocks, resultBlock } from './blocks.js';
 import { joinRequests, readResponseUsage, withMissingUsage } from './requests.js';
@@ -42,7 +42,7 @@ export function messagesIn(record: JsonObject): JsonObject[] {
   return [...asObjects(record.messages ?? record.history), ...(isObject(reply) ? [reply] : [])];
 }
 
-function read(records: readonly JsonObject[], skips: Skips): Conversation {
+function read(records: readonly JsonObject[], skips: Skips): LoggedSession {
   const history = readRequests(records, skips, (message, record) => {
     const response = record.choices === undefined ? asObject(record.response) : record;
     const request = readResponseUsage(message === asObjects(response.choices)[0]?.message ? response : message);
@@ -78,7 +78,7 @@ export function readChatMessage(message: JsonObject, skips: Skips, own?: BlockRe
   skips.otherFields(message, MESSAGE_FIELDS);
   if (role === 'user') return [messageFrom(role, readBlocks(content, role, skips, own))];
   if (role === 'assistant') {
-    const blocks: Block[] = [
+    const blocks: LoggedBlock[] = [
       { role: 'thinking', content: message.reasoning_content ?? message.reasoning },
       ...readBlocks(content ?? message.refusal, role, skips, own),
       ...[message.tool_calls, [message.function_call]].flatMap(asObjects).map((call) => readCall(call, skips)),
@@ -89,7 +89,7 @@ export function readChatMessage(message: JsonObject, skips: Skips, own?: BlockRe
   return [{ blocks: [resultBlock(id, content, message.is_error === true)] }];
 }
 
-function readCall(call: JsonObject, skips: Skips): Block {
+function readCall(call: JsonObject, skips: Skips): LoggedBlock {
   const fields = [call.function, call.custom].find(isObject) ?? call;
   skips.otherFields(fields, CALL_FIELDS);
   return callBlock(call.id, fields.name, fields.arguments ?? fields.input);

@@ -1,7 +1,7 @@
 import { isObject } from '../../base/json.js';
 import type { Usage } from '../../core/usage/usage.js';
 import { asObject, asObjects, asString, type JsonObject } from '../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../message.js';
 import { Skips } from '../skips.js';
 import { count, usageBesideCache, usageIncludingCache } from '../usage.js';
 import { callBlock, resultBlock } from './blocks.js';
@@ -18,7 +18,7 @@ export const inspect: Format = {
         (sample.epoch !== undefined && Array.isArray(sample.messages)) ||
         messagesIn(sample).some((message) => asObjects(message.tool_calls).some((call) => asString(call.function))),
     ),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const samples = records.flatMap(samplesIn);
     const conversations = samples.map((sample) => {
       if (messagesIn(sample).length === 0 && sample.epoch === undefined) skips.record(sample.type);
@@ -52,7 +52,7 @@ function readMessage({ error, tool_calls: calls, ...message }: JsonObject, skips
   return readChatMessage({ ...message, tool_calls: chatCalls }, skips, readContent);
 }
 
-function readContent(part: JsonObject): Block[] | undefined {
+function readContent(part: JsonObject): LoggedBlock[] | undefined {
   const { type, id, error } = part;
   if (type === 'reasoning') return [{ role: 'thinking', content: part.redacted ? part.summary : part.reasoning }];
   if (type !== 'tool_use') return undefined;

@@ -1,5 +1,5 @@
 import { asObject, asObjects, asString, embeddedObject, type JsonObject } from '../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../message.js';
 import { nameSet, type Skips, textLength } from '../skips.js';
 import { callBlock, readBlocks, resultBlock } from './blocks.js';
 import { joinRequests, readResponseUsage, withMissingUsage } from './requests.js';
@@ -20,7 +20,7 @@ export const openaiResponses: Format = {
   name: 'openai-responses',
   recognises: (record: JsonObject): boolean =>
     isItem(record) || itemsIn(record).some(isItem) || asObjects(record.input).some(({ role }) => role === 'user'),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const bodies = records.filter((record) => itemsIn(record).length > 0).map((body) => readBody(body, skips));
     const bare = records.filter((record) => itemsIn(record).length === 0).flatMap((item) => readItem(item, skips));
     const history = [...joinRequests(bodies), ...bare];
@@ -78,7 +78,7 @@ function readKnownItem(item: JsonObject, skips: Skips): LoggedMessage[] | undefi
 }
 
 /** Codex wraps a command's output in JSON, or puts its exit code on the first lines. */
-function readOutput(id: unknown, output: unknown): Block {
+function readOutput(id: unknown, output: unknown): LoggedBlock {
   const text = asString(output);
   const wrapper = embeddedObject(text) ?? {};
   const isWrapper = Object.keys(wrapper).every((key) => key === 'output' || key === 'metadata');

@@ -1,11 +1,11 @@
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import {
-  type Block,
-  type Conversation,
   commandMessage,
   type Format,
   injectedMessage,
+  type LoggedBlock,
   type LoggedMessage,
+  type LoggedSession,
   messageFrom,
   summaryMessage,
 } from '../../message.js';
@@ -24,7 +24,7 @@ export const amp: Format = {
         (asString(id).startsWith('T-') && messageId !== undefined) ||
         asObjects(content).some(({ toolUseID }) => toolUseID !== undefined),
     ),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const history: LoggedMessage[] = [];
     let live: LoggedMessage[] = [];
     for (const record of records) {
@@ -64,7 +64,7 @@ function readInfo(block: JsonObject): LoggedMessage {
   return commandMessage(asString(asObject(block.args).cmd), runOutput(asObject(block.toolRun)));
 }
 
-function readResult({ toolUseID: id, run }: JsonObject): Block[] | undefined {
+function readResult({ toolUseID: id, run }: JsonObject): LoggedBlock[] | undefined {
   if (run === undefined) return undefined;
   const { status, result } = asObject(run);
   const isError = (status !== 'done' && status !== 'in-progress') || Boolean(asObject(result).exitCode);

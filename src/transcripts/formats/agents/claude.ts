@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../base/json.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../../message.js';
+import { type Format, type LoggedBlock, type LoggedMessage, type LoggedSession, messageFrom } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readBlocks } from '../blocks.js';
 import { isSameReply, readRequest, readTotals } from './claude-usage.js';
@@ -49,7 +49,7 @@ function isCompactBoundary({ type, subtype }: JsonObject): boolean {
   return type === 'system' && subtype === 'compact_boundary';
 }
 
-function read(all: readonly JsonObject[], skips: Skips): Conversation {
+function read(all: readonly JsonObject[], skips: Skips): LoggedSession {
   for (const record of all) if (!isMessage(record) && !BOOKKEEPING.has(record.type)) skips.record(record.type);
   const unwrapped = withoutRepeats(all.flatMap((record) => unwrap(record, skips)));
   const records = unwrapped.filter((record) => !record.isNested && (isMessage(record) || isCompactBoundary(record)));
@@ -62,7 +62,7 @@ function read(all: readonly JsonObject[], skips: Skips): Conversation {
     const message = messages.get(record);
     if (!message || !isMessage(record)) return [];
     if (!isSubAgent(record)) return [message];
-    const isRepeat = ({ role, content }: Block): boolean =>
+    const isRepeat = ({ role, content }: LoggedBlock): boolean =>
       role === record.type && delegated.has(asObject(content).text ?? content);
     return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
   };
@@ -186,7 +186,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
 }
 
 /** iFlow wraps a result in Gemini's parts, beside a copy for the screen. */
-function readIflowResult({ type, tool_use_id: id, content }: JsonObject, skips: Skips): Block[] | undefined {
+function readIflowResult({ type, tool_use_id: id, content }: JsonObject, skips: Skips): LoggedBlock[] | undefined {
   const { responseParts, error } = asObject(content);
   if (type !== 'tool_result' || responseParts === undefined) return undefined;
   return [readFunctionResult({ id, parts: responseParts, isError: Boolean(error) }, skips)];

@@ -1,5 +1,5 @@
 import { asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import { type Block, type Conversation, type Format, type LoggedMessage, messageFrom } from '../../message.js';
+import { type Format, type LoggedBlock, type LoggedMessage, type LoggedSession, messageFrom } from '../../message.js';
 import type { Skips } from '../../skips.js';
 import { resultBlock } from '../blocks.js';
 import { messagesIn, readChatMessage, readRequests } from '../chat.js';
@@ -27,7 +27,7 @@ export const cline: Format = {
         modelInfo !== undefined ||
         (role === 'user' && asObjects(content).some(({ text }) => RESULT_HEADER.test(asString(text)))),
     ),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const screen = records.filter(isScreenEntry);
     const stored = records.filter((record) => !isScreenEntry(record) && !isMetadata(record));
     const models = records.flatMap((record) => asObjects(record.model_usage));
@@ -47,7 +47,7 @@ function isMetadata({ files_in_context: files, model_usage: models }: JsonObject
   return (files ?? models) !== undefined;
 }
 
-function readHistory(records: readonly JsonObject[], screen: readonly JsonObject[], skips: Skips): Conversation {
+function readHistory(records: readonly JsonObject[], screen: readonly JsonObject[], skips: Skips): LoggedSession {
   // Cline notes on its screen which messages it has cut from the context, and Roo marks the messages themselves.
   const range = screen.at(-1)?.conversationHistoryDeletedRange;
   const [firstCut = 0, lastCut = -1] = Array.isArray(range) ? range.map(asNumber) : [];
@@ -81,7 +81,7 @@ function readHistory(records: readonly JsonObject[], screen: readonly JsonObject
 
 function withResults(message: LoggedMessage): LoggedMessage {
   if (message.from !== 'user') return message;
-  const blocks: Block[] = [];
+  const blocks: LoggedBlock[] = [];
   let awaitsOutput = false;
   for (const block of message.blocks) {
     const text = block.role === 'user' ? asString(asObject(block.content).text) : '';

@@ -1,6 +1,6 @@
 import { isObject } from '../../../base/json.js';
 import { asList, asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import { type Conversation, type Format, type LoggedMessage, summaryMessage } from '../../message.js';
+import { type Format, type LoggedMessage, type LoggedSession, summaryMessage } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readItem } from '../responses.js';
 import { parentOf, withRequests } from './codex-usage.js';
@@ -18,7 +18,7 @@ export const codex: Format = {
   name: 'codex',
   recognises: ({ type, payload }: JsonObject): boolean =>
     (type === 'session_meta' || type === 'response_item') && isObject(payload),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const items = new Map<JsonObject, LoggedMessage[]>();
     let live: LoggedMessage[] = [];
     let turnStarts: number[] = [];

@@ -1,11 +1,11 @@
 import { sumBy } from '../../../base/numbers.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import {
-  type Block,
-  type Conversation,
   type Format,
   injectedMessage,
+  type LoggedBlock,
   type LoggedMessage,
+  type LoggedSession,
   sideRequest,
   summaryMessage,
 } from '../../message.js';
@@ -29,7 +29,7 @@ export const copilot: Format = {
   name: 'copilot-cli',
   recognises: ({ type, data }: JsonObject): boolean =>
     data !== undefined && (type === 'session.start' || type === 'user.message' || type === 'assistant.message'),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const history: LoggedMessage[] = [];
     let live: LoggedMessage[] = [];
     let compacted: number | undefined;
@@ -76,7 +76,7 @@ function readEvent(event: JsonObject, inReplies: Set<unknown>, skips: Skips): Lo
     case 'assistant.message': {
       const calls = asObjects(data.toolRequests);
       for (const call of calls) inReplies.add(call.toolCallId);
-      const blocks: Block[] = [
+      const blocks: LoggedBlock[] = [
         { role: 'thinking', content: data.reasoningText },
         { role: 'assistant', content },
         ...calls.map((call) => callBlock(call.toolCallId, call.name, call.arguments)),

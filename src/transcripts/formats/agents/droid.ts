@@ -1,5 +1,5 @@
 import { asObject, type JsonObject } from '../../json.js';
-import { type Conversation, type Format, type LoggedMessage, summaryMessage } from '../../message.js';
+import { type Format, type LoggedMessage, type LoggedSession, summaryMessage } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readChatMessage } from '../chat.js';
 
@@ -9,7 +9,7 @@ const BOOKKEEPING = nameSet('session_start session_end todo_state agent_turn_out
 export const droid: Format = {
   name: 'droid',
   recognises: ({ type, id }: JsonObject): boolean => type === 'session_start' && id !== undefined,
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const messages = records.map((record): LoggedMessage[] => {
       if (record.type === 'message') return readChatMessage(asObject(record.message ?? record), skips);
       if (record.type === 'compaction_state') return [summaryMessage(record.summaryText)];

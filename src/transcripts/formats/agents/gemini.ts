@@ -1,6 +1,6 @@
 import { isObject } from '../../../base/json.js';
 import { asList, asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../../message.js';
 import { mediaPlaceholder } from '../../print.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { count, usageIncludingCache } from '../../usage.js';
@@ -14,7 +14,7 @@ const RESPONSE_FIELDS = nameSet('output error');
 export const gemini: Format = {
   name: 'gemini',
   recognises: (record: JsonObject): boolean => isHeader(record) || (record.type === 'gemini' && 'content' in record),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const { kept, all } = applyChanges(records, skips);
     const callIds = new Set(all.flatMap(({ toolCalls }) => asObjects(toolCalls).map(({ id }) => id)));
     const messages = new Map(all.map((message) => [message, readMessage(message, callIds, skips)]));
@@ -66,7 +66,7 @@ function readMessage(message: JsonObject, callIds: ReadonlySet<unknown>, skips: 
   });
   if (type === 'user') return content.length === 0 ? [] : [{ from: type, blocks: [{ role: type, content }] }];
   const calls = asObjects(message.toolCalls);
-  const blocks: Block[] = [
+  const blocks: LoggedBlock[] = [
     { role: 'thinking', content: asObjects(message.thoughts).map(thoughtText).join('\n') },
     { role: 'assistant', content },
     ...calls.map((call) => callBlock(call.id, call.name, call.args)),
@@ -89,7 +89,10 @@ function thoughtText({ subject, description }: JsonObject): string {
 }
 
 /** A tool's result from Gemini's parts, which Qwen Code and iFlow store too. */
-export function readFunctionResult(result: { id: unknown; parts: unknown; isError: boolean }, skips: Skips): Block {
+export function readFunctionResult(
+  result: { id: unknown; parts: unknown; isError: boolean },
+  skips: Skips,
+): LoggedBlock {
   let { isError } = result;
   const outputs = asList(result.parts).map((part) => {
     const fields = asObject(part);

@@ -1,5 +1,5 @@
 import { asList, asNumber, asObject, asObjects, type JsonObject } from '../../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { camelCaseUsage } from '../../usage.js';
 import { callBlock, resultBlock } from '../blocks.js';
@@ -15,7 +15,7 @@ export const goose: Format = {
   recognises: (record: JsonObject): boolean =>
     isHeader(record) ||
     messagesIn(record).some(({ content }) => asObjects(content).some(({ type }) => type === 'toolRequest')),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const header = records.find(isHeader) ?? {};
     const history: LoggedMessage[] = [];
     const live: LoggedMessage[] = [];
@@ -47,7 +47,7 @@ function messagesIn(record: JsonObject): JsonObject[] {
   return isHeader(record) || Array.isArray(record.conversation) ? asObjects(record.conversation) : [record];
 }
 
-function readBlock({ type, id, toolCall, toolResult }: JsonObject): Block[] | undefined {
+function readBlock({ type, id, toolCall, toolResult }: JsonObject): LoggedBlock[] | undefined {
   const { value, error } = asObject(toolCall ?? toolResult);
   const { name, arguments: input, content = value, isError } = asObject(value);
   if (type === 'toolRequest' || type === 'frontendToolRequest') return [callBlock(id, name, input ?? error)];

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../json.js';
-import type { Conversation, Format } from '../../message.js';
+import type { Format, LoggedSession } from '../../message.js';
 import type { Skips } from '../../skips.js';
 import { readChatMessage } from '../chat.js';
 import { readItem } from '../responses.js';
@@ -14,7 +14,7 @@ export const grok: Format = {
     role === undefined &&
     content !== undefined &&
     (type === 'assistant' || (type === 'tool_result' && id !== undefined) || (type === 'user' && prompt !== undefined)),
-  read: (records: readonly JsonObject[], skips: Skips): Conversation => ({
+  read: (records: readonly JsonObject[], skips: Skips): LoggedSession => ({
     history: records.flatMap((record) => {
       // The provider runs these tools and keeps their results.
       if (record.type === 'backend_tool_call') return [];

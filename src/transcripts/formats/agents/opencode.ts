@@ -1,7 +1,7 @@
 import { isObject } from '../../../base/json.js';
 import type { Usage } from '../../../core/usage/usage.js';
 import { asObject, asObjects, type JsonObject } from '../../json.js';
-import type { Block, Conversation, Format, LoggedMessage } from '../../message.js';
+import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { count, usageBesideCache } from '../../usage.js';
 import { callBlock, resultBlock } from '../blocks.js';
@@ -22,7 +22,7 @@ export const opencode: Format = {
   recognises: (record: JsonObject): boolean =>
     isMessage(record) ||
     asObjects(record.messages).some((each) => isMessage(each) || (isObject(record.info) && isV2Message(each))),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const sessions = readSessions(records, skips);
     const last = sessions.findLast(({ info }) => info.parentID === undefined) ?? sessions.at(-1);
     return {
@@ -81,7 +81,7 @@ function sinceCompaction(stored: readonly JsonObject[]): readonly JsonObject[] {
 function readMessage(message: JsonObject, view: 'history' | 'live', skips: Skips): LoggedMessage[] {
   const from = asObject(message.info).role === 'user' ? 'user' : 'assistant';
   const parts = asObjects(message.parts).filter(({ ignored }) => view === 'history' || ignored !== true);
-  const blocks = parts.flatMap((part): Block[] => {
+  const blocks = parts.flatMap((part): LoggedBlock[] => {
     if (part.type === 'reasoning') return [{ role: 'thinking', content: part.text }];
     if (part.type === 'tool') return [callBlock(part.callID, part.tool, asObject(part.state).input)];
     if (part.type === 'text' || part.type === 'file') return [{ role: from, content: part }];

@@ -2,11 +2,11 @@ import { isObject } from '../../../base/json.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import {
   activeBranch,
-  type Conversation,
   commandMessage,
   type Format,
   injectedMessage,
   type LoggedMessage,
+  type LoggedSession,
   sideRequest,
   summaryMessage,
 } from '../../message.js';
@@ -32,7 +32,7 @@ export const pi: Format = {
   recognises: ({ type, cwd, message }: JsonObject): boolean =>
     (type === 'session' && cwd !== undefined) ||
     ((type === 'message' || type === 'message_end') && isObject(message) && typeof message.role === 'string'),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const sessions: JsonObject[][] = [[]];
     const billed: LoggedMessage[] = [];
     const messages = new Map<JsonObject, LoggedMessage[]>();

@@ -1,10 +1,10 @@
 import { asObject, asObjects, type JsonObject } from '../../json.js';
 import {
   activeBranch,
-  type Block,
-  type Conversation,
   type Format,
+  type LoggedBlock,
   type LoggedMessage,
+  type LoggedSession,
   messageFrom,
   summaryMessage,
 } from '../../message.js';
@@ -21,7 +21,7 @@ export const qwenCode: Format = {
   name: 'qwen-code',
   recognises: ({ type, message }: JsonObject): boolean =>
     MESSAGE_TYPES.has(type) && Array.isArray(asObject(message).parts),
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const withUsage = new Set(records.flatMap(({ uuid, usageMetadata }) => (usageMetadata && uuid) ?? []));
     const messages = new Map(records.map((record) => [record, readRecord(record, withUsage, skips)]));
     const main = records.filter(({ isSidechain }) => isSidechain !== true);
@@ -70,7 +70,7 @@ function readContent(content: JsonObject, skips: Skips): LoggedMessage {
   );
 }
 
-function readPart(part: JsonObject, skips: Skips): Block[] | undefined {
+function readPart(part: JsonObject, skips: Skips): LoggedBlock[] | undefined {
   const { id, name, args } = asObject(part.functionCall ?? part.functionResponse);
   if (part.functionCall) return [callBlock(id, name, args)];
   if (part.functionResponse) return [readFunctionResult({ id, parts: part, isError: false }, skips)];

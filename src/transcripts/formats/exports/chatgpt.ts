@@ -1,6 +1,6 @@
 import { isObject } from '../../../base/json.js';
 import { asList, asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import type { Block, Format, LoggedMessage } from '../../message.js';
+import type { Format, LoggedBlock, LoggedMessage } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { callBlock, resultBlock } from '../blocks.js';
 import { chatExport, fileLabel } from './conversations.js';
@@ -57,7 +57,7 @@ function readMessage({ author, recipient, ...message }: JsonObject, skips: Skips
     skips.record(role);
     return [];
   }
-  const block: Block =
+  const block: LoggedBlock =
     (recipient ?? 'all') === 'all'
       ? { role: content.content_type === 'thoughts' ? 'thinking' : role, content: parts }
       : callBlock('', recipient, parts.length === 1 ? parts[0] : parts);

@@ -1,5 +1,5 @@
 import { asList, asObject, asObjects, type JsonObject } from '../../json.js';
-import { activeBranch, type Block, type Format, type LoggedMessage } from '../../message.js';
+import { activeBranch, type Format, type LoggedBlock, type LoggedMessage } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { callBlock, resultBlock } from '../blocks.js';
 import { chatExport, fileLabel } from './conversations.js';
@@ -37,7 +37,7 @@ function readMessage(message: JsonObject, skips: Skips): LoggedMessage[] {
     [message.files, message.attachments].flatMap(asObjects).map((file, index) => [file.file_name || index, file]),
   );
   const uploads = [...files.values()].map(
-    (file): Block => ({ role: from, content: [fileLabel(file.file_name), file.extracted_content] }),
+    (file): LoggedBlock => ({ role: from, content: [fileLabel(file.file_name), file.extracted_content] }),
   );
   // `text` repeats the words of `content`, which the oldest messages lack.
   const blocks = asObjects(message.content).flatMap((block) => readBlock(block, from));
@@ -45,7 +45,7 @@ function readMessage(message: JsonObject, skips: Skips): LoggedMessage[] {
 }
 
 /** The fields that are not read here are for the screen. */
-function readBlock(block: JsonObject, role: 'user' | 'assistant'): Block[] {
+function readBlock(block: JsonObject, role: 'user' | 'assistant'): LoggedBlock[] {
   const { type } = block;
   if (type === 'thinking') return [{ role: type, content: block.thinking }];
   if (type === 'tool_use') return [callBlock(block.id, block.name, block.input)];

@@ -1,5 +1,5 @@
 import { asObjects, asString, type JsonObject } from '../../json.js';
-import type { Conversation, Format, LoggedMessage } from '../../message.js';
+import type { Format, LoggedMessage, LoggedSession } from '../../message.js';
 import type { Skips } from '../../skips.js';
 
 interface ChatExport {
@@ -15,7 +15,7 @@ export function chatExport({ name, isConversation, readConversation }: ChatExpor
   return {
     name,
     recognises: (record: JsonObject): boolean => conversationsIn(record).length > 0,
-    read(records: readonly JsonObject[], skips: Skips): Conversation {
+    read(records: readonly JsonObject[], skips: Skips): LoggedSession {
       for (const record of records) if (conversationsIn(record).length === 0) skips.record(record.type);
       const conversations = records.flatMap(conversationsIn).map((each) => readConversation(each, skips));
       return { history: conversations.flat(), live: conversations.findLast(({ length }) => length > 0) };

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../base/collections.js';
 import { asList, asObject, asObjects, asString, embeddedObject, type JsonObject } from '../../json.js';
-import { type Conversation, type Format, type LoggedMessage, sideRequest } from '../../message.js';
+import { type Format, type LoggedMessage, type LoggedSession, sideRequest } from '../../message.js';
 import { printBlock } from '../../print.js';
 import { nameSet, Skips } from '../../skips.js';
 import { isBilled, MAIN_THREAD } from '../../usage.js';
@@ -20,7 +20,7 @@ const BLOCKS = nameSet('text tool_use thinking');
 export const langfuse: Format = {
   name: 'langfuse',
   recognises: (record: JsonObject): boolean => observationsIn(record).length > 0,
-  read(records: readonly JsonObject[], skips: Skips): Conversation {
+  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     for (const record of records) if (!langfuse.recognises(record)) skips.record(record.type);
     const all = records.flatMap((record) => observationsIn(record));
     // A downloaded trace has each observation twice.

@@ -1,5 +1,5 @@
 import { asString, embeddedObject, type JsonObject } from '../../../json.js';
-import type { Block, LoggedMessage } from '../../../message.js';
+import type { LoggedBlock, LoggedMessage } from '../../../message.js';
 import { nameSet, type Skips } from '../../../skips.js';
 import { callBlock, resultBlock } from '../../blocks.js';
 
@@ -49,7 +49,7 @@ export function readScreen(entries: readonly JsonObject[], skips: Skips): Logged
   return messages;
 }
 
-function readEntry(kind: unknown, entry: JsonObject, skips: Skips): Block | undefined {
+function readEntry(kind: unknown, entry: JsonObject, skips: Skips): LoggedBlock | undefined {
   const { text, reasoning } = entry;
   if (PROMPTS.has(kind)) return { role: 'user', content: text };
   if (kind === 'reasoning') return { role: 'thinking', content: reasoning ?? text };
@@ -63,7 +63,7 @@ function readEntry(kind: unknown, entry: JsonObject, skips: Skips): Block | unde
 }
 
 /** A reply and a command's output both come in pieces. */
-function append(messages: LoggedMessage[], block: Block): void {
+function append(messages: LoggedMessage[], block: LoggedBlock): void {
   const from = block.role === 'toolResult' ? undefined : block.role === 'user' ? 'user' : 'assistant';
   const last = messages.at(-1);
   const output = last?.blocks[0]?.content;
@@ -76,7 +76,7 @@ function quoted(request: string): LoggedMessage[] {
   // Cline joins the blocks of a message with a blank line.
   const texts = request.split(/\n\n(?=<environment_details>|\[[\w.-]+(?: [^\n]*)?\] Result:)/);
   const blocks = texts.map(
-    (text): Block => ({ role: 'user', content: { text: text.replace('] Result:\n\n', '] Result:\n') } }),
+    (text): LoggedBlock => ({ role: 'user', content: { text: text.replace('] Result:\n\n', '] Result:\n') } }),
   );
   return request === '' ? [] : [{ from: 'user', blocks }];
 }

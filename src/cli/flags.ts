@@ -30,6 +30,10 @@ export function jsonOption(): Option {
   return new Option('--json', 'print one JSON document on standard output');
 }
 
+export function verboseOption(): Option {
+  return new Option('--verbose', 'print every table and note');
+}
+
 const PARSERS: Record<string, (text: string, earlier: unknown) => unknown> = {
   '<n>': number,
   '<seconds>': number,

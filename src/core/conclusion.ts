@@ -16,4 +16,6 @@ export interface Conclusion {
   /** What to do next, and a command that does it. */
   next: string[];
   command?: string;
+  /** Other ways on, each with its command. */
+  alternatives?: { advice: string; command: string }[];
 }

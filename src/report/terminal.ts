@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { printable } from '../base/display.js';
+import { counted, printable } from '../base/display.js';
 import type { Conclusion } from '../core/conclusion.js';
 import type { Analysis, Comparison, Summary } from '../core/summary.js';
 import { fullHeadline, reportTitle, spentLine } from '../wording/lines.js';
@@ -9,6 +9,7 @@ import type { Table } from './tables/table.js';
 import { cellText } from './tables/table.js';
 
 const MOST_MISSES = 20;
+const MOST_NOTES = 2;
 
 /** A name from outside can hold a line feed, which must not start a line that looks like ours. */
 export function terminalLines(lines: readonly string[]): string {
@@ -21,15 +22,52 @@ export function terminalTable({ title, head, rows, note }: Table): string {
   const aligned = lines.map((row) =>
     row.map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))).join('  '),
   );
-  return terminalLines([title, ...aligned.map((line) => `  ${line.trimEnd()}`), ...(note ? [`  ${note}`] : [])]);
+  return terminalLines([
+    ...(title ? [title] : []),
+    ...aligned.map((line) => `  ${line.trimEnd()}`),
+    ...(note ? [`  ${note}`] : []),
+  ]);
 }
 
 export function terminalPage(blocks: readonly string[]): string {
   return `${printable(blocks.filter(Boolean).join('\n\n'))}\n`;
 }
 
-export function terminalNext({ next, command }: Conclusion): string {
-  return next.length === 0 ? '' : terminalLines([`Next: ${next.join(' ')}`, ...(command ? [`  ${command}`] : [])]);
+export function terminalNext({ next, command, alternatives = [] }: Conclusion): string {
+  if (next.length === 0) return '';
+  const others = alternatives.flatMap((other) => [other.advice, `  ${other.command}`]);
+  return terminalLines([`Next: ${next.join(' ')}`, ...(command ? [`  ${command}`] : []), ...others]);
+}
+
+/** What a command prints. It fits one screen, unless it is verbose. */
+export interface Answer {
+  conclusion: Conclusion;
+  /** What was measured, in one line under the verdict. */
+  subject?: string;
+  /** The one table that supports the verdict. */
+  table?: Table;
+  /** The notes that would change the decision, the gravest first. */
+  notes: readonly string[];
+  /** What only `--verbose` prints. */
+  details: { tables: readonly Table[]; notes: readonly string[] };
+  footer?: readonly string[];
+}
+
+export function terminalAnswer(
+  { conclusion, subject, table, notes, details, footer = [] }: Answer,
+  verbose = false,
+): string {
+  const shown = verbose ? [...new Set([...notes, ...details.notes])] : notes.slice(0, MOST_NOTES);
+  const unshown = notes.length - shown.length;
+  const pointer = unshown > 0 ? [`--verbose shows ${counted(unshown, 'more note')}.`] : [];
+  return terminalPage([
+    terminalLines([fullHeadline(conclusion), ...(subject ? [subject] : [])]),
+    table ? terminalTable({ ...table, title: '' }) : '',
+    ...(verbose ? details.tables.map(terminalTable) : []),
+    terminalLines([...shown, ...pointer].map((note) => `  ${note}`)),
+    terminalNext(conclusion),
+    terminalLines(footer),
+  ]);
 }
 
 /** It comes last, since the end is what stays on a screen. */

@@ -12,7 +12,7 @@ const SESSION = { requests: 460, stepChars: 6600, charsPerToken: 3.5 };
 
 // A process of its own, so that its peak memory owes nothing to the writing of the logs.
 const COST_ONCE = `
-  const { cost } = await import(${JSON.stringify(new URL('../src/library/cost.ts', import.meta.url))});
+  const { cost } = await import(${JSON.stringify(new URL('../src/cost/cost.ts', import.meta.url))});
   const { peakMegabytes } = await import(${JSON.stringify(new URL('./peak-memory.ts', import.meta.url))});
   const start = process.cpuUsage();
   const { total } = await cost(process.argv[1]);

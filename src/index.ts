@@ -1,12 +1,12 @@
 export type { Calibration } from './calibrate/calibration.js';
 export type { Arm } from './core/arm.js';
 export type { Client } from './core/client.js';
-export type { CostSummary } from './core/cost.js';
 export type { ProtocolSummary as Summary, RecheckSummary } from './core/summary.js';
 export type { Task } from './core/task.js';
+export { type CostOptions, cost } from './cost/cost.js';
+export type { CostSummary } from './cost/summary.js';
 export { grade } from './grading/grade.js';
 export { type CalibrateOptions, calibrate } from './library/calibrate.js';
-export { type CostOptions, cost } from './library/cost.js';
 export { certify, type RunOptions, sweep } from './library/measure.js';
 export { type RecheckOptions, recheck } from './library/recheck.js';
 export { factsheet, renderPages } from './library/render.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { counted } from '../base/display.js';
-import { type CostOptions, cost } from '../library/cost.js';
-import { terminalCost } from '../report/cost/terminal.js';
+import { terminalCost } from '../cost/answer/terminal.js';
+import { type CostOptions, cost } from '../cost/cost.js';
 import { jsonOption, list, withExamples } from './flags.js';
 import { print, printJson, warn } from './output.js';
 import { Progress } from './progress.js';

@@ -18,7 +18,6 @@ import type { SourceLog } from './logs.js';
 import { DEFAULTS, packageVersion } from './options/defaults.js';
 import type { Parts } from './protocol.js';
 import { chooseProxies } from './proxies.js';
-import { replayRun } from './replay.js';
 
 /** What a run is set up from. */
 export interface RunInputs {
@@ -72,11 +71,11 @@ export async function setUp(
       unpriced,
       hosts: endpoints.reader.host === undefined ? [] : [endpoints.reader.host.replace(/\/+$/, '')],
       assumedFrom: chosen.model.assumedFrom,
-      replay: await replayRun(source.billedLogs, { model: chosen.model, armSet, options }),
     },
     folder,
     arms: armSet.arms,
     makeCase: source.makeCase,
+    billed: { logs: source.billedLogs, model: chosen.model },
     endpoints,
     countTokens,
     imageTokens: armSet.imageTokens,

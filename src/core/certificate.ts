@@ -8,5 +8,5 @@ export interface Certificate {
   protocol: Protocol;
   arm: ParsedArm & { name: string };
   /** The model's dollars for each token, when they are known. */
-  rates?: { uncached: number; cacheRead: number; output: number };
+  rates?: { input: number; cacheRead: number; output: number };
 }

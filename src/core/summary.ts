@@ -3,11 +3,11 @@ import type { SheetCounts, Spot } from './arm.js';
 import type { ArmSummary, Rate } from './arm-summary.js';
 import type { Size } from './client.js';
 import type { Conclusion } from './conclusion.js';
-import type { RunReplay } from './cost.js';
 import type { CostRange } from './model.js';
 import type { CertifyLimits, Gate } from './options.js';
 import type { Protocol } from './protocol.js';
 import type { PastRecheck, Recheck, RecheckVerdict } from './recheck.js';
+import type { RunReplay } from './replay.js';
 import type { Outcome, Place, ProbeKind } from './task.js';
 
 /** One arm's attempt at a certificate. */

@@ -1,7 +1,7 @@
 import type { Reply, Submission } from '../core/client.js';
 import { requestedPages, secondRoundId } from '../core/prompts.js';
 import type {
-  Bill,
+  AttemptCost,
   Call,
   CaseRecord,
   HeldCall,
@@ -32,7 +32,7 @@ export interface OpenSubmission extends Submission {
 }
 
 /** One attempt at a call, and what it cost or may have. */
-export interface Charge extends Bill {
+export interface Charge extends AttemptCost {
   call: Call;
   reply?: Reply;
 }

@@ -1,5 +1,6 @@
 import { definedFields } from '../base/collections.js';
 import { isControl } from '../core/protocol.js';
+import { POLICIES } from '../core/replay.js';
 import { isTimeout } from './ledger.js';
 import type { CaseRecord, JournalEntry, Manifest, ReplyEntry } from './records.js';
 import { FORMAT_VERSION } from './records.js';
@@ -15,7 +16,7 @@ const DRAWN = [
 
 export function migrateManifest(stored: Manifest): Manifest {
   if (stored.formatVersion === FORMAT_VERSION) return stored;
-  const { protocol, startedAt } = stored;
+  const { protocol, startedAt, replay } = stored;
   // The first of the two releases recorded no start, and had other defaults for certify.
   const isFirstRelease = startedAt === undefined;
   const isFirstSearch = isFirstRelease && protocol.command === 'certify';
@@ -37,6 +38,7 @@ export function migrateManifest(stored: Manifest): Manifest {
         predictedOrder: isFirstSearch || undefined,
       }),
     },
+    replay: replay && { ...replay, arms: replay.arms.filter(({ policy }) => POLICIES.includes(policy)) },
     migrated: {
       stored: { formatVersion: stored.formatVersion, protocol, startedAt },
       unlike: [

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { withoutPathTokens } from '../base/url.js';
 import type { Compaction, SheetCounts, Spot } from '../core/arm.js';
 import type { Reply } from '../core/client.js';
-import { POLICIES, type RunReplay } from '../core/cost.js';
 import type { Cost, CostRange } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
+import type { ReplayedSaving, RunReplay } from '../core/replay.js';
 import type { Place, Probe } from '../core/task.js';
 
 export const FORMAT_VERSION = 2;
@@ -27,7 +27,7 @@ const replay: z.ZodType<RunReplay> = z.object({
   sessions: count,
   requests: count,
   inputUsd: amount,
-  arms: z.array(z.object({ arm: text, policy: z.enum(POLICIES), savedUsd: amount, savedShare: amount })),
+  arms: z.array(coreType<ReplayedSaving>(z.object({ arm: text, policy: text, savedUsd: amount, savedShare: amount }))),
   maybeImaged: z.boolean(),
 });
 
@@ -217,7 +217,7 @@ export type PlannedRequest = TrialRecord['requests'][number];
 export type Consultation = TrialRecord['consulted'][number];
 export type Call = z.infer<typeof call>;
 export type HeldCall = z.infer<typeof heldCall>;
-export type Bill = z.infer<typeof bill>;
+export type AttemptCost = z.infer<typeof bill>;
 export type LimitEntry = z.infer<typeof limitEntry>;
 export type ReplyEntry = z.infer<typeof replyEntry>;
 export type SubmissionEntry = z.infer<typeof submissionEntry>;

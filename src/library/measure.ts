@@ -7,6 +7,7 @@ import { prepare } from '../config/prepare.js';
 import type { Emit } from '../core/events.js';
 import type { GivenOptions } from '../core/options.js';
 import type { ProtocolSummary } from '../core/summary.js';
+import { replayRun } from '../cost/models.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun, readManifest, readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
@@ -50,7 +51,7 @@ export function nameProxies({ programs = [] }: Setup, emit: Emit | undefined): v
 export async function runSetup(setup: Setup, controls: RunControls): Promise<AnalysedRun> {
   const { folder, manifest } = setup;
   const emit: Emit = controls.onEvent ?? ((): void => undefined);
-  const store = openStore(folder, manifest);
+  const store = openStore(folder, { ...manifest, replay: await replayRun(setup) });
   try {
     const { ledger } = store;
     if (manifest.live) store.saveInputs(setup.inputs());

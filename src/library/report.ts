@@ -10,8 +10,8 @@ import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
 import { resolveModel } from '../models/models.js';
+import { priceListOf, type TokenPrices } from '../models/tariffs.js';
 import { type PxpipeSetting, pxpipeSetting } from '../pxpipe/export.js';
-import { type Rates, rateCardOf } from '../replay/rates.js';
 import type { RunControls } from '../run/execute.js';
 import { compare } from './compare.js';
 import { jsonReport, type Report, writeReports } from './write-reports.js';
@@ -77,10 +77,10 @@ export async function merge(folders: readonly string[], out: string, options: Re
 }
 
 /** A price is no part of the protocol, so it is the one that the run was given, or else today's on the list. */
-function readRates(folder: string, { model }: Protocol): Rates | undefined {
+function readRates(folder: string, { model }: Protocol): TokenPrices | undefined {
   const kept = keptOptions(folder);
   const price = (typeof kept?.model === 'object' ? kept.model.price : undefined) ?? kept?.price;
-  return rateCardOf(resolveModel({ ...model, price }))?.(1);
+  return priceListOf(resolveModel({ ...model, price }))?.({}).rates[0];
 }
 
 /** The verdict is read off the journal again, so an edited summary changes nothing. */

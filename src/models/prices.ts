@@ -1,9 +1,11 @@
-import type { Dollars } from '../core/cost.js';
 import type { Cost, Model } from '../core/model.js';
 import { passesOf, type Usage, uncachedTokens } from '../core/usage/usage.js';
-import { priceListOf, type Rates, type Tariff } from './tariffs.js';
+import { priceListOf, type Tariff, type TokenPrices } from './tariffs.js';
 
-export function ratesFor({ rates }: Tariff, promptTokens: number): Rates {
+/** Dollars by what they paid for. `fees` are those beside tokens, as for web searches. */
+export type Dollars = Record<'uncached' | 'cacheRead' | 'cacheWrite' | 'output' | 'fees', number>;
+
+export function ratesFor({ rates }: Tariff, promptTokens: number): TokenPrices {
   return rates.findLast(({ above }) => promptTokens > above) ?? rates[0];
 }
 

@@ -15,12 +15,12 @@ import {
 } from './price-table.js';
 
 /** Dollars for one token of each kind, in a request whose prompt is longer than `above`. */
-export type Rates = Required<Price> & { cacheWrite12h: number; above: number };
+export type TokenPrices = Required<Price> & { cacheWrite12h: number; above: number };
 
 /** What one model charges, in one service tier and region, at one time. */
 export interface Tariff {
   /** The shortest prompts first. */
-  rates: [Rates, ...Rates[]];
+  rates: [TokenPrices, ...TokenPrices[]];
   /** Absent when the fee is unknown. */
   searchUsd?: number;
   requestUsd?: number;
@@ -149,7 +149,7 @@ function toTariff(listed: Listed, tier: string, tiers: Record<string, number>, r
   const { steps, factor, ...fees } = listed;
   const known = Object.hasOwn(tiers, tier) ? tiers[tier] : undefined;
   const perToken = (factor * regionFactor * (tier === 'batch' ? BATCH_SHARE : (known ?? 1))) / 1e6;
-  const rates = steps.map(([above, price]): Rates => {
+  const rates = steps.map(([above, price]): TokenPrices => {
     const each = scaled(price, perToken);
     return { ...each, cacheWrite12h: WRITE_FACTORS.cacheWrite12h * each.input, above };
   });

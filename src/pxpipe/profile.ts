@@ -75,10 +75,10 @@ export function nearestVisionRule(billing: Billing): { vision: Profile['vision']
 
 /** Prices as shares of that of uncached input. Without a discount for the cache, pxpipe's own rate is left in place. */
 function relativeRates(rates: Certificate['rates']): Pick<Profile, 'cacheReadRate' | 'outputRate'> {
-  if (!rates?.uncached) return {};
-  const share = (rate: number): number => Math.max(LEAST_RATE, Number((rate / rates.uncached).toPrecision(6)));
+  if (!rates?.input) return {};
+  const share = (rate: number): number => Math.max(LEAST_RATE, Number((rate / rates.input).toPrecision(6)));
   return {
-    cacheReadRate: rates.cacheRead < rates.uncached ? share(rates.cacheRead) : undefined,
+    cacheReadRate: rates.cacheRead < rates.input ? share(rates.cacheRead) : undefined,
     outputRate: share(rates.output),
   };
 }

@@ -1,7 +1,7 @@
 import type { Random } from '../base/random.js';
 import type { Arm, CompactingModel, SheetCounts } from '../core/arm.js';
 import type { Client, DeferredClient, Size } from '../core/client.js';
-import type { RequestLimits } from '../core/model.js';
+import type { Model, RequestLimits } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Case, Task } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
@@ -53,6 +53,8 @@ export interface Setup {
   /** The protocol's arms, and both controls. */
   arms: ReadonlyMap<string, Arm>;
   makeCase(random: Random): Case;
+  /** The logs whose bills are replayed through the arms, and the model at whose prices. */
+  billed: { logs: RunLog[]; model: Model };
   endpoints: { reader: Endpoint<Client | DeferredClient> } & Partial<Record<CompactingModel, Endpoint>>;
   countTokens(text: string): number;
   imageTokens(size: Size): number;

@@ -7,7 +7,7 @@ import { leastImageTokens } from '../models/images.js';
 import { billedUsage, pairedExchanges, type RecordedTrial, readTrial } from './scored-trials.js';
 
 /** One first-round call's bill, beside what was sent. */
-export interface Bill {
+export interface BilledCall {
   arm: string;
   billed: number;
   /** Estimated tokens of all its text, the questions included. */
@@ -33,7 +33,7 @@ const FRAMING_TOKENS = 16;
 // Pages must differ in tokens by this factor for their bills to tell a dearer page from an overhead.
 const DISTINCT_SIZES = 1.3;
 
-function unchangedText(trial: RecordedTrial): Bill['unchanged'] {
+function unchangedText(trial: RecordedTrial): BilledCall['unchanged'] {
   const tokens = trial.record?.shown?.proxy?.unchanged;
   const unpacked = tokens ? pairedExchanges(trial)[0]?.[1].final : undefined;
   const billed = unpacked && billedUsage(unpacked)?.input;
@@ -44,7 +44,7 @@ function unchangedText(trial: RecordedTrial): Bill['unchanged'] {
   return { tokens, least: ((tokens - doubt) * billed) / whole };
 }
 
-export function listBills(trials: readonly RecordedTrial[]): Bill[] {
+export function listBills(trials: readonly RecordedTrial[]): BilledCall[] {
   return trials.flatMap((trial) =>
     trial.exchanges.flatMap(({ request, rounds: [first] }) => {
       const { arm, record } = trial;
@@ -81,21 +81,21 @@ export function servingModels(trials: readonly RecordedTrial[]): string[] {
 }
 
 /** What the provider billed beyond our prediction: its fixed overhead, and its tokenizer's difference from ours. */
-export function excessTokens({ billed, text, image }: Bill): number {
+export function excessTokens({ billed, text, image }: BilledCall): number {
   return billed - text - image;
 }
 
-function lowestExcess(bills: readonly Bill[], arm: string): Bill | undefined {
+function lowestExcess(bills: readonly BilledCall[], arm: string): BilledCall | undefined {
   return bills.filter((bill) => bill.arm === arm).sort((a, b) => excessTokens(a) - excessTokens(b))[0];
 }
 
 /** The image rules are fits with a small error, yet one page missing from many has to show. */
-function billTolerance({ image, smallestPage }: Bill): number {
+function billTolerance({ image, smallestPage }: BilledCall): number {
   return FRAMING_TOKENS + Math.max(0.02 * image, Math.min(0.05 * image, smallestPage / 4));
 }
 
 /** The overhead that the bills for pages suggest: their excess, less the part that grows with the pages. */
-function overheadOfPages(bills: readonly Bill[]): number {
+function overheadOfPages(bills: readonly BilledCall[]): number {
   const bySize = bills.filter(({ image }) => image > 0).sort((a, b) => a.image - b.image);
   const [small, large] = [bySize[0], bySize.at(-1)];
   if (!small || !large) return 0;
@@ -107,26 +107,26 @@ function overheadOfPages(bills: readonly Bill[]): number {
 /** Tells, from the bills, whether the model was given what was sent. */
 export class DeliveryCheck {
   readonly #ratio: { low: number; high: number };
-  readonly #asText: Bill | undefined;
+  readonly #asText: BilledCall | undefined;
   /** A call with no context, whose bill is all that the provider charges beside the transcript. */
-  readonly #bare: Bill | undefined;
+  readonly #bare: BilledCall | undefined;
 
-  constructor(bills: readonly Bill[], model: MeasuredModel) {
+  constructor(bills: readonly BilledCall[], model: MeasuredModel) {
     this.#ratio = TEXT_RATIO[model.tokenizer];
     this.#asText = lowestExcess(bills, TEXT_ARM);
     this.#bare = lowestExcess(bills, NO_CONTEXT_ARM);
   }
 
   /** The bills that are too small for what was sent, each with the least that it could have been. */
-  shortBills(bills: readonly Bill[]): (Bill & { least: number })[] {
+  shortBills(bills: readonly BilledCall[]): (BilledCall & { least: number })[] {
     return bills.flatMap((bill) => {
       const least = this.#leastBill(bill);
       return bill.arm !== NO_CONTEXT_ARM && bill.billed < least ? [{ ...bill, least }] : [];
     });
   }
 
-  faults(bills: readonly Bill[]): DeliveryFault[] {
-    const faultOf = ({ image }: Bill): DeliveryFault => (image > 0 ? 'pagesNotDelivered' : 'textNotDelivered');
+  faults(bills: readonly BilledCall[]): DeliveryFault[] {
+    const faultOf = ({ image }: BilledCall): DeliveryFault => (image > 0 ? 'pagesNotDelivered' : 'textNotDelivered');
     return [...new Set(this.shortBills(bills).map(faultOf))];
   }
 
@@ -135,7 +135,7 @@ export class DeliveryCheck {
    * than text has lost pages, unless the tokenizer is hungrier than ours. Text with far less than the pages was imaged,
    * unless pages are dearer than their rule.
    */
-  isInDoubt(bills: readonly Bill[]): boolean {
+  isInDoubt(bills: readonly BilledCall[]): boolean {
     const asText = this.#asText;
     if (this.#bare !== undefined || asText === undefined) return false;
     const plausible = bills.filter((bill) => bill.billed >= this.#leastBill(bill));
@@ -143,7 +143,7 @@ export class DeliveryCheck {
     return plausible.includes(asText) && asText.billed - overheadOfPages(plausible) < this.#leastBill(asText);
   }
 
-  #leastBill(bill: Bill): number {
+  #leastBill(bill: BilledCall): number {
     const { low, high } = this.#ratio;
     // A proxy leaves so much text beside its pages that the doubt about the tokenizer could hide their loss.
     const { tokens = 0, least = 0 } = bill.unchanged ?? {};
@@ -190,7 +190,7 @@ export function runBilling(trials: readonly RecordedTrial[], protocol: Protocol)
  * The tokens that the provider adds to every call. Each arm's excess estimates it; a hungrier tokenizer or a dearer
  * image only ever raises an estimate, so the least is taken. Text alone says nothing. `bills` are of delivered arms.
  */
-export function fixedOverhead(bills: readonly Bill[]): number {
+export function fixedOverhead(bills: readonly BilledCall[]): number {
   if (bills.every(({ arm }) => arm === TEXT_ARM)) return 0;
   const estimates = [...groupBy(bills, ({ arm }) => arm).values()].map((own) => median(own.map(excessTokens)));
   return Math.max(0, Math.min(...estimates));

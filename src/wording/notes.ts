@@ -1,7 +1,7 @@
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
 import { clipped } from '../base/text.js';
-import type { SavingRange } from '../core/cost.js';
 import { TEXT_ARM } from '../core/protocol.js';
+import type { SavingRange } from '../core/replay.js';
 import { type Coded, word } from './coded.js';
 import { outcome } from './replay.js';
 

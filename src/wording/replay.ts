@@ -1,5 +1,5 @@
 import { counted, dollars, percent } from '../base/display.js';
-import { type RunReplay, type SavingRange, savingRange } from '../core/cost.js';
+import { type RunReplay, type SavingRange, savingRange } from '../core/replay.js';
 
 export function span(from: string, to: string): string {
   return from === to ? to : `${from} to ${to}`;

@@ -104,9 +104,9 @@ describe('a Claude model', () => {
 });
 
 it.each([
-  [{ uncached: 2, cacheRead: 0.2, output: 10 }, [0.1, 5]],
-  [{ uncached: 2, cacheRead: 0, output: 10 }, [1e-6, 5]],
-  [{ uncached: 2, cacheRead: 2, output: 10 }, [undefined, 5]],
+  [{ input: 2, cacheRead: 0.2, output: 10 }, [0.1, 5]],
+  [{ input: 2, cacheRead: 0, output: 10 }, [1e-6, 5]],
+  [{ input: 2, cacheRead: 2, output: 10 }, [undefined, 5]],
   [undefined, [undefined, undefined]],
 ])('the rates %j are exported as %j', (rates, expected) => {
   const { fields, caveats } = exported('gpt-5.5', '5x8+reflow', { rates });

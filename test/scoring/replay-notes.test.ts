@@ -11,7 +11,6 @@ const run = {
     arms: Object.entries(SAVED).flatMap(([arm, [strict, grid]]) => [
       { arm, policy: 'strict-grid', savedUsd: strict },
       { arm, policy: 'grid', savedUsd: grid },
-      { arm, policy: 'payback', savedUsd: -1 },
     ]),
   },
 };

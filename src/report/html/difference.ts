@@ -8,7 +8,7 @@ const LEAD_CHARS = 40;
 // The search takes the square of this. Values further apart are marked whole, between what they share at each end.
 const MOST_EDITS = 10;
 
-interface Stretch {
+interface Change {
   value: string[];
   added?: boolean;
   removed?: boolean;
@@ -19,7 +19,7 @@ function sharedLength(one: readonly string[], other: readonly string[]): number 
   return at < 0 ? one.length : at;
 }
 
-function stretches(expected: string[], given: string[]): Stretch[] {
+function stretches(expected: string[], given: string[]): Change[] {
   const head = sharedLength(expected, given);
   const tail = sharedLength(expected.slice(head).reverse(), given.slice(head).reverse());
   const middle = (pieces: string[]): string[] => pieces.slice(head, pieces.length - tail);
@@ -37,11 +37,11 @@ function stretches(expected: string[], given: string[]): Stretch[] {
 }
 
 /** Characters that were misread in place. A diff would show these as shifts, wherever a neighbour happens to match. */
-function inPlace(expected: string[], given: string[]): Stretch[] | undefined {
+function inPlace(expected: string[], given: string[]): Change[] | undefined {
   if (expected.length !== given.length) return undefined;
   const misread = expected.filter((piece, index) => piece !== given[index]).length;
   if (misread > Math.min(MOST_EDITS / 2, expected.length / 3)) return undefined;
-  const found: Stretch[] = [];
+  const found: Change[] = [];
   for (let at = 0; at < expected.length; at++) {
     const same = sharedLength(expected.slice(at), given.slice(at));
     found.push({ value: expected.slice(at, at + same) });

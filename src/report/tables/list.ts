@@ -1,6 +1,6 @@
 import type { Split } from '../../core/arm-summary.js';
 import type { Analysis } from '../../core/summary.js';
-import { replayTable } from '../cost/run.js';
+import { replayTable } from '../replay.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
 import { rechecksTable, recheckTable } from './rechecks.js';
 import {

@@ -4,7 +4,7 @@ import { sumBy } from '../../base/numbers.js';
 import type { ArmSummary, Split } from '../../core/arm-summary.js';
 import type { Summary } from '../../core/summary.js';
 import { OUTCOMES } from '../../core/task.js';
-import { replayedCell } from '../cost/run.js';
+import { replayedCell } from '../replay.js';
 import {
   armResult,
   buildTable,

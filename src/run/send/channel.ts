@@ -1,6 +1,6 @@
 import type { Failure, Reply, Request } from '../../core/client.js';
 import type { Emit } from '../../core/events.js';
-import type { Bill, Call, HeldCall, ReplyEntry } from '../../journal/records.js';
+import type { AttemptCost, Call, HeldCall, ReplyEntry } from '../../journal/records.js';
 import type { RunStore } from '../../journal/write.js';
 import type { Halt } from '../halt.js';
 import type { TransportSettings } from '../setup.js';
@@ -31,7 +31,7 @@ export interface Channel {
 }
 
 /** Charges a reply to the budget, and gives its bill. */
-export function chargeReply({ budget }: RunContext, callCost: CallCost, call: HeldCall, reply: Reply): Bill {
+export function chargeReply({ budget }: RunContext, callCost: CallCost, call: HeldCall, reply: Reply): AttemptCost {
   callCost.learn(call, reply);
   const bill = callCost.bill(call, reply);
   budget.charge(bill);

@@ -1,5 +1,5 @@
 import { dollars } from '../../base/display.js';
-import type { Bill } from '../../journal/records.js';
+import type { AttemptCost } from '../../journal/records.js';
 
 /** Keeps what was spent, what may have been, and the most that the calls in flight can cost within a limit. */
 export class Budget {
@@ -29,7 +29,7 @@ export class Budget {
     return this.spentUsd + this.possiblySpentUsd;
   }
 
-  charge({ cost, unbilledUsd = 0 }: Bill): void {
+  charge({ cost, unbilledUsd = 0 }: AttemptCost): void {
     this.spentUsd += cost?.usd ?? 0;
     this.possiblySpentUsd += unbilledUsd;
   }

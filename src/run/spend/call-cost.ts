@@ -2,7 +2,7 @@ import { sumBy } from '../../base/numbers.js';
 import type { Reply, Usage } from '../../core/client.js';
 import type { Cost, CostRange, Model } from '../../core/model.js';
 import type { Charge, Ledger } from '../../journal/ledger.js';
-import type { Bill, Call, HeldCall } from '../../journal/records.js';
+import type { AttemptCost, Call, HeldCall } from '../../journal/records.js';
 import { type InputTokens, scaleInput, textScale } from '../../models/text-tokens.js';
 
 export interface Pricing {
@@ -101,7 +101,7 @@ export class CallCost {
   }
 
   /** An attempt costs what its usage says, nothing when it is known to be free, and otherwise its worst case. */
-  bill(call: HeldCall, reply: Reply): Bill {
+  bill(call: HeldCall, reply: Reply): AttemptCost {
     const { usage } = reply;
     // Some gateways report zeros in place of a bill, or count only the input.
     if (!usage?.input && !usage?.usd) {
@@ -114,12 +114,12 @@ export class CallCost {
     return excessUsd > 0 ? { cost, ...this.unbilled(excessUsd) } : { cost };
   }
 
-  unbilled(unbilledUsd: number): Bill {
+  unbilled(unbilledUsd: number): AttemptCost {
     return this.hasPrice ? { unbilledUsd } : { unbilledUsd, isAssumed: true };
   }
 
   /** Learns from one model's attempts in a journal, and gives their bills. Those that had no price are priced now. */
-  replay(ledger: Ledger, to: string): { attempt: string; call: Call; bill: Bill; isRepriced: boolean }[] {
+  replay(ledger: Ledger, to: string): { attempt: string; call: Call; bill: AttemptCost; isRepriced: boolean }[] {
     const own = [...ledger.charges].filter(([, { call }]) => call.to === to);
     for (const [, { call, reply }] of own) this.learn(call, reply);
     return own.map(([attempt, charge]) => {
@@ -128,7 +128,7 @@ export class CallCost {
     });
   }
 
-  #reprice({ call, reply }: Charge): Bill {
+  #reprice({ call, reply }: Charge): AttemptCost {
     return reply ? this.bill(call, reply) : this.unbilled(this.worstCase(call));
   }
 

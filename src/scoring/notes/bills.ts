@@ -2,7 +2,7 @@ import { isHttpClient } from '../../clients/clients.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
 import { isControl, type Protocol, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
 import type { Note } from '../../wording/notes.js';
-import { type Bill, listBills, type RunBilling, runBilling, servingModels } from '../delivery.js';
+import { type BilledCall, listBills, type RunBilling, runBilling, servingModels } from '../delivery.js';
 import { type ScoredTrial, unpackedTrials } from '../scored-trials.js';
 
 const BILLED_FAR_OVER_PREDICTED = 1.25;
@@ -30,12 +30,16 @@ function* modelNotes({ trials, protocol: { model } }: ScoredRun): Generator<Note
 }
 
 /** Whether requests of very different sizes were all billed the same. */
-function isFlat(bills: readonly Bill[]): boolean {
+function isFlat(bills: readonly BilledCall[]): boolean {
   const sizes = bills.map(({ text, image }) => text + image).sort((a, b) => a - b);
   return new Set(bills.map(({ billed }) => billed)).size === 1 && (sizes.at(-1) ?? 0) > 1.5 * (sizes[0] ?? 0);
 }
 
-function* deliveryNotes({ arm, rates }: ScoredArm, bills: readonly Bill[], { check }: RunBilling): Generator<Note> {
+function* deliveryNotes(
+  { arm, rates }: ScoredArm,
+  bills: readonly BilledCall[],
+  { check }: RunBilling,
+): Generator<Note> {
   const own = bills.filter((bill) => bill.arm === arm || bill.arm === unpackedArm(arm));
   const short = check.shortBills(own);
   if (short[0] === undefined) return;

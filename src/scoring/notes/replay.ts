@@ -1,5 +1,5 @@
 import type { ScoredArm } from '../../core/arm-summary.js';
-import { type RunReplay, savingRange } from '../../core/cost.js';
+import { type RunReplay, savingRange } from '../../core/replay.js';
 import type { Summary } from '../../core/summary.js';
 import type { Note } from '../../wording/notes.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { cost } from '../../../src/library/cost.js';
+import { cost } from '../../../src/cost/cost.js';
 import { decompress } from '../../../src/transcripts/files/compressed.js';
 import { loadTranscript } from '../../../src/transcripts/load.js';
 import { read, sampleText } from '../samples.js';

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import sqlite from 'node-sqlite3-wasm';
 import { expect, onTestFinished, test } from 'vitest';
-import { cost } from '../../../src/library/cost.js';
+import { cost } from '../../../src/cost/cost.js';
 import { inspect } from '../../../src/library/inspect.js';
 import { readStore } from '../../../src/transcripts/files/opencode-store.js';
 import { readDatabase } from '../../../src/transcripts/files/sqlite.js';

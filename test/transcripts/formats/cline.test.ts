@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cost } from '../../../src/library/cost.js';
+import { cost } from '../../../src/cost/cost.js';
 import { loadTranscripts, loadUsage } from '../../../src/transcripts/load.js';
 import { fixturePath, writeFolder } from '../files/folder.js';
 import { read, readUsage, sampleRecords, sampleText } from '../samples.js';

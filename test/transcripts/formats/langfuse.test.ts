@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cost } from '../../../src/library/cost.js';
+import { cost } from '../../../src/cost/cost.js';
 import { fixturePath } from '../files/folder.js';
 import { read, readUsage, sampleRecords } from '../samples.js';
 

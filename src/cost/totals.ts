@@ -1,21 +1,19 @@
 import { groupBy } from '../base/collections.js';
 import { sum, sumBy } from '../base/numbers.js';
+import type { ReplayedSaving, RunReplay } from '../core/replay.js';
+import { type Usage, uncachedTokens } from '../core/usage/usage.js';
+import { type Dollars, inputUsd, totalUsd } from '../models/prices.js';
+import { type Charge, dollarsOf, lacksPrice, usdOf } from './bill/charge.js';
+import { paysFrom, type Scenario } from './replay/scenario.js';
 import {
   type Bill,
   type CostFigures,
-  type Dollars,
   type ItemisedBill,
   leadingArm,
   prunes,
-  type ReplayedSaving,
-  type RunReplay,
   type SessionCost,
   type Timeline,
-} from '../core/cost.js';
-import { type Usage, uncachedTokens } from '../core/usage/usage.js';
-import { inputUsd, totalUsd } from '../models/prices.js';
-import { type Charge, dollarsOf, lacksPrice, usdOf } from './charge.js';
-import { paysFrom, type Scenario } from './scenario.js';
+} from './summary.js';
 import type { TalliedSession, Tally } from './tally.js';
 
 /** Null for no amounts. Rounding to a billionth of a dollar takes out the noise of adding. */

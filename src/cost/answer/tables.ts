@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { counted, dollars, percent, whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
-import { type Bill, type CostSummary, type Dollars, prunes, type SessionCost } from '../../core/cost.js';
-import { buildTable, type Column, type Table } from '../tables/table.js';
+import type { Dollars } from '../../models/prices.js';
+import { armNames, POLICIES_EXPLAINED, PRUNE_EXPLAINED, policyColumns, rangeCell } from '../../report/replay.js';
+import { buildTable, type Column, type Table } from '../../report/tables/table.js';
+import { type Bill, type CostSummary, prunes, type SessionCost } from '../summary.js';
 import { paysFrom } from './conclusion.js';
-import { armNames, POLICIES_EXPLAINED, PRUNE_EXPLAINED, policyColumns, rangeCell } from './savings.js';
 
 const MOST_NAME_CHARS = 40;
 const SHORT_ID_CHARS = 14;

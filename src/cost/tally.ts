@@ -1,17 +1,25 @@
 import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import type { Arm } from '../core/arm.js';
-import { POLICIES } from '../core/cost.js';
+import { POLICIES } from '../core/replay.js';
+import { packedThrough } from '../core/schedule.js';
 import type { Tariff } from '../models/tariffs.js';
 import type { LogUsage } from '../transcripts/load.js';
 import { type LoggedRequest, MAIN_THREAD, NO_USAGE } from '../transcripts/usage.js';
-import { type Chain, isCacheMiss, splitChains } from './chains.js';
-import { type Charge, type ReplayModel, usdOf } from './charge.js';
-import { Copies, isOriginal } from './copies.js';
-import { measurePages, type PageCost, type PageCounter, remover, type Sample, sampleOf } from './packing.js';
-import { SCHEDULES, SHORTEST_REPACKED } from './policies.js';
-import { replayChain } from './replay.js';
-import { type Scenario, trackLead } from './scenario.js';
+import { type Charge, type ReplayModel, usdOf } from './bill/charge.js';
+import { Copies, isOriginal } from './bill/copies.js';
+import { type Chain, isCacheMiss, splitChains } from './replay/chains.js';
+import {
+  measurePages,
+  type PageCost,
+  type PageCounter,
+  type Sample,
+  sampleOf,
+  tokensSavedBy,
+} from './replay/packing.js';
+import { SCHEDULES } from './replay/policies.js';
+import { replayChain } from './replay/replay.js';
+import { type Scenario, trackLead } from './replay/scenario.js';
 
 export interface TallyOptions {
   arms: readonly string[];
@@ -184,12 +192,12 @@ export class Tally {
     for (const [index, scenario] of this.scenarios.entries()) {
       const arm = arms.get(scenario.arm);
       if (arm === undefined || (arm.parsed?.page && !pages)) continue;
-      const needsPages = arm.parsed?.page && pages && steps.length >= SHORTEST_REPACKED;
+      const needsPages = arm.parsed?.page && pages && packedThrough(steps.length - 1) > 0;
       const pageCost = needsPages ? await measure(arm, pages) : undefined;
       if (needsPages && pageCost === undefined) continue;
       const replayed = replayChain(steps, {
         schedule: SCHEDULES[scenario.policy],
-        removes: remover(arm, steps, pageCost),
+        tokensSaved: tokensSavedBy(arm, steps, pageCost),
         tariffs,
       });
       trackLead(scenario, replayed);

@@ -1,9 +1,10 @@
 import { counted, dollars, whole } from '../../base/display.js';
-import type { Policy, SessionCost, Timeline } from '../../core/cost.js';
-import { type Canvas, CHAR_WIDTH, type LegendEntry, legend, responsive, WIDTHS } from '../charts/canvas.js';
-import type { Markup } from '../html/markup.js';
-import { card } from '../html/markup.js';
-import { POLICY_NAMES } from './savings.js';
+import type { Policy } from '../../core/replay.js';
+import { type Canvas, CHAR_WIDTH, type LegendEntry, legend, responsive, WIDTHS } from '../../report/charts/canvas.js';
+import type { Markup } from '../../report/html/markup.js';
+import { card } from '../../report/html/markup.js';
+import { POLICY_NAMES } from '../../report/replay.js';
+import type { SessionCost, Timeline } from '../summary.js';
 import { sessionName } from './tables.js';
 
 type Point = [request: number, usd: number];
@@ -18,7 +19,7 @@ interface Curve extends LegendEntry {
 const MOST_POINTS = 600;
 const MISS_COLOUR = 'var(--bad)';
 
-/** The two ends of the answer's range. Payback repacks so often that its marks would hide them. */
+/** The two ends of the answer's range. */
 const LOOKS: [Policy, Pick<Curve, 'colour' | 'swatch' | 'dashes'>][] = [
   ['strict-grid', { colour: 'var(--accent)', swatch: 'dashed', dashes: '6 4' }],
   ['grid', { colour: 'var(--good)', swatch: 'horizontal' }],

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { dollars } from '../../src/base/display.js';
+import { terminalCost } from '../../src/cost/answer/terminal.js';
 import { cost, report, sweep } from '../../src/index.js';
-import { terminalCost } from '../../src/report/cost/terminal.js';
 import { billedLog, billedRecords, jsonLines } from '../support/billed-log.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { folderOf } from '../support/folder.js';
@@ -90,7 +90,7 @@ describe('the bill', () => {
     const out = scratch();
     const summary = await cost(log(), { ...PRUNE, out });
     expect(summary.total).toMatchObject({ usd: null, inputUsd: null });
-    expect(summary.arms.map(({ savedUsd }) => savedUsd)).toEqual([null, null, null]);
+    expect(summary.arms.map(({ savedUsd }) => savedUsd)).toEqual([null, null]);
     expect(summary.conclusion.headline).toMatch(headline);
     expect(terminalCost(summary) + readFileSync(join(out, 'report.html'), 'utf8')).not.toContain('$0');
   });
@@ -109,7 +109,7 @@ describe('the bill', () => {
   it('prices and masks for a listed model whose image billing is unknown', async () => {
     const { total, arms, notes } = await cost(logOf({ model: 'o3-mini' }), { arms: ['5x8+reflow', 'prune'] });
     expect(total.usd).toBeGreaterThan(0);
-    expect(arms.map(({ savedUsd }) => savedUsd === null)).toEqual([true, true, true, false, false, false]);
+    expect(arms.map(({ savedUsd }) => savedUsd === null)).toEqual([true, true, false, false]);
     expect(notes).toEqual([expect.stringContaining('What images cost on o3-mini is unknown')]);
   });
 
@@ -127,10 +127,10 @@ describe('the bill', () => {
 });
 
 describe('the replay', () => {
-  it('compares four arms under three policies by default, as shares of the input bill', async () => {
+  it('compares four arms under two policies by default, as shares of the input bill', async () => {
     const { arms, total, best } = await cost(logOf({ requests: 60 }));
     expect([...new Set(arms.map(({ arm }) => arm))]).toEqual(['5x8+reflow', 'focus-7', '9x12+reflow', 'prune']);
-    expect(arms).toHaveLength(12);
+    expect(arms).toHaveLength(8);
     for (const { savedUsd, savedShare } of arms) expect(savedShare).toBeCloseTo(savedUsd / total.inputUsd, 9);
     const grids = arms.filter(({ arm, policy }) => policy === 'grid' && arm !== 'prune');
     expect(best.arm).toBe(grids.toSorted((a, b) => b.savedUsd - a.savedUsd)[0].arm);
@@ -140,7 +140,7 @@ describe('the replay', () => {
     const sample = join(ROOT, 'fixtures/billed-session.jsonl');
     const arms = ['prune', 'prune+5x8+reflow', '9x12+reflow'];
     const all = await cost(sample, { arms });
-    expect(saved(all)).toBeGreaterThan(saved({ arms: all.arms.slice(6) }));
+    expect(saved(all)).toBeGreaterThan(saved({ arms: all.arms.slice(4) }));
     expect(all.best.arm).toBe('9x12+reflow');
     const alone = await cost(sample, PRUNE);
     expect([alone.best, alone.conclusion.command]).toEqual([null, undefined]);

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { terminalCost } from '../../src/cost/answer/terminal.js';
 import { cost } from '../../src/index.js';
-import { terminalCost } from '../../src/report/cost/terminal.js';
 import { billedLog, billedRecords, jsonLines } from '../support/billed-log.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { folderOf } from '../support/folder.js';

@@ -1,9 +1,9 @@
-import type { CostSummary, Timeline } from '../../core/cost.js';
-import type { Canvas } from '../charts/canvas.js';
-import { folded, markup } from '../html/markup.js';
-import { htmlPage } from '../html/page.js';
-import { tableCards } from '../html/tables.js';
-import { groundsBlock, list, notesBlock, verdictBlock } from '../html/verdict.js';
+import type { Canvas } from '../../report/charts/canvas.js';
+import { folded, markup } from '../../report/html/markup.js';
+import { htmlPage } from '../../report/html/page.js';
+import { tableCards } from '../../report/html/tables.js';
+import { groundsBlock, list, notesBlock, verdictBlock } from '../../report/html/verdict.js';
+import type { CostSummary, Timeline } from '../summary.js';
 import { timelineCard } from './chart.js';
 import { kindsTable, modelsTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
 

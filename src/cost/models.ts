@@ -1,26 +1,30 @@
 import { parseArmName } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
-import type { RunReplay } from '../core/cost.js';
+import { type ArmSet, armSetFor, fontLibraryFor } from '../config/arms.js';
+import { chooseModel } from '../config/endpoints.js';
+import { DEFAULTS } from '../config/options/defaults.js';
 import type { Model, ModelDescription } from '../core/model.js';
 import type { Options } from '../core/options.js';
+import type { RunReplay } from '../core/replay.js';
 import { resolveModel } from '../models/models.js';
 import { parseModelName } from '../models/names.js';
 import { matchFamily } from '../models/relatives.js';
 import { priceListOf } from '../models/tariffs.js';
 import { countTokens } from '../models/text-tokens.js';
-import type { ReplayModel } from '../replay/charge.js';
-import { canReplay } from '../replay/packing.js';
-import { Tally } from '../replay/tally.js';
-import { runReplay } from '../replay/totals.js';
-import type { CaseSource } from '../run/setup.js';
-import { type ArmSet, armSetFor, fontLibraryFor } from './arms.js';
-import { chooseModel } from './endpoints.js';
-import { DEFAULTS } from './options/defaults.js';
+import type { Setup } from '../run/setup.js';
+import type { ReplayModel } from './bill/charge.js';
+import { canReplay } from './replay/packing.js';
+import { Tally } from './tally.js';
+import { runReplay } from './totals.js';
 
 const REPLAYED_ARMS = ['5x8+reflow', 'focus-7', '9x12+reflow', 'prune'];
 const UNNAMED_MODEL = 'an unnamed model';
 
-function replayModel(model: Model, { arms, page, imageTokens }: ArmSet, { factsheetTokens }: Options): ReplayModel {
+function replayModel(
+  model: Model,
+  { arms, page, imageTokens }: Pick<Setup, 'arms' | 'imageTokens'> & Pick<ArmSet, 'page'>,
+  { factsheetTokens }: Pick<Options, 'factsheetTokens'>,
+): ReplayModel {
   return {
     id: model.id,
     assumedFrom: model.assumedFrom,
@@ -78,14 +82,16 @@ export async function openTally(
 }
 
 /** Replays a run's logs through its arms, at the prices of its model. Nothing when there is no usage or no such arm. */
-export async function replayRun(
-  logs: CaseSource['billedLogs'],
-  run: { model: Model; armSet: ArmSet; options: Options },
-): Promise<RunReplay | undefined> {
-  const arms = [...run.armSet.arms.values()].filter(({ parsed }) => canReplay(parsed)).map(({ name }) => name);
+export async function replayRun(setup: Setup): Promise<RunReplay | undefined> {
+  const { logs } = setup.billed;
+  const arms = [...setup.arms.values()].filter(({ parsed }) => canReplay(parsed)).map(({ name }) => name);
   const hasUsage = logs.some(({ requests }) => requests.some(({ kind }) => kind !== 'missing'));
   if (!hasUsage || arms.length === 0) return undefined;
-  const model = replayModel(run.model, run.armSet, run.options);
+  const model = replayModel(
+    setup.billed.model,
+    { ...setup, page: setup.manifest.protocol.page },
+    setup.manifest.protocol,
+  );
   const tally = new Tally({ arms, isRepriced: true, modelFor: async () => model });
   for (const log of logs) await tally.add({ ...log, transcript: () => log });
   return runReplay(tally);

@@ -1,9 +1,9 @@
-import type { Arm } from '../core/arm.js';
-import type { Dollars } from '../core/cost.js';
-import { priceUsage, totalUsd } from '../models/prices.js';
-import type { PriceList, Tariff } from '../models/tariffs.js';
-import type { LoggedRequest } from '../transcripts/usage.js';
-import type { PageCounter } from './packing.js';
+import type { Arm } from '../../core/arm.js';
+import type { Dollars } from '../../models/prices.js';
+import { priceUsage, totalUsd } from '../../models/prices.js';
+import type { PriceList, Tariff } from '../../models/tariffs.js';
+import type { LoggedRequest } from '../../transcripts/usage.js';
+import type { PageCounter } from '../replay/packing.js';
 
 /** The model that a request is priced as. */
 export interface ReplayModel {

@@ -1,4 +1,4 @@
-import type { LoggedRequest } from '../transcripts/usage.js';
+import type { LoggedRequest } from '../../transcripts/usage.js';
 
 type Identity = Pick<LoggedRequest, 'keys' | 'mayCopy'>;
 

@@ -1,5 +1,5 @@
-import type { CostSummary, SessionCost } from '../../core/cost.js';
-import { csvHead, csvLine, type Value } from '../csv.js';
+import { csvHead, csvLine, type Value } from '../../report/csv.js';
+import type { CostSummary, SessionCost } from '../summary.js';
 
 const COLUMNS: Record<string, (session: SessionCost) => Value | null> = {
   session: ({ session }) => session,

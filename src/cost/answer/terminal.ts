@@ -1,5 +1,5 @@
-import type { CostSummary } from '../../core/cost.js';
-import { terminalNext, terminalPage, terminalTable } from '../terminal.js';
+import { terminalNext, terminalPage, terminalTable } from '../../report/terminal.js';
+import type { CostSummary } from '../summary.js';
 import { modelsTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
 
 const MOST_SESSIONS = 10;

@@ -5,18 +5,18 @@ import { printablePath } from '../base/files.js';
 import { writeAtomically } from '../base/write.js';
 import { findLogs, type LogFile, parseSince } from '../config/log-files.js';
 import { readOptions } from '../config/options/read.js';
-import { openTally } from '../config/replay.js';
-import type { CostFigures, CostSummary } from '../core/cost.js';
 import type { Emit } from '../core/events.js';
 import type { Options } from '../core/options.js';
 import { holdsRun } from '../journal/read.js';
-import type { TalliedSession, Tally } from '../replay/tally.js';
-import { costFigures, timelineOf } from '../replay/totals.js';
 import { loadCanvas } from '../report/charts/canvas.js';
-import { concludeCost, costNotes } from '../report/cost/conclusion.js';
-import { sessionsCsv } from '../report/cost/csv.js';
-import { htmlCost } from '../report/cost/html.js';
 import { loadUsage } from '../transcripts/load.js';
+import { concludeCost, costNotes } from './answer/conclusion.js';
+import { sessionsCsv } from './answer/csv.js';
+import { htmlCost } from './answer/html.js';
+import { openTally } from './models.js';
+import type { CostFigures, CostSummary } from './summary.js';
+import type { TalliedSession, Tally } from './tally.js';
+import { costFigures, timelineOf } from './totals.js';
 
 export interface CostOptions extends Pick<Options, 'protocol'> {
   /** By default `5x8+reflow`, `focus-7`, `9x12+reflow` and `prune`. */

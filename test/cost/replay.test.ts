@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { sumBy } from '../../src/base/numbers.js';
-import { POLICIES } from '../../src/core/cost.js';
+import { POLICIES } from '../../src/core/replay.js';
+import { splitChains } from '../../src/cost/replay/chains.js';
+import { SCHEDULES } from '../../src/cost/replay/policies.js';
+import { replayChain } from '../../src/cost/replay/replay.js';
 import { resolveModel } from '../../src/models/models.js';
 import { inputUsd, priceUsage } from '../../src/models/prices.js';
 import { priceListOf } from '../../src/models/tariffs.js';
-import { splitChains } from '../../src/replay/chains.js';
-import { SCHEDULES, SHORTEST_REPACKED } from '../../src/replay/policies.js';
-import { replayChain } from '../../src/replay/replay.js';
 
 const SEED = { seed: 14 };
 const NOTHING = { cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0, reasoning: 0 };
@@ -41,7 +41,7 @@ describe('the worked examples', () => {
       name: 'a repack on a cold cache saves at once',
       rates: ratesOf(0.5, 6.25),
       reads: [0, 10_000, 0, 52_000],
-      removes: imaging(0.19),
+      tokensSaved: imaging(0.19),
       billed: [0.0625, 0.255, 0.325, 0.0385],
       replayedReads: [0, 19_600],
       replayed: [0.1225, 0.0223],
@@ -51,7 +51,7 @@ describe('the worked examples', () => {
       name: 'imaging a warm cache loses',
       rates: ratesOf(0.5, 10),
       reads: [0, 10_000, 50_000, 52_000],
-      removes: imaging(0.68),
+      tokensSaved: imaging(0.68),
       billed: [0.1, 0.405, 0.045, 0.046],
       replayedReads: [10_000, 39_200],
       replayed: [0.297, 0.0396],
@@ -61,15 +61,15 @@ describe('the worked examples', () => {
       name: 'a cut saves where writes have no premium',
       rates: ratesOf(0.125, 1.25),
       reads: [0, 10_000, 50_000, 52_000],
-      removes: () => 35_990,
+      tokensSaved: () => 35_990,
       billed: [0.0125, 0.05125, 0.00875, 0.009],
       replayedReads: [10_000, 16_010],
       replayed: [0.0087625, 0.00450125],
       saved: 0.00448625,
     },
-  ])('$name', ({ rates, reads, removes, billed, replayedReads, replayed, saved }) => {
+  ])('$name', ({ rates, reads, tokensSaved, billed, replayedReads, replayed, saved }) => {
     const requests = requestsOf([10_000, 50_000, 52_000, 54_000], reads);
-    const result = replay(stepsOf(requests), { rates, removes, schedule: ({ now }) => (now === 2 ? 1 : 0) });
+    const result = replay(stepsOf(requests), { rates, tokensSaved, schedule: (now) => (now === 2 ? 1 : 0) });
     const near = (values) => values.map((value) => expect.closeTo(value, 10));
     const bill = requests.map(({ usage }) => inputUsd(priceUsage(usage, rates)));
     expect(bill).toEqual(near(billed));
@@ -111,7 +111,7 @@ describe('any logged requests', () => {
     fc.assert(
       fc.property(fc.oneof(drifting, scattered), (requests) => {
         const replayed = splitChains(requests).flatMap(({ steps }) =>
-          replay(steps, { rates, removes: imaging(0.2), schedule: () => 0 }),
+          replay(steps, { rates, tokensSaved: imaging(0.2), schedule: () => 0 }),
         );
         expect(replayed).toMatchObject(
           requests.map(({ usage }) => ({ usage, inputUsd: inputUsd(priceUsage(usage, rates)), savedUsd: 0 })),
@@ -124,9 +124,9 @@ describe('any logged requests', () => {
   it('are never replayed with fewer than no tokens of any kind', () => {
     const arms = fc.constantFrom(imaging(0), imaging(0.5), imaging(2), pruning);
     fc.assert(
-      fc.property(drifting, arms, fc.constantFrom(...POLICIES), (requests, removes, policy) => {
+      fc.property(drifting, arms, fc.constantFrom(...POLICIES), (requests, tokensSaved, policy) => {
         const replayed = splitChains(requests).flatMap(({ steps }) =>
-          replay(steps, { rates, removes, schedule: SCHEDULES[policy] }),
+          replay(steps, { rates, tokensSaved, schedule: SCHEDULES[policy] }),
         );
         expect(Math.min(...replayed.flatMap(({ usage }) => Object.values(usage)))).toBeGreaterThan(-1e-6);
       }),
@@ -136,7 +136,7 @@ describe('any logged requests', () => {
 });
 
 it('prune removes calls and results whole, and leaves the last six messages, as the arm of a run does', () => {
-  const rules = { rates: ratesOf(0.5, 6.25), removes: pruning, schedule: SCHEDULES.grid };
+  const rules = { rates: ratesOf(0.5, 6.25), tokensSaved: pruning, schedule: SCHEDULES.grid };
   const prompts = replay(stepsOf(requestsOf(growing(28))), rules).map(({ usage }) => usage.input);
   expect([prompts[7], prompts[27]]).toEqual([17_000 - 4 * 900, 37_000 - 24 * 900]);
 });
@@ -145,12 +145,12 @@ describe('policies', () => {
   /** Each repack, as the request at which it happens and the one that the edge moves to. */
   function repacks(policy, requests, ratio = 0.2) {
     const moves = [];
-    const schedule = (moment) => {
-      const to = SCHEDULES[policy](moment);
-      if (to > moment.edge) moves.push([moment.now, to]);
+    const schedule = (now, steps) => {
+      const to = SCHEDULES[policy](now, steps);
+      if (to > (moves.at(-1)?.[1] ?? 0)) moves.push([now, to]);
       return to;
     };
-    replay(stepsOf(requests), { rates: ratesOf(0.5, 6.25), removes: imaging(ratio), schedule });
+    replay(stepsOf(requests), { rates: ratesOf(0.5, 6.25), tokensSaved: imaging(ratio), schedule });
     return moves;
   }
 
@@ -170,25 +170,10 @@ describe('policies', () => {
     expect(repacks('strict-grid', requests)).toEqual([[27, 12]]);
   });
 
-  it('payback waits while a repack is dear, and takes a cold cache', () => {
-    const prompts = growing(30);
-    expect(repacks('payback', requestsOf(prompts), 0.9)).toEqual([]);
-    expect(repacks('payback', requestsOf(prompts, [0, ...prompts].with(20, 0)), 0.9)).toEqual([[20, 18]]);
-  });
-
-  it('none repacks before the shortest chain that needs measuring', () => {
-    const cold = (length) =>
-      requestsOf(growing(length), Array(length).fill(0)).map((one) => ({ ...one, added: PROMPT }));
-    for (const policy of POLICIES) {
-      expect(repacks(policy, cold(SHORTEST_REPACKED - 1))).toEqual([]);
-      expect(repacks(policy, cold(SHORTEST_REPACKED))).toHaveLength(1);
-    }
-  });
-
   it('a repack is written for an hour when the session writes for an hour', () => {
     const requests = requestsOf(growing(8));
     for (const { usage } of requests) usage.cacheWrite1h = usage.cacheWrite;
-    const rules = { rates: ratesOf(0.5, 6.25), removes: imaging(0.2), schedule: SCHEDULES.grid };
+    const rules = { rates: ratesOf(0.5, 6.25), tokensSaved: imaging(0.2), schedule: SCHEDULES.grid };
     expect(replay(stepsOf(requests), rules).at(-1).usage).toMatchObject({ cacheWrite: 3000, cacheWrite1h: 3000 });
   });
 });

@@ -1,8 +1,9 @@
 import { counted, dollars, shellCommand, someOf } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
-import { type CostFigures, type CostSummary, leadingArm, prunes, savingRange } from '../../core/cost.js';
+import { savingRange } from '../../core/replay.js';
+import { PRUNE_EXPLAINED } from '../../report/replay.js';
 import { outcome, shares } from '../../wording/replay.js';
-import { PRUNE_EXPLAINED } from './savings.js';
+import { type CostFigures, type CostSummary, leadingArm, prunes } from '../summary.js';
 
 type CostConclusion = CostSummary['conclusion'];
 
@@ -13,7 +14,7 @@ const VISIBLE_GAP_USD = 0.0001;
 
 /** The later of the points from which an arm pays on the two grids. */
 export function paysFrom({ arms }: CostFigures, arm: string): number | undefined {
-  const points = arms.flatMap((one) => (one.arm === arm && one.policy !== 'payback' && one.paysFrom) || []);
+  const points = arms.flatMap((one) => (one.arm === arm && one.paysFrom) || []);
   return points.length > 0 ? Math.max(...points) : undefined;
 }
 

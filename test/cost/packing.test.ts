@@ -2,11 +2,10 @@ import { expect, it } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
 import { armSetFor } from '../../src/config/arms.js';
 import { countPartTokens } from '../../src/core/client.js';
-import { FRAMING_TOKENS } from '../../src/core/cost.js';
 import { transcriptText } from '../../src/core/transcript.js';
+import { FRAMING_TOKENS, measurePages, sampleOf } from '../../src/cost/replay/packing.js';
 import { resolveModel } from '../../src/models/models.js';
 import { countTokens } from '../../src/models/text-tokens.js';
-import { measurePages, sampleOf } from '../../src/replay/packing.js';
 import { syntheticTranscript } from '../../src/transcripts/synthetic/session.js';
 
 const transcript = syntheticTranscript(150_000, seededRandom('packing'));

@@ -1,11 +1,12 @@
-import { sumBy } from '../base/numbers.js';
-import type { Arm, ParsedArm } from '../core/arm.js';
-import { imageParts, type Size, type TokenCounter } from '../core/client.js';
-import { FRAMING_TOKENS } from '../core/cost.js';
-import { type Transcript, transcriptText } from '../core/transcript.js';
+import { sumBy } from '../../base/numbers.js';
+import type { Arm, ParsedArm } from '../../core/arm.js';
+import { imageParts, type Size, type TokenCounter } from '../../core/client.js';
+import { type Transcript, transcriptText } from '../../core/transcript.js';
 import type { Step } from './chains.js';
-import type { Stretch } from './replay.js';
+import type { PackedTokens } from './replay.js';
 
+/** Charged at each repack for telling the model what the pages are. pxpipe's banner is about this long. */
+export const FRAMING_TOKENS = 200;
 /** Enough for more than one page in any bundled font. */
 const SAMPLE = { slices: 24, sliceChars: 2000 };
 /** No text is billed at fewer characters a token, so a log that seems to be has lost its text. */
@@ -84,7 +85,11 @@ function charsPerToken(steps: readonly Step[]): number {
 }
 
 /** What an arm takes out of each stretch of a chain. `pageCost` is given for an arm that draws pages. */
-export function remover(arm: Arm, steps: readonly Step[], pageCost?: PageCost): (stretch: Stretch) => number {
+export function tokensSavedBy(
+  arm: Arm,
+  steps: readonly Step[],
+  pageCost?: PageCost,
+): (stretch: PackedTokens) => number {
   const density = charsPerToken(steps);
   return ({ tokens, prunable }) => {
     const left = arm.parsed?.compactor ? tokens - prunable : tokens;

@@ -1,15 +1,6 @@
-import type { Conclusion } from './conclusion.js';
-
-/** The rules for when to repack history. */
-export const POLICIES = ['grid', 'strict-grid', 'payback'] as const;
-
-export type Policy = (typeof POLICIES)[number];
-
-/** Charged at each repack for telling the model what the pages are. pxpipe's banner is about this long. */
-export const FRAMING_TOKENS = 200;
-
-/** Dollars by what they paid for. `fees` are those beside tokens, as for web searches. */
-export type Dollars = Record<'uncached' | 'cacheRead' | 'cacheWrite' | 'output' | 'fees', number>;
+import type { Conclusion } from '../core/conclusion.js';
+import { type Policy, type ReplayedSaving, type SavingRange, savingRange } from '../core/replay.js';
+import type { Dollars } from '../models/prices.js';
 
 /** What some logged requests came to, at the list prices of their day. */
 export interface Bill {
@@ -25,15 +16,6 @@ export interface Bill {
   atLeast: boolean;
   /** The requests that have no usage, and those that have no price for their model, service tier or searches. */
   missing: { usage: number; price: number };
-}
-
-/** An arm under one policy. The figures are negative for a loss, and null when no request could be replayed. */
-export interface ReplayedSaving {
-  arm: string;
-  policy: Policy;
-  savedUsd: number | null;
-  /** Of the input bill. */
-  savedShare: number | null;
 }
 
 export interface ItemisedBill extends Bill {
@@ -98,33 +80,6 @@ export interface Timeline {
   arm: string | null;
   requests: { usd: number; isCacheMiss: boolean }[];
   replays: { policy: Policy; requests: { usd: number; isRepack: boolean }[] }[];
-}
-
-/** A run's arms, replayed on the sessions in its logs at the prices of the run's model. */
-export interface RunReplay {
-  sessions: number;
-  requests: number;
-  /** Null when the model has no price. */
-  inputUsd: number | null;
-  arms: ReplayedSaving[];
-  /** Some log may have been recorded behind an imaging proxy. */
-  maybeImaged: boolean;
-}
-
-/** The least and the most that an arm saved on the two grids. */
-export interface SavingRange {
-  low: { usd: number; share: number };
-  high: { usd: number; share: number };
-}
-
-/** Payback is left out, because it knows of cache misses that a live proxy cannot foresee. */
-export function savingRange(savings: readonly ReplayedSaving[], arm: string): SavingRange | undefined {
-  const [low, high] = savings
-    .flatMap(({ arm: name, policy, savedUsd, savedShare }) =>
-      name === arm && policy !== 'payback' && savedUsd !== null ? { usd: savedUsd, share: savedShare ?? 0 } : [],
-    )
-    .sort((a, b) => a.usd - b.usd);
-  return low && high && { low, high };
 }
 
 /** The arm that did best on the two grids, even if it lost. Nothing when none could be replayed. */

@@ -1,5 +1,5 @@
-import { groupBy } from '../base/collections.js';
-import type { LoggedRequest } from '../transcripts/usage.js';
+import { groupBy } from '../../base/collections.js';
+import type { LoggedRequest } from '../../transcripts/usage.js';
 
 /** A prompt that falls below this share of the one before is another history. */
 const SAME_HISTORY_SHARE = 0.8;

@@ -1,0 +1,106 @@
+import { type Usage, uncachedTokens } from '../../core/usage/usage.js';
+import { inputUsd as inputOf, priceUsage, ratesFor } from '../../models/prices.js';
+import type { Tariff } from '../../models/tariffs.js';
+import type { Step } from './chains.js';
+import type { Schedule } from './policies.js';
+
+/** `prune` leaves the last six messages alone, and each request adds two. */
+const UNPRUNED_REQUESTS = 3;
+
+/** The history that one repack passes over, in billed tokens. */
+export interface PackedTokens {
+  tokens: number;
+  /** The part of it that `prune` removes. */
+  prunable: number;
+}
+
+export interface ReplayRules {
+  schedule: Schedule;
+  /** The tokens that the arm takes out of a stretch: negative if it makes the stretch larger. */
+  tokensSaved(stretch: PackedTokens): number;
+  /** That of each step. */
+  tariffs: readonly Tariff[];
+}
+
+export interface ReplayedRequest {
+  usage: Usage;
+  inputUsd: number;
+  /** Against the bill. */
+  savedUsd: number;
+  /** What the history replaced so far takes off each request that finds it cached. */
+  warmSavingUsd: number;
+  isRepack: boolean;
+}
+
+/** How much of the history has been packed. */
+interface Packed {
+  /** The request that it reaches up to, and the size of that history as logged. */
+  packedThrough: number;
+  loggedTokens: number;
+  /** What each later prompt is shorter by. */
+  tokensSaved: number;
+  /** The tokens of tool calls and results that have been passed over. */
+  prunable: number;
+}
+
+/** A chain's requests as they would have been billed, had old history been repacked. */
+export function replayChain(steps: readonly Step[], rules: ReplayRules): ReplayedRequest[] {
+  // The first prompt stays text, and stays cached through a repack.
+  const base = steps[0]?.prompt ?? 0;
+  let packed: Packed = { packedThrough: 0, loggedTokens: base, tokensSaved: 0, prunable: 0 };
+  let lastWrite: Usage | undefined;
+
+  function repack(before: Packed, packedThrough: number, now: number): Packed {
+    const loggedTokens = steps
+      .slice(packedThrough, now + 1)
+      .reduce((least, { prompt }) => Math.min(least, prompt), Infinity);
+    const tokens = Math.max(0, loggedTokens - before.loggedTokens);
+    const passed = steps[Math.min(packedThrough, now - UNPRUNED_REQUESTS)]?.prunable ?? 0;
+    const prunable = Math.min(tokens, passed - before.prunable);
+    const tokensSaved = before.tokensSaved + (tokens > 0 ? rules.tokensSaved({ tokens, prunable }) : 0);
+    return { packedThrough, loggedTokens, tokensSaved, prunable: passed };
+  }
+
+  return steps.map(({ request: { usage: logged }, prompt }, now) => {
+    const tariff = rules.tariffs[now] as Tariff;
+    if (logged.cacheWrite > 0) lastWrite = logged;
+    const before = shrinkTo(prompt, packed, base);
+    const through = rules.schedule(now, steps);
+    const isRepack = through > before.packedThrough;
+    packed = isRepack ? repack(before, through, now) : before;
+    const warm =
+      logged.cacheRead >= before.loggedTokens
+        ? logged.cacheRead - before.tokensSaved
+        : Math.min(logged.cacheRead, base);
+    const read = isRepack ? Math.min(warm, before.loggedTokens - before.tokensSaved) : warm;
+    const usage = splitPrompt(prompt - packed.tokensSaved, read, logged, lastWrite);
+    const inputUsd = inputOf(priceUsage(usage, tariff));
+    const readUsd = (tokens: number): number => tokens * ratesFor(tariff, tokens).cacheRead;
+    const warmSavingUsd = readUsd(prompt) - readUsd(usage.input);
+    return { usage, inputUsd, savedUsd: inputOf(priceUsage(logged, tariff)) - inputUsd, warmSavingUsd, isRepack };
+  });
+}
+
+/** When a prompt shrinks into the packed history, what was saved on the lost part is lost with it. */
+function shrinkTo(prompt: number, packed: Packed, base: number): Packed {
+  if (prompt >= packed.loggedTokens) return packed;
+  const left = prompt > base ? (prompt - base) / (packed.loggedTokens - base) : 0;
+  return { ...packed, loggedTokens: prompt, tokensSaved: packed.tokensSaved * left };
+}
+
+/** Uncached tokens stay as logged, and the rest is written for as long as the chain's latest write was. */
+function splitPrompt(prompt: number, read: number, logged: Usage, lastWrite?: Usage): Usage {
+  const cacheRead = Math.min(read, prompt);
+  const cacheWrite = Math.max(0, prompt - cacheRead - uncachedTokens(logged));
+  const share = (tokens: number = 0): number => (lastWrite ? (cacheWrite * tokens) / lastWrite.cacheWrite : 0);
+  const [cacheWrite1h, cacheWrite12h] = [share(lastWrite?.cacheWrite1h), share(lastWrite?.cacheWrite12h)];
+  return {
+    input: prompt,
+    cacheRead,
+    cacheWrite,
+    cacheWrite1h,
+    cacheWrite12h,
+    output: logged.output,
+    reasoning: logged.reasoning,
+  };
+}

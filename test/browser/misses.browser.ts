@@ -65,3 +65,21 @@ it('makes the spaces of an edit visible, wraps its lines, and scrolls their crop
   expect(await lines.first().innerText()).toMatch(/^ {2,}\S/);
   await expectArrowToScroll(page, page.getByRole('group', { name: 'Crop of the page' }).first());
 });
+
+it('says why a miscount has no crop', async () => {
+  const page = await openRun({ task: 'state' }, ({ kind, expected }) => (kind === 'gist' ? '9' : expected));
+  const misses = await page.locator('#miss-list > li').allInnerTexts();
+  expect(misses).toHaveLength(4);
+  for (const miss of misses) expect(miss).toContain('No crop: the answer is worked out from several passages');
+});
+
+it('marks whole words in a missed phrase', async () => {
+  const page = await openRun({ task: 'gist' }, ({ kind, expected }) =>
+    kind === 'gist' ? `${expected.slice(0, -2)}xq` : expected,
+  );
+  const sides = await page.locator('#miss-list dd:has(mark)').evaluateAll((all) =>
+    all.map((side) => ({ words: side.textContent.split(/\W+/), mark: side.querySelector('mark').textContent })),
+  );
+  expect(sides.length).toBeGreaterThan(0);
+  for (const { words, mark } of sides) expect(words).toContain(mark);
+});

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 
 export const PHONE = { width: 360, height: 740 };
+export const LAPTOP = { width: 1280, height: 800 };
 
 /** Opens a folder's report on a dark phone, which it must not overflow. */
 export async function openOnPhone(browser, out) {

@@ -8,6 +8,11 @@ const LEAD_CHARS = 40;
 // The search takes the square of this. Values further apart are marked whole, between what they share at each end.
 const MOST_EDITS = 10;
 
+const WORDS = new Intl.Segmenter('en', { granularity: 'word' });
+
+/** What is marked whole. A `line` of code is marked by character. */
+export type DiffUnit = 'character' | 'word' | 'id' | 'line';
+
 interface Change {
   value: string[];
   added?: boolean;
@@ -19,12 +24,13 @@ function sharedLength(one: readonly string[], other: readonly string[]): number 
   return at < 0 ? one.length : at;
 }
 
-function stretches(expected: string[], given: string[]): Change[] {
+function changes(expected: string[], given: string[], unit: DiffUnit): Change[] {
   const head = sharedLength(expected, given);
   const tail = sharedLength(expected.slice(head).reverse(), given.slice(head).reverse());
   const middle = (pieces: string[]): string[] => pieces.slice(head, pieces.length - tail);
   const [lost, gained] = [middle(expected), middle(given)];
-  const isNear = Math.abs(lost.length - gained.length) <= MOST_EDITS;
+  // Between phrases, a search would match little but the spaces.
+  const isNear = unit !== 'word' && Math.abs(lost.length - gained.length) <= MOST_EDITS;
   const edits = isNear ? diffArrays(lost, gained, { maxEditLength: MOST_EDITS }) : undefined;
   return [
     { value: expected.slice(0, head) },
@@ -67,27 +73,30 @@ function nearDifference(expected: string, given: string): [string, string] {
   return [cut(wanted), cut(got)];
 }
 
-function markSides(expected: string, given: string, unit: 'character' | 'id' | 'line'): [Content, Content] {
-  const piecesOf = (text: string): string[] => (unit === 'id' ? text.split(/(,)/) : [...text]);
+function markSides(expected: string, given: string, unit: DiffUnit): [Content, Content] {
+  const piecesOf = (text: string): string[] => {
+    if (unit === 'word') return Array.from(WORDS.segment(text), ({ segment }) => segment);
+    return unit === 'id' ? text.split(/(,)/) : [...text];
+  };
   const [wanted, got] = nearDifference(expected, given).map(piecesOf) as [string[], string[]];
-  const all = inPlace(wanted, got) ?? stretches(wanted, got);
+  const all = inPlace(wanted, got) ?? changes(wanted, got, unit);
   const side = (own: 'added' | 'removed', other: 'added' | 'removed'): Content =>
-    all.map((stretch) => {
-      const text = stretch[other] ? '' : stretch.value.join('');
+    all.map((change) => {
+      const text = change[other] ? '' : change.value.join('');
       const shown = unit === 'line' ? showLine(text) : text;
-      return text && stretch[own] ? markup`<mark>${shown}</mark>` : shown;
+      return text && change[own] ? markup`<mark>${shown}</mark>` : shown;
     });
   return [side('removed', 'added'), side('added', 'removed')];
 }
 
 /**
- * Both values, with what differs marked: single characters, or whole ids in a list of sources. The indentation of a
- * line of code is shown but never marked, since it does not make a miss.
+ * Both values, with what differs marked. The indentation of a line of code is shown but never marked, since it does not
+ * make a miss.
  */
 export function markDifferences(
   expected: string,
   given: string,
-  unit: 'character' | 'id' | 'line',
+  unit: DiffUnit,
 ): [Content, Content] {
   if (unit !== 'line') return markSides(expected, given, unit);
   const [wanted, got] = markSides(expected.trim(), given.trim(), unit);

@@ -4,7 +4,7 @@ import type { Spot } from '../../core/arm.js';
 import type { ProbeResult, Summary } from '../../core/summary.js';
 import type { Outcome } from '../../core/task.js';
 import { CODE_LINE, probeGroup } from '../../core/task.js';
-import { markDifferences, showLine } from './difference.js';
+import { type DiffUnit, markDifferences, showLine } from './difference.js';
 import { type Excerpts, type Miss, MOST_CROPPED, type RowCrop } from './excerpts.js';
 import { type Content, type Markup, markup, pngAddress, scroller } from './markup.js';
 
@@ -31,11 +31,17 @@ export type RunNamer = (run: Summary) => string;
 
 type Facet = [name: string, valueFor: (miss: Miss) => string];
 
-function compared({ kind, shape, expected, given, outcome }: ProbeResult): [Content, Content] {
+function diffUnit({ kind, shape, expected, given }: ProbeResult): DiffUnit {
+  if (shape === CODE_LINE) return 'line';
+  if (kind === 'select') return 'id';
+  // Letters that two phrases happen to share say nothing about how the page was read.
+  return kind === 'gist' || /\s/.test(expected + given) ? 'word' : 'character';
+}
+
+function compared(probe: ProbeResult): [Content, Content] {
+  const { kind, shape, expected, given, outcome } = probe;
+  if (outcome === 'wrong' && kind !== 'guard') return markDifferences(expected, given, diffUnit(probe));
   const isLine = shape === CODE_LINE && kind !== 'guard';
-  if (outcome === 'wrong' && kind !== 'guard') {
-    return markDifferences(expected, given, isLine ? 'line' : kind === 'select' ? 'id' : 'character');
-  }
   return [isLine ? showLine(expected) : clipped(expected, MOST_VALUE_CHARS), clipped(given, MOST_VALUE_CHARS)];
 }
 
@@ -71,11 +77,22 @@ function context({ run, probe }: Miss, nameOf: RunNamer | undefined): string {
   return facts.flatMap((fact) => (fact ? clipped(fact, MOST_NAME_CHARS) : [])).join(' · ');
 }
 
-function whyUncropped({ uncropped, probe }: Miss): Content {
-  if (uncropped === undefined) return undefined;
+/** Why an answer has no place on the pages of its arm. Nothing, where `context` or the expected value says it. */
+function whyUnplaced({ run, probe }: Miss): string | undefined {
+  const arm = run.arms.find(({ arm }) => arm === probe.arm);
+  if (!arm?.tokens?.pages || probe.spot || probe.kind === 'guard' || probe.present === false) return undefined;
+  if (!probe.place) return 'No crop: the answer is worked out from several passages, and stands in none of them.';
+  if (arm.proxy) return 'No crop: a proxy does not say where it draws a value.';
+  return 'No crop: this arm gives no place on a page for the value.';
+}
+
+function whyUncropped(miss: Miss): Content {
+  const { uncropped, probe } = miss;
+  const reason = uncropped ? UNCROPPED[uncropped] : whyUnplaced(miss);
+  if (reason === undefined) return undefined;
   const files = [...new Set([probe.pageFile, ...(probe.pieceFiles ?? [])])].filter((file) => file !== undefined);
   const where = files.length > 0 && markup` It was drawn on <code>${files.join(' and ')}</code> in the run folder.`;
-  return markup`<p class="aside">${UNCROPPED[uncropped]}${where}`;
+  return markup`<p class="aside">${reason}${where}`;
 }
 
 function description(miss: Miss, nameOf: RunNamer | undefined): Markup {

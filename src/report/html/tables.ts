@@ -7,6 +7,7 @@ import { type Content, card, type Markup, markup, scroller } from './markup.js';
 const MOST_ROWS = 200;
 const MOST_CELL_CHARS = 400;
 const PROSE_CHARS = 44;
+const MOST_PHONE_COLUMNS = 3;
 const NUMBER = /^[-+$]?\d[\d,./]*(%| ms| s| min| h| points,)?( |$)/;
 /** A figure, and what qualifies it. */
 const QUALIFIED = /^(.*%) (\(.*\)|billed|predicted)$/;
@@ -35,6 +36,19 @@ function rowName(name: string): Content {
 
 type StyledTable = Table & Pick<PlacedTable, 'look'>;
 
+/** The verdict and the saving follow a row's name, so that they stay in view when the rest has to scroll. */
+function keyColumnsFirst(table: StyledTable): StyledTable {
+  const { head, rows } = table;
+  const rank = (column: number): number => {
+    if (column === 0) return 0;
+    if (rows.some((row) => typeof row[column] === 'object')) return 1;
+    return head[column] === 'saving' ? 2 : 3;
+  };
+  const order = [...head.keys()].sort((a, b) => rank(a) - rank(b));
+  const ordered = <Item>(items: Item[]): Item[] => order.flatMap((column) => items[column] ?? []);
+  return { ...table, head: ordered(head), rows: rows.map(ordered) };
+}
+
 function tableMarkup({ title, head, rows, look }: StyledTable): Markup {
   const shown = rows
     .slice(0, MOST_ROWS)
@@ -49,11 +63,11 @@ function tableMarkup({ title, head, rows, look }: StyledTable): Markup {
     const text = cellText(content);
     if (column === 0) return markup`<th scope="row">${rowName(text)}</th>`;
     const shade = look === 'heat' && ` loss-${SHADES.filter((share) => Number.parseFloat(text) < share).length}`;
-    return markup`<td class="${kinds[column]}${shade}"${shade && markup` data-name="${head[column]}"`}>${cellContent(content, look)}</td>`;
+    return markup`<td class="${kinds[column]}${shade}" data-name="${head[column]}">${cellContent(content, look)}</td>`;
   };
   return scroller(
     title,
-    markup`<table class="${look ?? 'plain'}">
+    markup`<table class="${look ?? 'plain'}${(look === 'heat' || head.length > MOST_PHONE_COLUMNS) && ' tiled'}">
 <thead><tr>${head.map((name, column) => markup`<th scope="col" class="${kinds[column]}">${name}</th>`)}</tr></thead>
 <tbody>${shown.map((row) => markup`<tr>${row.map(cell)}</tr>\n`)}</tbody></table>`,
   );
@@ -63,6 +77,6 @@ export function tableCards(tables: readonly StyledTable[], reader: string): Mark
   return tables.map((table) => {
     const rest = table.rows.length - MOST_ROWS;
     const note = [table.note, rest > 0 && `summary.json has the other ${rest} rows.`].filter(Boolean).join(' ');
-    return card({ title: table.title, reader, body: tableMarkup(table), note });
+    return card({ title: table.title, reader, body: tableMarkup(keyColumnsFirst(table)), note });
   });
 }

@@ -28,6 +28,14 @@ it('marks whole ids in a list of sources', () => {
   ]);
 });
 
+it.each([
+  ['we rolled back today', 'we restarted today', 'we [rolled back] today', 'we [restarted] today'],
+  ['Marta Lind', 'Maria Lind', '[Marta] Lind', '[Maria] Lind'],
+  ['redis', 'postgres', '[redis]', '[postgres]'],
+])('marks whole words in the phrase %s', (expected, given, ...sides) => {
+  expect(marked(expected, given, 'word')).toEqual(sides);
+});
+
 it('keeps both values whole, and leaves unmarked only what they share', () => {
   const value = fc.string({ unit: fc.constantFrom('a', 'b', '0', '😀'), maxLength: 30 });
   fc.assert(

@@ -102,8 +102,7 @@ export async function calibrate({
     return { status: 'planned', ...blank, plan: planCalibration(setup, known?.billing) };
 
   if (out !== undefined) storing(out, () => mkdirSync(dirname(out), { recursive: true }));
-  const method = { known: known?.billing, count, hasOwnLimit: false };
-  const measurement = await runCalibration(setup, method, { onEvent, signal, abandon });
+  const measurement = await runCalibration(setup, { known: known?.billing, count }, { onEvent, signal, abandon });
   const { findings } = measurement;
   if (findings === null) return { status: 'failed', ...blank, measurement };
 

@@ -13,6 +13,7 @@ const COLUMNS: Record<string, (probe: ProbeResult) => Value> = {
   role: ({ place }) => place?.role,
   depth: ({ place }) => place?.depth,
   offset: ({ place }) => place?.offset,
+  rounds: ({ place }) => place?.rounds,
   page: ({ spot }) => spot?.page,
   broken: ({ spot }) => spot?.broken,
   present: ({ present }) => present,
@@ -26,9 +27,6 @@ const EXCERPT_COLUMNS: typeof COLUMNS = {
   given: ({ given }) => given,
   written: ({ written }) => written,
 };
-
-/** After the excerpts, which programs may read by position. */
-const LAST_COLUMNS: typeof COLUMNS = { rounds: ({ place }) => place?.rounds };
 
 // A spreadsheet set to another separator splits inside quotes too, so a formula is defused wherever a cell could start.
 const FORMULA_START = /(^|[;\n\t])(?=\s*[=+\-@＝＋－＠])/g;
@@ -56,7 +54,7 @@ export function hasExcerptColumns(csv: string): boolean {
 
 /** One row a probe, in pieces, since a long run's file is large. */
 export function* csvReport(analyses: readonly Analysis[], excerpts: boolean): Generator<string> {
-  const columns = { ...COLUMNS, ...(excerpts && EXCERPT_COLUMNS), ...LAST_COLUMNS };
+  const columns = { ...COLUMNS, ...(excerpts && EXCERPT_COLUMNS) };
   const cells = Object.values(columns);
   yield csvHead(['run', 'reader', ...Object.keys(columns)]);
   for (const { summary, probes } of analyses) {

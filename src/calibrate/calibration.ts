@@ -12,10 +12,10 @@ import { CallCost } from '../run/spend/call-cost.js';
 import { type ImageFindings, measureImages, plannedImages } from './images.js';
 import {
   CalibrationError,
-  type Content,
   type Meter,
   type Metered,
   mostTokens,
+  type Payload,
   type Problem,
   withMeter,
 } from './meter.js';
@@ -74,7 +74,7 @@ export function planCalibration(setup: Setup, known: Billing = USUAL_RULE): Cali
   const { pricing } = setup.endpoints.reader;
   const { random, transcripts, prompt } = knownTexts(setup);
   const { always, extra } = plannedImages();
-  const requests: Content[][] = [[], [], ...[random, ...transcripts, prompt].map((text) => [text]), ...always];
+  const requests: Payload[][] = [[], [], ...[random, ...transcripts, prompt].map((text) => [text]), ...always];
   const inputTokens = sumBy(requests.flat(), (one) =>
     typeof one === 'string' ? countTokens(one) : billedTokens(known, one),
   );
@@ -103,14 +103,18 @@ function summarise(outcome: Metered<Findings>['outcome'], ledger: Ledger, source
   return { findings: null, problem: { code: outcome.error.problem, message: outcome.error.message }, ...common };
 }
 
-export interface Method {
+export interface CalibrationMethod {
   known?: Billing;
   /** Whether to try the endpoint that counts tokens. */
   count: boolean;
 }
 
 /** Measures with the host's free count if that gives a rule, and otherwise with real requests. */
-export async function runCalibration(setup: Setup, method: Method, controls: RunControls): Promise<Measurement> {
+export async function runCalibration(
+  setup: Setup,
+  method: CalibrationMethod,
+  controls: RunControls,
+): Promise<Measurement> {
   const { reader } = setup.endpoints;
   const texts = knownTexts(setup);
   const watched = { ...controls, total: planCalibration(setup).requests.greatest };

@@ -5,7 +5,7 @@ import { billedTokens } from '../models/images.js';
 import { type Constants, NO_LIMIT, ONE, OPEN_RULES, type OpenRule, type Start, toBilling } from './rules.js';
 
 /** What an image added to a request's input. */
-export interface Sample extends Size {
+export interface ImageSample extends Size {
   tokens: number;
 }
 
@@ -43,11 +43,11 @@ function sampleLoss(predicted: number, billed: number): number {
   return Math.min(MAX_ERROR, Math.abs(predicted - billed) / Math.max(FEWEST_TOKENS, billed));
 }
 
-function fitLoss(billing: Billing, samples: readonly Sample[]): number {
+function fitLoss(billing: Billing, samples: readonly ImageSample[]): number {
   return sumBy(samples, (sample) => sampleLoss(billedTokens(billing, sample), sample.tokens));
 }
 
-function assess(rule: OpenRule, constants: Constants, samples: readonly Sample[]): Candidate {
+function assess(rule: OpenRule, constants: Constants, samples: readonly ImageSample[]): Candidate {
   const limits = rule.limits.filter((limit) => constants[limit] !== undefined).length;
   return { rule, constants, loss: fitLoss(rule.build(constants), samples) + limits * LIMIT_PENALTY };
 }
@@ -61,7 +61,7 @@ function best<T extends { loss: number }>(candidates: readonly T[]): T {
  * Of the lines through two samples near each other, the one that most others lie on. A sample near the least or the
  * most that was billed may be held there by a limit, so it counts for little against a line that passes it.
  */
-function bestLine(rule: OpenRule, start: Start, samples: readonly Sample[]): Candidate {
+function bestLine(rule: OpenRule, start: Start, samples: readonly ImageSample[]): Candidate {
   const plain = { ...start, scale: ONE, perImage: 0 };
   const billing = rule.build(plain);
   const bills = samples.map(({ tokens }) => tokens);
@@ -102,7 +102,7 @@ function namesOf({ limits, scaleStep }: OpenRule): Name[] {
 }
 
 /** The values of a constant at which the prediction for a sample reaches its bill, and at which it passes it. */
-function crossings(candidate: Candidate, name: Name, sample: Sample): number[] {
+function crossings(candidate: Candidate, name: Name, sample: ImageSample): number[] {
   const { first, last, step } = domain(candidate, name);
   const constants = { ...candidate.constants };
   const excess = (value: number): number => {
@@ -121,7 +121,7 @@ function crossings(candidate: Candidate, name: Name, sample: Sample): number[] {
 }
 
 /** Changes one constant at a time, to whichever value puts a sample right and helps most, until none helps. */
-function descend(start: Candidate, samples: readonly Sample[]): Candidate {
+function descend(start: Candidate, samples: readonly ImageSample[]): Candidate {
   const { rule, constants } = start;
   const billing = rule.build(constants);
   const missed = samples.filter((sample) => billedTokens(billing, sample) !== sample.tokens);
@@ -136,7 +136,7 @@ function descend(start: Candidate, samples: readonly Sample[]): Candidate {
 }
 
 /** The samples allow a range for each constant. This takes the roundest value in it, and others in it as rivals. */
-function settle(candidate: Candidate, samples: readonly Sample[]): Fit {
+function settle(candidate: Candidate, samples: readonly ImageSample[]): Fit {
   const { rule, loss } = candidate;
   const constants = { ...candidate.constants };
   const rivals: Billing[] = [];
@@ -159,7 +159,7 @@ function settle(candidate: Candidate, samples: readonly Sample[]): Fit {
 }
 
 /** The rule and constants that explain the samples best. Whether that is well enough is for other sizes to say. */
-export function fitRule(unsorted: readonly Sample[]): Fit {
+export function fitRule(unsorted: readonly ImageSample[]): Fit {
   const samples = unsorted.toSorted((a, b) => a.width * a.height - b.width * b.height);
   const mostTokens = Math.max(...samples.map(({ tokens }) => tokens));
   const lines = OPEN_RULES.map((rule) =>
@@ -183,7 +183,7 @@ export function fitRule(unsorted: readonly Sample[]): Fit {
 }
 
 /** A known rule holds what no bill shows, such as the cell of a budget. It stays if it fits as well, framing aside. */
-export function preferKnown(known: Billing, fitted: Billing, samples: readonly Sample[]): Billing {
+export function preferKnown(known: Billing, fitted: Billing, samples: readonly ImageSample[]): Billing {
   const framing = Math.round(median(samples.map((sample) => sample.tokens - billedTokens(known, sample))));
   const framed = framing > 0 ? { ...known, perImage: (known.perImage ?? 0) + framing } : known;
   return fitLoss(framed, samples) <= fitLoss(fitted, samples) + LIMIT_PENALTY ? framed : fitted;

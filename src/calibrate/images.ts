@@ -5,8 +5,8 @@ import { seededRandom } from '../base/random.js';
 import type { Size } from '../core/client.js';
 import type { Billing } from '../core/model.js';
 import { billedTokens, largestPage, shrinks } from '../models/images.js';
-import { disputedSizes, fitRule, preferKnown, type Sample } from './fit.js';
-import { CalibrationError, type Content, type Meter } from './meter.js';
+import { disputedSizes, fitRule, type ImageSample, preferKnown } from './fit.js';
+import { CalibrationError, type Meter, type Payload } from './meter.js';
 import { HELD_OUT, LARGEST, SURVEY, sizeText, spareSizes } from './sizes.js';
 import { madeUp } from './text.js';
 
@@ -32,7 +32,7 @@ export interface ImageFindings {
   /** Its greatest error over `checks`, as a share of the bill. */
   error: number;
   checks: Check[];
-  samples: Sample[];
+  samples: ImageSample[];
   /** The sizes that the host would not take. */
   refused: Size[];
   /** The longest side of a square, and of a strip as wide as a page, that is not shrunk. Null when none was. */
@@ -42,7 +42,7 @@ export interface ImageFindings {
 }
 
 /** The requests that are always sent, and those that settling the constants may add. Their sizes stand in for the real ones. */
-export function plannedImages(): { always: Content[][]; extra: Content[][] } {
+export function plannedImages(): { always: Payload[][]; extra: Payload[][] } {
   const page = largestPage({ rule: 'flat', tokens: 1 });
   return {
     always: [...[NOISE_SIZE, NOISE_SIZE, ...SURVEY, ...HELD_OUT, page].map((size) => [size]), SEVERAL],
@@ -81,7 +81,7 @@ async function assertCountsPixels(meter: Meter): Promise<void> {
 
 /** Finds the rule on some sizes and checks it on others. `known` is kept if nothing explains the bills better. */
 export async function measureImages(meter: Meter, bare: number, known?: Billing): Promise<ImageFindings> {
-  const samples: Sample[] = [];
+  const samples: ImageSample[] = [];
   const refused: Size[] = [];
   async function measure(sizes: readonly Size[]): Promise<void> {
     for (const size of sizes) {

@@ -13,10 +13,10 @@ import { execute, type RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
 
 /** An image goes as a blank page of its size, or as noise, whose file is far larger. */
-export type Content = string | (Size & { noise?: Uint8Array });
+export type Payload = string | (Size & { noise?: Uint8Array });
 
 /** The input tokens of a request that holds this before a short prompt. Undefined if the host will not take it. */
-export type Meter = (...content: Content[]) => Promise<number | undefined>;
+export type Meter = (...content: Payload[]) => Promise<number | undefined>;
 
 export type Problem = 'noUsage' | 'madeUpUsage' | 'noFit' | 'stopped';
 
@@ -44,7 +44,7 @@ const DEAREST_RULES: readonly Billing[] = [
 ];
 
 /** What the cost limit allows for: a token for each byte of text, and for an image the dearest rule that we know. */
-export function mostTokens(content: readonly Content[]): number {
+export function mostTokens(content: readonly Payload[]): number {
   return sumBy([...content, PROMPT], (one) =>
     typeof one === 'string'
       ? Buffer.byteLength(one)
@@ -52,7 +52,7 @@ export function mostTokens(content: readonly Content[]): number {
   );
 }
 
-function drawImage({ width, height, noise }: Exclude<Content, string>): ImagePart {
+function drawImage({ width, height, noise }: Exclude<Payload, string>): ImagePart {
   const bytes = new Uint8Array((width + 1) * height).fill(255);
   if (noise) bytes.set(noise.subarray(0, bytes.length));
   for (let row = 0; row < height; row++) bytes[row * (width + 1)] = 0;

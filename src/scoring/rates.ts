@@ -12,7 +12,7 @@ import { signFlipTest } from './stats/sign-flip.js';
 export type Unit = Summary['unit'];
 
 /** A graded probe and the independent draw that it belongs to. Repeats of a case or a question share one. */
-export interface Observation {
+export interface DrawnProbe {
   probe: ProbeResult;
   draw: string;
 }
@@ -22,18 +22,18 @@ function caseKey({ transcriptHash, probes }: CaseRecord): string {
   return `${transcriptHash} ${probes[0]?.question}`;
 }
 
-export function observe(trials: readonly ScoredTrial[], unit: Unit): Observation[] {
+export function observe(trials: readonly ScoredTrial[], unit: Unit): DrawnProbe[] {
   return trials.flatMap(({ probes, source }) => {
     const key = caseKey(source);
     return probes.map((probe) => ({ probe, draw: unit === 'case' ? key : probe.question }));
   });
 }
 
-export function isCorrect({ probe }: Observation): boolean {
+export function isCorrect({ probe }: DrawnProbe): boolean {
   return probe.outcome === 'correct';
 }
 
-export function estimateRate<T extends Pick<Observation, 'draw'>>(
+export function estimateRate<T extends Pick<DrawnProbe, 'draw'>>(
   items: readonly T[],
   unit: Unit,
   counts: (item: T) => boolean,
@@ -60,7 +60,7 @@ export function estimateRate<T extends Pick<Observation, 'draw'>>(
 
 const WELL_FORMED: readonly Outcome[] = ['correct', 'wrong', 'abstained'];
 
-export function estimateRates(observations: readonly Observation[], unit: Unit): Rates | null {
+export function estimateRates(observations: readonly DrawnProbe[], unit: Unit): Rates | null {
   const recallOf = (keep: (probe: ProbeResult) => boolean): Rate | null =>
     estimateRate(
       observations.filter(({ probe }) => keep(probe)),
@@ -90,8 +90,8 @@ export function tally(probes: readonly ProbeResult[]): Record<Outcome, number> {
 
 /** Compares two finished arms; null unless they were asked the same questions about the same transcripts. */
 export function compareWithText(
-  arm: readonly Observation[],
-  text: readonly Observation[],
+  arm: readonly DrawnProbe[],
+  text: readonly DrawnProbe[],
   unit: Unit,
 ): ArmSummary['versusText'] {
   const isPaired =
@@ -133,7 +133,7 @@ export function survivalShare(probes: readonly ProbeResult[]): number | null {
 }
 
 /** Recall and survival by each property of a probe. Without a `unit` the arm is not scored, and has survival only. */
-export function splitRecall(observations: readonly Observation[], unit: Unit | null): Record<Split, Slice[]> {
+export function splitRecall(observations: readonly DrawnProbe[], unit: Unit | null): Record<Split, Slice[]> {
   const slicesOf = (split: Split): Slice[] =>
     [...groupBy(observations, ({ probe }) => VALUE_OF[split](probe))]
       .map(([value, group]) => ({
@@ -147,7 +147,7 @@ export function splitRecall(observations: readonly Observation[], unit: Unit | n
 }
 
 /** Of the lines of code that are otherwise right, how many have the right indentation. */
-export function indentationRate(observations: readonly Observation[], unit: Unit): Rate | null {
+export function indentationRate(observations: readonly DrawnProbe[], unit: Unit): Rate | null {
   const lines = observations.filter(({ probe }) => probeGroup(probe) === CODE_LINE && probe.outcome === 'correct');
   const indentation = (line: string): string => line.slice(0, line.length - line.trimStart().length);
   return estimateRate(lines, unit, ({ probe }) => indentation(probe.given) === indentation(probe.expected));

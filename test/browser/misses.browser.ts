@@ -77,9 +77,11 @@ it('marks whole words in a missed phrase', async () => {
   const page = await openRun({ task: 'gist' }, ({ kind, expected }) =>
     kind === 'gist' ? `${expected.slice(0, -2)}xq` : expected,
   );
-  const sides = await page.locator('#miss-list dd:has(mark)').evaluateAll((all) =>
-    all.map((side) => ({ words: side.textContent.split(/\W+/), mark: side.querySelector('mark').textContent })),
-  );
+  const sides = await page
+    .locator('#miss-list dd:has(mark)')
+    .evaluateAll((all) =>
+      all.map((side) => ({ words: side.textContent.split(/\W+/), mark: side.querySelector('mark').textContent })),
+    );
   expect(sides.length).toBeGreaterThan(0);
   for (const { words, mark } of sides) expect(words).toContain(mark);
 });

@@ -7,7 +7,7 @@ import type { Block, Worker } from 'tesseract.js';
 import { sha256 } from '../../base/hash.js';
 
 /** A word as Tesseract read it, with its edges in the page's own pixels. */
-export interface Word {
+export interface ScannedWord {
   text: string;
   left: number;
   right: number;
@@ -15,7 +15,7 @@ export interface Word {
 
 export interface Scan {
   width: number;
-  rows: Word[][];
+  rows: ScannedWord[][];
 }
 
 export interface OcrEngine {
@@ -52,7 +52,7 @@ export function createOcrEngine(scale: number): OcrEngine {
     });
     const lines = (blocks ?? []).flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines));
     const rows = lines.map(({ words }) =>
-      words.map(({ text, bbox }): Word => ({ text, left: bbox.x0 / scale, right: bbox.x1 / scale })),
+      words.map(({ text, bbox }): ScannedWord => ({ text, left: bbox.x0 / scale, right: bbox.x1 / scale })),
     );
     return { width, rows: rows.filter((row) => row.length > 0) };
   };

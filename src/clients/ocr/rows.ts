@@ -1,4 +1,4 @@
-import type { Scan, Word } from './engine.js';
+import type { Scan, ScannedWord } from './engine.js';
 
 /** Pages as running text. */
 export interface Reading {
@@ -40,7 +40,7 @@ export function joinScans(scans: readonly Scan[]): Reading {
 /** The median width of a character, over the longer words. */
 function medianCellWidth({ rows }: Scan): number {
   // A word's box stops at the ink, short of its last cell's edge.
-  const widthOf = ({ text, left, right }: Word): number => (right - left) / (text.length - 0.3);
+  const widthOf = ({ text, left, right }: ScannedWord): number => (right - left) / (text.length - 0.3);
   const widths = rows.flat().flatMap((word) => (word.text.length >= 4 ? [widthOf(word)] : []));
   return widths.sort((a, b) => a - b)[widths.length >> 1] ?? 0;
 }

@@ -93,11 +93,7 @@ function markSides(expected: string, given: string, unit: DiffUnit): [Content, C
  * Both values, with what differs marked. The indentation of a line of code is shown but never marked, since it does not
  * make a miss.
  */
-export function markDifferences(
-  expected: string,
-  given: string,
-  unit: DiffUnit,
-): [Content, Content] {
+export function markDifferences(expected: string, given: string, unit: DiffUnit): [Content, Content] {
   if (unit !== 'line') return markSides(expected, given, unit);
   const [wanted, got] = markSides(expected.trim(), given.trim(), unit);
   const indent = (line: string): Content => showLine(line.slice(0, line.length - line.trimStart().length));

@@ -10,7 +10,7 @@ export interface Section {
   content: readonly Markup[];
 }
 
-export interface Page {
+interface HtmlPage {
   title: string;
   /** What was run and who read it. It stays in view while the page scrolls. */
   subject: Content;
@@ -34,7 +34,7 @@ function termsSection(content: Content): Section {
   return { id: 'terms', title: 'Terms', content: [markup`<div class="card"><dl class="terms">${entries}</dl></div>`] };
 }
 
-export function htmlPage({ title, subject, opening, sections, footer }: Page): string {
+export function htmlPage({ title, subject, opening, sections, footer }: HtmlPage): string {
   const [style, script] = [readAsset('style.css'), readAsset('filter.js')];
   const policy = `default-src 'none'; img-src data:; style-src ${allowed(style)}; script-src ${allowed(script)}; base-uri 'none'; form-action 'none'`;
   const filled = sections.filter(({ content }) => content.length > 0);

@@ -11,7 +11,7 @@ import {
 } from './harmless.js';
 import { isVariableName, type Kind } from './names.js';
 import type { Rule } from './rule.js';
-import { type Value, valueAfter } from './value.js';
+import { type Candidate, valueAfter } from './value.js';
 
 /**
  * How a value is tied to its name.
@@ -55,7 +55,7 @@ function isQuotedSecret(text: string, { name, kind, tie }: Naming): boolean {
 }
 
 /** In a syntax that code shares, so that a word may be a variable. */
-function isAssignedSecret({ text, after }: Value, { name, kind }: Naming): boolean {
+function isAssignedSecret({ text, after }: Candidate, { name, kind }: Naming): boolean {
   if (text.length < 6 || /[\p{sc=Han}\p{sc=Hiragana}]{4}/u.test(text)) return false;
   const endsLine = /^\s*(?:#.*|\\*")?$/.test(after);
   const isMention = mentionsSecret(text);
@@ -70,7 +70,7 @@ function isAssignedSecret({ text, after }: Value, { name, kind }: Naming): boole
 }
 
 /** The name leaves no doubt, so the value is a secret unless it is plainly something else. */
-function isNamedSecret(value: Value, naming: Naming): boolean {
+function isNamedSecret(value: Candidate, naming: Naming): boolean {
   const { text } = value;
   // Between backticks, a shell runs a command.
   if (isVariableName(naming.name) && value.after.startsWith('`') && /^[a-z]+ /.test(text)) return false;
@@ -84,7 +84,7 @@ function isNamedSecret(value: Value, naming: Naming): boolean {
 }
 
 /** The name leaves some doubt, so the value has to look like a secret too. */
-function looksSecret({ text, isQuoted }: Value, { name, kind, tie }: Naming): boolean {
+function looksSecret({ text, isQuoted }: Candidate, { name, kind, tie }: Naming): boolean {
   const isMinified = (text.match(/[,;(=][a-z]{1,2}\b/g)?.length ?? 0) > 3;
   const isMarkdown = /^\([[`]|\]\(http/.test(text);
   if (!isQuoted && (isMinified || isMarkdown || isExpression(text))) return false;
@@ -101,7 +101,7 @@ function looksSecret({ text, isQuoted }: Value, { name, kind, tie }: Naming): bo
 const SHORTEST: Readonly<Record<Kind, number>> = { password: 4, secret: 6, token: 12, hint: 16 };
 
 /** Tells `DB_PASSWORD=hunter2` from text that only handles a password, such as `password: string` or `token = next()`. */
-function isSecret(value: Value, naming: Naming): boolean {
+function isSecret(value: Candidate, naming: Naming): boolean {
   const { text, after } = value;
   const { kind, tie } = naming;
   // A shell expands nothing between single quotes.
@@ -115,7 +115,7 @@ function isSecret(value: Value, naming: Naming): boolean {
   return isCertain ? isNamedSecret(value, naming) : looksSecret(value, naming);
 }
 
-export function ifSecret(value: Value, naming: Naming): Span[] {
+export function ifSecret(value: Candidate, naming: Naming): Span[] {
   return isSecret(value, naming) ? [value.span()] : [];
 }
 

@@ -5,7 +5,7 @@ import { endOf, lineBefore, matchAt, spanOf } from './rule.js';
 /** Only this much of an unquoted value is read until it is known to be a secret. */
 const JUDGED_LENGTH = 160;
 
-export interface Value {
+export interface Candidate {
   /** Without quotes, and cut short if it is very long. */
   text: string;
   isQuoted: boolean;
@@ -67,7 +67,7 @@ const WORD_START = new RegExp(`\\S{0,${JUDGED_LENGTH}}`, 'y');
 const WORD_REST = /[^\s"'`,;&\\<]*/y;
 
 /** A match's group `secret`, or else what follows it: a quoted string, or a word up to the syntax that encloses it. */
-export function valueAfter(match: RegExpExecArray): Value {
+export function valueAfter(match: RegExpExecArray): Candidate {
   const [input, at] = [match.input, endOf(match)];
   if (match.groups?.secret) return valueAt(input, spanOf(match), false);
   const quoted = readQuoted(input, at);
@@ -81,7 +81,7 @@ export function valueAfter(match: RegExpExecArray): Value {
   return { ...value, span: () => ({ start, end: end + (matchAt(WORD_REST, input, end)?.[0].length ?? 0) }) };
 }
 
-export function valueAt(input: string, { start, end }: Span, isQuoted: boolean): Value {
+export function valueAt(input: string, { start, end }: Span, isQuoted: boolean): Candidate {
   const text = input.slice(start, Math.min(end, start + JUDGED_LENGTH));
   const after = input.slice(end, end + JUDGED_LENGTH).replace(/(?:\n|\\+[nr]).*/s, '');
   return { text, isQuoted, after, span: () => ({ start, end }) };

@@ -1,7 +1,6 @@
-// Writes protocol.schema.json from the schema that the code checks protocols with.
 import { writeFileSync } from 'node:fs';
-import { z } from 'zod';
-import { protocolSchema } from '../src/core/options.js';
+import { schemas } from './schemas.js';
 
-const file = new URL('../protocol.schema.json', import.meta.url);
-writeFileSync(file, `${JSON.stringify(z.toJSONSchema(protocolSchema, { io: 'input' }), null, 2)}\n`);
+for (const [name, schema] of Object.entries(schemas())) {
+  writeFileSync(new URL(`../${name}`, import.meta.url), `${JSON.stringify(schema, null, 2)}\n`);
+}

@@ -1,8 +1,10 @@
 export type { Calibration } from './calibrate/calibration.js';
-export type { Arm } from './core/arm.js';
-export type { Client } from './core/client.js';
-export type { ProtocolSummary as Summary, RecheckSummary } from './core/summary.js';
-export type { Task } from './core/task.js';
+export type { Arm, PackContext, Packed } from './core/arm.js';
+export type { Client, Part, Reply, Request, Usage } from './core/client.js';
+export type { RunEvent } from './core/events.js';
+export type { Comparison, RecheckSummary, Summary } from './core/summary.js';
+export type { Case, CaseContext, Grade, Probe, Task } from './core/task.js';
+export type { Transcript, Turn } from './core/transcript.js';
 export { type CostOptions, cost } from './cost/cost.js';
 export type { CostSummary } from './cost/summary.js';
 export { grade } from './grading/grade.js';

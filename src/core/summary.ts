@@ -134,12 +134,6 @@ export type Figures = Omit<Summary, 'conclusion'>;
 
 type CertifyVerdict = 'certified' | 'none' | 'undecided' | 'broken';
 
-/** The summary of a sweep or of `certify`. The library exports it as `Summary`, whose unions may not grow. */
-export interface ProtocolSummary extends Summary {
-  command: 'sweep' | 'certify';
-  verdict?: CertifyVerdict | null;
-}
-
 export interface RecheckSummary extends Summary {
   command: 'recheck';
   verdict: RecheckVerdict | null;
@@ -157,12 +151,12 @@ export interface CostLimit {
 }
 
 /** Several runs side by side. */
-export interface Comparison<Run extends Summary = Summary> {
+export interface Comparison {
   formatVersion: number;
   folder: string;
-  runs: Run[];
+  runs: Summary[];
   /** One for each set of sweeps whose protocols differ at most in their seed. */
-  aggregates: Run[];
+  aggregates: Summary[];
   conclusion: Conclusion;
   notes: string[];
 }

@@ -6,7 +6,7 @@ import { typedFlags } from '../config/options/typed-flags.js';
 import { prepare } from '../config/prepare.js';
 import type { Emit } from '../core/events.js';
 import type { GivenOptions } from '../core/options.js';
-import type { ProtocolSummary } from '../core/summary.js';
+import type { Summary } from '../core/summary.js';
 import { replayRun } from '../cost/models.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun, readManifest, readRun } from '../journal/read.js';
@@ -124,22 +124,22 @@ export async function measure(
   return report;
 }
 
-async function measureOne(command: ProtocolCommand, options: RunOptions): Promise<ProtocolSummary> {
+async function measureOne(command: ProtocolCommand, options: RunOptions): Promise<Summary> {
   const { analyses } = await measure(command, options, (manifests) => {
     if (manifests.length === 1) return;
     throw new InputError(
       'The protocol lists several models. Pass "model" to run one, and join the runs with report().',
     );
   });
-  return analyses[0].summary as ProtocolSummary;
+  return analyses[0].summary;
 }
 
 /** Compares arms on a fixed number of shared cases. Without `live`, it only counts pages, tokens and cost. */
-export function sweep(options: RunOptions = {}): Promise<ProtocolSummary> {
+export function sweep(options: RunOptions = {}): Promise<Summary> {
   return measureOne('sweep', options);
 }
 
 /** Finds the cheapest arm that is safe, with a stated error rate. */
-export function certify(options: RunOptions = {}): Promise<ProtocolSummary> {
+export function certify(options: RunOptions = {}): Promise<Summary> {
   return measureOne('certify', options);
 }

@@ -5,7 +5,7 @@ import { keptOptions } from '../config/earlier/kept-inputs.js';
 import { assertSameDrawing } from '../config/fingerprints.js';
 import type { Protocol } from '../core/protocol.js';
 import { isProxy } from '../core/protocol.js';
-import type { Comparison, ProtocolSummary, Summary } from '../core/summary.js';
+import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
@@ -51,8 +51,8 @@ export async function rebuild(
 }
 
 /** Grades a run's journal again and rewrites its reports. A list of runs is set side by side. */
-export function report(run: string, options?: ReportOptions): Promise<ProtocolSummary>;
-export function report(runs: readonly string[], options?: ReportOptions): Promise<Comparison<ProtocolSummary>>;
+export function report(run: string, options?: ReportOptions): Promise<Summary>;
+export function report(runs: readonly string[], options?: ReportOptions): Promise<Comparison>;
 export async function report(
   runs: string | readonly string[],
   options: ReportOptions = {},

@@ -1,6 +1,6 @@
 import { prepareResume } from '../config/earlier/resume.js';
 import { readOptions } from '../config/options/read.js';
-import type { ProtocolSummary, RecheckSummary } from '../core/summary.js';
+import type { Summary } from '../core/summary.js';
 import { readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
@@ -34,6 +34,6 @@ export async function resumeRun(
 }
 
 /** Goes on with a run from its folder alone. Without `live` it sends nothing, and the summary's `left` says what remains. */
-export async function resume(folder: string, options: ResumeOptions = {}): Promise<ProtocolSummary | RecheckSummary> {
-  return (await resumeRun(folder, options)).analyses[0].summary as ProtocolSummary | RecheckSummary;
+export async function resume(folder: string, options: ResumeOptions = {}): Promise<Summary> {
+  return (await resumeRun(folder, options)).analyses[0].summary;
 }

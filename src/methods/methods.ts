@@ -1,12 +1,11 @@
 import type { Protocol } from '../core/protocol.js';
-import type { ProtocolSummary } from '../core/summary.js';
 import { certify } from './certify/method.js';
 import type { Method, ProtocolMethod } from './method.js';
 import { judgeRecheck } from './recheck/judge.js';
 import { runRecheck } from './recheck/run.js';
 import { sweep } from './sweep/method.js';
 
-export type ProtocolCommand = ProtocolSummary['command'];
+export type ProtocolCommand = Exclude<Protocol['command'], 'recheck'>;
 
 /** The methods that start from a protocol, each a command with its flags. A recheck starts from a certificate. */
 export const PROTOCOL_METHODS: Record<ProtocolCommand, ProtocolMethod> = { sweep, certify };

@@ -145,6 +145,7 @@ describe("a protocol's hash", () => {
       effort: { effort: 'low' },
       temperature: { temperature: 0 },
       command: { command: ['reader'] },
+      commandVersion: { command: ['reader'], commandVersion: '2' },
       gate: { gate: { go: { valid: 1 } } },
       certify: { certify: { alpha: 0.1 } },
     };

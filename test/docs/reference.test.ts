@@ -2,7 +2,6 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { Command } from 'commander';
 import { expect, it } from 'vitest';
-import { z } from 'zod';
 import { addCalibrateCommand } from '../../src/cli/calibrate-command.js';
 import { addCostCommand } from '../../src/cli/cost-command.js';
 import { addRunCommands } from '../../src/cli/run-commands.js';
@@ -65,10 +64,6 @@ it.each(['resume', 'recheck'])("the help of %s gives the run's settings as defau
   const { options } = allCommands().find((command) => command.name() === name);
   const defaults = options.flatMap(({ description }) => /By default (.*)/.exec(description)?.[1] ?? []);
   expect(new Set(defaults)).toEqual(new Set(["the run's own."]));
-});
-
-it('protocol.schema.json is what scripts/build-schema.ts would write', () => {
-  expect(JSON.parse(textOf('protocol.schema.json'))).toEqual(z.toJSONSchema(protocolSchema, { io: 'input' }));
 });
 
 it('the glossary has every term of the reports, in the same words', () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
-import { earlierState, loadLogs } from '../../src/config/logs.js';
+import { loadLogs } from '../../src/config/logs.js';
 import { classify } from '../../src/identifiers/shapes.js';
 import { keeping, withStandIns } from '../../src/identifiers/stand-ins.js';
 import { loadTranscript, resume, sweep } from '../../src/index.js';
@@ -112,12 +112,12 @@ describe('a run', () => {
     expect(revealed(provider, out)).toEqual([COMMIT, HASHES[4]]);
   });
 
-  it('knows a log that has only grown', async () => {
+  it('keeps its stand-ins when a log grows', async () => {
     const transcript = writeLog();
     const [before] = await loadLogs({ transcript });
     appendFileSync(transcript, jsonl([say(`${hex(40)} follows ${COMMIT}.`)]));
     const [after] = await loadLogs({ transcript });
-    expect(earlierState(after.read(), before.facts)).toEqual(before.read());
+    expect(after.read().turns.slice(0, -1)).toEqual(before.read().turns);
     expect(after.warnings).toEqual([expect.stringMatching(/stand-ins: 1\d\.$/)]);
   });
 });

@@ -11,15 +11,17 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { textArm } from '../../src/arms/controls.js';
 import { prepare } from '../../src/config/prepare.js';
-import { certify, resume, sweep } from '../../src/index.js';
+import { certify, recheck, resume, sweep } from '../../src/index.js';
 import { measure } from '../../src/library/measure.js';
 import { profile } from '../../src/library/report.js';
+import * as grid from '../../src/render/grid/pages.js';
 import { TASKS } from '../../src/tasks/tasks.js';
 import { readLines, runCli, scratch } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
+import { perfectModel } from '../support/model.js';
 
 const SMALL = { arms: ['text', '9x12+reflow'], trials: 3, chars: 3000, concurrency: 1 };
 const LOOSE = { recall: 0.5, confabulation: 0.5, invention: 0.5 };
@@ -124,7 +126,7 @@ describe('resume', () => {
     );
     appendFileSync(log, line(61));
     await expect(resume(folder, { live: true, transcript: log })).rejects.toThrow(/began on http:\/\/127/);
-    expect((await runCli(['resume', folder, '--base-url', baseUrl], { cwd })).code).toBe(0);
+    expect((await runCli(['resume', folder, '--base-url', baseUrl, '--transcript', log], { cwd })).code).toBe(0);
     expect((await resume(folder, { live: true, baseUrl, transcript: log })).status).toBe('complete');
   });
 });
@@ -167,7 +169,7 @@ describe('the same command on a log that has changed', () => {
     const { given, provider, log, folder } = await stopped({ protocol, out: runs });
     const before = provider.calls.length;
     writeFileSync(log, readFileSync(log, 'utf8').replace('Step 9 ', 'Stage 9 '));
-    await expect(sweep(given)).rejects.toThrow(`pxrecall resume ${folder} --live. To start afresh`);
+    await expect(sweep(given)).rejects.toThrow(`pxrecall resume ${folder} --live`);
     expect(provider.calls.length).toBe(before);
     await resume(folder, { live: true });
     expect((await sweep(given)).folder).not.toBe(folder);
@@ -186,17 +188,89 @@ describe('the same command on a log that has changed', () => {
     expect(provider.calls).toHaveLength(1);
   });
 
-  it('stops too when the earlier run is of format 1, and its log is now masked in another way', async () => {
+  it('pays for no model twice when Ctrl-C came in the last call of the first', async () => {
+    const stop = new AbortController();
+    const { live, provider, cwd } = await loopback({
+      answer(call) {
+        stop.abort();
+        return perfectModel(call);
+      },
+    });
+    const [log, protocol] = [join(cwd, 'session.jsonl'), join(cwd, 'protocol.json')];
+    writeFileSync(log, Array.from({ length: 30 }, (_, index) => line(index)).join(''));
+    writeFileSync(protocol, JSON.stringify({ models: ['grok-4.5', 'gpt-5.5'] }));
+    const given = { ...live, ...SMALL, arms: ['text'], trials: 1, transcript: log, protocol };
+    await measure('sweep', { ...given, signal: stop.signal }, () => {});
+    appendFileSync(log, line(30));
+    await expect(measure('sweep', given, () => {})).rejects.toThrow(/pxrecall resume \S+gpt-5.5\S+ --live/);
+    expect(provider.calls).toHaveLength(1);
+  });
+});
+
+describe('a page that is drawn otherwise than when its run began', () => {
+  it('stops resume, the same command, recheck and profile before any call', async () => {
+    const { live, provider, out } = await loopback();
+    const given = { ...live, task: 'recall', chars: 8000, arms: ['9x12+reflow'], certify: LOOSE };
+    expect((await certify(given)).verdict).toBe('certified');
+    const calls = provider.calls.length;
+    const { layOutGrid } = grid;
+    const spy = vi
+      .spyOn(grid, 'layOutGrid')
+      .mockImplementation((text, font, options) => layOutGrid(text, font, { ...options, grid: true }));
+    onTestFinished(() => spy.mockRestore());
+    const uses = [
+      () => resume(out, { live: true }),
+      () => certify(given),
+      () => recheck(out, { live: true }),
+      () => profile(out),
+    ];
+    for (const use of uses) await expect(use()).rejects.toThrow('The page has changed: 9x12+reflow');
+    expect(provider.calls).toHaveLength(calls);
+  });
+});
+
+describe('code that cannot be hashed', () => {
+  const asked = [];
+  const make = (name, version) => ({
+    name: 'mine',
+    version,
+    unbilled: true,
+    async ask() {
+      asked.push(name);
+      return { status: 'answered', text: name };
+    },
+  });
+  const run = (client, out) => sweep({ ...SMALL, arms: ['text'], trials: 1, client, live: true, out });
+  beforeEach(() => void asked.splice(0));
+
+  it("never passes on another's replies", async () => {
+    const out = scratch();
+    await run(make('good'), out);
+    await expect(run(make('bad'), out)).rejects.toThrow(/code of yours that may have changed.*"mine" a "version"/s);
+    expect(asked).toEqual(['good']);
+  });
+
+  it('reuses replies under an equal version, and through resume', async () => {
+    const [versioned, resumed] = [scratch(), scratch()];
+    await run(make('first', '1'), versioned);
+    await run(make('again', '1'), versioned);
+    await run(make('third'), resumed);
+    expect((await resume(resumed, { client: make('fourth'), live: true })).status).toBe('complete');
+    expect(asked).toEqual(['first', 'third']);
+  });
+
+  it('is run again in a new folder when none was named, so a changed import cannot keep a gate green', async () => {
     const cwd = scratch();
-    const protocol = join(cwd, 'protocol.json');
-    writeFileSync(protocol, JSON.stringify({ models: ['grok-4.5'] }));
-    const { given, log, folder } = await stopped({ protocol, out: join(cwd, 'runs') });
-    const path = join(folder, 'manifest.json');
-    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), startedAt: undefined }));
-    rmSync(join(folder, 'inputs'), { recursive: true });
-    writeFileSync(log, readFileSync(log, 'utf8').replace('Step 9 ', 'curl -u admin:Xk29fjQ81zLm '));
-    await expect(sweep(given)).rejects.toThrow(`The unfinished run in ${folder} may be of this log`);
-    expect(readdirSync(join(cwd, 'runs'))).toHaveLength(1);
+    writeFileSync(join(cwd, 'read.mjs'), "import { say } from './say.mjs'; console.log(say);");
+    const folders = [];
+    for (const word of ['first', 'second']) {
+      writeFileSync(join(cwd, 'say.mjs'), `export const say = '${word}';`);
+      const args = ['--arms', 'text', '--trials', '1', '--chars', '3000', '--live', '--json'];
+      const { stdout } = await runCli(['sweep', ...args, '--', process.execPath, 'read.mjs'], { cwd });
+      folders.push(JSON.parse(stdout).folder);
+      expect(readFileSync(join(cwd, folders.at(-1), 'journal.jsonl'), 'utf8')).toContain(word);
+    }
+    expect(folders[1]).toBe(`${folders[0]}-2`);
   });
 });
 

@@ -48,8 +48,7 @@ test.each([
   ['toolResult', 0.62],
   ['toolCall', 0.25],
   ['user', 0.06],
-  ['assistant', 0.06],
-  ['thinking', 0.02],
+  ['assistant', 0.08],
 ])('%s has about its share of real logs', (role, share) => {
   const turns = sessions.flatMap((session) => session.turns);
   const charsOf = (some: typeof turns) => some.reduce((sum, { text }) => sum + text.length, 0);

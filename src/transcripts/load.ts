@@ -1,8 +1,9 @@
 import { InputError } from '../base/errors.js';
 import { printablePath } from '../base/files.js';
+import { type BilledLog, billLog } from './bill/bill.js';
 import { isFolder, listFiles, listLogs } from './files/list.js';
 import { displayName, readLog } from './files/read.js';
-import { type BilledLog, buildTranscript, buildUsage, type LoadedTranscript } from './parse.js';
+import { buildTranscript, type LoadedTranscript } from './parse.js';
 import type { Scope } from './scope.js';
 
 export type { LoadedTranscript, Scope };
@@ -13,8 +14,6 @@ export interface LoadOptions {
 }
 
 export interface LogUsage extends BilledLog {
-  /** The path as it was given, or `-`. */
-  source: string;
   /** Throws if the scope holds no messages. It keeps the parsed file alive, so hold on to `requests` alone. */
   transcript(scope?: Scope): LoadedTranscript;
 }
@@ -36,8 +35,7 @@ export async function loadTranscript(path: string, { scope = 'all' }: LoadOption
 export async function loadUsage(path: string): Promise<LogUsage> {
   const log = await readLog(path);
   return {
-    source: path,
-    ...buildUsage(log, path),
+    ...billLog([log], path),
     transcript: (scope = 'all') => ({ source: path, ...buildTranscript(log, displayName(path), scope) }),
   };
 }

@@ -1,6 +1,6 @@
 import type { JsonObject } from './json.js';
 import type { Skips } from './skips.js';
-import type { RequestFields } from './usage.js';
+import { type RequestFields, SIDE_THREAD } from './usage.js';
 
 /** A turn whose content is still the log's own JSON. It becomes text only when a transcript is asked for. */
 export type LoggedBlock =
@@ -15,6 +15,8 @@ export interface LoggedMessage {
   blocks: LoggedBlock[];
   /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
+  /** Before the next request, history was dropped with no summary: the user went back, or the agent cleared old results. */
+  isCut?: boolean;
   /** The id of the sub-agent whose message it is. */
   thread?: unknown;
   /** The session's id, where it is not that of the message before. */
@@ -64,7 +66,7 @@ export function summaryMessage(content: unknown): LoggedMessage {
 
 /** Stands in `billed` for a request that has no message. It is no part of the dialogue's thread. */
 export function sideRequest(request: RequestFields): LoggedMessage {
-  return { thread: 'side requests', blocks: [], request };
+  return { thread: SIDE_THREAD, blocks: [], request };
 }
 
 /** A command that the user ran, with its output. */

@@ -1,17 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeLog } from '../base/decode.js';
 import { InputError } from '../base/errors.js';
-import { sum, sumBy } from '../base/numbers.js';
+import { sumBy } from '../base/numbers.js';
 import type { Transcript, Turn } from '../core/transcript.js';
 import { setText } from './arguments.js';
 import { boundaryBefore } from './boundary.js';
 import { type DetectedLog, detectFormat } from './detect.js';
-import { isAmount } from './json.js';
 import { maskCredentials } from './mask/mask.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';
 import { Skips } from './skips.js';
 import { joinMessages, toTurns } from './turns.js';
-import { type LoggedRequest, listRequests } from './usage.js';
 
 export interface LoadedTranscript extends Transcript {
   /** The path as it was given, or `-`. */
@@ -22,15 +20,6 @@ export interface LoadedTranscript extends Transcript {
   /** How many credentials were masked. */
   masked: number;
   warnings: string[];
-}
-
-export interface BilledLog {
-  format: string;
-  warnings: string[];
-  /** The log's own total, which can cover requests that it has no record of, or else the sum over its requests. */
-  statedUsd?: number;
-  /** In file order, each once. Empty if the log records no usage. */
-  requests: LoggedRequest[];
 }
 
 const MAX_TOOL_NAME = 128;
@@ -57,21 +46,6 @@ export function buildTranscript(log: DetectedLog, name: string, scope: Scope): O
   for (const { from } of logged.slice(0, messages.length)) if (from) counts[from]++;
   for (const { role } of turns) if (role === 'toolCall' || role === 'toolResult') counts[role]++;
   return { turns, format: log.format.name, counts, masked: sumBy(turns, mask), warnings };
-}
-
-/** A log's requests. `path` names the session if the log does not. */
-export function buildUsage(log: DetectedLog, path: string): BilledLog {
-  const skips = new Skips();
-  const conversation = log.format.read(log.records, skips);
-  const requests = listRequests(conversation, path);
-  const stated = isAmount(conversation.statedUsd) ? [conversation] : requests;
-  const amounts = stated.map(({ statedUsd }) => statedUsd).filter(isAmount);
-  return {
-    format: log.format.name,
-    warnings: [...log.warnings, ...skips.warnings(), conversation.usageWarning ?? []].flat(),
-    statedUsd: amounts.length > 0 ? sum(amounts) : undefined,
-    requests,
-  };
 }
 
 /** A log's bytes as records of a known format. `name` is used in errors. */

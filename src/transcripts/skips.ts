@@ -24,14 +24,21 @@ function isBinary({ type, mimeType, data }: JsonObject): boolean {
   return type === 'base64' || type === 'redacted_thinking' || (mimeType !== undefined && data !== undefined);
 }
 
-/** How many characters of text a value holds, at any depth. */
-export function textLength(value: unknown): number {
-  if (typeof value === 'string') return /^data:[\w/+.-]+;base64,/.test(value) ? 0 : value.length;
-  let length = 0;
-  if (Array.isArray(value)) for (const item of value) length += textLength(item);
+/** Calls `visit` with each string of text that a value holds, at any depth. */
+export function visitText(value: unknown, visit: (text: string) => void): void {
+  if (typeof value === 'string') {
+    if (!/^data:[\w/+.-]+;base64,/.test(value)) visit(value);
+  } else if (Array.isArray(value)) for (const item of value) visitText(item, visit);
   else if (isObject(value) && !isBinary(value)) {
-    for (const key in value) if (!METADATA_KEY.test(key)) length += textLength(value[key]);
+    for (const key in value) if (!METADATA_KEY.test(key)) visitText(value[key], visit);
   }
+}
+
+export function textLength(value: unknown): number {
+  let length = 0;
+  visitText(value, (text) => {
+    length += text.length;
+  });
   return length;
 }
 

@@ -136,6 +136,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
   const latest = new Map<string, Reply>();
   const heardBy = new Map<string, Heard>();
   const threads = new Map<unknown, unknown>();
+  const rewinds = findRewinds(records);
   let previous: JsonObject = {};
   for (const record of records) {
     // Where sub-agents have no id, only the chain of parents tells parallel ones apart.
@@ -148,6 +149,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     // The stream has no flag for a summary, which comes straight after the boundary.
     const isSummary = record.isCompactSummary === true || (record.isSynthetic === true && isCompactBoundary(previous));
     if (isCompactBoundary(record)) messages.set(record, { ...owner, blocks: [], isSummary: true });
+    else if (record.subtype === 'microcompact_boundary') messages.set(record, { ...owner, blocks: [], isCut: true });
     if (isCompactBoundary(record) || isMessage(record)) previous = record;
     if (!isMessage(record)) continue;
     const message = asObject(record.message);
@@ -160,7 +162,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
       const said = messageFrom(speaker, blocks);
       const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
       heardBy.set(listener, [heard[0] + 1, heard[1] + Number(isTyped)]);
-      messages.set(record, { ...said, ...owner, isSummary });
+      messages.set(record, { ...said, ...owner, isSummary, isCut: rewinds.has(record) });
       continue;
     }
     const id = asString(message.id);
@@ -183,6 +185,19 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
   }
   for (const reply of replies) reply.message.request = readRequest(reply.records);
   return messages;
+}
+
+/** The prompts that follow on from something older than the latest reply. */
+function findRewinds(records: readonly JsonObject[]): Set<JsonObject> {
+  const rewinds = new Set<JsonObject>();
+  let sinceReply: unknown[] = [];
+  for (const record of records) {
+    if (isSubAgent(record)) continue;
+    if (record.type === 'assistant') sinceReply = [];
+    else if (isPrompt(record) && sinceReply.lastIndexOf(record.parentUuid) < 0) rewinds.add(record);
+    sinceReply.push(record.uuid);
+  }
+  return rewinds;
 }
 
 /** iFlow wraps a result in Gemini's parts, beside a copy for the screen. */

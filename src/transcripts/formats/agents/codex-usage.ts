@@ -89,6 +89,7 @@ class RequestFinder {
     else if (type === 'token_usage_record') this.#readRecord(payload);
     else if (payload.type === 'token_count' && isObject(payload.info)) this.#readCount(payload.info);
     else if (type === 'compacted') this.#readCompaction(payload);
+    else if (payload.type === 'thread_rolled_back') this.billed.push({ blocks: [], isCut: true });
     if (type === 'turn_context' || type === 'compacted' || payload.role === 'user') this.#open = undefined;
   }
 

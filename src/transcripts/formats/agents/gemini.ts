@@ -18,9 +18,13 @@ export const gemini: Format = {
     const { kept, all } = applyChanges(records, skips);
     const callIds = new Set(all.flatMap(({ toolCalls }) => asObjects(toolCalls).map(({ id }) => id)));
     const messages = new Map(all.map((message) => [message, readMessage(message, callIds, skips)]));
+    const isKept = new Set<JsonObject | undefined>(kept);
     return {
       history: kept.flatMap((message) => messages.get(message) ?? []),
-      billed: [...messages.values()].flat(),
+      billed: all.flatMap((message, index) => [
+        ...(messages.get(message) ?? []),
+        ...(!isKept.has(message) && isKept.has(all[index + 1]) ? [{ blocks: [], isCut: true }] : []),
+      ]),
       session: records.find(isHeader)?.sessionId,
     };
   },

@@ -28,7 +28,7 @@ export const opencode: Format = {
     return {
       history: sessions.flatMap(({ messages }) => messages.flatMap((each) => readMessage(each, 'history', skips))),
       live: last && sinceCompaction(withoutReverted(last)).flatMap((each) => readMessage(each, 'live', skips)),
-      billed: sessions.flatMap(({ info, messages }) => messages.flatMap((each) => readSteps(each, info, skips))),
+      billed: sessions.flatMap((session) => readBilled(session, skips)),
     };
   },
 };
@@ -95,6 +95,18 @@ function readMessage(message: JsonObject, view: 'history' | 'live', skips: Skips
     return [{ blocks: [resultBlock(callID, isCleared ? CLEARED : (output ?? error), status === 'error')] }];
   });
   return [{ from, blocks, isSummary: isSummary(message) }, ...results];
+}
+
+/** OpenCode clears old results between turns, and notes on each when it did. */
+function readBilled({ info, messages }: Session, skips: Skips): LoggedMessage[] {
+  const parts = messages.flatMap((message) => asObjects(message.parts));
+  const clearings = [...new Set(parts.map(({ state }) => count(asObject(asObject(state).time).compacted)))];
+  const createdAt = (index: number): number => count(asObject(asObject(messages[index]?.info).time).created);
+  return messages.flatMap((message, index) => {
+    const [first, ...rest] = readSteps(message, info, skips);
+    const [from, to] = [createdAt(index), createdAt(index + 1)];
+    return first ? [{ ...first, isCut: clearings.some((time) => time > from && time <= to) }, ...rest] : [];
+  });
 }
 
 /** One message can hold several requests, each closed by a `step-finish` part with its usage. */

@@ -37,6 +37,7 @@ export const pi: Format = {
     const billed: LoggedMessage[] = [];
     const messages = new Map<JsonObject, LoggedMessage[]>();
     let model: unknown;
+    let lastId: unknown;
     for (const record of records) {
       const isKnown = ENTRY_TYPES.has(record.type);
       if (!isKnown && !EVENT.test(asString(record.type))) skips.record(record.type);
@@ -49,6 +50,9 @@ export const pi: Format = {
       const message = asObject(record.message);
       if (record.type === 'model_change') model = record.modelId ?? record.model;
       else if (isKnown && message.role === 'assistant') model = message.model;
+      const startsBranch = lastId !== undefined && record.parentId !== undefined && record.parentId !== lastId;
+      if (startsBranch || record.type === 'context_edit') billed.push({ blocks: [], isCut: true });
+      lastId = record.id;
       if (isKnown) billed.push(...readSideRequests(record, model));
       const entry = readEntry(record, skips);
       messages.set(record, entry);

@@ -1,0 +1,90 @@
+import { sumBy } from '../../base/numbers.js';
+import type { Usage } from '../../core/usage/usage.js';
+import { priceUsage, ratesFor, totalUsd } from '../../models/prices.js';
+import type { Tariff } from '../../models/tariffs.js';
+import { type Marks, MISS_CAUSES, type MissCause } from './marks.js';
+
+export interface Misses {
+  count: number;
+  /** Above what reading the same tokens from the cache would have cost. */
+  usd: number;
+}
+
+export interface Shrinks {
+  count: number;
+  /** The mean over those with ten requests on either side, or null if there is none. */
+  extraRereads: number | null;
+}
+
+/** What really happened in some logged requests. Dollars leave out the requests that have no price. */
+export interface Audit {
+  rereads: { requests: number; usd: number };
+  repacks: Shrinks;
+  compactions: Shrinks;
+  cacheMisses: Misses & { causes: Record<MissCause, Misses> };
+  /** The extra requests for each 100 packed, as `--rereads` takes them. Null until a repack has its `extraRereads`. */
+  ownRereads: number | null;
+  /** A proxy had already packed the history. */
+  isPacked: boolean;
+}
+
+export interface MarkedCharge {
+  marks?: Marks;
+  usage: Usage;
+  tariff?: Tariff;
+}
+
+export function auditOf(charges: readonly MarkedCharge[]): Audit {
+  const marks = charges.flatMap((charge) => charge.marks ?? []);
+  const rereads = charges.filter((charge) => charge.marks?.isReread);
+  const misses = charges.filter((charge) => charge.marks?.miss);
+  const causedBy = (cause: MissCause): Misses => missesOf(misses.filter((each) => each.marks?.miss?.cause === cause));
+  const causes = Object.fromEntries(MISS_CAUSES.map((cause) => [cause, causedBy(cause)])) as Record<MissCause, Misses>;
+  const repacks = shrinksOf(marks, 'repack');
+  return {
+    rereads: {
+      requests: rereads.length,
+      usd: sumBy(rereads, ({ usage, tariff }) => (tariff ? totalUsd(priceUsage(usage, tariff)) : 0)),
+    },
+    repacks,
+    compactions: shrinksOf(marks, 'compaction'),
+    cacheMisses: { ...missesOf(misses), causes },
+    ownRereads: repacks.extraRereads === null ? null : rereadRate(marks),
+    isPacked: marks.some(({ packing }) => packing),
+  };
+}
+
+function shrinksOf(marks: readonly Marks[], kind: Marks['shrink']): Shrinks {
+  const shrinks = marks.filter(({ shrink }) => shrink === kind);
+  const extras = shrinks.flatMap(({ extraRereads }) => extraRereads ?? []);
+  return { count: shrinks.length, extraRereads: extras.length > 0 ? sumBy(extras, Number) / extras.length : null };
+}
+
+function missesOf(misses: readonly MarkedCharge[]): Misses {
+  return { count: misses.length, usd: sumBy(misses, missUsd) };
+}
+
+/** The missed tokens were paid for like the rest of what was not read: written, uncached, or some of each. */
+function missUsd({ marks, usage, tariff }: MarkedCharge): number {
+  if (!tariff || !marks?.miss) return 0;
+  const { uncached, cacheWrite } = priceUsage(usage, tariff);
+  const paid = (uncached + cacheWrite) / (usage.input - usage.cacheRead);
+  return marks.miss.tokens * (paid - ratesFor(tariff, usage.input).cacheRead);
+}
+
+/**
+ * The usual share of rereads is that of the requests just before a repack. A request after the first repack is extra
+ * if it must be taken away to bring the share down to that. Null if the agent did nothing but reread.
+ */
+function rereadRate(marks: readonly Marks[]): number | null {
+  const countRereads = (some: readonly Marks[]): number => sumBy(some, ({ isReread }) => Number(isReread));
+  const justBefore = marks.filter(({ packing }) => packing?.isJustBefore);
+  const usual = countRereads(justBefore) / justBefore.length;
+  const countExtra = (some: readonly Marks[]): number => {
+    const after = some.filter(({ packing }) => packing?.isAfterFirst);
+    return Math.max(0, (countRereads(after) - usual * after.length) / (1 - usual));
+  };
+  const packed = marks.filter(({ packing }) => packing?.isBeforeLast);
+  const rate = Math.round((100 * countExtra(marks)) / (packed.length - countExtra(packed)));
+  return usual < 1 && Number.isFinite(rate) ? rate : null;
+}

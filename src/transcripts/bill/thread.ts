@@ -1,0 +1,55 @@
+import { onlyLooks } from '../../calls/looks.js';
+import { RereadFinder } from '../../calls/rereads.js';
+import { asString, embeddedObject } from '../json.js';
+import type { LoggedBlock } from '../message.js';
+import { visitText } from '../skips.js';
+import type { LoggedRequest } from '../usage.js';
+import type { Sampler } from './sample.js';
+
+type SinceRequest = Pick<LoggedRequest, 'followsCompaction' | 'followsCut' | 'added'>;
+
+export function nothingSince(): SinceRequest {
+  return { followsCompaction: false, followsCut: false, added: { chars: 0, toolResults: 0, toolChars: 0 } };
+}
+
+/** Measures what joins one thread between its requests, and marks those that only reread. It keeps no text. */
+export class Thread {
+  since: SinceRequest = nothingSince();
+  readonly #rereads = new RereadFinder();
+  #request: LoggedRequest | undefined;
+  #calls: { tool: string; args: unknown }[] = [];
+
+  constructor(readonly sampler: Sampler) {}
+
+  /** Ends the latest reply. The calls and results that follow belong to `request`. */
+  startReply(request?: LoggedRequest): void {
+    // Parsing a shell command is slow, so it comes last.
+    const isReread =
+      this.#rereads.endRequest() &&
+      this.#calls.length > 0 &&
+      this.#calls.every(({ tool, args }) => onlyLooks(tool, args));
+    if (this.#request) this.#request.isReread = isReread;
+    this.#request = request;
+    this.#calls = [];
+  }
+
+  add(block: LoggedBlock): void {
+    const { role } = block;
+    const { added } = this.since;
+    let { content } = block;
+    if (role === 'toolCall') {
+      if (typeof content === 'string') content = embeddedObject(content) ?? content;
+      this.#calls.push({ tool: asString(block.name), args: content });
+    }
+    if (role === 'toolResult') added.toolResults++;
+    let isFirst = true;
+    visitText(content, (text) => {
+      added.chars += text.length;
+      if (role === 'toolCall' || role === 'toolResult') added.toolChars += text.length;
+      if (role === 'toolCall') this.#rereads.addCall(text);
+      if (role === 'toolResult') this.#rereads.addResult(text);
+      this.sampler.add(text, isFirst ? role : 'plain');
+      isFirst = false;
+    });
+  }
+}

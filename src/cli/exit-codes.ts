@@ -11,7 +11,7 @@ export function exitCode(summaries: readonly Summary[], requirement?: Requiremen
   }
   const isMissed = summaries.some(
     (summary) =>
-      summary.verdict === 'none' || summary.verdict === 'broken' || armsMissing(summary, requirement).length > 0,
+      ['none', 'broken', 'limited'].includes(summary.verdict ?? '') || armsMissing(summary, requirement).length > 0,
   );
   return isMissed ? EXIT.missed : EXIT.done;
 }

@@ -22,6 +22,14 @@ function price(text: string): Price {
   return { input, output: output ?? 0 };
 }
 
+export function shapeLimits(text: string): Record<string, number> {
+  const pairs = list(text).map((pair) => pair.split(/[:=]/));
+  if (pairs.length === 0 || pairs.some(({ length }) => length !== 2)) {
+    throw new InvalidArgumentError('Write it like base62:0.6,hex:0.8.');
+  }
+  return Object.fromEntries(pairs.map(([shape, recall = '']) => [shape, number(recall)]));
+}
+
 export function repeated(text: string, earlier: unknown = []): unknown[] {
   return [earlier, text].flat();
 }

@@ -14,7 +14,16 @@ import { jsonReport, textReport, toShow } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { leftLines } from '../wording/lines.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
-import { addKeyFlags, excerptsOption, jsonOption, number, repeated, requireOption, withExamples } from './flags.js';
+import {
+  addKeyFlags,
+  excerptsOption,
+  jsonOption,
+  number,
+  repeated,
+  requireOption,
+  shapeLimits,
+  withExamples,
+} from './flags.js';
 import { print, printJson, tell } from './output.js';
 import { supervise } from './supervise.js';
 
@@ -24,7 +33,8 @@ interface ShownFlags {
   excerpts: boolean;
 }
 
-type RunFlags = Omit<RunOptions, 'task'> & ShownFlags & { task?: string; corpus?: string };
+type RunFlags = Omit<RunOptions, 'task'> &
+  ShownFlags & { task?: string; corpus?: string; shapes?: Record<string, number> };
 
 function show(whole: Report, folder: string, { json, require, excerpts }: ShownFlags): void {
   const report = toShow(whole, excerpts);
@@ -59,6 +69,9 @@ function addMethod(root: Command, name: ProtocolCommand, program: readonly strin
   const command = withExamples(root.command(name).description(method.help.summary), method.help.examples);
   addKeyFlags(command, (Object.keys(PROTOCOL_KEYS) as (keyof Options)[]).filter(takes), method.defaults({}));
   for (const [key, flag, help] of SWITCHES) if (takes(key)) command.option(flag, help);
+  if (takes('certify')) {
+    command.option('--shapes <shape:recall>', 'recall limits of single shapes, such as base62:0.6', shapeLimits);
+  }
   command
     .argument('[protocol]', 'a YAML or JSON protocol file, which the flags override')
     .option('--corpus <file>', 'the file of a questions or select task')
@@ -67,13 +80,15 @@ function addMethod(root: Command, name: ProtocolCommand, program: readonly strin
     .addOption(excerptsOption())
     .addOption(jsonOption())
     .action((protocol: string | undefined, flags: RunFlags) => {
-      const { json, require, task, corpus, trials, ...rest } = flags;
+      const { json, require, task, corpus, trials, shapes, ...rest } = flags;
+      const counted = trials === undefined ? {} : method.trialsFlag(trials);
       if (corpus !== undefined && task === undefined) {
         throw new InputError('--corpus needs --task questions or --task select.');
       }
       const options: RunOptions = {
         ...rest,
-        ...(trials !== undefined && method.trialsFlag(trials)),
+        ...counted,
+        ...(shapes && { certify: { ...counted.certify, shapes } }),
         protocol,
         task: task !== undefined && corpus !== undefined ? { name: task, corpus } : task,
         command: program.length > 0 ? [...program] : undefined,
@@ -135,9 +150,11 @@ function addRecheck(root: Command, program: readonly string[]): void {
   const command = withExamples(root.command('recheck').description('test a certificate against the model of today'), [
     'recheck runs/certified',
     'recheck runs/certified --live --max-cost 2',
+    'recheck runs/certified --chars 400000',
   ]);
   addFolderFlags(command)
     .argument('<run>', 'the folder of a certificate')
+    .option('--chars <n>', 'test it on cases of this size; a failure limits its scope, and does not break it', number)
     .option('--start-proxies', 'let a dry run start a certified proxy and pack through it; it asks no model')
     .option('--live', 'send the requests; without it, show what they would cost')
     .addOption(excerptsOption())

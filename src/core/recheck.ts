@@ -4,13 +4,16 @@ export interface RecheckBasis {
   certificate: string;
   /** Counted from 1 among the certificate's rechecks. */
   number: number;
+  /** Set when the cases are of another size than the certificate's. */
+  chars?: number;
   /** The model that served the certificate, when the provider named it. */
   servedBy?: string;
   /** The input that the certified arm was billed beyond our prediction, per call, what it saved, and how its text was billed against o200k. */
   bill?: { calls: number; excess: number; deviation: number; savings: number; textRatio?: number };
 }
 
-export type RecheckVerdict = 'intact' | 'broken' | 'undecided';
+/** `limited` stands for `broken` at another size, where a failure only limits the certificate's scope. */
+export type RecheckVerdict = 'intact' | 'broken' | 'limited' | 'undecided';
 
 /** Whether a limit is shown to be broken, a gross failure of it is ruled out, or neither. */
 export type CriterionResult = 'broken' | 'cleared' | 'open';
@@ -37,9 +40,13 @@ export interface RecheckedCriterion {
 export interface Recheck {
   number: number;
   arm: string;
+  /** The size that was asked for, or null for the certificate's own. */
+  chars: number | null;
   alpha: number;
   /** The cases that the verdict rests on, apart from those asked as text. */
   cases: number;
+  /** Their mean size. It is less than was asked for where a log is shorter. */
+  caseChars: number;
   criteria: RecheckedCriterion[];
   /** Why the verdict is `undecided`. */
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'timeouts' | 'trialLimit' | null;
@@ -53,12 +60,26 @@ export interface Recheck {
 export interface PastRecheck {
   folder: string;
   startedAt: string | null;
+  chars: Recheck['chars'];
   /** `unreadable` is for a folder that is damaged, or that belongs to another certificate. */
   verdict: RecheckVerdict | 'unreadable';
   recheck: Recheck | null;
 }
 
-/** The latest recheck that did not end `undecided`, since one that did says nothing about those before it. */
-export function decidingRecheck(rechecks: readonly PastRecheck[] = []): PastRecheck | undefined {
-  return rechecks.findLast(({ verdict }) => verdict !== 'undecided');
+/** A size of case at which a certificate was tested. */
+export interface TestedSize {
+  chars: number;
+  /** Always true of the size at which it was earned. */
+  held: boolean;
+}
+
+/**
+ * The latest recheck at one size that did not end `undecided`, since one that did says nothing about those before it.
+ * Only those at the certificate's own size can break it, or restore it.
+ */
+export function decidingRecheck(
+  rechecks: readonly PastRecheck[] = [],
+  chars: Recheck['chars'] = null,
+): PastRecheck | undefined {
+  return rechecks.findLast((past) => past.chars === chars && past.verdict !== 'undecided');
 }

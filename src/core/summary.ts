@@ -6,7 +6,7 @@ import type { Conclusion } from './conclusion.js';
 import type { CostRange } from './model.js';
 import type { CertifyLimits, Gate } from './options.js';
 import type { Protocol } from './protocol.js';
-import type { PastRecheck, Recheck, RecheckVerdict } from './recheck.js';
+import type { PastRecheck, Recheck, RecheckVerdict, TestedSize } from './recheck.js';
 import type { RunReplay } from './replay.js';
 import type { Outcome, Place, ProbeKind } from './task.js';
 
@@ -41,6 +41,8 @@ export interface Certification {
   failures: Record<string, Rate[]>;
   /** The targets that the certified arm can be exported to. */
   targets: string[];
+  /** The sizes at which the certificate was earned or rechecked, smallest first. Empty without a certificate. */
+  sizes: TestedSize[];
   /** Why the verdict is `undecided`. */
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'trialLimit' | null;
 }
@@ -87,6 +89,8 @@ export interface Summary {
   unconfirmed: number;
   /** `chars` and `textTokens` are means per case. */
   cases: { count: number; chars: number; textTokens: number; source: 'synthetic' | 'logs' | 'catalogue' };
+  /** The size of the log that the middle character of all the logs is in. Null without logs. */
+  historyChars: number | null;
   questions: { asked: number; unique: number };
   /** The sampling unit of every interval and test. */
   unit: 'case' | 'question';

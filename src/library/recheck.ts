@@ -1,7 +1,8 @@
 import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
-import { type Certificate, prepareRecheck } from '../config/earlier/recheck.js';
+import { type Certificate, otherSize, prepareRecheck } from '../config/earlier/recheck.js';
 import { readOptions } from '../config/options/read.js';
+import { typedFlags } from '../config/options/typed-flags.js';
 import type { Analysis, RecheckSummary } from '../core/summary.js';
 import { Ledger } from '../journal/ledger.js';
 import { holdsRun, readRun } from '../journal/read.js';
@@ -16,7 +17,7 @@ import type { Setup } from '../run/setup.js';
 import { nameProxies, type RunOptions, runSetup } from './measure.js';
 import { holdsExcerpts, type Report, writeReports } from './write-reports.js';
 
-/** Transport settings, and any inputs that the certificate's folder does not hold. */
+/** Transport settings, `chars` for another size, and any inputs that the certificate's folder does not hold. */
 export type RecheckOptions = Omit<RunOptions, 'out' | 'shard' | 'batch' | 'wait'>;
 
 type RecheckReport = Report & { destination?: string };
@@ -54,7 +55,7 @@ async function runIn(
   certificate: Certificate,
   { onEvent, signal, abandon, excerpts, ...given }: RecheckOptions,
 ): Promise<RecheckReport> {
-  const setup = await prepareRecheck(certificate, folder, readOptions(given));
+  const setup = await prepareRecheck(certificate, folder, { ...readOptions(given), flags: typedFlags(given) });
   const { destination } = setup;
   // Reports that were written to be shared stay fit for it.
   const controls = { onEvent, signal, abandon, excerpts: excerpts !== false && holdsExcerpts(certificate.folder) };
@@ -67,13 +68,14 @@ async function runIn(
   }
 }
 
-/** Goes on with the certificate's latest recheck if that is unfinished, and else begins one. */
+/** Goes on with the certificate's latest recheck at this size if that is unfinished, and else begins one. */
 export function recheckRun(run: string, options: RecheckOptions): Promise<RecheckReport> {
   const certificate = readCertificate(run);
-  const latest = readRechecks(run, certificate.ledger.manifest.protocolHash).at(-1);
-  const isUnfinished = latest?.recheck?.obstacle === 'unfinished';
-  const folder = isUnfinished ? latest.folder : recheckFolder(run, recheckNumber(latest?.folder ?? '') + 1);
-  return runIn(folder, certificate, options);
+  const chars = otherSize(certificate, readOptions({ chars: options.chars }));
+  const rechecks = readRechecks(run, certificate.ledger.manifest.protocolHash);
+  const latest = rechecks.findLast((past) => past.chars === chars);
+  const fresh = recheckFolder(run, recheckNumber(rechecks.at(-1)?.folder ?? '') + 1);
+  return runIn(latest?.recheck?.obstacle === 'unfinished' ? latest.folder : fresh, certificate, options);
 }
 
 /** Goes on with the recheck in `folder`. */

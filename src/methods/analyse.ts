@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
-import { meanBy } from '../base/numbers.js';
+import { meanBy, sum } from '../base/numbers.js';
 import { readerName } from '../clients/clients.js';
 import type { Protocol } from '../core/protocol.js';
 import { decidingRecheck } from '../core/recheck.js';
@@ -39,6 +39,16 @@ function countCases(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Su
     },
     questions: { asked: asked.length, unique: new Set(asked).size },
   };
+}
+
+function historyChars({ transcripts }: Protocol): number | null {
+  const sizes = transcripts.map(({ chars }) => chars).sort((a, b) => a - b);
+  let toMiddle = sum(sizes) / 2;
+  for (const chars of sizes) {
+    toMiddle -= chars;
+    if (toMiddle < 0) return chars;
+  }
+  return null;
 }
 
 function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
@@ -80,6 +90,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
       hashJson(protocol.transcripts.length > 0 ? protocol.transcripts : { synthetic: protocol.seed }),
     calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
     ...countCases(trials, protocol),
+    historyChars: historyChars(protocol),
     identifiers: live ? null : surveyedIdentifiers(samples),
     ...totalSpending(ledgers, judged.left ?? judged.estimate),
     replay: (!isReplayStale && first.manifest.replay) || null,

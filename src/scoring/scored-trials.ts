@@ -1,4 +1,4 @@
-import { sum } from '../base/numbers.js';
+import { meanBy, sum } from '../base/numbers.js';
 import type { Usage } from '../core/client.js';
 import { requestedPages } from '../core/prompts.js';
 import { baselineArm, isProxy, unpackedArm } from '../core/protocol.js';
@@ -138,4 +138,9 @@ export function unpackedTrials(trials: readonly RecordedTrial[]): ScoredTrial[] 
 /** The same for one case in two pooled runs with one seed. */
 export function caseId({ ledger, case: id }: RecordedTrial): string {
   return `${ledger.manifest.protocol.seed} ${id}`;
+}
+
+/** The mean size of the trials' cases, to two digits. */
+export function meanChars(trials: readonly ScoredTrial[]): number {
+  return Number(meanBy(trials, ({ source }) => source.chars).toPrecision(2));
 }

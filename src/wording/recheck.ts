@@ -107,7 +107,7 @@ export function concludeRecheck(summary: Figures): Conclusion {
   const { recheck, verdict, folder } = summary;
   if (recheck === undefined) return unfinished(summary);
   const { obstacle } = recheck;
-  if (obstacle === null) return (verdict === 'broken' ? broken : intact)(summary, recheck);
+  if (obstacle === null) return (verdict === 'intact' ? intact : broken)(summary, recheck);
   if (obstacle === 'unfinished') return unfinished(summary, 'Undecided so far');
   const [headline, fix] = OBSTACLES[obstacle];
   return {

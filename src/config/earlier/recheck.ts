@@ -1,11 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { definedFields } from '../../base/collections.js';
+import { whole } from '../../base/display.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import { type Options, TRANSPORT_KEYS } from '../../core/options.js';
 import type { Protocol } from '../../core/protocol.js';
 import { type Inputs, writeLogs } from '../../journal/inputs.js';
-import type { Ledger } from '../../journal/ledger.js';
+import { Ledger } from '../../journal/ledger.js';
 import { holdsRun, readManifest } from '../../journal/read.js';
 import { recheckNumber } from '../../journal/recheck-folders.js';
 import { judgeCertify } from '../../methods/certify/judge.js';
@@ -24,30 +25,55 @@ export interface Certificate {
   arm: string;
 }
 
+/** The size that a recheck is asked to test, or null for the certificate's own. */
+export function otherSize({ ledger }: Certificate, { chars }: Options): number | null {
+  const { chars: own, transcripts } = ledger.manifest.protocol;
+  if (chars === undefined || chars === own) return null;
+  if (chars === 'all') throw new InputError('A recheck tests one size. Give --chars a number.');
+  const longest = transcripts.reduce((most, log) => Math.max(most, log.chars), 0);
+  if (transcripts.length > 0 && chars > longest) {
+    throw new InputError(
+      `The certificate's longest log has ${whole(longest)} characters, so no case can have ${whole(chars)}. Use --chars ${longest} or less.`,
+    );
+  }
+  return chars;
+}
+
 /** The seed is drawn by chance, so that cases are fresh even in a copy of the folder that lacks the earlier rechecks. */
-function newProtocol({ ledger, arm }: Certificate, number: number): Protocol {
+function newProtocol({ ledger, arm }: Certificate, number: number, chars: number | null): Protocol {
   const { protocol, protocolHash } = ledger.manifest;
   const { trials, arms } = judgeCertify([ledger], undefined);
   const scored = arms.find((one) => one.arm === arm);
   const facts = scored && servingFacts(trials, scored);
-  const recheck = { certificate: protocolHash, number, ...facts };
-  return { ...protocol, command: 'recheck', arms: [arm], seed: randomInt(SEEDS), recheck };
+  // What a call is billed beyond our prediction grows with its size, so bills of two sizes cannot be compared.
+  const basis = chars === null ? facts : { servedBy: facts?.servedBy, chars };
+  const recheck = { certificate: protocolHash, number, ...basis };
+  return {
+    ...protocol,
+    command: 'recheck',
+    arms: [arm],
+    chars: chars ?? protocol.chars,
+    seed: randomInt(SEEDS),
+    recheck,
+  };
 }
 
 function transportOf(options: Options = {}): Options {
   return Object.fromEntries(TRANSPORT_KEYS.map((key) => [key, options[key]]));
 }
 
-/** The setup of the recheck in `folder`, new or begun. It is the certificate's own, with one arm and another seed. */
+/** The setup of the recheck in `folder`, new or begun. It is the certificate's own, with one arm, another seed, and perhaps another size. */
 export async function prepareRecheck(certificate: Certificate, folder: string, given: Options): Promise<Setup> {
   const { protocolHash, hosts, logNames } = certificate.ledger.manifest;
   const held = holdsRun(folder) ? readManifest(folder) : undefined;
-  const protocol = held?.protocol ?? newProtocol(certificate, recheckNumber(folder));
+  const protocol = held?.protocol ?? newProtocol(certificate, recheckNumber(folder), otherSize(certificate, given));
   if (protocol.recheck?.certificate !== protocolHash) {
     throw new InputError(`${folder} is no recheck of ${certificate.folder}. Move it back into its own certificate.`);
   }
   const options = { ...definedFields(transportOf(keptOptions(folder))), ...definedFields(given) };
-  const setup = await prepareResume(certificate.folder, certificate.ledger, options, certificate.arm);
+  const { manifest } = certificate.ledger;
+  const resized = new Ledger({ ...manifest, protocol: { ...manifest.protocol, chars: protocol.chars } });
+  const setup = await prepareResume(certificate.folder, resized, options, certificate.arm);
   const [host] = setup.manifest.hosts;
   const isAnotherHost = host !== undefined && !hosts.includes(host);
   return {

@@ -27,7 +27,7 @@ export function typedFlags(given: GivenOptions): Record<string, string[]> | unde
     price,
     ...rest
   } = definedFields(given);
-  const { trialsPerArm, ...limits } = certify;
+  const { trialsPerArm, shapes, ...limits } = certify;
   if (Object.keys(limits).length > 0 || (typeof task === 'object' && !('corpus' in task))) return undefined;
   if (price && Object.keys(price).length > 2) return undefined;
   const words: Record<string, string[]> = definedFields({
@@ -35,6 +35,14 @@ export function typedFlags(given: GivenOptions): Record<string, string[]> | unde
     task:
       typeof task === 'object' ? ['--task', task.name, '--corpus', task.corpus ?? ''] : task ? ['--task', task] : [],
     trials: trialsPerArm ? ['--trials', String(trialsPerArm)] : [],
+    shapes: shapes
+      ? [
+          '--shapes',
+          Object.entries(shapes)
+            .map((limit) => limit.join(':'))
+            .join(),
+        ]
+      : [],
     price: price === undefined ? [] : ['--price', price === 0 ? '0' : `${price.input},${price.output}`],
     batch: batch ? ['--batch'] : [],
     shard: shard ? ['--shard', shard] : [],

@@ -25,7 +25,7 @@ import { ArmOrder, type Order } from './order.js';
 /** Where a search for a certificate stands. */
 export interface SearchState {
   verdict: LadderResult['verdict'];
-  certification: Omit<Certification, 'failures' | 'targets'>;
+  certification: Omit<Certification, 'failures' | 'targets' | 'sizes'>;
   /** What the verdict rests on: the text control, and each arm's trials up to the one that decided it. */
   trials: ScoredTrial[];
   /** The trials to have outstanding now; none once the search is over. */

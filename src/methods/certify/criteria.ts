@@ -18,12 +18,13 @@ export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): Pr
   const isMiss: ProbeCriterion['fails'] = ({ outcome }) => outcome !== 'correct';
   const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
   const answerable = probes.filter(({ kind }) => kind !== 'guard');
+  const ownLimits = new Map(Object.entries(limits.shapes ?? {}));
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
     ...[...groupBy(answerable, probeGroup).keys()].sort().map((family) => ({
       name: `${family} recall`,
       shape: family,
-      limit: Number((1 - limits.recall).toPrecision(12)),
+      limit: Number((1 - (ownLimits.get(family) ?? limits.recall)).toPrecision(12)),
       covers: (probe: Asked): boolean => probeGroup(probe) === family,
       fails: isMiss,
     })),

@@ -8,7 +8,7 @@ import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';
 import { estimate, partialDryRunNotes, range, type WeightedTrial } from '../../scoring/estimate.js';
 import { tally } from '../../scoring/rates.js';
-import type { ScoredTrial } from '../../scoring/scored-trials.js';
+import { meanChars, type ScoredTrial } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../method.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, flawlessTrials, MAX_TRIALS_AHEAD } from './ladder.js';
@@ -30,7 +30,9 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   const asked = groupBy(trials, ({ arm }) => (arm === TEXT_ARM ? undefined : arm));
   const failures = Object.fromEntries([...asked].map(([arm, own]) => [arm, certifier.failureRates(own)]));
   const certified = verdict === 'certified' ? (search.steps.at(-1)?.arm ?? null) : null;
-  const certification = { ...search, failures, targets: targetsFor(certified, protocol) };
+  const earnedAt = meanChars(asked.get(certified ?? '') ?? []);
+  const sizes = certified === null ? [] : [{ chars: earnedAt, held: true }];
+  const certification = { ...search, failures, sizes, targets: targetsFor(certified, protocol) };
   const { ladder, excluded, steps, obstacle } = certification;
   const scope = {
     protocol,

@@ -1,6 +1,6 @@
 import { parseArmName } from '../../arms/names.js';
 import { countTo } from '../../base/collections.js';
-import { InputError } from '../../base/errors.js';
+import { InputError, suggestion } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import { seededRandom } from '../../base/random.js';
 import { wordList } from '../../base/text.js';
@@ -67,7 +67,7 @@ export function planCertify(options: Options, cases: CaseSource): Plan {
       `There is no arm to certify${target ? ` that ${target} can draw` : ''}. Leave out --arms to use the default ladder.`,
     );
   }
-  const certify = { ...CERTIFY_LIMITS, ...options.certify };
+  const certify = settleLimits(options, cases);
   assertCertifiable(cases, certify, ladder.length);
   const leftOut = arms
     .filter((arm) => !ladder.includes(arm))
@@ -88,6 +88,20 @@ function leftOutWarning(target: string, arms: readonly string[]): string {
     ? 'That gives up the focus pages: on most logs focus-7 takes about 40% fewer tokens than 5x8+reflow. '
     : '';
   return `Left out, since ${target} cannot draw them: ${arms.join(', ')}. ${loss}Drop --target to try them.`;
+}
+
+/** A shape's limit that equals the common one is left out, so that it moves no hash. */
+function settleLimits({ certify }: Options, { example, protocol }: CaseSource): CertifyLimits {
+  const { shapes = {}, ...limits } = { ...CERTIFY_LIMITS, ...certify };
+  const asked = criteriaFor(example.probes, limits).flatMap(({ shape }) => shape ?? []);
+  const unknown = Object.keys(shapes).find((shape) => !asked.includes(shape));
+  if (unknown !== undefined) {
+    throw new InputError(
+      `The ${protocol.task.name} task has no shape "${unknown}" to set a limit on.${suggestion(unknown, asked)} Its shapes are ${asked.join(', ')}.`,
+    );
+  }
+  const differing = Object.entries(shapes).filter(([, recall]) => recall !== limits.recall);
+  return differing.length > 0 ? { ...limits, shapes: Object.fromEntries(differing) } : limits;
 }
 
 /** Refuses a search whose error rate would not hold, or that could not end in a certificate. */

@@ -6,15 +6,16 @@ import { recheckNumber } from '../../journal/recheck-folders.js';
 import { Rechecker } from './rechecker.js';
 
 function readRecheck(folder: string, certificateHash: string): PastRecheck {
-  const unreadable: PastRecheck = { folder, startedAt: null, verdict: 'unreadable', recheck: null };
+  const unreadable: PastRecheck = { folder, startedAt: null, chars: null, verdict: 'unreadable', recheck: null };
   try {
     const ledger = readRun(folder);
     const { protocol, startedAt = null } = ledger.manifest;
     if (protocol.recheck?.certificate !== certificateHash) return unreadable;
     const { verdict, recheck } = new Rechecker(ledger).state();
+    const { chars } = recheck;
     // The lost replies may be those that broke the certificate.
-    if (recheck.obstacle === 'unfinished' && ledger.damage.length > 0) return { ...unreadable, startedAt };
-    return { folder, startedAt, verdict, recheck };
+    if (recheck.obstacle === 'unfinished' && ledger.damage.length > 0) return { ...unreadable, startedAt, chars };
+    return { folder, startedAt, chars, verdict, recheck };
   } catch (error) {
     if (error instanceof InputError) return unreadable;
     throw error;

@@ -48,7 +48,7 @@ export function brokenLimits({ criteria }: Recheck): Reason[] {
 
 function armVerdict({ verdict, recheck }: RecheckState): Partial<ScoredArm> {
   if (verdict === 'undecided') return { verdict: 'inconclusive', reasonCodes: [{ code: 'undecided' }] };
-  if (verdict === 'broken') return { verdict: 'fail', reasonCodes: brokenLimits(recheck) };
+  if (verdict !== 'intact') return { verdict: 'fail', reasonCodes: brokenLimits(recheck) };
   if (recheck.billChange === null) return { verdict: 'pass', reasonCodes: [] };
   const savings = recheck.billChange.savingsNow;
   const reasonCodes: Reason[] = savings > 0 ? [] : [{ code: 'noSaving' }];

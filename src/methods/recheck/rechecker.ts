@@ -5,7 +5,7 @@ import { type Ledger, trialId } from '../../journal/ledger.js';
 import { armSlot, type TrialKey } from '../../journal/records.js';
 import { controlFails } from '../../scoring/bar.js';
 import { listBills, runBilling, servingModels } from '../../scoring/delivery.js';
-import { type ScoredTrial, scoreTrial, unpackedTrials } from '../../scoring/scored-trials.js';
+import { meanChars, type ScoredTrial, scoreTrial, unpackedTrials } from '../../scoring/scored-trials.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares, type ProbeCriterion } from '../certify/criteria.js';
 import { RecheckTest, ruledOutRate, TEXT_CASES } from './bets.js';
 import { billChange, modelChange } from './changes.js';
@@ -107,13 +107,16 @@ export class Rechecker {
       return { obstacle: 'unfinished', next: countTo(ahead).map((number) => this.ownTrial(own.length + number)) };
     };
     const { obstacle, next = [] } = stop();
+    const failed = basis?.chars === undefined ? 'broken' : 'limited';
     return {
-      verdict: obstacle !== null ? 'undecided' : test.outcome === 'broken' ? 'broken' : 'intact',
+      verdict: obstacle !== null ? 'undecided' : test.outcome === 'broken' ? failed : 'intact',
       recheck: {
         number: basis?.number ?? 1,
         arm: this.arm,
+        chars: basis?.chars ?? null,
         alpha: limits.alpha,
         cases: own.length,
+        caseChars: meanChars(own),
         criteria: rows,
         obstacle,
         modelChange: modelChange(basis, own),

@@ -1,16 +1,27 @@
 import type { ScoredArm } from '../../core/arm-summary.js';
-import type { PastRecheck } from '../../core/recheck.js';
+import type { PastRecheck, TestedSize } from '../../core/recheck.js';
 import { decidingRecheck } from '../../core/recheck.js';
 import type { LadderStep } from '../../core/summary.js';
 import type { Reason } from '../../wording/reasons.js';
 import type { Judgement } from '../method.js';
 import { brokenLimits } from './judge.js';
 
+/** The other sizes at which it was rechecked, each by its latest verdict. One that cannot be read did not hold. */
+function otherSizes(rechecks: readonly PastRecheck[]): TestedSize[] {
+  return [...new Set(rechecks.flatMap(({ chars }) => chars ?? []))].flatMap((chars) => {
+    const past = decidingRecheck(rechecks, chars);
+    return past ? { chars: past.recheck?.caseChars ?? chars, held: past.verdict === 'intact' } : [];
+  });
+}
+
 /** A certificate's figures as they stand today, after its rechecks. */
 export function afterRechecks(judged: Judgement, rechecks: PastRecheck[]): Judgement {
   const { certified, certification } = judged;
+  if (!certification) return judged;
+  const sizes = [...certification.sizes, ...otherSizes(rechecks)].sort((a, b) => a.chars - b.chars);
+  const standing = { ...judged, rechecks, certification: { ...certification, sizes } };
   const deciding = decidingRecheck(rechecks);
-  if (!certification || !deciding) return { ...judged, rechecks };
+  if (!deciding) return standing;
   const savings = deciding.recheck?.billChange?.savingsNow;
   const change = (fields: Partial<ScoredArm>): ScoredArm[] =>
     judged.arms.map((arm) =>
@@ -34,6 +45,7 @@ export function afterRechecks(judged: Judgement, rechecks: PastRecheck[]): Judge
     certification: {
       ...certification,
       targets: [],
+      sizes: [],
       steps: certification.steps.map((step) => (step.arm === certified ? { ...step, outcome } : step)),
     },
   });
@@ -41,5 +53,5 @@ export function afterRechecks(judged: Judgement, rechecks: PastRecheck[]): Judge
   if (deciding.recheck === null) return withdrawn('undecided', 'undecided', [{ code: 'undecided' }]);
   if (deciding.verdict === 'broken') return withdrawn('broken', 'broken', brokenLimits(deciding.recheck));
   if (savings !== undefined && savings <= 0) return withdrawn('none', 'noSaving', [{ code: 'noSaving' }]);
-  return { ...judged, rechecks, arms: change({}) };
+  return { ...standing, arms: change({}) };
 }

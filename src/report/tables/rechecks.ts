@@ -24,7 +24,7 @@ function failureCell({ count, total }: FailureCount): string | false {
 /** A recheck's failures beside the certificate's limits. */
 export function recheckTable({ recheck, verdict }: Summary): Table[] {
   // An alarm that the setup may have caused breaks nothing.
-  const isShown = (result: string): boolean => result !== 'broken' || verdict === 'broken';
+  const isShown = (result: string): boolean => result !== 'broken' || verdict !== 'undecided';
   return buildTable(`${recheck?.arm} against the limits`, recheck?.cases ? recheck.criteria : [], [
     ['failure', failureName],
     ['count', ({ failures }) => failureCell(failures)],
@@ -52,6 +52,7 @@ export function rechecksTable({ rechecks = [] }: Summary): Table[] {
     [
       ['recheck', ({ folder }) => basename(folder)],
       ['began (UTC)', ({ startedAt }) => startedAt?.slice(0, 16).replace('T', ' ')],
+      ['characters', ({ chars }) => chars !== null && whole(chars)],
       ['cases', ({ recheck }) => recheck && whole(recheck.cases)],
       ['verdict', (past) => resultCell(past.verdict, reasons(past))],
       ['new serving model', ({ recheck }) => recheck?.modelChange?.now],

@@ -80,6 +80,7 @@ export const TONES: Partial<Record<string, Tone>> = {
   intact: 'good',
   cleared: 'good',
   broken: 'bad',
+  limited: 'bad',
   unreadable: 'open',
   fail: 'bad',
   STOP: 'bad',

@@ -1,8 +1,7 @@
-import { meanBy } from '../../base/numbers.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
 import { type Protocol, SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
 import type { Note } from '../../wording/notes.js';
-import type { ScoredTrial } from '../scored-trials.js';
+import { meanChars, type ScoredTrial } from '../scored-trials.js';
 
 /** Says so when a proxy did too little to its cases for a score to tell anything about its pages. */
 export function idleProxyNote(
@@ -12,8 +11,7 @@ export function idleProxyNote(
 ): Note | undefined {
   if (proxy === null) return undefined;
   const { cases, casesImaged, textShare, sheetShare } = proxy;
-  const chars = Number(meanBy(trials, ({ source }) => source.chars).toPrecision(2));
-  if (casesImaged === 0) return { code: 'proxyImagedNothing', arm, cases, chars, model: model.id };
+  if (casesImaged === 0) return { code: 'proxyImagedNothing', arm, cases, chars: meanChars(trials), model: model.id };
   // A bare value is an answer only to a model that has read, on a page, what it stands for.
   const share = (textShare ?? 0) - (sheetShare ?? 0);
   return share >= SHEET_HOLDS_NEARLY_ALL ? { code: 'proxyLeftText', arm, share } : undefined;

@@ -34,6 +34,6 @@ export function pathsLookedAt(tool: string, args: unknown): string[] | undefined
 function shellCommands(tool: string, args: unknown): ShellCommand[] | undefined {
   if (!SHELL_TOOLS.has(tool.toLowerCase()) || !isObject(args)) return undefined;
   const command = args.command ?? args.cmd;
-  if (Array.isArray(command)) return lookingCommands(command.map(String));
+  if (Array.isArray(command)) return lookingCommands(command.filter((word) => typeof word === 'string'));
   return typeof command === 'string' ? lookingCommands(command) : undefined;
 }

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { transcriptText } from '../../src/core/transcript.js';
-import { buildTranscript, buildUsage, parseLog } from '../../src/transcripts/parse.js';
+import { billLog } from '../../src/transcripts/bill/bill.js';
+import { buildTranscript, parseLog } from '../../src/transcripts/parse.js';
 
 /** One short conversation, in every format. */
 export const SAMPLES = {
@@ -30,7 +31,7 @@ export function sampleRecords(name) {
 
 const parse = (log) => parseLog(Buffer.from(Array.isArray(log) ? jsonl(log) : log), 'log');
 
-export const readUsage = (log, path = 'log') => buildUsage(parse(log), path);
+export const readUsage = (log, path = 'log') => billLog([parse(log)], path);
 
 /** Reads bytes, text or a list of records as a log. */
 export function read(log, scope = 'all') {

@@ -52,8 +52,9 @@ async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): P
   }
   if (others.length > 0)
     warnings.push(`Skipped ${counted(others.length, 'file')} in no known log format, such as ${others[0]}.`);
-  if (read === 0 && files.length > 0) throw new InputError(['No log could be read.', ...warnings.slice(-5)].join('\n'));
-  return [...warnings, ...tally.warnings];
+  if (read === 0 && files.length > 0)
+    throw new InputError(['No log could be read.', ...warnings.slice(-5)].join('\n  '));
+  return warnings;
 }
 
 async function writeCostReports(

@@ -93,6 +93,6 @@ export async function replayRun(setup: Setup): Promise<RunReplay | undefined> {
     setup.manifest.protocol,
   );
   const tally = new Tally({ arms, isRepriced: true, modelFor: async () => model });
-  for (const log of logs) await tally.add({ ...log, transcript: () => log });
+  for (const log of logs) await tally.add(log);
   return runReplay(tally);
 }

@@ -1,22 +1,14 @@
-import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
-import type { Arm } from '../core/arm.js';
 import { POLICIES } from '../core/replay.js';
 import { packedThrough } from '../core/schedule.js';
 import type { Tariff } from '../models/tariffs.js';
-import type { LogUsage } from '../transcripts/load.js';
+import type { BilledLog } from '../transcripts/load.js';
 import { type LoggedRequest, MAIN_THREAD, NO_USAGE } from '../transcripts/usage.js';
 import { type Charge, type ReplayModel, usdOf } from './bill/charge.js';
 import { Copies, isOriginal } from './bill/copies.js';
 import { type Chain, isCacheMiss, splitChains } from './replay/chains.js';
-import {
-  measurePages,
-  type PageCost,
-  type PageCounter,
-  type Sample,
-  sampleOf,
-  tokensSavedBy,
-} from './replay/packing.js';
+import { tokensSavedBy } from './replay/packing.js';
+import { type Measure, PageMeter } from './replay/page-meter.js';
 import { SCHEDULES } from './replay/policies.js';
 import { replayChain } from './replay/replay.js';
 import { type Scenario, trackLead } from './replay/scenario.js';
@@ -38,7 +30,7 @@ export interface TalliedSession {
   charges: Charge[];
 }
 
-export type Log = Omit<LogUsage, 'warnings'>;
+export type Log = Omit<BilledLog, 'warnings'>;
 
 /** The dollars that a log states for all its requests. */
 interface StatedTotal {
@@ -51,7 +43,7 @@ interface StatedTotal {
 export class Tally {
   readonly scenarios: Scenario[];
   readonly maybeImaged = new Set<string>();
-  readonly warnings: string[] = [];
+  readonly #pageMeter = new PageMeter();
   readonly #sessions = new Map<string, TalliedSession>();
   readonly #copies = new Copies<Charge>();
   readonly #statedTotals: StatedTotal[] = [];
@@ -76,7 +68,7 @@ export class Tally {
       const session = this.#session(requests[0], log);
       this.#statedTotals.push({ usd: statedUsd, charges: [...counted.values()], session });
     }
-    const measure = this.#measurer(log);
+    const measure = this.#pageMeter.measurer(log.sample);
     const chains = splitChains(requests.filter(({ kind }) => kind === 'request'));
     for (const chain of chains) await this.#replay(chain, counted, measure);
   }
@@ -153,33 +145,8 @@ export class Tally {
     return this.options.isRepriced ? prices?.({}) : prices?.(usage, time);
   }
 
-  /** Samples the log when the first chain needs it, and measures each model's arm once. */
-  #measurer(log: Log): (arm: Arm, pages: PageCounter) => Promise<PageCost | undefined> {
-    const costs = new Map<Arm, PageCost>();
-    let sample: Sample | null | undefined;
-    return async (arm, pages) => {
-      if (sample === undefined) sample = this.#sample(log);
-      if (sample && !costs.has(arm)) costs.set(arm, await measurePages(arm, sample, pages));
-      return costs.get(arm);
-    };
-  }
-
-  #sample(log: Log): Sample | null {
-    try {
-      return sampleOf(log.transcript());
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.warnings.push(`${error.message} Its bill is counted, but no page arm was replayed on it.`);
-      return null;
-    }
-  }
-
   /** The whole chain is replayed, since a resumed session's new requests carry the history of those that it repeats. */
-  async #replay(
-    chain: Chain,
-    counted: ReadonlyMap<LoggedRequest, Charge>,
-    measure: (arm: Arm, pages: PageCounter) => Promise<PageCost | undefined>,
-  ): Promise<void> {
+  async #replay(chain: Chain, counted: ReadonlyMap<LoggedRequest, Charge>, measure: Measure): Promise<void> {
     const { steps } = chain;
     const charges = steps.map(({ request }) => counted.get(request));
     const first = charges.find(Boolean);

@@ -38,6 +38,11 @@ export function parseObject(text: string): JsonObject | undefined {
 /** Real logs nest about ten deep. The limit keeps every walk of a record off the end of the stack. */
 export const MAX_DEPTH = 500;
 
+export function isTooDeep(value: unknown, depth: number = 1): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
 /** A log of 100 MB holds a few million values. Many more would exhaust the heap. */
 export const MAX_VALUES = 30_000_000;
 
@@ -52,7 +57,7 @@ export interface Repair {
   text: string;
 }
 
-type Scan = { status: 'closed'; end: number; values: number; repairs: Repair[] } | { status: 'broken' | 'tooDeep' };
+type Scan = { status: 'closed'; end: number; repairs: Repair[] } | { status: 'broken' | 'tooDeep' };
 
 /**
  * Finds the end of the JSON object that opens at `start`, without building it. It gives up at the first bracket or line
@@ -61,7 +66,6 @@ type Scan = { status: 'closed'; end: number; values: number; repairs: Repair[] }
 export function scanObject(text: string, start: number): Scan {
   const open: string[] = [];
   const repairs: Repair[] = [];
-  let values = 0;
   let previous = ':';
   for (let at = start; at < text.length; at++) {
     const char = text.charAt(at);
@@ -73,15 +77,13 @@ export function scanObject(text: string, start: number): Scan {
     } else if (char === '{' || char === '[') {
       if (previous !== ':' && previous !== '[' && !(previous === ',' && open.at(-1) === '[')) break;
       if (open.push(char) > MAX_DEPTH) return { status: 'tooDeep' };
-      values++;
     } else if (char === '}' || char === ']') {
       // Deleting the last message of a log in an editor leaves a comma behind.
       const comma = previous === ',' ? text.lastIndexOf(',', at) : -1;
       if (comma >= 0) repairs.push({ start: comma, end: comma + 1, text: '' });
       open.pop();
-      if (open.length === 0) return { status: 'closed', end: at + 1, values, repairs };
-    } else if (char === ',') values++;
-    else if (char === 'N' || char === 'I') {
+      if (open.length === 0) return { status: 'closed', end: at + 1, repairs };
+    } else if (char === 'N' || char === 'I') {
       // Python writes these for numbers that are not finite, as in the scores of an Inspect log.
       const { length } = /^(?:NaN|Infinity)/.exec(text.slice(at, at + 8))?.[0] ?? '';
       if (length > 0)
@@ -124,7 +126,6 @@ export function hasTooManyValues(text: string): boolean {
 
 /** The object that a string holds as JSON, as the arguments of a call often do. */
 export function embeddedObject(text: string): JsonObject | undefined {
-  const trimmed = text.trim();
-  const scan = trimmed.startsWith('{') ? scanObject(trimmed, 0) : undefined;
-  return scan?.status === 'closed' && scan.values <= MAX_VALUES ? parseObject(trimmed) : undefined;
+  const object = /^\s*\{/.test(text) && !hasTooManyValues(text) ? parseObject(text.trim()) : undefined;
+  return isTooDeep(object) ? undefined : object;
 }

@@ -2,23 +2,18 @@ import { InputError } from '../base/errors.js';
 import { printablePath } from '../base/files.js';
 import { type BilledLog, billLog } from './bill/bill.js';
 import { isFolder, listFiles, listLogs } from './files/list.js';
-import { displayName, readLog } from './files/read.js';
+import { displayName, readLog, readLogInParts } from './files/read.js';
 import { buildTranscript, type LoadedTranscript } from './parse.js';
 import type { Scope } from './scope.js';
 
-export type { LoadedTranscript, Scope };
+export type { BilledLog, LoadedTranscript, Scope };
 
 export interface LoadOptions {
   /** `all` by default. */
   scope?: Scope;
 }
 
-export interface LogUsage extends BilledLog {
-  /** Throws if the scope holds no messages. It keeps the parsed file alive, so hold on to `requests` alone. */
-  transcript(scope?: Scope): LoadedTranscript;
-}
-
-export type RunLog = LoadedTranscript & Pick<LogUsage, 'requests'>;
+export type RunLog = LoadedTranscript & Pick<BilledLog, 'requests' | 'sample'>;
 
 const SCOPES: readonly Scope[] = ['all', 'live', 'replaced'];
 const MAX_FOLDER_CHARS = 500_000_000;
@@ -31,19 +26,16 @@ export async function loadTranscript(path: string, { scope = 'all' }: LoadOption
   return { source: path, ...buildTranscript(await readLog(path), displayName(path), scope) };
 }
 
-/** Reads what each request in one log was billed. No text is built until `transcript` is called. */
-export async function loadUsage(path: string): Promise<LogUsage> {
-  const log = await readLog(path);
-  return {
-    ...billLog([log], path),
-    transcript: (scope = 'all') => ({ source: path, ...buildTranscript(log, displayName(path), scope) }),
-  };
+/** Reads what each request in one log was billed, and keeps none of its text but a sample. */
+export async function loadUsage(path: string): Promise<BilledLog> {
+  return billLog(await readLogInParts(path), path);
 }
 
 /** Both from one reading, since a pipe cannot be read twice. */
-async function loadRunLog(path: string, { scope }: LoadOptions): Promise<RunLog> {
-  const { transcript, requests } = await loadUsage(path);
-  return { ...transcript(scope), requests };
+async function loadRunLog(path: string, { scope = 'all' }: LoadOptions): Promise<RunLog> {
+  const log = await readLog(path);
+  const { requests, sample } = billLog([log], path);
+  return { source: path, ...buildTranscript(log, displayName(path), scope), requests, sample };
 }
 
 /** Reads files, folders, stores and `-`. A log that is reached twice is given once, and each stored session is a log. */
@@ -91,7 +83,7 @@ async function loadAll(holder: string, paths: string[], options: LoadOptions, sk
   const logs = structured.length > 0 ? structured : texts;
   const listed = reasons.slice(0, MAX_SKIPS_LISTED).map((reason) => `Skipped a file: ${reason}`);
   if (reasons.length > listed.length) listed.push(`Skipped ${reasons.length - listed.length} more.`);
-  if (logs.length === 0) throw new InputError([`${title} holds no log to read.`, ...listed].join('\n'));
+  if (logs.length === 0) throw new InputError([`${title} holds no log to read.`, ...listed].join('\n  '));
   skips.push(...listed);
   return logs;
 }

@@ -16,7 +16,7 @@ export interface LoggedMessage {
   /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
   /** Before the next request, history was dropped with no summary: the user went back, or the agent cleared old results. */
-  isCut?: boolean;
+  isTrim?: boolean;
   /** The id of the sub-agent whose message it is. */
   thread?: unknown;
   /** The session's id, where it is not that of the message before. */
@@ -47,6 +47,14 @@ export interface Format {
   /** Whether this record alone identifies the format. */
   recognises(record: JsonObject): boolean;
   read(records: readonly JsonObject[], skips: Skips): LoggedSession;
+  /** Divides the records so far of a log that is too large to hold. Nothing if there is no place to cut yet. */
+  cut?(records: JsonObject[]): Cut | undefined;
+}
+
+/** The records that can be billed now, and those that the next part of the log must start with. */
+export interface Cut {
+  done: JsonObject[];
+  rest: JsonObject[];
 }
 
 /** A speaker's message, unless it only carries tool results. */

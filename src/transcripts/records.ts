@@ -1,60 +1,100 @@
 import { InputError } from '../base/errors.js';
-import { type JsonObject, MAX_DEPTH, parseObject, type Repair, scanObject } from './json.js';
+import {
+  hasTooManyValues,
+  isTooDeep,
+  type JsonObject,
+  MAX_DEPTH,
+  MAX_VALUES,
+  parseObject,
+  type Repair,
+  scanObject,
+} from './json.js';
 
-/** A log of 100 MB holds a few million values. Many more would exhaust the heap. */
-const MAX_VALUES = 30_000_000;
+/** A longer line is scanned before it is parsed, since it could nest deep enough to fill the heap. */
+const LONGEST_UNSCANNED = 1_000_000;
 
 /** A tally of the parts of a file that could not be read as records. */
 export interface Skipped {
   count: number;
   chars: number;
-  /** Where the first of them starts in the text. */
-  offset: number;
-}
-
-export interface SplitText {
-  records: JsonObject[];
-  recordChars: number;
-  /** Records that open as JSON and do not parse. */
-  damaged: Skipped;
-  /** Lines that are not JSON at all. */
-  noise: Skipped;
-  /** How many of those are Markdown code fences. */
-  fences: number;
+  /** Where the first of them starts. */
+  line: number;
 }
 
 /**
- * The top-level JSON objects in a text, whether they stand one to a line, are pretty-printed or sit in an array, and a
- * tally of everything else.
+ * Finds the top-level JSON objects in a text, whether they stand one to a line, are pretty-printed or sit in an array,
+ * and tallies everything else. A text can come in several pieces, each cut between records.
  */
-export function splitRecords(text: string, name: string): SplitText {
-  const none = (): Skipped => ({ count: 0, chars: 0, offset: 0 });
-  const split: SplitText = { records: [], recordChars: 0, damaged: none(), noise: none(), fences: 0 };
-  let values = 0;
-  for (let at = skipGap(text, 0, name); at < text.length; at = skipGap(text, at, name)) {
-    if (!opensRecord(text, at)) {
-      if (text.startsWith('```', at)) split.fences++;
-      at = addSkipped(split.noise, at, lineEnd(text, at));
-      continue;
-    }
-    const scan = scanObject(text, at);
-    if (scan.status === 'tooDeep') throw tooDeepError(name);
-    if (scan.status !== 'closed') {
-      at = addSkipped(split.damaged, at, endOfDamage(text, at));
-      continue;
-    }
-    values += scan.values;
-    if (values > MAX_VALUES) {
+export class RecordSplitter {
+  recordChars = 0;
+  /** Records that open as JSON and do not parse. */
+  readonly damaged: Skipped = { count: 0, chars: 0, line: 0 };
+  /** Lines that are not JSON at all. */
+  readonly noise: Skipped = { count: 0, chars: 0, line: 0 };
+  /** How many of those are Markdown code fences. */
+  fences = 0;
+  #linesBefore = 0;
+
+  /** `name` is used in errors. */
+  constructor(readonly name: string) {}
+
+  split(text: string): JsonObject[] {
+    const { name } = this;
+    if (/^[ \t]*[[{]/m.test(text.slice(0, 8192)) && hasTooManyValues(text)) {
       throw new InputError(`${name} holds more JSON values than the limit of ${MAX_VALUES}. Give a part of it.`);
     }
-    const record = parseObject(sliceRepaired(text, at, scan.end, scan.repairs));
-    if (record) {
-      split.records.push(record);
-      split.recordChars += scan.end - at;
-    } else addSkipped(split.damaged, at, scan.end);
-    at = scan.end;
+    const records: JsonObject[] = [];
+    for (let at = skipGap(text, 0, name); at < text.length; at = skipGap(text, at, name)) {
+      if (!opensRecord(text, at)) {
+        if (text.startsWith('```', at)) this.fences++;
+        at = this.#skip(this.noise, text, at, lineEnd(text, at));
+        continue;
+      }
+      const { record, end } = parseLine(text, at, name) ?? parseScanned(text, at, name);
+      if (record) {
+        records.push(record);
+        this.recordChars += end - at;
+      } else this.#skip(this.damaged, text, at, end);
+      at = end;
+    }
+    this.#linesBefore += countLines(text, text.length);
+    return records;
   }
-  return split;
+
+  #skip(skipped: Skipped, text: string, start: number, end: number): number {
+    if (skipped.count++ === 0) skipped.line = this.#linesBefore + countLines(text, start) + 1;
+    skipped.chars += end - start;
+    return end;
+  }
+}
+
+interface Parsed {
+  /** Absent if it is damaged. */
+  record?: JsonObject;
+  end: number;
+}
+
+/** Nearly every record is a line of sound JSON, which needs no scan. */
+function parseLine(text: string, start: number, name: string): Parsed | undefined {
+  if (start > 0 && text.charAt(start - 1) !== '\n') return undefined;
+  const end = lineEnd(text, start);
+  const line = text.slice(start, end).trimEnd();
+  const record = line.length <= LONGEST_UNSCANNED && line.endsWith('}') ? parseObject(line) : undefined;
+  if (line.length > 2 * MAX_DEPTH && isTooDeep(record)) throw tooDeepError(name);
+  return record && { record, end };
+}
+
+function parseScanned(text: string, start: number, name: string): Parsed {
+  const scan = scanObject(text, start);
+  if (scan.status === 'tooDeep') throw tooDeepError(name);
+  if (scan.status !== 'closed') return { end: endOfDamage(text, start) };
+  return { record: parseObject(sliceRepaired(text, start, scan.end, scan.repairs)), end: scan.end };
+}
+
+function countLines(text: string, end: number): number {
+  let lines = 0;
+  for (let at = text.indexOf('\n'); at >= 0 && at < end; at = text.indexOf('\n', at + 1)) lines++;
+  return lines;
 }
 
 function sliceRepaired(text: string, start: number, end: number, repairs: readonly Repair[]): string {
@@ -62,12 +102,6 @@ function sliceRepaired(text: string, start: number, end: number, repairs: readon
     (repair, index) => text.slice(repairs[index - 1]?.end ?? start, repair.start) + repair.text,
   );
   return pieces.join('') + text.slice(repairs.at(-1)?.end ?? start, end);
-}
-
-function addSkipped(skipped: Skipped, start: number, end: number): number {
-  if (skipped.count++ === 0) skipped.offset = start;
-  skipped.chars += end - start;
-  return end;
 }
 
 function tooDeepError(name: string): InputError {

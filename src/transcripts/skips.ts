@@ -52,13 +52,15 @@ export function holdsText(key: string, value: unknown): boolean {
 
 /** What a format's reader met and did not understand. */
 export class Skips {
-  readonly #records: unknown[] = [];
+  #records = 0;
+  readonly #types = new Set<unknown>();
   /** By the object, because a reader can meet one twice: in the history and in the live context. */
   readonly #parts = new Map<unknown, unknown[]>();
 
   /** A record or a message of an unknown type. */
   record(type: unknown): void {
-    this.#records.push(type);
+    this.#records++;
+    this.#types.add(type);
   }
 
   /** A block or part of an unknown kind. It counts only if it holds text. */
@@ -73,11 +75,10 @@ export class Skips {
   }
 
   warnings(): string[] {
-    const records = this.#records;
     const parts = [...this.#parts.values()].flat();
     const warnings = [];
-    if (records.length > 0) {
-      warnings.push(`Skipped ${counted(records.length, 'record')} of unknown type${listNames(records)}.`);
+    if (this.#records > 0) {
+      warnings.push(`Skipped ${counted(this.#records, 'record')} of unknown type${listNames([...this.#types])}.`);
     }
     if (parts.length > 0) {
       warnings.push(`Skipped the text in ${counted(parts.length, 'part')} of unknown kind${listNames(parts)}.`);

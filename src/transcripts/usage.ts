@@ -33,7 +33,7 @@ export interface LoggedRequest {
   /** A compaction came between the thread's previous request and this one. */
   followsCompaction: boolean;
   /** The user went back, or the agent cleared old results, between the two. */
-  followsCut: boolean;
+  followsTrim: boolean;
   /** Its calls only looked, and mostly at lines that the thread had already held. */
   isReread: boolean;
   /** What joined the thread since its previous request, that request's reply included. */

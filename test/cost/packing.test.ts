@@ -3,9 +3,10 @@ import { seededRandom } from '../../src/base/random.js';
 import { armSetFor } from '../../src/config/arms.js';
 import { countPartTokens } from '../../src/core/client.js';
 import { transcriptText } from '../../src/core/transcript.js';
-import { FRAMING_TOKENS, measurePages, sampleOf } from '../../src/cost/replay/packing.js';
+import { FRAMING_TOKENS, measurePages } from '../../src/cost/replay/packing.js';
 import { resolveModel } from '../../src/models/models.js';
 import { countTokens } from '../../src/models/text-tokens.js';
+import { Sampler } from '../../src/transcripts/bill/sample.js';
 import { syntheticTranscript } from '../../src/transcripts/synthetic/session.js';
 
 const transcript = syntheticTranscript(150_000, seededRandom('packing'));
@@ -13,6 +14,12 @@ const history = {
   chars: transcript.turns.reduce((chars, { text }) => chars + text.length, 0),
   tokens: countTokens(transcriptText(transcript)),
 };
+
+function sampleOf({ turns }) {
+  const sampler = new Sampler();
+  for (const { text, role } of turns) sampler.add(text, role);
+  return sampler.sample();
+}
 
 async function measure(name, model) {
   const { arms, page, imageTokens } = await armSetFor([name], {}, resolveModel(model));

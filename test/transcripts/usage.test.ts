@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadTranscript, loadUsage } from '../../src/transcripts/load.js';
-import { claudeSays, PI_HEADER, piSays, readUsage, samplePath, sampleText } from './samples.js';
+import { claudeSays, PI_HEADER, piSays, readUsage, sampleText } from './samples.js';
 
 const TIME = '2026-01-02T03:04:05.000Z';
 const billed = (log) => readUsage(log).requests.filter(({ kind }) => kind !== 'missing');
@@ -384,11 +383,4 @@ test('the usage of the last response alone is not taken for the whole bill', () 
 test('a log with no usage has no requests and no dollars', () => {
   expect(readUsage('Plain notes.')).toMatchObject({ requests: [], statedUsd: undefined });
   expect(new Set(kinds(sampleText('openai-chat.json')))).toEqual(new Set(['missing']));
-});
-
-test('the transcript comes from the same reading, as often as it is asked for', async () => {
-  const path = samplePath('pi-session.jsonl');
-  const { transcript } = await loadUsage(path);
-  expect(transcript('live')).toEqual(await loadTranscript(path, { scope: 'live' }));
-  expect(transcript()).toEqual(await loadTranscript(path));
 });

@@ -47,12 +47,12 @@ function markShrinks(thread: readonly LoggedRequest[]): Marks[] {
   let grown = 0;
   let turnReasoning = 0;
   return thread.map((request, index): Marks => {
-    const { usage, isReread, followsCompaction, followsCut } = request;
+    const { usage, isReread, followsCompaction, followsTrim } = request;
     const { usage: before = usage, model = request.model } = thread[index - 1] ?? {};
     const startsTurn = request.added.toolResults === 0;
     // Providers drop a turn's reasoning when the user speaks again.
     const expected = before.input - (startsTurn ? turnReasoning : 0);
-    const isExplained = followsCompaction || followsCut || model !== request.model;
+    const isExplained = followsCompaction || followsTrim || model !== request.model;
     const isSmaller = usage.input < REPACK_SHARE * expected;
     // Gemini's logs have lone prompts that are several times too large.
     const endsSpike = usage.input >= (thread[index - 2]?.usage.input ?? 0);

@@ -1,26 +1,17 @@
 import { sumBy } from '../../base/numbers.js';
 import type { Arm, ParsedArm } from '../../core/arm.js';
 import { imageParts, type Size, type TokenCounter } from '../../core/client.js';
-import { type Transcript, transcriptText } from '../../core/transcript.js';
+import type { Sample } from '../../transcripts/bill/sample.js';
 import type { Step } from './chains.js';
 import type { PackedTokens } from './replay.js';
 
 /** Charged at each repack for telling the model what the pages are. pxpipe's banner is about this long. */
 export const FRAMING_TOKENS = 200;
-/** Enough for more than one page in any bundled font. */
-const SAMPLE = { slices: 24, sliceChars: 2000 };
 /** No text is billed at fewer characters a token, so a log that seems to be has lost its text. */
 const FEWEST_CHARS_PER_TOKEN = 0.5;
 const USUAL_CHARS_PER_TOKEN = 4;
 /** One row of text and its margins. */
 const SHORTEST_PAGE = 16;
-
-/** Slices from all over a log. */
-export interface Sample {
-  text: string;
-  /** The characters of the turns that it stands for, without the tags that say whose they are. */
-  chars: number;
-}
 
 /** What is needed to count an arm's tokens on one model. */
 export interface PageCounter extends TokenCounter {
@@ -35,14 +26,6 @@ export type PageCost = (history: { chars: number; tokens: number }) => number;
 export function canReplay(arm: ParsedArm | undefined): boolean {
   if (arm?.compactor) return arm.compactor.name === 'prune' && arm.compactor.value === undefined;
   return arm?.page !== undefined;
-}
-
-export function sampleOf(transcript: Transcript): Sample {
-  const whole = transcriptText(transcript);
-  const stride = Math.max(SAMPLE.sliceChars, Math.floor(whole.length / SAMPLE.slices));
-  const slice = (index: number): string => whole.slice(index * stride, index * stride + SAMPLE.sliceChars);
-  const text = Array.from({ length: SAMPLE.slices }, (_, index) => slice(index)).join('');
-  return { text, chars: (text.length * sumBy(transcript.turns, (turn) => turn.text.length)) / whole.length };
 }
 
 /** Lays the sample out, unpainted, to learn how much text a page holds and what is sent beside the pages. */

@@ -84,7 +84,7 @@ class RequestList {
         }
       }
       if (message.isSummary) thread.since = { ...nothingSince(), followsCompaction: true };
-      if (message.isCut) thread.since.followsCut = true;
+      if (message.isTrim) thread.since.followsTrim = true;
       for (const block of message.blocks) thread.add(block);
     }
   }
@@ -111,7 +111,7 @@ class RequestList {
       usage,
       statedUsd: amount(statedUsd) ?? usage.usd,
       followsCompaction: since.followsCompaction,
-      followsCut: since.followsCut,
+      followsTrim: since.followsTrim,
       isReread: false,
       added: since.added,
     };

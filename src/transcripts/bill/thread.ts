@@ -6,10 +6,10 @@ import { visitText } from '../skips.js';
 import type { LoggedRequest } from '../usage.js';
 import type { Sampler } from './sample.js';
 
-type SinceRequest = Pick<LoggedRequest, 'followsCompaction' | 'followsCut' | 'added'>;
+type SinceRequest = Pick<LoggedRequest, 'followsCompaction' | 'followsTrim' | 'added'>;
 
 export function nothingSince(): SinceRequest {
-  return { followsCompaction: false, followsCut: false, added: { chars: 0, toolResults: 0, toolChars: 0 } };
+  return { followsCompaction: false, followsTrim: false, added: { chars: 0, toolResults: 0, toolChars: 0 } };
 }
 
 /** Measures what joins one thread between its requests, and marks those that only reread. It keeps no text. */

@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../base/errors.js';
-import { MEGABYTE, printablePath, readUserFile } from '../../base/files.js';
+import { fileStart, MEGABYTE, printablePath, readUserFile } from '../../base/files.js';
 import type { DetectedLog } from '../detect.js';
 import { cline } from '../formats/agents/cline.js';
 import { parseLog } from '../parse.js';
 import { decompress } from './compressed.js';
 import { readStore, storeAt } from './opencode-store.js';
+import { readParts } from './parts.js';
 import { SQLITE_HEADER } from './sqlite.js';
 
 const STANDARD_INPUT = '-';
 const MAX_MEGABYTES = 400;
+const LARGEST_READ_WHOLE = 8 * MEGABYTE;
 
 /** Cline and Roo keep a task's conversation, its bill and the models that it used in a file each. */
 const TASK_FILES = ['api_conversation_history.json', 'ui_messages.json', 'task_metadata.json'];
@@ -25,6 +27,26 @@ export async function readLog(path: string): Promise<DetectedLog> {
   if (stored) return readStore(stored.store, stored.id, MAX_MEGABYTES);
   const isTask = TASK_FILES.includes(basename(path)) && existsSync(path);
   return (isTask && (await readTask(dirname(path)))) || readFile(path);
+}
+
+/** The same for a bill, which takes a large file a part at a time where its format allows. */
+export async function readLogInParts(path: string): Promise<Iterable<DetectedLog>> {
+  if (readableSize(path) > LARGEST_READ_WHOLE) {
+    const parts = readParts(path, { name: displayName(path), maxMegabytes: MAX_MEGABYTES });
+    const first = parts.next();
+    if (!first.done) return followedBy(first.value, parts);
+  }
+  return [await readLog(path)];
+}
+
+/** Zero for what cannot be read, which `readLog` then reports. */
+function readableSize(path: string): number {
+  return path !== STANDARD_INPUT && fileStart(path, 1) ? statSync(path).size : 0;
+}
+
+function* followedBy<T>(first: T, rest: Iterable<T>): Generator<T> {
+  yield first;
+  yield* rest;
 }
 
 async function readFile(path: string): Promise<DetectedLog> {

@@ -131,8 +131,8 @@ test('what was reverted is paid for, and is not live', async () => {
   store.session('a', { revert: { messageID: 'a-2' } });
   store.say('a', 1, 'Which port?');
   store.say('a', 2, 'Port 80.', 1000);
-  const { requests, transcript } = await loadUsage(store.path);
-  expect([requests.length, transcript('live').turns.length, transcript('all').turns.length]).toEqual([1, 1, 2]);
+  const [[live], [all]] = await Promise.all(['live', 'all'].map((scope) => loadTranscripts([store.path], { scope })));
+  expect([all.requests.length, live.turns.length, all.turns.length]).toEqual([1, 1, 2]);
 });
 
 test("OpenCode 2's copies of older messages count once, and its own messages follow them", async () => {

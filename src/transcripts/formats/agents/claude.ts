@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../base/json.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import { type Format, type LoggedBlock, type LoggedMessage, type LoggedSession, messageFrom } from '../../message.js';
+import {
+  type Cut,
+  type Format,
+  type LoggedBlock,
+  type LoggedMessage,
+  type LoggedSession,
+  messageFrom,
+} from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readBlocks } from '../blocks.js';
 import { isSameReply, readRequest, readTotals } from './claude-usage.js';
@@ -25,6 +32,7 @@ export const claudeCode: Format = {
   name: 'claude-code',
   recognises: (record: JsonObject): boolean => isMessage(record),
   read,
+  cut: cutBeforeReply,
 };
 
 /** What `claude --output-format stream-json` prints. */
@@ -74,6 +82,23 @@ function read(all: readonly JsonObject[], skips: Skips): LoggedSession {
     project: all.find(({ cwd }) => cwd !== undefined)?.cwd,
     statedUsd,
   };
+}
+
+/** Before the latest reply that follows a result or a prompt, and is no part of the reply before that. */
+function cutBeforeReply(records: JsonObject[]): Cut | undefined {
+  let at = 0;
+  let lastReply: JsonObject | undefined;
+  let isAnswered = false;
+  for (const [index, record] of records.entries()) {
+    if (record.type === 'user') isAnswered = true;
+    if (record.type !== 'assistant') continue;
+    if (lastReply && isAnswered) {
+      const hasSameId = asObject(lastReply.message).id === asObject(record.message).id;
+      if (!hasSameId || !isSameReply([lastReply], record, false)) at = index;
+    }
+    [lastReply, isAnswered] = [record, false];
+  }
+  return at > 0 ? { done: records.slice(0, at), rest: records.slice(at) } : undefined;
 }
 
 /** Brings out the messages that other records wrap. */
@@ -149,7 +174,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     // The stream has no flag for a summary, which comes straight after the boundary.
     const isSummary = record.isCompactSummary === true || (record.isSynthetic === true && isCompactBoundary(previous));
     if (isCompactBoundary(record)) messages.set(record, { ...owner, blocks: [], isSummary: true });
-    else if (record.subtype === 'microcompact_boundary') messages.set(record, { ...owner, blocks: [], isCut: true });
+    else if (record.subtype === 'microcompact_boundary') messages.set(record, { ...owner, blocks: [], isTrim: true });
     if (isCompactBoundary(record) || isMessage(record)) previous = record;
     if (!isMessage(record)) continue;
     const message = asObject(record.message);
@@ -162,7 +187,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
       const said = messageFrom(speaker, blocks);
       const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
       heardBy.set(listener, [heard[0] + 1, heard[1] + Number(isTyped)]);
-      messages.set(record, { ...said, ...owner, isSummary, isCut: rewinds.has(record) });
+      messages.set(record, { ...said, ...owner, isSummary, isTrim: rewinds.has(record) });
       continue;
     }
     const id = asString(message.id);

@@ -3,7 +3,7 @@ import { sumBy } from '../../../base/numbers.js';
 import { isSearch, openaiUsage } from '../../../core/usage/bodies.js';
 import type { Usage } from '../../../core/usage/usage.js';
 import { asObject, asString, type JsonObject } from '../../json.js';
-import { type LoggedMessage, sideRequest, summaryMessage } from '../../message.js';
+import { type Cut, type LoggedMessage, sideRequest, summaryMessage } from '../../message.js';
 import { count, type RequestFields } from '../../usage.js';
 
 /** A copy of the parent's records is written all at once, and no model replies this fast. */
@@ -49,6 +49,22 @@ function copiedRecords(records: readonly JsonObject[]): number {
   return end < 0 ? records.length : end;
 }
 
+/** Before the latest turn. The next part starts with the headers again, and the latest settings and running total. */
+export function cutBeforeTurn(records: JsonObject[]): Cut | undefined {
+  const at = records.findLastIndex(({ type }) => type === 'turn_context');
+  const done = records.slice(0, Math.max(at, 0));
+  if (!done.some(({ type }) => type === 'response_item')) return undefined;
+  const latest = [
+    ({ type }: JsonObject) => type === 'turn_context',
+    ({ payload }: JsonObject) => asObject(payload).type === 'thread_settings_applied',
+    ({ payload }: JsonObject) => asObject(payload).type === 'token_count' && isObject(asObject(payload).info),
+  ].map((isKind) => done.findLast(isKind));
+  const carried = done.filter((record) => record.type === 'session_meta' || latest.includes(record));
+  // A run of copied records is known by its times, so one that goes on must seem unbroken.
+  const restamp = copiedRecords(records) > at && { timestamp: records[at]?.timestamp };
+  return { done, rest: [...carried.map((record) => ({ ...record, ...restamp })), ...records.slice(at)] };
+}
+
 /** The messages, with an empty one before each reply to carry its request. */
 export function withRequests(records: readonly JsonObject[], items: Map<JsonObject, LoggedMessage[]>): LoggedMessage[] {
   const headers = records.filter(({ type }) => type === 'session_meta').map(({ payload }) => asObject(payload));
@@ -89,7 +105,7 @@ class RequestFinder {
     else if (type === 'token_usage_record') this.#readRecord(payload);
     else if (payload.type === 'token_count' && isObject(payload.info)) this.#readCount(payload.info);
     else if (type === 'compacted') this.#readCompaction(payload);
-    else if (payload.type === 'thread_rolled_back') this.billed.push({ blocks: [], isCut: true });
+    else if (payload.type === 'thread_rolled_back') this.billed.push({ blocks: [], isTrim: true });
     if (type === 'turn_context' || type === 'compacted' || payload.role === 'user') this.#open = undefined;
   }
 

@@ -3,7 +3,7 @@ import { asList, asNumber, asObject, asObjects, asString, type JsonObject } from
 import { type Format, type LoggedMessage, type LoggedSession, summaryMessage } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readItem } from '../responses.js';
-import { parentOf, withRequests } from './codex-usage.js';
+import { cutBeforeTurn, parentOf, withRequests } from './codex-usage.js';
 
 /** `event_msg` repeats the dialogue for the screen; the rest are settings and counts. */
 const BOOKKEEPING = nameSet(
@@ -47,6 +47,7 @@ export const codex: Format = {
     if (parent !== undefined) for (const message of billed) message.thread ??= header.id;
     return { history: [...items.values()].flat(), live, billed, session: parent ?? header.id, project: header.cwd };
   },
+  cut: cutBeforeTurn,
 };
 
 function startsTurn({ type, role, content }: JsonObject): boolean {

@@ -23,7 +23,7 @@ export const gemini: Format = {
       history: kept.flatMap((message) => messages.get(message) ?? []),
       billed: all.flatMap((message, index) => [
         ...(messages.get(message) ?? []),
-        ...(!isKept.has(message) && isKept.has(all[index + 1]) ? [{ blocks: [], isCut: true }] : []),
+        ...(!isKept.has(message) && isKept.has(all[index + 1]) ? [{ blocks: [], isTrim: true }] : []),
       ]),
       session: records.find(isHeader)?.sessionId,
     };

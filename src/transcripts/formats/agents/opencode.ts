@@ -105,7 +105,7 @@ function readBilled({ info, messages }: Session, skips: Skips): LoggedMessage[] 
   return messages.flatMap((message, index) => {
     const [first, ...rest] = readSteps(message, info, skips);
     const [from, to] = [createdAt(index), createdAt(index + 1)];
-    return first ? [{ ...first, isCut: clearings.some((time) => time > from && time <= to) }, ...rest] : [];
+    return first ? [{ ...first, isTrim: clearings.some((time) => time > from && time <= to) }, ...rest] : [];
   });
 }
 

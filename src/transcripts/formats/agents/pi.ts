@@ -2,6 +2,7 @@ import { isObject } from '../../../base/json.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import {
   activeBranch,
+  type Cut,
   commandMessage,
   type Format,
   injectedMessage,
@@ -47,11 +48,9 @@ export const pi: Format = {
       }
       // An entry of an unknown type may still be a link in the tree.
       else if (isKnown || typeof record.parentId === 'string') sessions.at(-1)?.push(record);
-      const message = asObject(record.message);
-      if (record.type === 'model_change') model = record.modelId ?? record.model;
-      else if (isKnown && message.role === 'assistant') model = message.model;
+      model = modelOf(record) ?? model;
       const startsBranch = lastId !== undefined && record.parentId !== undefined && record.parentId !== lastId;
-      if (startsBranch || record.type === 'context_edit') billed.push({ blocks: [], isCut: true });
+      if (startsBranch || record.type === 'context_edit') billed.push({ blocks: [], isTrim: true });
       lastId = record.id;
       if (isKnown) billed.push(...readSideRequests(record, model));
       const entry = readEntry(record, skips);
@@ -73,7 +72,17 @@ export const pi: Format = {
     });
     return { history, live, billed };
   },
+  /** The next part needs only the model, and the entry that it follows on from. */
+  cut(records: JsonObject[]): Cut {
+    const modelId = records.map(modelOf).findLast((model) => model !== undefined);
+    return { done: records, rest: [{ type: 'model_change', id: records.at(-1)?.id, modelId }] };
+  },
 };
+
+function modelOf({ type, modelId, model, message }: JsonObject): unknown {
+  if (type === 'model_change') return modelId ?? model;
+  return asObject(message).role === 'assistant' ? asObject(message).model : undefined;
+}
 
 function liveEntries(branch: readonly JsonObject[]): readonly JsonObject[] {
   const at = branch.findLastIndex(({ type }) => type === 'compaction');

@@ -1,13 +1,9 @@
 import { sumBy } from '../base/numbers.js';
 import type { Conversation } from './conversation.js';
+import type { ImagePart, Part, Size, TextPart } from './part.js';
 import type { Usage } from './usage/usage.js';
 
-export type { Usage };
-
-export interface Size {
-  width: number;
-  height: number;
-}
+export type { ImagePart, Part, Size, TextPart, Usage };
 
 export function sizeText({ width, height }: Size): string {
   return `${width}x${height}`;
@@ -18,22 +14,6 @@ export function parseSize(text: string): Size {
   const [width = 0, height = 0] = text.split('x').map(Number);
   return { width, height };
 }
-
-export interface TextPart {
-  type: 'text';
-  text: string;
-  /** What the text is, when it is not the transcript itself. */
-  label?: 'instruction' | 'factsheet';
-}
-
-export interface ImagePart extends Size {
-  type: 'image';
-  png: Uint8Array;
-  /** The image detail that a proxy asked for, which stands in place of the model's. */
-  detail?: string;
-}
-
-export type Part = TextPart | ImagePart;
 
 /** What a client may know of a probe. */
 export interface Question {

@@ -1,4 +1,4 @@
-import type { Part } from './client.js';
+import type { Part } from './part.js';
 
 export interface ToolCall {
   type: 'toolCall';
@@ -28,7 +28,7 @@ export interface Tool {
   schema: Record<string, unknown>;
 }
 
-/** A context as an agent sends it, in the terms of no one API. */
+/** A request's content, in the terms of no one API. A case becomes one only to be sent, since a proxy adds images. */
 export interface Conversation {
   messages: readonly Message[];
   tools: readonly Tool[];

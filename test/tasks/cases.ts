@@ -13,12 +13,15 @@ import { answer } from '../support/answerer.js';
 interface CaseOptions {
   chars?: number;
   log?: Transcript;
+  thoughtsAs?: 'thinking';
 }
 
-export function makeCase(task: Task, seed = 1, { chars = 20_000, log }: CaseOptions = {}): Case {
+export function makeCase(task: Task, seed = 1, { chars = 20_000, log, thoughtsAs }: CaseOptions = {}): Case {
   const random = seededRandom(task.name, seed);
   const background = (size: number) =>
-    log ? sampleWindow([log], size, random) : syntheticTranscript(Number.isFinite(size) ? size : 20_000, random);
+    log
+      ? sampleWindow([log], size, random)
+      : syntheticTranscript(Number.isFinite(size) ? size : 20_000, random, thoughtsAs);
   return task.makeCase({ random, chars, background });
 }
 

@@ -20,7 +20,7 @@ test.each([
   ['select', loadSelectTask('fixtures/select-corpus.yaml'), '2fa4ca5bfea83532'],
   ['questions', loadQuestionsTask('fixtures/questions.csv'), 'c038a04120d0963a'],
 ])('%s makes the released cases from a seed', (_, task, hash) => {
-  const cases = [...makeCases(task, 3), ...makeCases(task, 3, { chars: 8000, log })];
+  const cases = [...makeCases(task, 3, { thoughtsAs: 'thinking' }), ...makeCases(task, 3, { chars: 8000, log })];
   const withoutArguments = JSON.parse(JSON.stringify(cases, (key, value) => (key === 'input' ? undefined : value)));
   expect(hashJson(withoutArguments).slice(0, 16)).toBe(hash);
 });

@@ -3,12 +3,13 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
 import { loadLogs } from '../../src/config/logs.js';
 import { transcriptText } from '../../src/core/transcript.js';
+import { inspect } from '../../src/library/inspect.js';
 import { plant } from '../../src/tasks/planted/plant.js';
 import { printValue } from '../../src/transcripts/arguments.js';
 import { requestTranscript } from '../../src/transcripts/request.js';
 import { sampleWindow } from '../../src/transcripts/window.js';
 import { folderOf } from '../support/folder.js';
-import { AGENT_SAMPLES, jsonl, read, SAMPLES, sampleText } from './samples.js';
+import { AGENT_SAMPLES, jsonl, read, SAMPLES, samplePath, sampleText } from './samples.js';
 
 const calling = (input) => [
   { role: 'user', content: 'Go.' },
@@ -83,4 +84,9 @@ test('a request of either API gives the same turns, with nothing masked and no t
     expect(transcriptText(transcript)).toBe(`[tool call: sh] command: ${input.command}\n[tool result] made`);
     expect(transcript.turns[0].input).toEqual(input);
   }
+});
+
+test('inspect leaves out the thinking that a log holds, as a run does', async () => {
+  expect(read(sampleText('claude-code.jsonl')).text).toContain('[thinking]');
+  expect((await inspect(samplePath('claude-code.jsonl'), {})).text).not.toContain('[thinking]');
 });

@@ -29,25 +29,18 @@ export function placeTurns({ turns }: Transcript): PlacedTurn[] {
   });
 }
 
-/** Results are joined to calls by id. A result without an id answers the oldest open call without one. */
+/** Calls and results are paired where a log is read, so this only groups them by id. */
 export function findToolUses(transcript: Transcript): ToolUse[] {
-  const toolUses: ToolUse[] = [];
-  const byId = new Map<string, ToolUse>();
-  const openWithoutId: ToolUse[] = [];
+  const toolUses = new Map<string | PlacedTurn, ToolUse>();
   for (const placed of placeTurns(transcript)) {
-    const { role, callId } = placed.turn;
-    if (role === 'toolCall') {
-      const toolUse: ToolUse = { call: placed, results: [] };
-      toolUses.push(toolUse);
-      if (callId === undefined) openWithoutId.push(toolUse);
-      else byId.set(callId, toolUse);
-    } else if (role === 'toolResult') {
-      const toolUse = callId === undefined ? openWithoutId.shift() : byId.get(callId);
-      if (toolUse === undefined) toolUses.push({ results: [placed] });
-      else toolUse.results.push(placed);
-    }
+    const { role, callId = placed } = placed.turn;
+    if (role !== 'toolCall' && role !== 'toolResult') continue;
+    const toolUse = toolUses.get(callId) ?? { results: [] };
+    toolUses.set(callId, toolUse);
+    if (role === 'toolCall') toolUse.call = placed;
+    else toolUse.results.push(placed);
   }
-  return toolUses;
+  return [...toolUses.values()];
 }
 
 export function turnsOf({ call, results }: ToolUse): PlacedTurn[] {

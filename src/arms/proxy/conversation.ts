@@ -2,10 +2,9 @@ import { isObject } from '../../base/json.js';
 import type { Part, TextPart } from '../../core/client.js';
 import type { Block, Conversation, Message, Tool } from '../../core/conversation.js';
 import { type Role, type Transcript, turnText } from '../../core/transcript.js';
-import { findToolUses, turnsOf } from '../compactors/tool-calls.js';
 import { AGENT_PROMPTS } from './prompts.js';
 
-// A transcript keeps a call's arguments as text, whatever the tool.
+// A call is sent as its text, which holds any planted values, and is all that a window keeps of a call that it cuts.
 const TOOL_SCHEMA = { type: 'object', properties: { input: { type: 'string' } }, required: ['input'] };
 
 /** Providers refuse a text block that is blank. */
@@ -27,9 +26,9 @@ export function append(messages: Message[], role: Message['role'], blocks: reado
 export function toConversation(transcript: Transcript, system: string = AGENT_PROMPTS.system): Conversation {
   const messages: Message[] = [];
   const tools = new Map<string, Tool>();
-  const uses = new Map(findToolUses(transcript).flatMap((use) => turnsOf(use).map(({ index }) => [index, use])));
-  /** The ids of the calls that wait for a result, by the place of each in the transcript. */
-  const open = new Map<number, string>();
+  const toolOf = new Map<string | undefined, string | undefined>();
+  /** The calls that wait for a result: from the transcript's id for each to the one that is sent. */
+  const open = new Map<string | undefined, string>();
   let calls = 0;
 
   function addResult(id: string, text: string, isError?: boolean): void {
@@ -52,16 +51,18 @@ export function toConversation(transcript: Transcript, system: string = AGENT_PR
     return id;
   }
 
-  for (const [index, turn] of transcript.turns.entries()) {
-    const { role, text, tool, isError } = turn;
-    if (role === 'toolCall') open.set(index, addCall(tool, text));
-    else if (role === 'plain') addResult(addCall('read', ''), text);
+  for (const turn of transcript.turns) {
+    const { role, text, tool, callId, isError } = turn;
+    if (role === 'toolCall') {
+      if (open.has(callId)) closeCalls();
+      open.set(callId, addCall(tool, text));
+      toolOf.set(callId, tool);
+    } else if (role === 'plain') addResult(addCall('read', ''), text);
     else if (role === 'toolResult') {
-      const call = uses.get(index)?.call;
-      addResult(open.get(call?.index ?? -1) ?? addCall(call?.turn.tool, ''), text, isError);
-      open.delete(call?.index ?? -1);
+      addResult(open.get(callId) ?? addCall(toolOf.get(callId), ''), text, isError);
+      open.delete(callId);
     }
-    // A provider takes thinking back only with a signature of its own.
+    // Only a migrated run still sends thinking, which a provider takes back only with a signature of its own.
     else addText(role === 'user' ? role : 'assistant', role === 'thinking' ? turnText(turn) : text);
   }
   addText('user', AGENT_PROMPTS.closing);

@@ -86,7 +86,6 @@ interface Writer {
 
 /** A made-up session of a coding agent whose text, role tags included, has about `chars` characters. */
 export function syntheticTranscript(chars: number, random: Random, thoughtsAs: Role = 'assistant'): Transcript {
-  if (!Number.isFinite(chars)) throw new RangeError('A synthetic session needs a finite size.');
   const writer = { random, fill: createFill(random) };
   const turns: Turn[] = [];
   let charsLeft = chars + 1;

@@ -41,11 +41,6 @@ test('a call without a result stays, and a result without a call goes', async ()
   expect(compaction.calls).toEqual({ kept: 1, truncated: 0, removed: 0 });
 });
 
-test('calls without ids are paired in order', async () => {
-  const turns = [...toolUse('a'), ...toolUse('b')].map((turn) => ({ ...turn, callId: undefined }));
-  expect((await prune(session(...turns), contextWith())).transcript).toEqual(session());
-});
-
 test.each([
   [75, false],
   [76, true],

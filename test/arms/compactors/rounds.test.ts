@@ -24,7 +24,7 @@ test('stretches join up to the history, and keep each call with its result', () 
     fc.string({ maxLength: 200, size: 'max' }).map((output) => toolUse(undefined, { output })),
   );
   const property = fc.property(fc.array(group, { minLength: 1 }), fc.integer({ min: 1, max: 12 }), (groups, rounds) => {
-    const whole = { turns: groups.flat() };
+    const whole = { turns: groups.flatMap((turns, index) => turns.map((turn) => ({ ...turn, callId: `${index}` }))) };
     const stretches = splitHistory(whole, rounds);
     expect(stretches).toHaveLength(Math.min(rounds, groups.length));
     expect(stretches.map(transcriptText).join('\n')).toBe(transcriptText(whole));

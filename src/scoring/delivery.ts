@@ -4,7 +4,7 @@ import type { DeliveryFault } from '../core/arm-summary.js';
 import { type MeasuredModel, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { TrialKey } from '../journal/records.js';
 import { leastImageTokens } from '../models/images.js';
-import { billedUsage, pairedExchanges, type RecordedTrial, readTrial } from './scored-trials.js';
+import { billedUsage, pairedExchanges, type RecordedTrial, readTrial, repliesOf } from './scored-trials.js';
 
 /** One first-round call's bill, beside what was sent. */
 export interface BilledCall {
@@ -74,10 +74,7 @@ export function listBills(trials: readonly RecordedTrial[]): BilledCall[] {
 }
 
 export function servingModels(trials: readonly RecordedTrial[]): string[] {
-  const replies = trials.flatMap(({ exchanges }) =>
-    exchanges.flatMap(({ rounds }) => rounds.map(({ reply }) => reply)),
-  );
-  return [...new Set(replies.flatMap((reply) => (reply.status !== 'failed' && reply.model) || []))];
+  return [...new Set(repliesOf(trials).flatMap(({ reply }) => (reply.status !== 'failed' && reply.model) || []))];
 }
 
 /** What the provider billed beyond our prediction: its fixed overhead, and its tokenizer's difference from ours. */
@@ -190,7 +187,7 @@ export function runBilling(trials: readonly RecordedTrial[], protocol: Protocol)
  * The tokens that the provider adds to every call. Each arm's excess estimates it; a hungrier tokenizer or a dearer
  * image only ever raises an estimate, so the least is taken. Text alone says nothing. `bills` are of delivered arms.
  */
-export function fixedOverhead(bills: readonly BilledCall[]): number {
+function fixedOverhead(bills: readonly BilledCall[]): number {
   if (bills.every(({ arm }) => arm === TEXT_ARM)) return 0;
   const estimates = [...groupBy(bills, ({ arm }) => arm).values()].map((own) => median(own.map(excessTokens)));
   return Math.max(0, Math.min(...estimates));

@@ -1,7 +1,14 @@
-import { meanBy, sum, sumBy } from '../base/numbers.js';
+import { meanBy, sumBy } from '../base/numbers.js';
 import type { ArmSummary } from '../core/arm-summary.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
-import { billedUsage, pairedExchanges, type ScoredExchange, type ScoredTrial } from './scored-trials.js';
+import {
+  billedUsage,
+  pairedExchanges,
+  repliesOf,
+  type ScoredExchange,
+  type ScoredTrial,
+  totalIfKnown,
+} from './scored-trials.js';
 
 /** The predicted tokens that an arm's saving is a share of: the case as text, or a proxy's conversation unpacked. */
 function baselineTokens({ source, record }: ScoredTrial): number {
@@ -83,9 +90,7 @@ export function billedSavings(trials: readonly ScoredTrial[], overhead: number):
 }
 
 export function usageTotal(trials: readonly ScoredTrial[]): ArmSummary['usage'] {
-  const bills = trials.flatMap(({ exchanges }) =>
-    exchanges.flatMap(({ rounds }) => rounds.flatMap((round) => billedUsage(round) ?? [])),
-  );
+  const bills = repliesOf(trials).flatMap((round) => billedUsage(round) ?? []);
   if (bills.length === 0) return null;
   return {
     input: sumBy(bills, ({ input }) => input),
@@ -97,14 +102,11 @@ export function usageTotal(trials: readonly ScoredTrial[]): ArmSummary['usage'] 
 }
 
 function uncachedUsd({ final, rounds }: ScoredExchange): number | undefined {
-  const costs = rounds.map(({ cost }) => cost?.uncachedUsd);
-  return final && costs.every((cost) => cost !== undefined) ? sum(costs) : undefined;
+  return final && totalIfKnown(rounds.map(({ cost }) => cost?.uncachedUsd));
 }
 
 export function costTotal(trials: readonly ScoredTrial[]): ArmSummary['cost'] {
-  const costs = trials.flatMap(({ exchanges }) =>
-    exchanges.flatMap(({ rounds }) => rounds.flatMap(({ cost }) => cost ?? [])),
-  );
+  const costs = repliesOf(trials).flatMap(({ cost }) => cost ?? []);
   if (costs.length === 0) return null;
   const pairs = trials
     .flatMap((trial) => pairedExchanges(trial))

@@ -1,5 +1,5 @@
 import { meanBy, sum } from '../base/numbers.js';
-import type { Usage } from '../core/client.js';
+import type { ModelReply, Usage } from '../core/client.js';
 import { requestedPages } from '../core/prompts.js';
 import { baselineArm, isProxy, unpackedArm } from '../core/protocol.js';
 import type { ProbeResult } from '../core/summary.js';
@@ -33,15 +33,23 @@ export function billedUsage({ reply }: ReplyEntry): Usage | undefined {
   return reply.status !== 'failed' && reply.usage?.input ? reply.usage : undefined;
 }
 
-function total(values: readonly (number | undefined)[]): number | undefined {
+/** Every reply that the trials' exchanges hold, second rounds included. */
+export function repliesOf(trials: readonly RecordedTrial[]): ReplyEntry[] {
+  return trials.flatMap(({ exchanges }) => exchanges.flatMap(({ rounds }) => rounds));
+}
+
+export function totalIfKnown(values: readonly (number | undefined)[]): number | undefined {
   return values.every((value) => value !== undefined) ? sum(values) : undefined;
 }
 
 function timeExchange(exchange: Exchange, deadlineMs: number): ScoredExchange {
   const { final, rounds } = exchange;
-  const ms = final && total(rounds.map((round) => round.ms));
+  const ms = final && totalIfKnown(rounds.map((round) => round.ms));
   return { ...exchange, ms, timedOut: final?.reply.status === 'failed' || (ms ?? 0) > deadlineMs };
 }
+
+// A reply is graded once, so that a sweep can do it while it waits for the next.
+const gradesByReply = new WeakMap<ModelReply, Grade[]>();
 
 function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[], refetch: boolean): Grade[] {
   const reply = exchange.final?.reply;
@@ -51,7 +59,9 @@ function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[
   if (reply.status === 'refused') return all('refused');
   // The page numbers of a request that could not be met are not a wrong answer.
   if (refetch && requestedPages(reply.text, 0) !== undefined) return all('unparsed', reply.text.slice(0, 200));
-  return gradeReply(probes, reply.text);
+  const grades = gradesByReply.get(reply) ?? gradeReply(probes, reply.text);
+  gradesByReply.set(reply, grades);
+  return grades;
 }
 
 /** With `deadlineMs`, slower replies count as if they had timed out. */

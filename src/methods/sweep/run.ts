@@ -5,6 +5,7 @@ import { type CaseSlot, trialsOf } from '../../journal/records.js';
 import { type OpenCase, openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial, type TrialMode } from '../../run/trial.js';
+import { scoreTrial } from '../../scoring/scored-trials.js';
 import { tryProxies } from '../proxies.js';
 import { calibrationFor, sweepSlots } from './judge.js';
 
@@ -77,6 +78,8 @@ export async function runSweep(runner: Runner): Promise<void> {
       const mode: TrialMode = setup.manifest.live ? 'ask' : sampled.has(arm) ? 'measure' : 'sample';
       sampled.add(arm);
       await new Trial(open, arm, runner).run(mode);
+      // Graded while other calls are in flight, which shortens the wait for the report.
+      if (mode === 'ask') scoreTrial(ledger, { case: slot.case, arm });
       if (mode !== 'ask' || ledger.isDone({ case: slot.case, arm })) done++;
       report();
       await awaitTurn();

@@ -1,15 +1,15 @@
-import { rmSync, statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { decodeText } from '../../base/decode.js';
 import { errorCode, errorMessage, InputError } from '../../base/errors.js';
+import { MEGABYTE } from '../../base/files.js';
 import { cleanText } from '../../base/text.js';
 import type { Client, Failure, Reply, Request } from '../../core/client.js';
 import { failure, timedOut } from '../failure.js';
 import { PROMPT_FILE, pageFiles, requestText, writeRequest } from '../request-files.js';
 import { oneLine, redactReply, withoutThinking } from '../sanitize.js';
-import { type Exit, MAX_OUTPUT_MEGABYTES, runProgram } from './program.js';
+import { type Program, startProgram, whyNotStarted } from './program.js';
 
 export interface CommandOptions {
   command?: readonly string[];
@@ -22,7 +22,8 @@ export interface CommandOptions {
 }
 
 const QUOTED_STDERR_CHARS = 300;
-const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
+const KEPT_STDERR_BYTES = 4096;
+const MAX_OUTPUT_MEGABYTES = 4;
 
 /** Runs a program of the user's once per request, in a folder that holds nothing but that request. */
 export function commandClient({ command, commandFolder = '.', environment, secrets = [] }: CommandOptions): Client {
@@ -37,56 +38,47 @@ export function commandClient({ command, commandFolder = '.', environment, secre
   );
   const mask = (text: string): string => [...keys, ...secrets].reduce(redactReply, text);
 
-  // A program in a process group of its own would outlive us.
-  const running = new Map<string, AbortController>();
-  const endAll = (): void => {
-    for (const controller of running.values()) controller.abort();
-  };
-  const onExit = (): void => {
-    endAll();
-    for (const folder of running.keys()) rmSync(folder, REMOVAL);
-  };
+  const running = new Set<Program>();
 
-  async function run(request: Request, signal: AbortSignal): Promise<Exit> {
-    const cwd = await mkdtemp(join(tmpdir(), 'pxrecall-'));
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    if (running.size === 0) process.on('exit', onExit);
-    running.set(cwd, controller);
-    signal.addEventListener('abort', abort);
-    try {
-      if (signal.aborted) abort();
-      writeRequest(cwd, request);
+  async function run(request: Request, signal: AbortSignal): Promise<Reply> {
+    const started = startProgram('pxrecall-', (folder) => {
+      writeRequest(folder, request);
       // Some agents trust PWD over their real folder, and would then work beside the expected answers.
-      const env = environment && { ...environment, PWD: cwd };
-      const invocation = {
-        program,
-        args: fillPlaceholders(words, request, cwd),
-        cwd,
-        env,
-        input: requestText(request),
-      };
-      return await runProgram(invocation, controller.signal);
+      const env = environment && { ...environment, PWD: folder };
+      return { command: [program, ...fillPlaceholders(words, request, folder)], env };
+    });
+    running.add(started);
+    const { child, gone, end } = started;
+    const output = collectOutput(started);
+    // A program need not read its input.
+    child.stdin?.on('error', () => {}).end(requestText(request));
+    try {
+      await once(child, 'exit', { signal });
     } finally {
-      signal.removeEventListener('abort', abort);
-      // Keep the reply even if the folder cannot be removed.
-      await rm(cwd, REMOVAL).catch(() => {});
-      running.delete(cwd);
-      if (running.size === 0) process.off('exit', onExit);
+      await end();
+      running.delete(started);
     }
+    if (output.isTooLong) {
+      return failure('rejected', `${typed} printed more than ${MAX_OUTPUT_MEGABYTES} MB. It should print the answer.`);
+    }
+    if (child.exitCode !== 0) {
+      const stderr = mask(oneLine(output.stderr.toString())).slice(-QUOTED_STDERR_CHARS);
+      return failure('transient', `${typed} ${gone.reason}${stderr === '' ? '.' : `: ${stderr}`}`);
+    }
+    const text = cleanText(decodeText(Buffer.concat(output.stdout), `The output of ${typed}`));
+    return withoutThinking({ status: 'answered', text: mask(text).trim() });
   }
 
   return {
     name: 'command',
     async ask(request: Request, signal: AbortSignal): Promise<Reply> {
       if (program === '') return failure('fatal', 'The command is empty. Give a program and its arguments.');
-      try {
-        return exitToReply(await run(request, signal), typed, mask);
-      } catch (error) {
-        return errorToFailure(error, typed);
-      }
+      if (signal.aborted) return timedOut();
+      return run(request, signal).catch((error) => (signal.aborted ? timedOut() : errorToFailure(error, typed)));
     },
-    close: async (): Promise<void> => endAll(),
+    async close(): Promise<void> {
+      await Promise.all([...running].map(({ end }) => end()));
+    },
   };
 }
 
@@ -112,24 +104,21 @@ function fillPlaceholders(words: readonly string[], request: Request, folder: st
   );
 }
 
-function exitToReply(exit: Exit, program: string, mask: (text: string) => string): Reply {
-  switch (exit.how) {
-    case 'aborted':
-      return timedOut();
-    case 'overflowed':
-      return failure(
-        'rejected',
-        `${program} printed more than ${MAX_OUTPUT_MEGABYTES} MB. It should print the answer.`,
-      );
-    case 'failed': {
-      const stderr = mask(oneLine(exit.stderr.toString())).slice(-QUOTED_STDERR_CHARS);
-      return failure('transient', `${program} ${exit.cause}${stderr === '' ? '.' : `: ${stderr}`}`);
-    }
-    case 'succeeded': {
-      const text = cleanText(decodeText(exit.stdout, `The output of ${program}`));
-      return withoutThinking({ status: 'answered', text: mask(text).trim() });
-    }
-  }
+/** Fills as the program prints. One that prints too much is ended. */
+function collectOutput({ child, end }: Program): { stdout: Buffer[]; stderr: Buffer; isTooLong: boolean } {
+  const output = { stdout: [] as Buffer[], stderr: Buffer.alloc(0), isTooLong: false };
+  let bytes = 0;
+  child.stdout?.on('data', (chunk: Buffer) => {
+    if (output.isTooLong) return;
+    output.stdout.push(chunk);
+    bytes += chunk.length;
+    output.isTooLong = bytes > MAX_OUTPUT_MEGABYTES * MEGABYTE;
+    if (output.isTooLong) void end();
+  });
+  child.stderr?.on('data', (chunk: Buffer) => {
+    output.stderr = Buffer.concat([output.stderr, chunk]).subarray(-KEPT_STDERR_BYTES);
+  });
+  return output;
 }
 
 function errorToFailure(error: unknown, program: string): Failure {
@@ -144,6 +133,6 @@ function errorToFailure(error: unknown, program: string): Failure {
   }
   if (!isFromSpawn)
     return failure('fatal', `The request cannot be written to a temporary folder: ${errorMessage(error)}`);
-  const cause = code === 'ENOENT' ? 'was not found' : `cannot be run (${code})`;
+  const cause = whyNotStarted(error);
   return failure('fatal', `The program "${program}" ${cause}. Give an executable, then each argument as its own item.`);
 }

@@ -1,71 +1,90 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay, setImmediate } from 'node:timers/promises';
+import { errorCode } from '../../base/errors.js';
 import { DETACHED, endTree } from './process-tree.js';
 
-export const MAX_OUTPUT_MEGABYTES = 4;
-const KEPT_STDERR_BYTES = 4096;
 // A daemon that the program started may hold the pipes open for ever.
 const PIPE_GRACE_MS = 500;
 
 interface Invocation {
-  program: string;
-  args: readonly string[];
-  cwd: string;
+  command: readonly string[];
   env: NodeJS.ProcessEnv | undefined;
-  input: string;
 }
 
-export type Exit =
-  | { how: 'succeeded'; stdout: Buffer }
-  | { how: 'failed'; cause: string; stderr: Buffer }
-  | { how: 'aborted' | 'overflowed' };
+export interface Program {
+  child: ChildProcess;
+  folder: string;
+  /** Aborts once the program has gone, with how it went as the reason. */
+  gone: AbortSignal;
+  /** Ends it and its children, reads what is left in its pipes, and removes its folder. */
+  end(): Promise<void>;
+}
 
-/** Runs a program without a shell, and leaves nothing of it running. Rejects when it cannot be started. */
-export function runProgram({ program, args, cwd, env, input }: Invocation, signal: AbortSignal): Promise<Exit> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) return resolve({ how: 'aborted' });
-    const child = spawn(program, args, { cwd, env, detached: DETACHED, windowsHide: true });
-    child.on('error', reject);
-    if (child.pid === undefined) return;
+// A program in a process group of its own would outlive us.
+const running = new Map<ChildProcess, string>();
+process.once('exit', () => {
+  for (const [child, folder] of running) {
+    endTree(child);
+    removeFolder(folder);
+  }
+});
 
-    const stdout: Buffer[] = [];
-    let stdoutBytes = 0;
-    let stderr = Buffer.alloc(0);
-    let stopped: 'aborted' | 'overflowed' | undefined;
-    let grace: NodeJS.Timeout | undefined;
+function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  } catch {
+    // Keep the result even if the folder cannot be removed.
+  }
+}
 
-    const closePipes = (): void => {
-      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
-    };
-    const stop = (why: 'aborted' | 'overflowed'): void => {
-      stopped ??= why;
+/**
+ * A signal can end us with no handler run. This shell then sees its input close, and cleans up for us. Windows ends a
+ * child with its parent by itself.
+ */
+function startWatchdog(pid: number | undefined, folder: string): ChildProcess | undefined {
+  if (!DETACHED || pid === undefined) return undefined;
+  const args = ['-c', 'read _; kill -s KILL -- "-$1"; rm -rf -- "$2"', 'sh', String(pid), folder];
+  return spawn('/bin/sh', args, { detached: true, env: {}, stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {});
+}
+
+/** Starts a program without a shell, in a fresh folder, which `prepare` may fill. */
+export function startProgram(prefix: string, prepare: (folder: string) => Invocation): Program {
+  const folder = mkdtempSync(join(tmpdir(), prefix));
+  let child: ChildProcess;
+  try {
+    const { command, env } = prepare(folder);
+    child = spawn(command[0] ?? '', command.slice(1), { cwd: folder, env, detached: DETACHED, windowsHide: true });
+  } catch (error) {
+    removeFolder(folder);
+    throw error;
+  }
+  running.set(child, folder);
+  const watchdog = startWatchdog(child.pid, folder);
+  const gone = new AbortController();
+  child.on('error', (error) => gone.abort(whyNotStarted(error)));
+  child.on('exit', (code, signal) => gone.abort(signal ? `was ended by ${signal}` : `exited with ${code}`));
+  const closed = once(child, 'close').catch(() => undefined);
+  return {
+    child,
+    folder,
+    gone: gone.signal,
+    async end(): Promise<void> {
       endTree(child);
-      closePipes();
-    };
-    const abort = (): void => stop('aborted');
-    signal.addEventListener('abort', abort);
+      await Promise.race([closed, delay(PIPE_GRACE_MS, undefined, { ref: false })]);
+      // This lets a busy event loop read what is already in the pipes.
+      await setImmediate();
+      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe?.destroy();
+      watchdog?.kill('SIGKILL');
+      removeFolder(folder);
+      running.delete(child);
+    },
+  };
+}
 
-    child.stdout.on('data', (chunk: Buffer) => {
-      stdout.push(chunk);
-      stdoutBytes += chunk.length;
-      if (stdoutBytes > MAX_OUTPUT_MEGABYTES * 1024 * 1024) stop('overflowed');
-    });
-    child.stderr.on('data', (chunk: Buffer) => {
-      stderr = Buffer.concat([stderr, chunk]).subarray(-KEPT_STDERR_BYTES);
-    });
-    // A program need not read its input.
-    child.stdin.on('error', () => {}).end(input);
-
-    child.on('exit', () => {
-      signal.removeEventListener('abort', abort);
-      endTree(child);
-      // The immediate lets a busy event loop read what is already in the pipes.
-      grace = setTimeout(() => setImmediate(closePipes), PIPE_GRACE_MS);
-    });
-    child.on('close', (code, killedBy) => {
-      clearTimeout(grace);
-      if (stopped) resolve({ how: stopped });
-      else if (code === 0) resolve({ how: 'succeeded', stdout: Buffer.concat(stdout) });
-      else resolve({ how: 'failed', cause: killedBy ? `was ended by ${killedBy}` : `exited with ${code}`, stderr });
-    });
-  });
+export function whyNotStarted(error: unknown): string {
+  return errorCode(error) === 'ENOENT' ? 'was not found' : `cannot be run (${errorCode(error)})`;
 }

@@ -2,7 +2,7 @@ import type { Packed, PageDescription } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { PROMPTS } from '../core/prompts.js';
 import { LINE_MARK } from '../render/focus/design.js';
-import type { Page } from '../render/pages.js';
+import type { Page } from '../render/layout.js';
 import { buildFactsheet, type FactsheetOptions } from './factsheet.js';
 import type { WordRule } from './words.js';
 

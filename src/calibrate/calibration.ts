@@ -103,16 +103,10 @@ function summarise(outcome: Metered<Findings>['outcome'], ledger: Ledger, source
   return { findings: null, problem: { code: outcome.error.problem, message: outcome.error.message }, ...common };
 }
 
-export interface CalibrationMethod {
-  known?: Billing;
-  /** Whether to try the endpoint that counts tokens. */
-  count: boolean;
-}
-
-/** Measures with the host's free count if that gives a rule, and otherwise with real requests. */
+/** Measures with the host's free count if `count` is set and that gives a rule, and otherwise with real requests. */
 export async function runCalibration(
   setup: Setup,
-  method: CalibrationMethod,
+  { known, count }: { known?: Billing; count: boolean },
   controls: RunControls,
 ): Promise<Measurement> {
   const { reader } = setup.endpoints;
@@ -120,11 +114,11 @@ export async function runCalibration(
   const watched = { ...controls, total: planCalibration(setup).requests.greatest };
   async function measure(meter: Meter): Promise<Findings> {
     const bare = await measureBare(meter, texts);
-    const images = await measureImages(meter, bare, method.known);
+    const images = await measureImages(meter, bare, known);
     return { ...images, textTokens: await measureText(meter, bare, texts) };
   }
 
-  if (method.count && reader.counter) {
+  if (count && reader.counter) {
     const pricing = { ...reader.pricing, costOf: (): Cost => ({ usd: 0, uncachedUsd: 0 }) };
     const { retry } = setup.transport;
     const counting: Setup = {

@@ -1,8 +1,9 @@
+import { definedFields } from '../base/collections.js';
 import { lastThatHolds, median, sumBy } from '../base/numbers.js';
 import type { Size } from '../core/client.js';
 import type { Billing } from '../core/model.js';
 import { billedTokens } from '../models/images.js';
-import { type Constants, NO_LIMIT, ONE, OPEN_RULES, type OpenRule, type Start, toBilling } from './rules.js';
+import { type Constants, NO_LIMIT, ONE, OPEN_RULES, type OpenRule, type Start } from './rules.js';
 
 /** What an image added to a request's input. */
 export interface ImageSample extends Size {
@@ -155,7 +156,7 @@ function settle(candidate: Candidate, samples: readonly ImageSample[]): Fit {
     rivals.push(...[...new Set(spread)].map((count) => rule.build(at(count))));
     constants[name] = (roundest ?? value / step) * step;
   }
-  return { billing: toBilling(rule, constants), rivals };
+  return { billing: definedFields(rule.build(constants)), rivals };
 }
 
 /** The rule and constants that explain the samples best. Whether that is well enough is for other sizes to say. */

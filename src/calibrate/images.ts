@@ -2,12 +2,12 @@ import { countTo } from '../base/collections.js';
 import { exactPercent, percent, whole } from '../base/display.js';
 import { lastThatHolds, sumBy } from '../base/numbers.js';
 import { seededRandom } from '../base/random.js';
-import type { Size } from '../core/client.js';
+import { type Size, sizeText } from '../core/client.js';
 import type { Billing } from '../core/model.js';
 import { billedTokens, largestPage, shrinks } from '../models/images.js';
 import { disputedSizes, fitRule, type ImageSample, preferKnown } from './fit.js';
 import { CalibrationError, type Meter, type Payload } from './meter.js';
-import { HELD_OUT, LARGEST, SURVEY, sizeText, spareSizes } from './sizes.js';
+import { HELD_OUT, LARGEST, SURVEY, spareSizes } from './sizes.js';
 import { madeUp } from './text.js';
 
 /** How far a rule may be from a bill that it was not fitted on. */

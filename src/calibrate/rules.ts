@@ -1,4 +1,4 @@
-import { countTo, definedFields } from '../base/collections.js';
+import { countTo } from '../base/collections.js';
 import type { Billing } from '../core/model.js';
 
 export type Limit = 'least' | 'most' | 'maxSide' | 'maxShortSide';
@@ -113,8 +113,3 @@ export const OPEN_RULES: readonly OpenRule[] = [
     build: ({ grid, perImage }) => ({ rule: 'gemini-3', budget: grid, perImage: perImage || undefined }),
   },
 ];
-
-/** A rule as a description holds it. */
-export function toBilling(rule: OpenRule, constants: Constants): Billing {
-  return definedFields(rule.build(constants));
-}

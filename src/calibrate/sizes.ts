@@ -1,12 +1,9 @@
 import { countTo } from '../base/collections.js';
 import { seededRandom } from '../base/random.js';
-import type { Size } from '../core/client.js';
+import { parseSize, type Size } from '../core/client.js';
 
 function sizes(list: string): Size[] {
-  return list.split(' ').map((pair) => {
-    const [width = 1, height = 1] = pair.split('x').map(Number);
-    return { width, height };
-  });
+  return list.split(' ').map(parseSize);
 }
 
 /** The largest images that are sent. A limit beyond them cannot be seen. */
@@ -30,8 +27,4 @@ export function spareSizes(): Size[] {
   // An odd side keeps them apart from the held-out sizes.
   const side = (): number => Math.round(150 * (LARGEST.square / 150) ** Math.sqrt(random.fraction())) | 1;
   return countTo(400).map(() => ({ width: side(), height: side() }));
-}
-
-export function sizeText({ width, height }: Size): string {
-  return `${width}x${height}`;
 }

@@ -6,7 +6,7 @@ import { readUserFile } from '../base/files.js';
 import { cleanText } from '../base/text.js';
 import type { Collected, DeferredClient, Failure, Reply, Request, Submission, Ticket } from '../core/client.js';
 import { failure } from './failure.js';
-import { PROMPT_FILE, pageFiles, requestText, writeRequest } from './request-files.js';
+import { PROMPT_FILE, writeRequest } from './request-files.js';
 import { withoutThinking } from './sanitize.js';
 
 // Windows hides extensions, so someone who types "answer.txt" there often gets answer.txt.txt.
@@ -25,9 +25,8 @@ export function packetClient({ packet: directory }: PacketOptions): DeferredClie
   return {
     name: 'packet',
     polls: false,
-    limits: { requests: Number.POSITIVE_INFINITY, bytes: Number.POSITIVE_INFINITY },
-    bytesOf: (request: Request): number =>
-      pageFiles(request).reduce((sum, { png }) => sum + png.byteLength, Buffer.byteLength(requestText(request))),
+    limits: { requests: Infinity, bytes: Infinity },
+    bytesOf: (): number => 0,
     async submit({ tag }: Submission, requests: readonly Request[]): Promise<Ticket | Failure> {
       try {
         // In the order of the opaque names, or the folders' dates would give away the arms.

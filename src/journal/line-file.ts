@@ -10,13 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { promisify } from 'node:util';
-import { decodeText } from '../base/decode.js';
 import { openPrivately, storing, writeAtomically, writePrivately } from '../base/write.js';
-
-/** PowerShell saves files so, with a byte order mark. */
-export function isUtf16Or32([first]: Uint8Array): boolean {
-  return first === 0xff || first === 0xfe;
-}
 
 function open(path: string): { descriptor: number; inode: number; size: number } {
   return storing(path, () => {
@@ -39,13 +33,6 @@ export class LineFile {
   #nextSync: Promise<void> | undefined;
 
   constructor(readonly path: string) {
-    this.#file = open(path);
-    const first = Buffer.alloc(1);
-    readSync(this.#file.descriptor, first, 0, 1, 0);
-    if (!isUtf16Or32(first)) return;
-    // Lines appended in another encoding could never be read.
-    this.close();
-    writeAtomically(path, decodeText(readFileSync(path), path));
     this.#file = open(path);
   }
 

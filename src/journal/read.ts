@@ -1,12 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { decodeText } from '../base/decode.js';
 import { InputError } from '../base/errors.js';
 import { readUserText } from '../base/files.js';
 import { hashJson } from '../base/hash.js';
 import { parseOrNothing } from '../base/json.js';
 import { Ledger } from './ledger.js';
-import { isUtf16Or32 } from './line-file.js';
 import { migrateJournal, migrateManifest, migrateUnit } from './migrate.js';
 import {
   FORMAT_VERSION,
@@ -55,8 +53,9 @@ function editedError(path: string): InputError {
 
 /** Line by line, since a long run's file can be larger than a string may be. */
 function* readLines(path: string): Generator<string> {
-  const saved = readFileSync(path);
-  const bytes = isUtf16Or32(saved) ? Buffer.from(decodeText(saved, path)) : saved;
+  const bytes = readFileSync(path);
+  // The byte order mark of UTF-16. Lines appended to such a file could never be read.
+  if (bytes[0] === 0xff || bytes[0] === 0xfe) throw new InputError(`${path} is not in UTF-8. Save it as that again.`);
   for (let start = 0; start < bytes.length; ) {
     const found = bytes.indexOf(0x0a, start);
     const end = found < 0 ? bytes.length : found;

@@ -1,9 +1,9 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { shellCommand, someOf } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
-import { PRIVATE_FOLDER, reserveRoom, storing, writeAtomically } from '../base/write.js';
+import { PRIVATE_FOLDER, reserveRoom, storing, writeAtomically, writePrivately } from '../base/write.js';
 import type { Request } from '../core/client.js';
 import type { Inputs } from './inputs.js';
 import { writeInputs } from './inputs.js';
@@ -83,7 +83,7 @@ export class RunStore {
     if (this.disk === undefined) return undefined;
     const file = `pages/${pageName(trial)}_${number}.png`;
     const path = join(this.disk.folder, file);
-    this.#writeUnlessFull(() => storing(path, () => writeFileSync(path, png)));
+    this.#writeUnlessFull(() => storing(path, () => writePrivately(path, png)));
     return file;
   }
 

@@ -29,7 +29,7 @@ export function resolveModel(model: string | ModelDescription): Model {
 }
 
 /** The rule of a known model or its nearest relative, at its default detail unless one is named. */
-export function knownBilling(id: string, detail?: string): Billing {
+function knownBilling(id: string, detail?: string): Billing {
   const family = matchFamily(id)?.family;
   if (family === undefined) throw unknownModel(id);
   return detail === undefined ? family.billing : billingAt(family, id, detail);

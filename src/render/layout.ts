@@ -1,3 +1,4 @@
+import { lastThatHolds } from '../base/numbers.js';
 import type { PageDescription, Spot } from '../core/arm.js';
 import type { Size } from '../core/client.js';
 
@@ -56,13 +57,7 @@ export function headingFor(page: number): string {
 }
 
 export function countBelow(sorted: ArrayLike<number>, limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] as number) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return lastThatHolds({ yes: 0, no: sorted.length + 1 }, (count) => (sorted[count - 1] as number) < limit);
 }
 
 export function doubled(values: Uint32Array): Uint32Array {

@@ -5,8 +5,6 @@ import type { Font } from './fonts/glyph.js';
 import { layOutGrid } from './grid/pages.js';
 import type { Layout, PageOptions } from './layout.js';
 
-export type { Layout, Page, PageOptions } from './layout.js';
-
 /** Sets a text on pages. Nothing is painted until a page's `png` is called, so counting pages is cheap. */
 export function layOut(text: string, font: Font, options: PageOptions): Layout {
   const clean = cleanText(text);

@@ -1,9 +1,5 @@
 import type { Probe } from '../core/task.js';
-
-interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../identifiers/spans.js';
 
 /** Where a probe's answer stands in a text. */
 export interface Answer extends Span {

@@ -1,4 +1,5 @@
 import { type Stretch, splitHistory } from '../arms/compactors/stretches.js';
+import { memoised } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import { seededRandom } from '../base/random.js';
@@ -40,15 +41,6 @@ export function placeProbes({ transcript, probes }: Case, rounds?: number): Case
   return probes.map((probe) => ({ ...probe, place: findPlace(probe, transcript, text, stretches) }));
 }
 
-function remembering(count: (text: string) => number): (text: string) => number {
-  const known = new Map<string, number>();
-  return (text) => {
-    const tokens = known.get(text) ?? count(text);
-    known.set(text, tokens);
-    return tokens;
-  };
-}
-
 /** A place is worked out from the case and is no part of it, so versions may differ on it. */
 function hashProbes(probes: CaseRecord['probes']): string {
   return hashJson(probes.map(({ place: _place, ...probe }) => probe));
@@ -66,7 +58,7 @@ export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCas
   const text = transcriptText(transcript);
   const probes = placeProbes({ transcript, probes: asked }, rounds);
   const transcriptHash = sha256(text);
-  const countTokens = remembering(setup.countTokens);
+  const countTokens = memoised(setup.countTokens);
 
   const known = store.ledger.cases.get(slot.case);
   const isSame = known?.transcriptHash === transcriptHash && hashProbes(known.probes) === hashProbes(probes);

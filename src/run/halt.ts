@@ -9,17 +9,14 @@ export type HaltReason =
 export class Halt {
   #reason: HaltReason | undefined;
   readonly #controller = new AbortController();
+  readonly signal: AbortSignal = this.#controller.signal;
 
   constructor() {
-    setMaxListeners(0, this.#controller.signal);
+    setMaxListeners(0, this.signal);
   }
 
   get reason(): HaltReason | undefined {
     return this.#reason;
-  }
-
-  get signal(): AbortSignal {
-    return this.#controller.signal;
   }
 
   get isSet(): boolean {
@@ -34,6 +31,6 @@ export class Halt {
 
   /** Waits, but not past a halt. */
   async sleep(ms: number): Promise<void> {
-    await delay(ms, undefined, { signal: this.#controller.signal }).catch(() => undefined);
+    await delay(ms, undefined, { signal: this.signal }).catch(() => undefined);
   }
 }

@@ -2,6 +2,7 @@ import type { Packed } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { countPartTokens, imageParts } from '../core/client.js';
 import { expectsAnswerInLog, type Probe } from '../core/task.js';
+import type { Span } from '../identifiers/spans.js';
 import type { PackStats, ProbeFacts } from '../journal/records.js';
 import { type Answer, findAnswer, findWhole } from './answers.js';
 import type { OpenCase } from './cases.js';
@@ -33,7 +34,7 @@ function isAmbiguous({ expected, evidence }: Probe, { isAnchored }: Answer, text
 }
 
 /** A stretch of a text, with a few words of its line on either side. */
-function withNeighbours(text: string, { start, end }: { start: number; end: number }): string {
+function withNeighbours(text: string, { start, end }: Span): string {
   const before = text
     .slice(Math.max(0, start - NEIGHBOUR_CHARS), start)
     .split('\n')

@@ -49,18 +49,13 @@ export function sourceConfusions(
   }));
 }
 
-export interface Substitution {
-  expected: string;
-  given: string;
-}
-
 const MAX_EDITS = 4;
 const MAX_LENGTH = 256;
 // Three wrong characters in a row are another word, and not three misread glyphs.
 const MAX_RUN = 2;
 
 /** The misread characters of a near miss. An unrelated value gives none, and nor do swapped or dropped characters. */
-export function substitutions(expected: string, given: string): Substitution[] {
+export function substitutions(expected: string, given: string): Pair[] {
   if (Math.max(expected.length, given.length) > MAX_LENGTH) return [];
   const wanted = [...expected];
   const runs = differingRuns(align(wanted, [...given]));
@@ -69,7 +64,7 @@ export function substitutions(expected: string, given: string): Substitution[] {
 }
 
 /** The same with dropped and added characters too, each against ''. In code a lost space or mark is a misreading. */
-function characterEdits(expected: string, given: string): Substitution[] {
+function characterEdits(expected: string, given: string): Pair[] {
   if (Math.max(expected.length, given.length) > MAX_LENGTH) return [];
   const wanted = [...expected];
   const edits = differingRuns(align(wanted, [...given])).flat();
@@ -77,15 +72,15 @@ function characterEdits(expected: string, given: string): Substitution[] {
   return edits.length > wanted.length / 6 ? [] : edits;
 }
 
-function isMisreading(run: readonly Substitution[]): boolean {
+function isMisreading(run: readonly Pair[]): boolean {
   // Beside a dropped or added character, the alignment is one guess among several.
   if (run.length > MAX_RUN || run.some(({ expected, given }) => expected === '' || given === '')) return false;
   const [first, second] = run;
   return !(first?.expected === second?.given && first?.given === second?.expected);
 }
 
-function differingRuns(columns: readonly Substitution[]): Substitution[][] {
-  const runs: Substitution[][] = [[]];
+function differingRuns(columns: readonly Pair[]): Pair[][] {
+  const runs: Pair[][] = [[]];
   for (const column of columns) {
     if (column.expected === column.given) runs.push([]);
     else runs.at(-1)?.push(column);
@@ -94,7 +89,7 @@ function differingRuns(columns: readonly Substitution[]): Substitution[][] {
 }
 
 /** The columns of a shortest edit, with '' for a gap. Among equals it prefers a substitution to a pair of gaps. */
-function align(expected: readonly string[], given: readonly string[]): Substitution[] {
+function align(expected: readonly string[], given: readonly string[]): Pair[] {
   const stride = given.length + 1;
   const table = new Uint16Array((expected.length + 1) * stride);
   const edits = (row: number, column: number): number => table[row * stride + column] ?? 0;
@@ -109,7 +104,7 @@ function align(expected: readonly string[], given: readonly string[]): Substitut
     }
   }
 
-  const columns: Substitution[] = [];
+  const columns: Pair[] = [];
   for (let row = expected.length, column = given.length; row > 0 || column > 0; ) {
     const pairs = row > 0 && column > 0 && edits(row, column) === byPairing(row, column);
     const drops = !pairs && row > 0 && edits(row, column) === edits(row - 1, column) + 1;

@@ -1,7 +1,8 @@
 import { Document, isMap } from 'yaml';
 import { counted, dollars, whole } from '../base/display.js';
 import type { Calibration, CalibrationPlan, Findings, Measurement } from '../calibrate/calibration.js';
-import { LARGEST, sizeText } from '../calibrate/sizes.js';
+import { LARGEST } from '../calibrate/sizes.js';
+import { sizeText } from '../core/client.js';
 import type { ProtocolFile } from '../core/options.js';
 
 function share(error: number): string {

@@ -1,5 +1,6 @@
 import { createFontLibrary } from '../../src/render/fonts/fonts.js';
-import { layOut, type PageOptions } from '../../src/render/pages.js';
+import type { PageOptions } from '../../src/render/layout.js';
+import { layOut } from '../../src/render/pages.js';
 import { decodePage } from '../support/png-pixels.js';
 
 export const PAGE = { width: 768, height: 1932 };

@@ -52,7 +52,6 @@ it.each([
 it.each([
   ['zeros from a power cut', (text) => text + '\0'.repeat(300)],
   ['a BOM and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
-  ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
 ])('goes on from a journal with %s', async (_how, save) => {
   const { live, provider, out } = await loopback();
   await sweep({ ...live, ...TINY });
@@ -62,6 +61,16 @@ it.each([
   await sweep({ ...live, ...TINY });
   expect(rightAnswers(await report(out))).toEqual([56, 56]);
   expect(provider.calls).toHaveLength(5);
+});
+
+it('pays nothing again for a journal that was saved as UTF-16, and says how to mend it', async () => {
+  const { live, provider, out } = await loopback();
+  await sweep({ ...live, ...TINY });
+  const path = join(out, 'journal.jsonl');
+  writeFileSync(path, `\uFEFF${readFileSync(path, 'utf8')}`, 'utf16le');
+
+  await expect(sweep({ ...live, ...TINY })).rejects.toThrow('journal.jsonl is not in UTF-8');
+  expect(provider.calls).toHaveLength(4);
 });
 
 it('refuses a changed protocol, names the change, and touches nothing', async () => {

@@ -27,7 +27,8 @@ export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient
     name: api.wire.name,
     polls: true,
     limits: { ...api.limits },
-    bytesOf: (request: Request): number => entryBytes(request, toEntry),
+    // With the separator after it.
+    bytesOf: (request: Request): number => Buffer.byteLength(JSON.stringify(toEntry(request))) + 1,
     async submit({ tag }: Submission, requests: readonly Request[], signal: AbortSignal): Promise<Ticket | Failure> {
       let isPrepared = false;
       const result = await session.attempt(signal, async (sdk) => {
@@ -45,19 +46,6 @@ export function batchClient(api: BatchApi, options: HttpOptions): DeferredClient
       session.attempt(signal, async (sdk) => api.discard?.(sdk, ticket)),
     close: session.close,
   };
-}
-
-/** The bytes of a request's entry and its separator, found without encoding its pages. */
-function entryBytes(request: Request, toEntry: (request: Request) => unknown): number {
-  // A conversation's pages lie too deep to leave out.
-  if (request.conversation) return Buffer.byteLength(JSON.stringify(toEntry(request))) + 1;
-  let pageBytes = 0;
-  const context = request.context.map((part) => {
-    if (part.type === 'text') return part;
-    pageBytes += 4 * Math.ceil(part.png.byteLength / 3);
-    return { ...part, png: new Uint8Array() };
-  });
-  return Buffer.byteLength(JSON.stringify(toEntry({ ...request, context }))) + pageBytes + 1;
 }
 
 export function itemError(error: ProviderError, wire: Wire, options: HttpOptions): Reply {

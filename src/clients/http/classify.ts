@@ -1,6 +1,7 @@
 import { ZodError } from 'zod';
 import { definedFields } from '../../base/collections.js';
 import { errorCode, errorMessage, InputError } from '../../base/errors.js';
+import { clipped } from '../../base/text.js';
 import type { Failure, FailureKind, Reply } from '../../core/client.js';
 import { failure, unbilled } from '../failure.js';
 import { oneLine } from '../sanitize.js';
@@ -156,11 +157,8 @@ const MAX_QUOTED_CHARS = 200;
 
 /** What an error thrown during a call means for the run. */
 export function classify(error: unknown, connection: Connection): Failure {
-  const quote = (text: string): string => {
-    // Redacted before it is cut, or the cut could leave most of a key behind.
-    const line = redactError(oneLine(text), connection);
-    return line.length > MAX_QUOTED_CHARS ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : line;
-  };
+  // Redacted before it is cut, or the cut could leave most of a key behind.
+  const quote = (text: string): string => clipped(redactError(oneLine(text), connection), MAX_QUOTED_CHARS);
   if (error instanceof InputError) return failure('fatal', error.message);
   if (error instanceof ZodError) {
     return failure('transient', "The reply is not in this client's format. Check --client and the base URL.");
@@ -192,7 +190,7 @@ function applies({ statuses, pattern }: Rule, { status, raw }: ProviderError): b
   return (statuses?.includes(status) ?? true) && (pattern?.test(raw) ?? true);
 }
 
-/** Fetch pattern only "fetch failed" or "terminated", and keeps what happened at the end of a chain of causes. */
+/** Fetch says only "fetch failed" or "terminated", and keeps what happened at the end of a chain of causes. */
 function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { isObject } from '../../base/json.js';
 
 /** An error from a provider: an HTTP status, or an error object inside a success, a stream or a batch. */
 export class ProviderError extends Error {
@@ -42,18 +42,12 @@ function isTurnedAway(status: number): boolean {
 export const POLICY_CODE =
   /"(?:(?:bio|cyber|content|safety)_policy|\w*policy_violation|content_filter|data_inspection_failed|invalid_prompt)"/i;
 
-const Fields = z.object({
-  error: z.unknown().optional(),
-  message: z.unknown().optional(),
-  detail: z.unknown().optional(),
-  msg: z.unknown().optional(),
-});
-
 /** Every vendor nests its message differently, and Gemini wraps it in a list. */
 function findMessage(body: unknown, depth = 0): string | undefined {
   if (typeof body === 'string') return /^\s*<[!a-z]/i.test(body) ? describePage(body) : body;
   if (depth > 5) return undefined;
-  const inner = Array.isArray(body) ? body.slice(0, 1) : Object.values(Fields.safeParse(body).data ?? {});
+  const fields = isObject(body) ? [body.error, body.message, body.detail, body.msg] : [];
+  const inner = Array.isArray(body) ? body.slice(0, 1) : fields;
   return inner.map((value) => findMessage(value, depth + 1)).find(Boolean);
 }
 
@@ -100,9 +94,8 @@ function retryDelayInBody(raw: string, status: number): number | undefined {
 /** The error in a body or an event that came as a success. */
 export function findError(body: unknown): unknown {
   const first: unknown = Array.isArray(body) ? body[0] : body;
-  if (typeof first !== 'object' || first === null) return undefined;
-  if ('error' in first && first.error) return first.error;
-  return 'type' in first && first.type === 'error' ? first : undefined;
+  if (!isObject(first)) return undefined;
+  return first.error || (first.type === 'error' ? first : undefined);
 }
 
 /** Gives back a body that came as a success, unless it holds an error. */

@@ -27,9 +27,11 @@ export interface OcrEngine {
 
 // Each worker holds up to 300 MB.
 const MAX_WORKERS = 2;
+// Tesseract cannot read the Spleen cells at their own size.
+const SCALE = 2;
 
-/** Tesseract on worker threads, which start when there is a page for them. Pages are enlarged by `scale` first. */
-export function createOcrEngine(scale: number): OcrEngine {
+/** Tesseract on worker threads, which start when there is a page for them. */
+export function createOcrEngine(): OcrEngine {
   const limit = pLimit(Math.min(MAX_WORKERS, availableParallelism()));
   const scans = new Map<string, Promise<Scan>>();
   const workers: Promise<Worker>[] = [];
@@ -39,7 +41,7 @@ export function createOcrEngine(scale: number): OcrEngine {
   let isClosed = false;
 
   const read = async (png: Uint8Array): Promise<Scan> => {
-    const { width, image } = await enlarge(png, scale);
+    const { width, image } = await enlarge(png);
     if (isClosed) throw new Error('the reader was closed');
     const worker = idle.pop() ?? startWorker();
     if (!workers.includes(worker)) workers.push(worker);
@@ -52,7 +54,7 @@ export function createOcrEngine(scale: number): OcrEngine {
     });
     const lines = (blocks ?? []).flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines));
     const rows = lines.map(({ words }) =>
-      words.map(({ text, bbox }): ScannedWord => ({ text, left: bbox.x0 / scale, right: bbox.x1 / scale })),
+      words.map(({ text, bbox }): ScannedWord => ({ text, left: bbox.x0 / SCALE, right: bbox.x1 / SCALE })),
     );
     return { width, rows: rows.filter((row) => row.length > 0) };
   };
@@ -94,11 +96,11 @@ async function startWorker(): Promise<Worker> {
   return worker;
 }
 
-/** The page on white, resampled, as a grey PGM. Coloured ink counts as black. */
-async function enlarge(png: Uint8Array, scale: number): Promise<{ width: number; image: Buffer }> {
+/** The page on white, enlarged, as a grey PGM. Coloured ink counts as black. */
+async function enlarge(png: Uint8Array): Promise<{ width: number; image: Buffer }> {
   const { createCanvas, loadImage } = await import('@napi-rs/canvas');
   const page = await loadImage(png);
-  const [width, height] = [page.width * scale, page.height * scale];
+  const [width, height] = [page.width * SCALE, page.height * SCALE];
   const context = createCanvas(width, height).getContext('2d');
   context.fillStyle = 'white';
   context.fillRect(0, 0, width, height);

@@ -7,11 +7,6 @@ import { createOcrEngine } from './engine.js';
 import { joinScans, type Reading } from './rows.js';
 import { exactValue, nextLine, readValue } from './value.js';
 
-export interface OcrOptions {
-  /** How much pages are enlarged before they are read. At 1, Tesseract is quicker but cannot read the Spleen cells. */
-  scale?: 1 | 2;
-}
-
 const OUT_OF_TIME: Reply = {
   status: 'failed',
   kind: 'timeout',
@@ -19,8 +14,8 @@ const OUT_OF_TIME: Reply = {
 };
 
 /** A reader that needs no key and no network: Tesseract reads the pages, and each question is answered from its cue. */
-export function ocrClient({ scale = 2 }: OcrOptions = {}): Client {
-  const engine = createOcrEngine(scale);
+export function ocrClient(): Client {
+  const engine = createOcrEngine();
 
   const answer = async (request: Request): Promise<Reply> => {
     try {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import type { Size } from '../../core/client.js';
+import { wordList } from '../../base/text.js';
+import { parseSize, type Size } from '../../core/client.js';
 import { type Bitmap, type Face, inkFromHex } from './face.js';
 
 /** A bitmap font as `scripts/build-fonts.ts` stores it. */
@@ -12,21 +13,9 @@ export interface StoredFace {
 }
 
 /** The misc-fixed fonts, smallest first. */
-export const FIXED_CELLS: readonly Size[] = (
-  [
-    [4, 6],
-    [5, 7],
-    [5, 8],
-    [6, 9],
-    [6, 10],
-    [6, 12],
-    [6, 13],
-    [7, 13],
-    [7, 14],
-    [8, 13],
-    [9, 15],
-  ] as const
-).map(([width, height]) => ({ width, height }));
+export const FIXED_CELLS: readonly Size[] = wordList('4x6 5x7 5x8 6x9 6x10 6x12 6x13 7x13 7x14 8x13 9x15').map(
+  parseSize,
+);
 
 export const FONT_FOLDER = new URL('../../../assets/fonts/', import.meta.url);
 

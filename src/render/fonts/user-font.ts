@@ -15,13 +15,6 @@ const MAX_MEGABYTES = 64;
 const SIZES = { least: 5, usual: 12, most: 48 };
 const OUTLINE_SIGNATURES = ['\0\x01\0\0', 'true', 'OTTO', 'ttcf', 'wOFF', 'wOF2'];
 
-/** Formats that people take for BDF, by their first bytes, each with its way out. */
-const OTHER_FORMATS: Record<string, string> = {
-  '\x01fcp': 'is a PCF font. Convert it to BDF with pcf2bdf.',
-  '\x1f\x8b': 'is compressed with gzip. Unpack it first.',
-  'PK\x03\x04': 'is a ZIP archive. Unpack it and name one font file.',
-};
-
 /** Reads a font file of the user's, telling its format by its content. */
 export async function readUserFace({ file, size = SIZES.usual }: UserFont, dark?: boolean): Promise<Face> {
   const bytes = readUserFile(file, 'font', MAX_MEGABYTES);
@@ -35,10 +28,12 @@ export async function readUserFace({ file, size = SIZES.usual }: UserFont, dark?
     }
     return measuredFace((await openOutlineFont(bytes, file))(size, 1, dark), file);
   }
-  const other = Object.entries(OTHER_FORMATS).find(([magic]) => start.startsWith(magic));
-  if (other !== undefined) throw new InputError(`The font ${file} ${other[1]}`);
   const text = decodeOrEmpty(bytes, file);
-  if (!isBdf(text)) throw new InputError(`The font ${file} is not a BDF, TrueType, OpenType, WOFF or WOFF2 file.`);
+  if (!isBdf(text)) {
+    throw new InputError(
+      `The font ${file} is not a BDF, TrueType, OpenType, WOFF or WOFF2 file. Unpack an archive first, and convert PCF with pcf2bdf.`,
+    );
+  }
   return parseBdf(text, file);
 }
 

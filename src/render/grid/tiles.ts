@@ -1,3 +1,4 @@
+import { memoised } from '../../base/collections.js';
 import type { Font, Glyph } from '../fonts/glyph.js';
 import { escapeFor } from '../layout.js';
 
@@ -31,7 +32,6 @@ export function createTileSet(font: Font, columns: number): TileSet {
     const glyph = font.glyph(code);
     return glyph && { glyph, part: 0 };
   });
-  const known = new Map<number, CharacterTiles>();
   const asEscape = (codePoint: number): CharacterTiles => ({
     tiles: [...Buffer.from(escapeFor(codePoint))],
     escaped: true,
@@ -41,13 +41,5 @@ export function createTileSet(font: Font, columns: number): TileSet {
     if (glyph === undefined || glyph.cells > columns) return asEscape(codePoint);
     return { tiles: Array.from({ length: glyph.cells }, (_, part) => tiles.push({ glyph, part }) - 1), escaped: false };
   };
-  return {
-    tiles,
-    escape: asEscape,
-    tilesFor(codePoint: number): CharacterTiles {
-      const found = known.get(codePoint) ?? add(codePoint);
-      known.set(codePoint, found);
-      return found;
-    },
-  };
+  return { tiles, escape: asEscape, tilesFor: memoised(add) };
 }

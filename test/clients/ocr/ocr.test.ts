@@ -68,7 +68,7 @@ test('a deadline ends the call, and closing ends the reading', async () => {
 });
 
 test('a page is read once, however many ask for it', async () => {
-  const engine = createOcrEngine(1);
+  const engine = createOcrEngine();
   const [{ png }] = await pageFiles('hello there');
   const [first, second] = await Promise.all([engine.scan(png), engine.scan(Uint8Array.from(png))]);
   await engine.close();

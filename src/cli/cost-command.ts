@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { counted } from '../base/display.js';
+import { DEFAULTS } from '../config/options/defaults.js';
 import { terminalCost } from '../cost/answer/terminal.js';
 import { type CostOptions, cost } from '../cost/cost.js';
-import { jsonOption, list, withExamples } from './flags.js';
+import { jsonOption, list, number, verboseOption, withExamples } from './flags.js';
 import { print, printJson, warn } from './output.js';
 import { Progress } from './progress.js';
 import { limitHeapGrowth } from './supervise.js';
@@ -11,32 +12,31 @@ import { limitHeapGrowth } from './supervise.js';
 const MOST_WARNINGS = 5;
 
 export function addCostCommand(root: Command): void {
-  withExamples(root.command('cost').description('price logged sessions, and say what each arm would have saved'), [
-    'cost --since 30d --out cost',
-    'cost session.jsonl --arms 7x10+reflow+factsheet,prune',
-    'cost logs/ --model gpt-5.6-sol',
-  ])
-    .argument(
-      '[log...]',
-      'logs or folders of them (default: the usual folders of Claude Code, Codex, pi and Gemini CLI)',
-    )
+  const command = root.command('cost').description('price logged sessions, and say whether packing them would pay');
+  withExamples(command, ['cost --since 30d --out cost', 'cost logs/ --rereads 10 --verbose'])
+    .argument('[log...]', "logs or folders of them (default: the agents' usual folders)")
+    .option('--since <date>', 'count only the requests from a day on (2026-01-31), or of the last days (30d)')
+    .option('--rereads <n>', `extra requests to charge for each 100 packed (default: ${DEFAULTS.rereads})`, number)
+    .option('--out <dir>', 'write report.html, sessions.csv and cost.json there')
+    .addOption(verboseOption())
+    .optionsGroup('More options:')
     .option('--arms <a,b>', 'the arms to replay (default: 5x8+reflow, focus-7, 9x12+reflow and prune)', list)
     .option('--model <id>', "price every request as this model's")
-    .option('--since <date>', 'count only the requests from a day on (2026-01-31), or of the last days (30d)')
     .option('--protocol <file>', 'a protocol file, for its models, prices, fonts and pages')
-    .option('--out <dir>', 'write report.html, sessions.csv and cost.json there')
     .addOption(jsonOption())
-    .action(async (logs: string[], { json, ...options }: CostOptions & { json?: boolean }) => {
-      limitHeapGrowth();
-      const progress = new Progress();
-      const summary = await cost(logs, { ...options, onEvent: (event) => progress.show(event) }).finally(() =>
-        progress.clear(),
-      );
-      const unshown = summary.warnings.length - MOST_WARNINGS;
-      warn(summary.warnings.slice(0, MOST_WARNINGS));
-      if (unshown > 0) warn([`--json lists ${counted(unshown, 'more warning')}.`]);
-      if (json) return printJson(summary);
-      print(terminalCost(summary));
-      if (options.out) print(`Reports: ${join(options.out, 'report.html')}, beside sessions.csv and cost.json\n`);
-    });
+    .action(
+      async (logs: string[], { json, verbose, ...options }: CostOptions & { json?: boolean; verbose?: boolean }) => {
+        limitHeapGrowth();
+        const progress = new Progress();
+        const summary = await cost(logs, { ...options, onEvent: (event) => progress.show(event) }).finally(() =>
+          progress.clear(),
+        );
+        const unshown = summary.warnings.length - MOST_WARNINGS;
+        warn(summary.warnings.slice(0, MOST_WARNINGS));
+        if (unshown > 0) warn([`--json lists ${counted(unshown, 'more warning')}.`]);
+        if (json) return printJson(summary);
+        print(terminalCost(summary, verbose));
+        if (options.out) print(`Reports: ${join(options.out, 'report.html')}, beside sessions.csv and cost.json\n`);
+      },
+    );
 }

@@ -75,7 +75,7 @@ export async function setUp(
     folder,
     arms: armSet.arms,
     makeCase: source.makeCase,
-    billed: { logs: source.billedLogs, model: chosen.model },
+    billed: { logs: source.billedLogs, model: chosen.model, rereads: options.rereads ?? DEFAULTS.rereads },
     endpoints,
     countTokens,
     imageTokens: armSet.imageTokens,

@@ -242,12 +242,13 @@ const transport = z.strictObject({
 export const MEASURED_KEYS = measured.keyof().options;
 export const TRANSPORT_KEYS = transport.keyof().options;
 
-/** Every key of a protocol file. `models` and `target` are in neither half, as they only choose among measured values. */
+/** Every key of a protocol file. Those in neither half only choose among measured values, or bear on the replay alone. */
 export const PROTOCOL_KEYS = {
   $schema: name,
   ...measured.shape,
   models: z.array(model).min(1).describe('Several models: one run each, and a joint report.'),
   target: flag(z.enum(['pxpipe']), '<proxy>', 'Tests the pages that this proxy will draw for the model.'),
+  rereads: flag(z.number().min(0).max(1000), '<n>', 'The extra requests that a replay charges for each 100 packed.'),
   ...transport.shape,
 };
 

@@ -1,15 +1,20 @@
-/** The rules for when to repack history. */
+/** The rules for when to repack history. Every answer goes by the first. */
 export const POLICIES = ['grid', 'strict-grid'] as const;
 
 export type Policy = (typeof POLICIES)[number];
 
-/** An arm under one policy. The figures are negative for a loss, and null when no request could be replayed. */
+/** An arm under one policy. Dollars are negative for a loss, and null when no request could be replayed. */
 export interface ReplayedSaving {
   arm: string;
   policy: Policy;
+  /** After the rereads that were charged. */
   savedUsd: number | null;
-  /** Of the input bill. */
+  /** `savedUsd` as a share of the input cost. */
   savedShare: number | null;
+  /** If the agent rereads nothing. */
+  grossSavedUsd: number | null;
+  /** The extra requests for each 100 packed at which the saving ends. 0 if there is none to end; null with no repack. */
+  breakEvenRereads: number | null;
 }
 
 /** A run's arms, replayed on the sessions in its logs at the prices of the run's model. */
@@ -18,22 +23,17 @@ export interface RunReplay {
   requests: number;
   /** Null when the model has no price. */
   inputUsd: number | null;
+  /** The extra requests that were charged for each 100 packed. */
+  rereads: number;
   arms: ReplayedSaving[];
-  /** Some log may have been recorded behind an imaging proxy. */
+  /** A proxy had already packed some session, so no saving is claimed on it. */
   maybeImaged: boolean;
 }
 
-/** The least and the most that an arm saved on the two grids. */
-export interface SavingRange {
-  low: { usd: number; share: number };
-  high: { usd: number; share: number };
-}
-
-export function savingRange(savings: readonly ReplayedSaving[], arm: string): SavingRange | undefined {
-  const [low, high] = savings
-    .flatMap(({ arm: name, savedUsd, savedShare }) =>
-      name === arm && savedUsd !== null ? { usd: savedUsd, share: savedShare ?? 0 } : [],
-    )
-    .sort((a, b) => a.usd - b.usd);
-  return low && high && { low, high };
+export function savingOf<Saving extends ReplayedSaving>(
+  savings: readonly Saving[],
+  arm: string,
+  policy: Policy = 'grid',
+): Saving | undefined {
+  return savings.find((one) => one.arm === arm && one.policy === policy);
 }

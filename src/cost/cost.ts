@@ -10,15 +10,18 @@ import type { Options } from '../core/options.js';
 import { holdsRun } from '../journal/read.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { loadUsage } from '../transcripts/load.js';
-import { concludeCost, costNotes } from './answer/conclusion.js';
+import { concludeCost } from './answer/conclusion.js';
 import { sessionsCsv } from './answer/csv.js';
 import { htmlCost } from './answer/html.js';
+import { costNotes } from './answer/notes.js';
+import { timelinesOf } from './answer/timeline.js';
 import { openTally } from './models.js';
+import { deployability, leadingOffer } from './offer.js';
 import type { CostFigures, CostSummary } from './summary.js';
 import type { TalliedSession, Tally } from './tally.js';
-import { costFigures, timelineOf } from './totals.js';
+import { costFigures } from './totals.js';
 
-export interface CostOptions extends Pick<Options, 'protocol'> {
+export interface CostOptions extends Pick<Options, 'protocol' | 'rereads'> {
   /** By default `5x8+reflow`, `focus-7`, `9x12+reflow` and `prune`. */
   arms?: string[];
   /** Prices every request as this model's. */
@@ -61,14 +64,12 @@ async function writeCostReports(
   folder: string,
   summary: CostSummary,
   sessions: readonly TalliedSession[],
-  tally: Tally,
+  arm: string | undefined,
 ): Promise<void> {
-  const [dearest] = summary.sessions;
-  const session = dearest?.usd ? sessions.find(({ id }) => id === dearest.session) : undefined;
-  const timeline = session && timelineOf(session, tally, summary.best?.arm ?? null);
+  const timelines = timelinesOf(summary, sessions, arm);
   writeAtomically(join(folder, 'cost.json'), `${JSON.stringify(summary, null, 2)}\n`);
   writeAtomically(join(folder, 'sessions.csv'), sessionsCsv(summary));
-  writeAtomically(join(folder, 'report.html'), htmlCost(await loadCanvas(), summary, timeline));
+  writeAtomically(join(folder, 'report.html'), htmlCost(await loadCanvas(), summary, timelines));
 }
 
 /**
@@ -76,7 +77,7 @@ async function writeCostReports(
  * the usual folders of Claude Code, Codex, pi and Gemini CLI.
  */
 export async function cost(logs: string | readonly string[] = [], options: CostOptions = {}): Promise<CostSummary> {
-  const { protocol, arms, model, out, onEvent } = options;
+  const { protocol, arms, model, rereads, out, onEvent } = options;
   const named = [logs].flat();
   if (named.some((path) => typeof path !== 'string'))
     throw new InputError('Name the logs as a path, or a list of paths.');
@@ -85,7 +86,8 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
   }
   const since = options.since === undefined ? undefined : parseSince(options.since);
   // A protocol's own arms are for a run, and include controls that have nothing to replay.
-  const tally = await openTally({ ...readOptions({ protocol, arms, model }), arms }, { model, since });
+  const settings = { ...readOptions({ protocol, arms, model, rereads }), arms };
+  const tally = await openTally(settings, { model, since });
   const { paths, files } = findLogs(named, since);
   const warnings = await readLogs(files, tally, onEvent);
   const sessions = tally.finish();
@@ -96,14 +98,18 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
         : `No request was logged since ${options.since}. Give an earlier --since, or leave it out.`,
     );
   }
+  const canDeploy = deployability(settings);
+  const totals = costFigures(sessions, tally, canDeploy);
+  const leader = leadingOffer(sessions, totals, canDeploy);
   const figures: CostFigures = {
-    ...costFigures(sessions, tally),
+    ...totals,
+    best: leader && leader.savedUsd > leader.test.usd ? leader : null,
     repricedAs: (typeof model === 'object' ? model.id : model) ?? null,
     since: since === undefined ? null : new Date(since).toISOString(),
     paths,
     warnings,
   };
-  const summary = { ...figures, notes: costNotes(figures), conclusion: concludeCost(figures, protocol) };
-  if (out !== undefined) await writeCostReports(out, summary, sessions, tally);
+  const summary = { ...figures, notes: costNotes(figures), conclusion: concludeCost(figures, leader, settings) };
+  if (out !== undefined) await writeCostReports(out, summary, sessions, leader?.arm);
   return summary;
 }

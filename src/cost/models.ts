@@ -27,7 +27,7 @@ function replayModel(
 ): ReplayModel {
   return {
     id: model.id,
-    assumedFrom: model.assumedFrom,
+    described: model,
     prices: priceListOf(model),
     arms,
     pages: { page, imageTokens, countTokens, factsheetTokens },
@@ -49,6 +49,7 @@ export async function openTally(
   { model, since }: { model?: string | ModelDescription; since?: number },
 ): Promise<Tally> {
   const arms = (options.arms ?? REPLAYED_ARMS).map((arm) => (typeof arm === 'string' ? arm : arm.name));
+  const { rereads = DEFAULTS.rereads } = options;
   const fonts = fontLibraryFor(options);
   const refused = arms.find((arm) => options.proxies?.[arm] || !canReplay(parseArmName(arm, fonts)));
   if (refused !== undefined) {
@@ -62,7 +63,7 @@ export async function openTally(
   };
   if (model !== undefined) {
     const repriced = await open(options.model ?? model, options.price);
-    return new Tally({ arms, since, isRepriced: true, modelFor: async () => repriced });
+    return new Tally({ arms, since, rereads, isRepriced: true, modelFor: async () => repriced });
   }
   const described = [options.model ?? [], options.models ?? []]
     .flat()
@@ -78,12 +79,12 @@ export async function openTally(
     models.set(id, known);
     return known;
   };
-  return new Tally({ arms, since, isRepriced: false, modelFor });
+  return new Tally({ arms, since, rereads, isRepriced: false, modelFor });
 }
 
 /** Replays a run's logs through its arms, at the prices of its model. Nothing when there is no usage or no such arm. */
 export async function replayRun(setup: Setup): Promise<RunReplay | undefined> {
-  const { logs } = setup.billed;
+  const { logs, rereads } = setup.billed;
   const arms = [...setup.arms.values()].filter(({ parsed }) => canReplay(parsed)).map(({ name }) => name);
   const hasUsage = logs.some(({ requests }) => requests.some(({ kind }) => kind !== 'missing'));
   if (!hasUsage || arms.length === 0) return undefined;
@@ -92,7 +93,7 @@ export async function replayRun(setup: Setup): Promise<RunReplay | undefined> {
     { ...setup, page: setup.manifest.protocol.page },
     setup.manifest.protocol,
   );
-  const tally = new Tally({ arms, isRepriced: true, modelFor: async () => model });
+  const tally = new Tally({ arms, rereads, isRepriced: true, modelFor: async () => model });
   for (const log of logs) await tally.add(log);
   return runReplay(tally);
 }

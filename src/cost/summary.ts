@@ -1,6 +1,7 @@
 import type { Conclusion } from '../core/conclusion.js';
-import { type Policy, type ReplayedSaving, type SavingRange, savingRange } from '../core/replay.js';
+import type { ReplayedSaving } from '../core/replay.js';
 import type { Dollars } from '../models/prices.js';
+import type { Audit } from './audit/audit.js';
 
 /** What some logged requests came to, at the list prices of their day. */
 export interface Bill {
@@ -18,7 +19,7 @@ export interface Bill {
   missing: { usage: number; price: number };
 }
 
-export interface ItemisedBill extends Bill {
+export interface ItemisedBill extends Bill, Audit {
   /** The dollars that the logs themselves state. */
   statedUsd: number | null;
   /** Stated less calculated dollars, over the requests that have both. */
@@ -38,18 +39,47 @@ export interface SessionCost extends ItemisedBill {
   arms: ReplayedSaving[];
 }
 
+/** An arm under one policy, over all the logs. */
+export interface ArmSaving extends ReplayedSaving {
+  /** The number of requests from which sessions stay ahead; null when the longest ends behind. */
+  paysFrom: number | null;
+  /**
+   * The same figures for only the sessions whose agent can send this arm, and null if none can. Claude Code and Codex
+   * can send the pages that pxpipe draws, and other agents those that `pack` serves.
+   */
+  deployable: ReplayedSaving | null;
+}
+
+/** An arm that can be deployed, and the test that it has to pass first. */
+export interface Offer {
+  arm: string;
+  /** The model and the log on which it saved most. */
+  model: string;
+  log: string;
+  /** What would send it for that log's agent. */
+  target: 'pxpipe' | 'pack';
+  /** On the grid, in the sessions where it can be deployed. */
+  savedUsd: number;
+  /** The same for 30 days. Null for under a week of logs. */
+  monthlyUsd: number | null;
+  /** The share of `savedUsd` that the session with the largest saving makes. */
+  topSessionShare: number;
+  /** What `certify` typically costs for this arm, and a `--max-cost` under which it can finish. */
+  test: { usd: number; limitUsd: number };
+}
+
 /** What `cost` returns. */
 export interface CostSummary {
   /** The dearest first. A log that records no usage is a session with no requests and no dollars. */
   sessions: SessionCost[];
   total: ItemisedBill;
-  /** Over all the logs. */
-  arms: (ReplayedSaving & {
-    /** The number of requests from which a session is ahead; null when there is no sign that it would be. */
-    paysFrom: number | null;
-  })[];
-  /** The arm to test, with the log and model on which it saved most. Null when no arm that keeps the history saves. */
-  best: { arm: string; model: string; log: string } | null;
+  /** From the first request that has a time to the last. */
+  period: { from: string; to: string; days: number } | null;
+  /** The extra requests that were charged for each 100 packed. */
+  rereads: number;
+  arms: ArmSaving[];
+  /** The arm that saves most where it can be deployed. Null when that is less than its test would cost. */
+  best: Offer | null;
   /** Set when every request was priced as this model's. */
   repricedAs: string | null;
   since: string | null;
@@ -63,7 +93,7 @@ export interface CostSummary {
     assumedImageBilling: string[];
     /** Service tiers that were priced as the standard one. */
     unpricedTiers: string[];
-    /** Logs whose prompt shrinks with no compaction, as it does behind an imaging proxy. */
+    /** Logs that a proxy had already packed: their prompt shrinks with no compaction. No saving is claimed on them. */
     maybeImaged: string[];
   };
   /** About files that were skipped or read in part. */
@@ -74,26 +104,3 @@ export interface CostSummary {
 
 /** A cost summary before it has been put into words. */
 export type CostFigures = Omit<CostSummary, 'notes' | 'conclusion'>;
-
-/** One session, request by request, as billed and as one arm would have had it. */
-export interface Timeline {
-  arm: string | null;
-  requests: { usd: number; isCacheMiss: boolean }[];
-  replays: { policy: Policy; requests: { usd: number; isRepack: boolean }[] }[];
-}
-
-/** The arm that did best on the two grids, even if it lost. Nothing when none could be replayed. */
-export function leadingArm(
-  savings: readonly ReplayedSaving[],
-): { arm: string; range: SavingRange; meanUsd: number } | undefined {
-  const ranges = savings.flatMap(({ arm }) => {
-    const range = savingRange(savings, arm);
-    return range ? { arm, range, meanUsd: (range.low.usd + range.high.usd) / 2 } : [];
-  });
-  return ranges.sort((a, b) => b.meanUsd - a.meanUsd)[0];
-}
-
-/** Such an arm saves by deleting tool calls and their results, and so cannot pass a test of recall on their values. */
-export function prunes(arm: string): boolean {
-  return arm.split('+').includes('prune');
-}

@@ -4,13 +4,14 @@ import { packedThrough } from '../core/schedule.js';
 import type { Tariff } from '../models/tariffs.js';
 import type { BilledLog } from '../transcripts/load.js';
 import { type LoggedRequest, MAIN_THREAD, NO_USAGE } from '../transcripts/usage.js';
+import { markRequests } from './audit/marks.js';
 import { type Charge, type ReplayModel, usdOf } from './bill/charge.js';
 import { Copies, isOriginal } from './bill/copies.js';
-import { type Chain, isCacheMiss, splitChains } from './replay/chains.js';
+import { type Chain, splitChains } from './replay/chains.js';
 import { tokensSavedBy } from './replay/packing.js';
 import { type Measure, PageMeter } from './replay/page-meter.js';
 import { SCHEDULES } from './replay/policies.js';
-import { replayChain } from './replay/replay.js';
+import { type ReplayedRequest, replayChain } from './replay/replay.js';
 import { type Scenario, trackLead } from './replay/scenario.js';
 
 export interface TallyOptions {
@@ -20,6 +21,8 @@ export interface TallyOptions {
   isRepriced: boolean;
   /** In milliseconds. An earlier request is history for the later ones, but is not counted. */
   since?: number;
+  /** The extra requests to charge for each 100 packed. */
+  rereads: number;
 }
 
 export interface TalliedSession {
@@ -42,7 +45,6 @@ interface StatedTotal {
 /** Bills and replays logs one at a time, keeping none of their text. A request that several hold counts once. */
 export class Tally {
   readonly scenarios: Scenario[];
-  readonly maybeImaged = new Set<string>();
   readonly #pageMeter = new PageMeter();
   readonly #sessions = new Map<string, TalliedSession>();
   readonly #copies = new Copies<Charge>();
@@ -68,6 +70,8 @@ export class Tally {
       const session = this.#session(requests[0], log);
       this.#statedTotals.push({ usd: statedUsd, charges: [...counted.values()], session });
     }
+    const marks = markRequests(requests);
+    for (const [request, charge] of counted) charge.marks = marks.get(request);
     const measure = this.#pageMeter.measurer(log.sample);
     const chains = splitChains(requests.filter(({ kind }) => kind === 'request'));
     for (const chain of chains) await this.#replay(chain, counted, measure);
@@ -78,6 +82,7 @@ export class Tally {
     for (const total of this.#statedTotals.splice(0)) shareStatedTotal(total);
     return [...this.#sessions.values()].flatMap((session) => {
       const charges = withoutDoubtfulSums(session.charges.filter(({ isCounted }) => isCounted));
+      if (charges.some(({ marks }) => marks?.packing)) charges.forEach(claimNoSaving);
       return charges.length > 0 || session.charges.length === 0 ? { ...session, charges } : [];
     });
   }
@@ -123,22 +128,7 @@ export class Tally {
     const { since } = this.options;
     const isCounted = since === undefined || (!isCopy && (time ?? since) >= since);
     const tariff = kind === 'missing' ? undefined : this.#tariff(request, model);
-    const saved = this.scenarios.map(() => Number.NaN);
-    return {
-      kind,
-      thread,
-      time,
-      isCopy,
-      usage,
-      statedUsd,
-      file,
-      format,
-      model,
-      tariff,
-      isCounted,
-      isCacheMiss: false,
-      saved,
-    };
+    return { kind, thread, time, isCopy, usage, statedUsd, file, format, model, tariff, isCounted };
   }
 
   #tariff({ usage, time }: LoggedRequest, { prices }: ReplayModel): Tariff | undefined {
@@ -146,13 +136,10 @@ export class Tally {
   }
 
   /** The whole chain is replayed, since a resumed session's new requests carry the history of those that it repeats. */
-  async #replay(chain: Chain, counted: ReadonlyMap<LoggedRequest, Charge>, measure: Measure): Promise<void> {
-    const { steps } = chain;
+  async #replay(steps: Chain, counted: ReadonlyMap<LoggedRequest, Charge>, measure: Measure): Promise<void> {
     const charges = steps.map(({ request }) => counted.get(request));
     const first = charges.find(Boolean);
     if (first === undefined) return;
-    if (chain.maybeImaged) this.maybeImaged.add(first.file);
-    for (const [index, charge] of charges.entries()) if (charge) charge.isCacheMiss = isCacheMiss(chain, index);
     const { pages, arms } = first.model;
     const tariffs = steps.flatMap(({ request }) => this.#tariff(request, first.model) ?? []);
     if (tariffs.length === 0) return;
@@ -167,14 +154,27 @@ export class Tally {
         tokensSaved: tokensSavedBy(arm, steps, pageCost),
         tariffs,
       });
-      trackLead(scenario, replayed);
-      for (const [step, { savedUsd, isRepack }] of replayed.entries()) {
-        const charge = charges[step];
-        if (charge) charge.saved[index] = savedUsd;
-        if (charge && isRepack) charge.repacks = [...(charge.repacks ?? []), index];
-      }
+      const savings = replayed.map(({ grossSavedUsd, rereadUsd }) => grossSavedUsd - this.options.rereads * rereadUsd);
+      if (!first.marks?.packing) trackLead(scenario, savings);
+      for (const [step, request] of replayed.entries()) this.#keep(charges[step], index, request);
     }
   }
+
+  #keep(charge: Charge | undefined, scenario: number, { grossSavedUsd, rereadUsd, isRepack }: ReplayedRequest): void {
+    if (charge === undefined) return;
+    const unknown = (): number[] => this.scenarios.map(() => Number.NaN);
+    charge.replayed ??= { grossSavedUsd: unknown(), rereadUsd: unknown() };
+    const { replayed } = charge;
+    replayed.grossSavedUsd[scenario] = grossSavedUsd;
+    replayed.rereadUsd[scenario] = rereadUsd;
+    if (isRepack) replayed.repacks = [...(replayed.repacks ?? []), scenario];
+  }
+}
+
+/** The bill of a session that a proxy packed holds that saving already. */
+function claimNoSaving(charge: Charge): void {
+  const zeros = charge.replayed?.grossSavedUsd.map(() => 0);
+  charge.replayed = zeros && { grossSavedUsd: zeros, rereadUsd: zeros };
 }
 
 /**

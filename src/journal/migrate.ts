@@ -1,6 +1,6 @@
 import { definedFields } from '../base/collections.js';
 import { isControl } from '../core/protocol.js';
-import { POLICIES } from '../core/replay.js';
+import { POLICIES, type RunReplay } from '../core/replay.js';
 import { isTimeout } from './ledger.js';
 import type { CaseRecord, JournalEntry, Manifest, ReplyEntry } from './records.js';
 import { FORMAT_VERSION } from './records.js';
@@ -38,7 +38,7 @@ export function migrateManifest(stored: Manifest): Manifest {
         predictedOrder: isFirstSearch || undefined,
       }),
     },
-    replay: replay && { ...replay, arms: replay.arms.filter(({ policy }) => POLICIES.includes(policy)) },
+    replay: replay && migrateReplay(replay),
     migrated: {
       stored: { formatVersion: stored.formatVersion, protocol, startedAt },
       unlike: [
@@ -49,6 +49,17 @@ export function migrateManifest(stored: Manifest): Manifest {
         ...(isFirstSearch ? (['arms', 'page'] as const) : []),
       ],
     },
+  };
+}
+
+/** Format 1 charged no rereads, and had a third policy. A run that has gone on since holds a new replay. */
+function migrateReplay(replay: RunReplay): RunReplay {
+  if (replay.rereads !== undefined) return replay;
+  const arms = replay.arms.filter(({ policy }) => POLICIES.includes(policy));
+  return {
+    ...replay,
+    rereads: 0,
+    arms: arms.map((one) => ({ ...one, grossSavedUsd: one.savedUsd, breakEvenRereads: null })),
   };
 }
 

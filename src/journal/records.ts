@@ -4,7 +4,7 @@ import type { Compaction, SheetCounts, Spot } from '../core/arm.js';
 import type { Reply } from '../core/client.js';
 import type { Cost, CostRange } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
-import type { ReplayedSaving, RunReplay } from '../core/replay.js';
+import type { RunReplay } from '../core/replay.js';
 import type { Place, Probe } from '../core/task.js';
 
 export const FORMAT_VERSION = 2;
@@ -23,13 +23,14 @@ const text = z.string();
 const count = z.number().nonnegative();
 
 const amount = z.number().nullable();
-const replay: z.ZodType<RunReplay> = z.object({
-  sessions: count,
-  requests: count,
-  inputUsd: amount,
-  arms: z.array(coreType<ReplayedSaving>(z.object({ arm: text, policy: text, savedUsd: amount, savedShare: amount }))),
-  maybeImaged: z.boolean(),
-});
+const replay = coreType<RunReplay>(
+  z.object({
+    sessions: count,
+    requests: count,
+    inputUsd: amount,
+    arms: z.array(z.object({ arm: text, policy: text, savedUsd: amount, savedShare: amount })),
+  }),
+);
 
 /** `manifest.json`. */
 const manifest = z.object({

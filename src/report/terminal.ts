@@ -42,8 +42,8 @@ export function terminalNext({ next, command, alternatives = [] }: Conclusion): 
 /** What a command prints. It fits one screen, unless it is verbose. */
 export interface Answer {
   conclusion: Conclusion;
-  /** What was measured, in one line under the verdict. */
-  subject?: string;
+  /** What was measured, in a line or a few under the verdict. */
+  subject?: string | readonly string[];
   /** The one table that supports the verdict. */
   table?: Table;
   /** The notes that would change the decision, the gravest first. */
@@ -61,7 +61,7 @@ export function terminalAnswer(
   const unshown = notes.length - shown.length;
   const pointer = unshown > 0 ? [`--verbose shows ${counted(unshown, 'more note')}.`] : [];
   return terminalPage([
-    terminalLines([fullHeadline(conclusion), ...(subject ? [subject] : [])]),
+    terminalLines([fullHeadline(conclusion), ...[subject || []].flat()]),
     table ? terminalTable({ ...table, title: '' }) : '',
     ...(verbose ? details.tables.map(terminalTable) : []),
     terminalLines([...shown, ...pointer].map((note) => `  ${note}`)),

@@ -53,8 +53,8 @@ export interface Setup {
   /** The protocol's arms, and both controls. */
   arms: ReadonlyMap<string, Arm>;
   makeCase(random: Random): Case;
-  /** The logs whose bills are replayed through the arms, and the model at whose prices. */
-  billed: { logs: RunLog[]; model: Model };
+  /** The logs whose bills are replayed through the arms, at this model's prices and this rate of rereads. */
+  billed: { logs: RunLog[]; model: Model; rereads: number };
   endpoints: { reader: Endpoint<Client | DeferredClient> } & Partial<Record<CompactingModel, Endpoint>>;
   countTokens(text: string): number;
   imageTokens(size: Size): number;

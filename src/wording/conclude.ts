@@ -6,7 +6,7 @@ import { describeCases, describeSample } from './conclusion.js';
 import { fullHeadline } from './lines.js';
 import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from './next-step.js';
 import { concludeRecheck, recheckLive } from './recheck.js';
-import { replaySentence } from './replay.js';
+import { replayedSaving, replaySentence } from './replay.js';
 import { concludeSweep } from './sweep.js';
 
 const VERDICTS = { sweep: concludeSweep, certify: concludeCertify, recheck: concludeRecheck };
@@ -71,7 +71,7 @@ function withReplay(conclusion: Conclusion, summary: Figures): Conclusion {
   const { arm, headline, tone } = conclusion;
   const sentence = arm && replaySentence(summary, arm);
   if (!sentence) return conclusion;
-  const losesMoney = summary.replay?.arms.every((one) => one.arm !== arm || (one.savedUsd ?? 0) <= 0);
+  const losesMoney = (replayedSaving(summary.replay, arm)?.usd ?? 0) <= 0;
   return { ...conclusion, headline: `${headline} ${sentence}`, tone: losesMoney && tone === 'good' ? 'open' : tone };
 }
 

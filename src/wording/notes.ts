@@ -1,9 +1,7 @@
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
 import { clipped } from '../base/text.js';
 import { TEXT_ARM } from '../core/protocol.js';
-import type { SavingRange } from '../core/replay.js';
 import { type Coded, word } from './coded.js';
-import { outcome } from './replay.js';
 
 // Under this many characters, pxpipe imaged no history in most cases.
 const SMALL_FOR_A_PROXY = 100_000;
@@ -71,12 +69,12 @@ const NOTES = {
     `Text not delivered ${shortBills(bills)} It looks as if a proxy imaged it, or the server cut it short.${bills.arm === TEXT_ARM ? ' Nothing can be compared with it.' : ''} Point --base-url past the proxy, or raise the server's context size.${doubtOfBill(bills.readWell)}`,
   costsMore: ({ arm, excess }: { arm: string; excess: number }) =>
     `${arm} saves input but costs ${percent(excess)} more than text in total, output included.`,
-  losesMoney: ({ arm, range }: { arm: string; range: SavingRange }) =>
-    `${arm} ${range.high.usd > 0 ? 'could' : 'would'} have lost money on the sessions in your logs, though it saves tokens on one request: it would have ${outcome(range)}. Cached text is cheap, and repacking it breaks the cache.`,
+  losesMoney: ({ arm, lostUsd }: { arm: string; lostUsd: number }) =>
+    `${arm} would have lost money on the sessions in your logs, about ${dollars(lostUsd)}, though it saves tokens on one request. Repacking breaks the cache, and agents reread what was packed.`,
   replayUnpriced: ({ model }: { model: string }) =>
     `No price is known for ${model}, so the sessions in your logs were not replayed. Add "price" to the protocol.`,
   maybeImaged: () =>
-    'A log may have been recorded behind an imaging proxy: its prompt shrinks with no compaction. If so, the replayed saving on it is not real.',
+    'A logged session was already packed: its prompt shrinks with no compaction. No saving is claimed on it.',
   dearPages: (input: InputPerCall) => `${input.arm} was ${billedPerCall(input)}; trust the billed saving.`,
   cheapText: (input: InputPerCall) =>
     `The text arm was ${billedPerCall(input)}. If a proxy is in the way, check that it does not image or trim text.`,

@@ -6,7 +6,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { dollars } from '../../src/base/display.js';
 import { terminalCost } from '../../src/cost/answer/terminal.js';
 import { cost, report, sweep } from '../../src/index.js';
-import { billedLog, billedRecords, jsonLines } from '../support/billed-log.js';
+import { billedLog } from '../support/billed-log.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { folderOf } from '../support/folder.js';
 import { loopback } from '../support/loopback.js';
@@ -91,14 +91,14 @@ describe('the bill', () => {
     const summary = await cost(log(), { ...PRUNE, out });
     expect(summary.total).toMatchObject({ usd: null, inputUsd: null });
     expect(summary.arms.map(({ savedUsd }) => savedUsd)).toEqual([null, null]);
-    expect(summary.conclusion.headline).toMatch(headline);
+    expect(terminalCost(summary)).toMatch(headline);
     expect(terminalCost(summary) + readFileSync(join(out, 'report.html'), 'utf8')).not.toContain('$0');
   });
 
   it('says "at least" when some requests have no price, and takes a price from a protocol', async () => {
     const folder = folderOf({ 'a.jsonl': billedLog({ session: 'a', model: 'house-model' }), 'b.jsonl': billedLog() });
     const partial = await cost(folder, PRUNE);
-    expect(partial.conclusion.headline).toContain('cost at least $');
+    expect(terminalCost(partial)).toContain('cost at least $');
     expect(partial.notes).toEqual([expect.stringContaining('leave out 30 requests')]);
     const model = { id: 'house-model', billing: { rule: 'xai' }, price: { input: 1, output: 0 } };
     const protocol = join(folderOf({ 'p.json': JSON.stringify({ model }) }), 'p.json');
@@ -128,48 +128,38 @@ describe('the bill', () => {
 
 describe('the replay', () => {
   it('compares four arms under two policies by default, as shares of the input bill', async () => {
-    const { arms, total, best } = await cost(logOf({ requests: 60 }));
+    const { arms, total } = await cost(logOf({ requests: 60 }));
     expect([...new Set(arms.map(({ arm }) => arm))]).toEqual(['5x8+reflow', 'focus-7', '9x12+reflow', 'prune']);
     expect(arms).toHaveLength(8);
     for (const { savedUsd, savedShare } of arms) expect(savedShare).toBeCloseTo(savedUsd / total.inputUsd, 9);
-    const grids = arms.filter(({ arm, policy }) => policy === 'grid' && arm !== 'prune');
-    expect(best.arm).toBe(grids.toSorted((a, b) => b.savedUsd - a.savedUsd)[0].arm);
-  });
-
-  it('never recommends prune, whatever it saves', async () => {
-    const sample = join(ROOT, 'fixtures/billed-session.jsonl');
-    const arms = ['prune', 'prune+5x8+reflow', '9x12+reflow'];
-    const all = await cost(sample, { arms });
-    expect(saved(all)).toBeGreaterThan(saved({ arms: all.arms.slice(4) }));
-    expect(all.best.arm).toBe('9x12+reflow');
-    const alone = await cost(sample, PRUNE);
-    expect([alone.best, alone.conclusion.command]).toEqual([null, undefined]);
-  });
-
-  it('says plainly that packing does not pay, and blames no model', async () => {
-    const unlisted = billedLog({ session: 'b', requests: 2, model: 'o3-mini' });
-    const summary = await cost(folderOf({ 'a.jsonl': billedLog({ requests: 9 }), 'b.jsonl': unlisted }), PAGES);
-    expect(summary).toMatchObject({ best: null, conclusion: { title: 'Packing does not pay' } });
-    expect(summary.conclusion.command).toBeUndefined();
-    expect(JSON.stringify(summary.conclusion)).not.toContain('o3-mini');
-    expect(terminalCost(summary)).not.toMatch(/pays (?:from|once)/);
   });
 
   it('measures pages against the tokens that were billed', async () => {
     const share = async (charsPerToken) =>
-      (await cost(logOf({ charsPerToken }), { arms: ['9x12+reflow'] })).arms[0].savedShare;
+      (await cost(logOf({ charsPerToken }), { arms: ['9x12+reflow'], rereads: 0 })).arms[0].savedShare;
     expect(await share(1.5)).toBeGreaterThan(0);
     expect(await share(6)).toBeLessThan(0);
   });
 
   it('names the length from which a session pays, and shows a shorter one as a loss', async () => {
-    const { paysFrom } = (await cost(logOf({ requests: 25 }), PAGES)).arms[0];
+    const { paysFrom } = (await cost(logOf({ requests: 100 }), PAGES)).arms[0];
     expect(saved(await cost(logOf({ requests: paysFrom }), PAGES))).toBeGreaterThan(0);
     const short = await cost(logOf({ requests: paysFrom - 1 }), PAGES);
-    expect(saved(short)).toBeLessThan(0);
-    expect((await cost(logOf({ requests: 8 }), PAGES)).arms[0].paysFrom).toBe(paysFrom);
-    expect(short.conclusion).toMatchObject({ tone: 'bad', headline: expect.stringContaining('would have lost $') });
-    expect(terminalCost(short)).toMatch(/5x8\+reflow +\$[\d.]+ loss \(-/);
+    expect(saved(short)).toBeLessThanOrEqual(0);
+    expect(short.arms[0].paysFrom).toBeNull();
+  });
+
+  it('charges 25 rereads by default, and the saving ends at the rate that it gives', async () => {
+    const log = logOf({ requests: 100 });
+    const at = async (rereads) => (await cost(log, { ...PAGES, rereads })).arms[0];
+    const { savedUsd, grossSavedUsd, breakEvenRereads } = await at(undefined);
+    expect(savedUsd).toBeCloseTo(grossSavedUsd * (1 - 25 / breakEvenRereads), 8);
+    expect(await at(0)).toMatchObject({ savedUsd: grossSavedUsd, breakEvenRereads });
+    expect((await at(breakEvenRereads)).savedUsd).toBeCloseTo(0, 8);
+  });
+
+  it.each([-1, Number.NaN, '25'])('refuses %s rereads', async (rereads) => {
+    await expect(cost(CHAT, { rereads })).rejects.toThrow('rereads');
   });
 
   it('reprices for another model, and says what that assumes', async () => {
@@ -177,12 +167,6 @@ describe('the replay', () => {
     const logged = await cost(logOf({ model: 'claude-opus-4-5' }), PAGES);
     expect([repriced.total, repriced.arms]).toEqual([logged.total, logged.arms]);
     expect(repriced.conclusion.basis.join()).toContain('would count the same tokens');
-  });
-
-  it('warns of a prompt that shrinks with no compaction', async () => {
-    const records = [...billedRecords({ requests: 12 }), ...billedRecords({ ids: 'later', requests: 2 }).slice(1)];
-    const { notes } = await cost(folderOf({ 'a.jsonl': jsonLines(records) }), PRUNE);
-    expect(notes).toEqual([expect.stringContaining('imaging proxy')]);
   });
 
   it.each(['text', 'summary', 'tail', 'prune-0.5'])('refuses the arm %s', async (arm) => {
@@ -203,6 +187,8 @@ describe('files', () => {
     expect(warnings).toEqual([expect.stringContaining('b.jsonl'), expect.stringContaining('c.md')]);
     expect(events.at(-1)).toEqual({ type: 'reading', done: 2, total: 3 });
     await expect(cost([folder, join(folder, 'gone')], PRUNE)).rejects.toThrow('does not exist');
+    rmSync(join(folder, 'a.jsonl'));
+    await expect(cost(folder, PRUNE)).rejects.toThrow(/^No log could be read\.(\n {2}Skipped .*){2}$/);
   });
 
   it("looks in the agents' usual folders, and says which it read", async () => {
@@ -229,7 +215,7 @@ describe('files', () => {
 
   it.skipIf(process.platform === 'win32')('gives a certify command that a shell reads back', async () => {
     const name = `it's "$HOME" (1).jsonl`;
-    const log = join(folderOf({ [name]: billedLog() }), name);
+    const log = join(folderOf({ [name]: billedLog({ requests: 300 }) }), name);
     const { command } = (await cost(log, PAGES)).conclusion;
     const words = execFileSync('sh', ['-c', `printf '%s\\n' ${command}`])
       .toString()
@@ -242,8 +228,12 @@ describe('files', () => {
       '5x8+reflow',
       '--model',
       'claude-sonnet-4-5',
+      '--target',
+      'pxpipe',
       '--transcript',
       log,
+      '--max-cost',
+      expect.stringMatching(/^\d+$/),
     ]);
   });
 
@@ -259,14 +249,19 @@ describe('files', () => {
 
   it('writes a CSV and a page that agree with the summary, and keep names as text', async () => {
     const out = scratch();
-    const summary = await cost(logOf({ session: '=<script>', misses: [15] }), { ...PAGES, out });
+    const summary = await cost(logOf({ session: '=<script>', requests: 80, misses: [15] }), { ...PAGES, out });
     const rows = parse(readFileSync(join(out, 'sessions.csv')), { bom: true, columns: true });
     expect(rows).toMatchObject([
-      { session: "'=<script>", usd: String(summary.total.usd), 'savedUsd 5x8+reflow grid': String(saved(summary)) },
+      {
+        session: "'=<script>",
+        usd: String(summary.total.usd),
+        cacheMisses: '1',
+        'savedUsd 5x8+reflow grid': String(saved(summary)),
+      },
     ]);
     const html = readFileSync(join(out, 'report.html'), 'utf8');
     expect(html).toContain(`as billed: $${summary.total.usd.toFixed(2)}`);
-    expect(html).toContain(`>grid: ${dollars(saved(summary))} saved`);
+    expect(html).toContain(`with 5x8+reflow: saved about ${dollars(saved(summary))}`);
     expect(html).not.toContain('=<script>');
   });
 });
@@ -275,11 +270,18 @@ describe('a run on logs that hold usage', () => {
   it('warns that its candidate would have lost money, and still does once the log has gone', async () => {
     const transcript = logOf({ requests: 9 });
     const { live, out } = await loopback({ answer: perfectModel });
-    const summary = await sweep({ ...live, transcript, arms: ['text', '5x8+reflow'], trials: 1, chars: 6000 });
-    const alone = await cost(transcript, { ...PAGES, model: summary.model });
-    expect(summary.replay.arms).toEqual(alone.arms.map(({ paysFrom: _, ...saving }) => saving));
+    const summary = await sweep({
+      ...live,
+      transcript,
+      arms: ['text', '5x8+reflow'],
+      trials: 1,
+      chars: 6000,
+      rereads: 40,
+    });
+    const alone = await cost(transcript, { ...PAGES, model: summary.model, rereads: 40 });
+    expect(summary.replay.arms).toEqual(alone.arms.map(({ paysFrom, deployable, ...saving }) => saving));
     expect(summary.arms[1].savings).toBeGreaterThan(0.5);
-    expect(summary.conclusion.headline).toMatch(/cheapest arm that passed.* it would have lost \$/);
+    expect(summary.conclusion.headline).toMatch(/would have lost about \$/);
     expect(summary.notes).toContainEqual(expect.stringContaining('5x8+reflow would have lost money'));
     rmSync(transcript);
     expect(await report(out)).toEqual(summary);

@@ -5,6 +5,7 @@ import { POLICIES } from '../../src/core/replay.js';
 import { splitChains } from '../../src/cost/replay/chains.js';
 import { SCHEDULES } from '../../src/cost/replay/policies.js';
 import { replayChain } from '../../src/cost/replay/replay.js';
+import { paysFrom, trackLead } from '../../src/cost/replay/scenario.js';
 import { resolveModel } from '../../src/models/models.js';
 import { inputUsd, priceUsage } from '../../src/models/prices.js';
 import { priceListOf } from '../../src/models/tariffs.js';
@@ -25,7 +26,7 @@ function requestsOf(prompts, reads = [0, ...prompts]) {
   return prompts.map((prompt, index) => request({ cacheRead: reads[index], cacheWrite: prompt - reads[index] }));
 }
 
-const stepsOf = (requests) => splitChains(requests)[0].steps;
+const stepsOf = (requests) => splitChains(requests)[0];
 const growing = (length) => Array.from({ length }, (_, index) => 10_000 + 1000 * index);
 const imaging = (ratio) => (stretch) => (1 - ratio) * stretch.tokens;
 const pruning = ({ prunable }) => prunable;
@@ -75,8 +76,50 @@ describe('the worked examples', () => {
     expect(bill).toEqual(near(billed));
     expect(result.slice(2).map(({ usage }) => usage.cacheRead)).toEqual(near(replayedReads));
     expect(result.map(({ inputUsd }) => inputUsd)).toEqual(near([...billed.slice(0, 2), ...replayed]));
-    expect(sumBy(result, ({ savedUsd }) => savedUsd)).toBeCloseTo(saved, 10);
+    expect(sumBy(result, ({ grossSavedUsd }) => grossSavedUsd)).toBeCloseTo(saved, 10);
   });
+});
+
+describe('rereads', () => {
+  /** One repack passes over 24 requests and leaves a prompt of 40,000 tokens. The chain ends 25 requests later. */
+  function charged(requests, schedule = (now) => (now >= 27 ? 24 : 0)) {
+    const replayed = replay(stepsOf(requests), { rates: ratesOf(0.5, 6.25), tokensSaved: () => 24_000, schedule });
+    expect(replayed[27].usage.input).toBe(40_000);
+    return 25 * sumBy(replayed.slice(0, 52), ({ rereadUsd }) => rereadUsd);
+  }
+  const prompts = growing(60).map((prompt) => prompt + 27_000);
+
+  it('cost $0.33 in the worked example', () => {
+    expect(charged(requestsOf(prompts.slice(0, 52)))).toBeCloseTo(0.33, 10);
+  });
+
+  it('are carried only until the next repack', () => {
+    const rules = { rates: ratesOf(0.5, 6.25), tokensSaved: imaging(0.2), schedule: SCHEDULES.grid };
+    const carried = replay(stepsOf(requestsOf(prompts)), rules).map(({ rereadUsd }) => (100 * rereadUsd) / 0.0007);
+    expect([6, 8, 26, 28, 53].map((now) => Math.round(carried[now]))).toEqual([0, 5, 5, 19, 25]);
+  });
+
+  it('are written for an hour in a session that does so', () => {
+    const requests = requestsOf(prompts);
+    for (const { usage } of requests) usage.cacheWrite1h = usage.cacheWrite;
+    expect(charged(requests)).toBeCloseTo(0.33 + (6 * 1400 * (10 - 6.25)) / 1e6, 10);
+  });
+
+  it('are paid in full in a session that caches nothing', () => {
+    const requests = prompts.map((uncached) => request({ uncached }));
+    expect(charged(requests)).toBeCloseTo(6 * (0.2 + 0.007 + 0.00875) + 25 * 0.042, 10);
+  });
+});
+
+it('an arm pays from the last request at which it got ahead, and not at all if it ends behind', () => {
+  const from = (...chains) => {
+    const scenario = { lead: [] };
+    for (const savings of chains) trackLead(scenario, savings);
+    return paysFrom(scenario);
+  };
+  expect(from([0, -1, 2, -3, 1, 2, 1])).toBe(6);
+  expect(from([0, -1, 2], [0, -3, 1, 3])).toBe(4);
+  expect(from([0, -1, 2, -3])).toBeNull();
 });
 
 describe('any logged requests', () => {
@@ -110,11 +153,16 @@ describe('any logged requests', () => {
     const scattered = fc.array(usages.map((usage) => request(usage)));
     fc.assert(
       fc.property(fc.oneof(drifting, scattered), (requests) => {
-        const replayed = splitChains(requests).flatMap(({ steps }) =>
+        const replayed = splitChains(requests).flatMap((steps) =>
           replay(steps, { rates, tokensSaved: imaging(0.2), schedule: () => 0 }),
         );
         expect(replayed).toMatchObject(
-          requests.map(({ usage }) => ({ usage, inputUsd: inputUsd(priceUsage(usage, rates)), savedUsd: 0 })),
+          requests.map(({ usage }) => ({
+            usage,
+            inputUsd: inputUsd(priceUsage(usage, rates)),
+            grossSavedUsd: 0,
+            rereadUsd: 0,
+          })),
         );
       }),
       SEED,
@@ -125,7 +173,7 @@ describe('any logged requests', () => {
     const arms = fc.constantFrom(imaging(0), imaging(0.5), imaging(2), pruning);
     fc.assert(
       fc.property(drifting, arms, fc.constantFrom(...POLICIES), (requests, tokensSaved, policy) => {
-        const replayed = splitChains(requests).flatMap(({ steps }) =>
+        const replayed = splitChains(requests).flatMap((steps) =>
           replay(steps, { rates, tokensSaved, schedule: SCHEDULES[policy] }),
         );
         expect(Math.min(...replayed.flatMap(({ usage }) => Object.values(usage)))).toBeGreaterThan(-1e-6);
@@ -179,7 +227,7 @@ describe('policies', () => {
 });
 
 it('starts a chain at another thread, model or compaction, and where the prompt shrinks by over a fifth', () => {
-  const lengths = (requests) => splitChains(requests).map(({ steps }) => steps.length);
+  const lengths = (requests) => splitChains(requests).map((steps) => steps.length);
   const at = (uncached, fields) => request({ uncached }, fields);
   expect(lengths([at(100), at(80), at(63)])).toEqual([2, 1]);
   expect(lengths([at(100), at(10, { thread: 'helper' }), at(110)])).toEqual([2, 1]);

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { replayNotes } from '../../src/scoring/notes/replay.js';
 
-const SAVED = { gains: [1, 2], mixed: [-1, 2], loses: [-2, -1], dear: [-9, -9] };
+const SAVED = { gains: [1, 2], mixed: [2, -1], strictLoses: [-1, 2], loses: [-2, -1], dear: [-9, -9] };
 
 const run = {
   model: 'm',
@@ -17,7 +17,7 @@ const run = {
 
 const warnedOf = (fields) => [...replayNotes({ ...run, ...fields })].map((note) => note.arm ?? note.code);
 
-it('a sweep warns of each arm that saves tokens and lost money on either grid', () => {
+it('a sweep warns of each arm that saves tokens and lost money on the grid', () => {
   expect(warnedOf({})).toEqual(['mixed', 'loses']);
 });
 

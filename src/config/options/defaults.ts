@@ -15,6 +15,8 @@ export const DEFAULTS = {
   timeout: 600,
   retry: { attempts: 7, firstWaitMs: 500 },
   maxCost: 10,
+  // As in 242 public sessions behind pxpipe: see docs/cost.md.
+  rereads: 25,
 } as const;
 
 export function packageVersion(): string {

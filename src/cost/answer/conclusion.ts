@@ -1,48 +1,36 @@
-import { counted, dollars, shellCommand, someOf } from '../../base/display.js';
-import { sumBy } from '../../base/numbers.js';
-import { savingRange } from '../../core/replay.js';
-import { PRUNE_EXPLAINED } from '../../report/replay.js';
-import { outcome, shares } from '../../wording/replay.js';
-import { type CostFigures, type CostSummary, leadingArm, prunes } from '../summary.js';
+import { counted, dollars, percent, shellCommand, someOf } from '../../base/display.js';
+import { DEFAULTS } from '../../config/options/defaults.js';
+import type { Conclusion } from '../../core/conclusion.js';
+import type { Options } from '../../core/options.js';
+import { outcome } from '../../wording/replay.js';
+import type { CostFigures, Offer } from '../summary.js';
+import { spendingLines } from './spending.js';
 
-type CostConclusion = CostSummary['conclusion'];
+type Verdict = Omit<Conclusion, 'basis'>;
+type Settings = Pick<Options, 'protocol' | 'maxCost' | 'arms'>;
 
 /** A model with a known price and image billing, for the commands that need one. */
 const EXAMPLE_MODEL = 'claude-sonnet-4-5';
-/** A smaller gap to the stated dollars is rounding. */
-const VISIBLE_GAP_USD = 0.0001;
-
-/** The later of the points from which an arm pays on the two grids. */
-export function paysFrom({ arms }: CostFigures, arm: string): number | undefined {
-  const points = arms.flatMap((one) => (one.arm === arm && one.paysFrom) || []);
-  return points.length > 0 ? Math.max(...points) : undefined;
-}
-
-function spending({ total, sessions, repricedAs }: CostFigures, usd: number): string {
-  const billed = sessions.filter(({ requests }) => requests > 0);
-  const what = `${counted(total.requests, 'request')} in ${counted(billed.length, 'session')}`;
-  const amount = `${total.atLeast ? 'at least ' : ''}${dollars(usd)}`;
-  return repricedAs === null ? `${what} cost ${amount}` : `${what} would have cost ${amount} on ${repricedAs}`;
-}
+const MOST_OF_IT = 0.5;
 
 /** A path that starts with a hyphen would be taken for a flag. */
 function argument(path: string): string {
   return /^-./.test(path) ? `./${path}` : path;
 }
 
-function repriceStep({ paths }: CostFigures): Pick<CostConclusion, 'next' | 'command'> {
+function repriceStep({ paths }: CostFigures): Pick<Conclusion, 'next' | 'command'> {
   return {
     next: ['Price the same tokens as those of a known model:'],
     command: shellCommand(['pxrecall', 'cost', ...paths.map(argument), '--model', EXAMPLE_MODEL]),
   };
 }
 
-function withoutUsage({ sessions }: CostFigures): CostConclusion {
+function withoutUsage({ sessions }: CostFigures): Conclusion {
   const logs = sessions.flatMap(({ files }) => files);
   return {
     title: 'No usage is recorded',
     tone: 'open',
-    headline: `No usage is recorded in ${someOf(logs)}, so the cost is unknown and nothing can be replayed.`,
+    headline: `The cost of ${someOf(logs)} is unknown, and nothing can be replayed.`,
     basis: [
       'Claude Code, Codex, pi and Gemini CLI log the tokens that each request was billed. A saved chat or an edited log may not hold them.',
     ],
@@ -51,53 +39,110 @@ function withoutUsage({ sessions }: CostFigures): CostConclusion {
   };
 }
 
-function withoutPrice(figures: CostFigures): CostConclusion {
+function withoutPrice(figures: CostFigures): Conclusion {
   const { requests, models } = figures.total;
   return {
-    title: 'No price is known',
+    title: `No price is known for ${someOf(models.map(({ model }) => model))}`,
     tone: 'open',
-    headline: `No price is known for ${someOf(models.map(({ model }) => model))}, so the cost of ${counted(requests, 'request')} is unknown and nothing can be replayed.`,
+    headline: `The cost of ${counted(requests, 'request')} is unknown, and nothing can be replayed.`,
     basis: ['To give a price, describe the model in a protocol file and add --protocol FILE.'],
     ...repriceStep(figures),
   };
 }
 
-/** The answer when there is no arm to test. */
-function withoutBest(figures: CostFigures, usd: number): CostConclusion {
-  const spent = spending(figures, usd);
-  const keeping = figures.arms.filter(({ arm }) => !prunes(arm));
-  const leader = leadingArm(keeping.length > 0 ? keeping : figures.arms);
-  const title = `${figures.total.atLeast ? 'At least ' : ''}${dollars(usd)} spent`;
-  if (leader === undefined) {
-    const headline = `${spent}, but no arm that can be recommended could be replayed on them.`;
-    return { title, tone: 'open', headline, basis: ['Dollars are list prices.'], ...repriceStep(figures) };
+/** ` on 2026-03-01`, or nothing for logs with no times. */
+function during({ period }: CostFigures): string {
+  if (period === null) return '';
+  const [from, to] = [period.from.slice(0, 10), period.to.slice(0, 10)];
+  return from === to ? ` on ${from}` : ` from ${from} to ${to}`;
+}
+
+function nothingToDeploy(figures: CostFigures, { arms }: Settings): Verdict {
+  const verdict = { title: 'Nothing to deploy', tone: 'open' } as const;
+  const { unknownImageBilling } = figures.gaps;
+  if (unknownImageBilling.length > 0) {
+    return { ...verdict, headline: 'No page could be priced for these logs.', ...repriceStep(figures) };
   }
-  const { arm, range, meanUsd } = leader;
-  if (meanUsd > 0) {
+  const isReplayed = figures.arms.some(({ savedUsd }) => savedUsd !== null);
+  return {
+    ...verdict,
+    headline: isReplayed
+      ? 'The agents of these logs can send none of these arms.'
+      : 'These logs list no requests that an arm can be replayed on.',
+    next: [arms && isReplayed ? 'Leave out --arms, to replay pages that they can.' : 'Keep sending text.'],
+  };
+}
+
+function alreadyPacked(): Verdict {
+  return {
+    title: 'Already packed',
+    tone: 'open',
+    headline:
+      'The prompts shrink with no compaction, as they do behind a proxy, so there is no further saving to claim.',
+    next: [],
+  };
+}
+
+function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, test }: Offer): Verdict {
+  const verdict = { title: 'Not worth it', tone: 'bad', next: ['Keep sending text.'] } satisfies Partial<Verdict>;
+  const result = `${arm} would have ${outcome(savedUsd)}${during(figures)}`;
+  if (savedUsd === 0) {
     return {
-      title,
-      tone: 'open',
-      headline: `${spent}, and ${arm} would have ${outcome(range)}. ${PRUNE_EXPLAINED}`,
-      basis: assumptions(figures),
-      next: ['Leave out --arms, to see what the arms that keep the history would have saved.'],
+      ...verdict,
+      headline: 'Packing does not pay: it starts at the eighth request, and no session ran that long.',
     };
   }
-  const isIdle = range.low.usd === 0 && range.high.usd === 0;
-  const reason = isIdle
-    ? 'no session is long enough, since repacking starts at the eighth request'
-    : `the arm that did best, ${arm}, would have ${outcome(range)}`;
+  if (savedUsd < 0) return { ...verdict, headline: `Packing does not pay: ${result}.` };
   return {
-    title: 'Packing does not pay',
-    tone: 'bad',
-    headline: `${spent}, and packing does not pay on them: ${reason}.`,
-    basis: assumptions(figures),
-    next: ['Keep sending text.'],
+    ...verdict,
+    headline: `${result}${aMonth(monthlyUsd)}, and testing it would cost about ${dollars(test.usd)}.`,
+    next: ['Keep sending text, or ask again with more logs.'],
   };
+}
+
+function aMonth(monthlyUsd: number | null): string {
+  return monthlyUsd === null ? '' : `, or ${dollars(monthlyUsd)} a month`;
+}
+
+function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol, maxCost }: Settings): string {
+  const { arm, model, log, target, test } = offer;
+  return shellCommand([
+    'pxrecall',
+    'certify',
+    ...(protocol ? [argument(protocol)] : []),
+    ...['--arms', arm, '--model', model],
+    ...(target === 'pxpipe' ? ['--target', target] : []),
+    // Standard input has been used up.
+    ...(log === '-' ? [] : ['--transcript', argument(log)]),
+    ...(rereads === DEFAULTS.rereads ? [] : ['--rereads', String(rereads)]),
+    ...(test.limitUsd > (maxCost ?? DEFAULTS.maxCost) ? ['--max-cost', String(test.limitUsd)] : []),
+  ]);
+}
+
+function worthTesting(figures: CostFigures, best: Offer, settings: Settings): Verdict {
+  const { arm, model, savedUsd, monthlyUsd, topSessionShare, test } = best;
+  const share = percent(savedUsd / (figures.total.inputUsd ?? savedUsd));
+  const isLopsided = topSessionShare > MOST_OF_IT && figures.sessions.length > 1;
+  const lopsided = isLopsided ? `; one session makes ${percent(topSessionShare)} of it` : '';
+  return {
+    title: `Packing old history as ${arm} would have ${outcome(savedUsd)}`,
+    tone: 'good',
+    headline: `That is ${share} of the input cost${during(figures)}${aMonth(monthlyUsd)}${lopsided}.`,
+    next: [`Check that ${model} can read it, for about ${dollars(test.usd)}. Nothing is spent until you add --live:`],
+    command: certifyCommand(figures, best, settings),
+  };
+}
+
+function verdictOf(figures: CostFigures, leader: Offer | undefined, settings: Settings): Verdict {
+  if (figures.best) return worthTesting(figures, figures.best, settings);
+  if (figures.total.isPacked && !leader?.savedUsd) return alreadyPacked();
+  return leader ? notWorthIt(figures, leader) : nothingToDeploy(figures, settings);
 }
 
 function assumptions({ repricedAs }: CostFigures): string[] {
   return [
-    'This is an estimate at list prices. It assumes that the agent would act the same, write as much, reread nothing and compact at the same points.',
+    'Dollars are list prices. A saving is an estimate, which assumes that the agent would otherwise act the same.',
+    'A saving says nothing of safety: the model may misread or miss what was packed.',
     ...(repricedAs === null
       ? []
       : [
@@ -106,71 +151,9 @@ function assumptions({ repricedAs }: CostFigures): string[] {
   ];
 }
 
-/** The answer, what it assumes, and the command to run next. `protocol` is the file that the user named. */
-export function concludeCost(figures: CostFigures, protocol?: string): CostConclusion {
-  const { total, best, arms } = figures;
-  if (total.models.length === 0) return withoutUsage(figures);
-  if (total.usd === null) return withoutPrice(figures);
-  const range = best && savingRange(arms, best.arm);
-  if (!best || !range) return withoutBest(figures, total.usd);
-  const { arm, model, log } = best;
-  const share = `${shares(range)} of the ${dollars(total.inputUsd ?? 0)} for input`;
-  const from = paysFrom(figures, arm);
-  const length = from ? `; it pays once a session runs about ${counted(from, 'request')} without compacting` : '';
-  const certify = [
-    'certify',
-    ...(protocol ? [argument(protocol)] : []),
-    '--arms',
-    arm,
-    '--model',
-    model,
-    '--transcript',
-    argument(log),
-  ];
-  return {
-    title: `${arm} would have ${outcome(range)}`,
-    tone: range.low.usd > 0 ? 'good' : 'open',
-    headline: `${spending(figures, total.usd)}, and the best arm, ${arm}, would have ${outcome(range)} (${share})${length}.`,
-    basis: [
-      `An arm is a way to send old history: ${arm} sends it as images of text. The range covers two schedules for doing so, the grids.`,
-      ...assumptions(figures),
-      'A saving says nothing of safety: the model may misread or miss what was packed.',
-    ],
-    next: [`Test what ${model} still recalls with ${arm}. This prices the test, and adding --live runs it:`],
-    command: shellCommand(['pxrecall', ...certify]),
-  };
-}
-
-/** What the figures leave out or may get wrong, the gravest first. */
-export function costNotes({ sessions, total, gaps }: CostFigures): string[] {
-  const unpriced = total.models.filter(({ usd }) => usd === null);
-  const unbilled = sessions
-    .filter(({ missing, format }) => missing.usage > 0 || format === 'text')
-    .flatMap(({ files }) => files);
-  const lacking = total.missing.usage > 0 ? ` for ${counted(total.missing.usage, 'request')}` : '';
-  const partlyPriced = sumBy(total.models, ({ usd, missing }) => (usd === null ? 0 : missing.price));
-  const unknown = gaps.unpricedTiers.length > 0 ? `The service tier ${someOf(gaps.unpricedTiers)}` : 'A web search';
-  const gap = total.statedGapUsd ?? 0;
-  const notes = [
-    gaps.maybeImaged.length > 0 &&
-      `${someOf(gaps.maybeImaged)} may have been recorded behind an imaging proxy: the prompt shrinks with no compaction, as it also does after a rewind. If so, the history was already imaged, and the saving on it is not real.`,
-    total.usd !== null &&
-      unpriced.length > 0 &&
-      `No price is known for ${someOf(unpriced.map(({ model }) => model))}, so the dollars leave out ${counted(
-        total.missing.price - partlyPriced,
-        'request',
-      )}. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
-    gaps.unknownImageBilling.length > 0 &&
-      `What images cost on ${someOf(gaps.unknownImageBilling)} is unknown, so the arms that draw pages leave those requests as billed. Describe the model in a protocol file and add --protocol FILE, or reprice with --model.`,
-    gaps.assumedImageBilling.length > 0 &&
-      `What images cost on ${someOf(gaps.assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
-    total.requests > 0 &&
-      unbilled.length > 0 &&
-      `No usage is recorded${lacking} in ${someOf(unbilled)}, so that cost is unknown and not in the total.`,
-    partlyPriced > 0 &&
-      `${unknown} has no known price, so the dollars count ${counted(partlyPriced, 'request')} at the standard price of tokens alone.`,
-    Math.abs(gap) >= VISIBLE_GAP_USD &&
-      `The logs that state dollars state ${dollars(Math.abs(gap))} ${gap > 0 ? 'more' : 'less'} than their requests come to at list prices. A log's total can cover calls that it has no record of, and its prices can differ.`,
-  ];
-  return notes.filter((note) => note !== false);
+/** The answer, what it rests on, and the command to run next. `leader` did best of what can be deployed. */
+export function concludeCost(figures: CostFigures, leader: Offer | undefined, settings: Settings): Conclusion {
+  if (figures.total.models.length === 0) return withoutUsage(figures);
+  if (figures.total.usd === null) return withoutPrice(figures);
+  return { ...verdictOf(figures, leader, settings), basis: [...spendingLines(figures), ...assumptions(figures)] };
 }

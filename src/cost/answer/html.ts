@@ -3,16 +3,25 @@ import { folded, markup } from '../../report/html/markup.js';
 import { htmlPage } from '../../report/html/page.js';
 import { tableCards } from '../../report/html/tables.js';
 import { groundsBlock, list, notesBlock, verdictBlock } from '../../report/html/verdict.js';
-import type { CostSummary, Timeline } from '../summary.js';
-import { timelineCard } from './chart.js';
-import { kindsTable, modelsTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
+import type { CostSummary } from '../summary.js';
+import { rereadsCard, timelineCard } from './charts.js';
+import {
+  kindsTable,
+  missesTable,
+  modelsTable,
+  policiesTable,
+  savingsTable,
+  sessionsTable,
+  shrinksTable,
+  sourceLine,
+} from './tables.js';
+import type { Timeline } from './timeline.js';
 
 const MOST_SESSIONS = 100;
 const MOST_WARNINGS = 200;
 
-export function htmlCost(canvas: Canvas, summary: CostSummary, timeline: Timeline | undefined): string {
+export function htmlCost(canvas: Canvas, summary: CostSummary, timelines: readonly Timeline[]): string {
   const prices = summary.repricedAs === null ? 'list prices' : `priced as ${summary.repricedAs}`;
-  const [dearest] = summary.sessions;
   const warnings = summary.warnings.slice(0, MOST_WARNINGS);
   return htmlPage({
     title: `pxrecall cost: ${summary.conclusion.title}`,
@@ -21,18 +30,31 @@ export function htmlCost(canvas: Canvas, summary: CostSummary, timeline: Timelin
       verdictBlock({ ...summary, notes: [] }, 'h1'),
       groundsBlock(summary.conclusion),
       notesBlock(summary.notes),
-      timeline && dearest && timelineCard(canvas, timeline, dearest),
     ],
     sections: [
-      { id: 'savings', title: 'Savings', content: tableCards(savingsTable(summary), `estimated, ${prices}`) },
+      {
+        id: 'savings',
+        title: 'Savings',
+        content: [
+          ...tableCards(savingsTable(summary), `estimated, ${prices}`),
+          ...rereadsCard(canvas, summary),
+          ...tableCards(policiesTable(summary), `estimated, ${prices}`),
+        ],
+      },
       {
         id: 'bill',
         title: 'Bill',
+        content: tableCards(
+          [kindsTable, missesTable, shrinksTable, modelsTable].flatMap((table) => table(summary)),
+          prices,
+        ),
+      },
+      {
+        id: 'sessions',
+        title: 'Sessions',
         content: [
-          ...tableCards(
-            [...kindsTable(summary), ...modelsTable(summary), ...sessionsTable(summary, MOST_SESSIONS, true)],
-            prices,
-          ),
+          ...timelines.map((timeline) => timelineCard(canvas, timeline)),
+          ...tableCards(sessionsTable(summary, MOST_SESSIONS), prices),
           ...folded('Files that were skipped or read in part', warnings.length > 0 ? [list(warnings)] : []),
         ],
       },

@@ -1,11 +1,17 @@
 import { basename } from 'node:path';
 import { counted, dollars, percent, whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
-import type { Dollars } from '../../models/prices.js';
-import { armNames, POLICIES_EXPLAINED, PRUNE_EXPLAINED, policyColumns, rangeCell } from '../../report/replay.js';
+import { savingOf } from '../../core/replay.js';
+import { SAVING_COLUMNS, savedCell } from '../../report/replay.js';
 import { buildTable, type Column, type Table } from '../../report/tables/table.js';
-import { type Bill, type CostSummary, prunes, type SessionCost } from '../summary.js';
-import { paysFrom } from './conclusion.js';
+import { rereadsCharged } from '../../wording/replay.js';
+import type { Shrinks } from '../audit/audit.js';
+import { MISS_CAUSES } from '../audit/marks.js';
+import { targetFor } from '../offer.js';
+import type { ArmSaving, Bill, CostSummary, SessionCost } from '../summary.js';
+import { CAUSES, KINDS } from './spending.js';
+
+type ShownSaving = ArmSaving & { reach: 'yes' | 'partly' | 'no' };
 
 const MOST_NAME_CHARS = 40;
 const SHORT_ID_CHARS = 14;
@@ -29,18 +35,80 @@ const TOKENS = [
   tokens('output', 'output'),
 ];
 
+/** An arm that only some sessions can use is shown with the figures of those. */
+function shownSavings({ arms }: CostSummary): ShownSaving[] {
+  return arms.map((saving) => {
+    const { deployable, savedUsd } = saving;
+    const reach = deployable === null ? 'no' : deployable.savedUsd === savedUsd ? 'yes' : 'partly';
+    return { ...saving, ...deployable, reach };
+  });
+}
+
+/** A row for each arm: first those that can be deployed, by their saving. None when no arm would have changed a request. */
+export function gridSavings(summary: CostSummary): ShownSaving[] {
+  const rows = shownSavings(summary).filter(({ policy }) => policy === 'grid');
+  if (rows.every(({ savedUsd }) => !savedUsd)) return [];
+  return rows.sort((a, b) => Number(!a.deployable) - Number(!b.deployable) || (b.savedUsd ?? 0) - (a.savedUsd ?? 0));
+}
+
+function deployableCell({ arm, savedUsd, reach }: ShownSaving, isProxied: boolean): string | undefined {
+  if (savedUsd === null) return undefined;
+  if (reach !== 'no') return reach;
+  if (arm.split('+').includes('prune')) return 'no: it deletes tool results';
+  return isProxied ? 'no: pxpipe cannot draw it' : 'no: pack cannot serve it';
+}
+
 export function savingsTable(summary: CostSummary): Table[] {
-  if (summary.arms.every(({ savedUsd }) => !savedUsd)) return [];
-  const arms = armNames(summary.arms);
-  const length = (arm: string): string | undefined => {
-    const from = summary.best && paysFrom(summary, arm);
-    return from ? counted(from, 'request') : undefined;
-  };
+  const isProxied = summary.sessions.every((session) => !session.usd || targetFor(session) === 'pxpipe');
+  const rows = gridSavings(summary);
+  const partly = ' "Partly" leaves out the Claude Code and Codex sessions, as pxpipe cannot draw it.';
+  return buildTable<ShownSaving>(
+    'What each arm would have saved',
+    rows,
+    [...SAVING_COLUMNS, ['can be deployed', (saving) => deployableCell(saving, isProxied)]],
+    rereadsCharged(summary.rereads) + (rows.some(({ reach }) => reach === 'partly') ? partly : ''),
+  );
+}
+
+export function policiesTable(summary: CostSummary): Table[] {
+  return buildTable<ArmSaving>(
+    'Saved on the two schedules for repacking',
+    gridSavings(summary),
+    [
+      ['arm', ({ arm }) => arm],
+      ['grid', ({ savedUsd }) => savedCell(savedUsd)],
+      ['strict grid', ({ arm }) => savedCell(savingOf(shownSavings(summary), arm, 'strict-grid')?.savedUsd)],
+      ['pays from', ({ savedUsd, paysFrom }) => (savedUsd ?? 0) > 0 && !!paysFrom && counted(paysFrom, 'request')],
+    ],
+    'Every other figure is on the grid, which repacks at the 8th request, the 28th, and then every 25. The strict grid never repacks inside a run of tool calls.',
+  );
+}
+
+export function missesTable({ total: { usd, cacheMisses } }: CostSummary): Table[] {
+  const { causes } = cacheMisses;
   return buildTable(
-    'Saved, in dollars and as a share of the input cost',
-    arms,
-    [['arm', (arm) => arm], ...policyColumns(summary.arms), ['pays from', length]],
-    `A repack replaces old history, which breaks the provider's cache. ${POLICIES_EXPLAINED}${arms.some(prunes) ? ` ${PRUNE_EXPLAINED}` : ''}`,
+    'Cache misses',
+    MISS_CAUSES.filter((cause) => causes[cause].count > 0),
+    [
+      ['likely cause', (cause) => CAUSES[cause]],
+      ['misses', (cause) => whole(causes[cause].count)],
+      ['cost', (cause) => usd !== null && dollars(causes[cause].usd)],
+    ],
+    'The cost is what was paid above reading the same tokens from the cache. Saving it puts no recall at risk.',
+  );
+}
+
+export function shrinksTable({ total: { repacks, compactions } }: CostSummary): Table[] {
+  const rows: [string, Shrinks][] = Object.entries({ repacks, compactions });
+  return buildTable(
+    'Where the logged history shrank',
+    rows.filter(([, { count }]) => count > 0),
+    [
+      ['cause', ([name]) => name],
+      ['count', ([, { count }]) => whole(count)],
+      ['extra rereads after one', ([, { extraRereads }]) => extraRereads?.toFixed(1) ?? 'unknown'],
+    ],
+    'Extra rereads are those in the ten requests after it, less those in the ten before.',
   );
 }
 
@@ -62,21 +130,17 @@ export function modelsTable({ total }: CostSummary): Table[] {
   );
 }
 
-const KINDS: readonly (readonly [name: string, kind: keyof Dollars])[] = [
-  ['uncached input', 'uncached'],
-  ['cache reads', 'cacheRead'],
-  ['cache writes', 'cacheWrite'],
-  ['output', 'output'],
-  ['other fees', 'fees'],
-];
-
 export function kindsTable({ total: { usd, usdByKind } }: CostSummary): Table[] {
   if (!usd || !usdByKind) return [];
-  return buildTable('The bill by kind', KINDS, [
-    ['paid for', ([name]) => name],
-    ['cost', ([, kind]) => dollars(usdByKind[kind])],
-    ['share', ([, kind]) => percent(usdByKind[kind] / usd)],
-  ]);
+  return buildTable(
+    'The bill by kind',
+    KINDS.filter(([, kind]) => usdByKind[kind] > 0),
+    [
+      ['paid for', ([name]) => name],
+      ['cost', ([, kind]) => dollars(usdByKind[kind])],
+      ['share', ([, kind]) => percent(usdByKind[kind] / usd)],
+    ],
+  );
 }
 
 /** Its project and the day that it began in UTC, and then enough of its id or path to find it by. */
@@ -85,14 +149,9 @@ export function sessionName({ session, project, startedAt }: SessionCost): strin
   return [project && clipped(project, MOST_NAME_CHARS), startedAt?.slice(0, 10), id].filter(Boolean).join(', ');
 }
 
-/** The dearest sessions. With `isWide`, their tokens and models too. */
-export function sessionsTable({ sessions, best }: CostSummary, most: number, isWide: boolean): Table[] {
+export function sessionsTable({ sessions, best }: CostSummary, most: number): Table[] {
   const rest = sessions.length - most;
   const hasStated = sessions.slice(0, most).some(({ statedUsd }) => statedUsd);
-  const wide: Column<SessionCost>[] = [
-    ...TOKENS,
-    ['models', ({ models }) => models.map(({ model }) => model).join(', ')],
-  ];
   return buildTable<SessionCost>(
     'Sessions, the dearest first',
     sessions.slice(0, most),
@@ -100,9 +159,14 @@ export function sessionsTable({ sessions, best }: CostSummary, most: number, isW
       ['session', sessionName],
       TOTAL,
       ['stated', ({ statedUsd }) => !!statedUsd && dollars(statedUsd)],
-      [`saved by ${best?.arm}`, ({ arms }) => best && rangeCell(arms, best.arm)],
+      [
+        `saved by ${best?.arm}`,
+        ({ arms, isPacked }) => best && (isPacked ? 'already packed' : savedCell(savingOf(arms, best.arm)?.savedUsd)),
+      ],
       REQUESTS,
-      ...(isWide ? wide : []),
+      ['rereads', ({ rereads }) => rereads.requests > 0 && whole(rereads.requests)],
+      ['repacks', ({ repacks }) => repacks.count > 0 && whole(repacks.count)],
+      ['cache misses', ({ cacheMisses }) => cacheMisses.usd > 0 && dollars(cacheMisses.usd)],
     ],
     [
       hasStated && "Stated is the log's own figure.",

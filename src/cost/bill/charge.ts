@@ -1,19 +1,21 @@
 import type { Arm } from '../../core/arm.js';
+import type { Model } from '../../core/model.js';
 import type { Dollars } from '../../models/prices.js';
 import { priceUsage, totalUsd } from '../../models/prices.js';
 import type { PriceList, Tariff } from '../../models/tariffs.js';
 import type { LoggedRequest } from '../../transcripts/usage.js';
+import type { Marks } from '../audit/marks.js';
 import type { PageCounter } from '../replay/packing.js';
 
 /** The model that a request is priced as. */
 export interface ReplayModel {
   id: string;
+  /** Absent for one that is known only from a price list, or not at all. */
+  described?: Model;
   /** Absent when its price is unknown. */
   prices?: PriceList;
   /** Absent when its image billing is unknown. */
   pages?: PageCounter;
-  /** The relative whose image billing it is taken to share. */
-  assumedFrom?: string;
   arms: ReadonlyMap<string, Arm>;
 }
 
@@ -26,11 +28,23 @@ export interface Charge extends Pick<LoggedRequest, 'kind' | 'thread' | 'time' |
   tariff?: Tariff;
   /** False for one from before `--since`, and for a copy whose original was found later. */
   isCounted: boolean;
-  isCacheMiss: boolean;
-  /** Dollars by scenario, and NaN where it could not be replayed. */
-  saved: number[];
+  marks?: Marks;
+  /** Absent when no arm could be replayed on it. */
+  replayed?: Replayed;
+}
+
+/** The lists of dollars go by scenario, and hold NaN for one that could not be replayed. */
+interface Replayed {
+  grossSavedUsd: number[];
+  /** For one extra request in each 100 packed. */
+  rereadUsd: number[];
   /** The scenarios that repack at this request. */
   repacks?: number[];
+}
+
+/** What a scenario saves on a request at this rate of rereads, or NaN. */
+export function savedOn({ replayed }: Charge, scenario: number, rereads: number): number {
+  return (replayed?.grossSavedUsd[scenario] ?? Number.NaN) - rereads * (replayed?.rereadUsd[scenario] ?? 0);
 }
 
 export function dollarsOf({ kind, usage, tariff }: Charge): Dollars | undefined {

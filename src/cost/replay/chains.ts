@@ -3,8 +3,6 @@ import type { LoggedRequest } from '../../transcripts/usage.js';
 
 /** A prompt that falls below this share of the one before is another history. */
 const SAME_HISTORY_SHARE = 0.8;
-/** A proxy images nothing until the history holds ten messages. */
-const FEWEST_REQUESTS_IMAGED = 5;
 
 export interface Step {
   request: LoggedRequest;
@@ -17,11 +15,7 @@ export interface Step {
 }
 
 /** Requests to one model that each add to the prompt of the one before. */
-export interface Chain {
-  steps: Step[];
-  /** It ended when the prompt shrank with no compaction, late enough for an imaging proxy to have done that. */
-  maybeImaged: boolean;
-}
+export type Chain = Step[];
 
 export function splitChains(requests: readonly LoggedRequest[]): Chain[] {
   const threads = groupBy(requests, ({ session, thread }) => JSON.stringify([session, thread]));
@@ -35,8 +29,7 @@ function splitThread(requests: readonly LoggedRequest[]): Chain[] {
     const next = requests[index + 1];
     const continues = next !== undefined && next.model === request.model && !next.followsCompaction;
     if (continues && next.usage.input >= SAME_HISTORY_SHARE * request.usage.input) return;
-    const steps = toSteps(requests.slice(start, index + 1));
-    chains.push({ steps, maybeImaged: continues && steps.length >= FEWEST_REQUESTS_IMAGED });
+    chains.push(toSteps(requests.slice(start, index + 1)));
     start = index + 1;
   });
   return chains;
@@ -68,9 +61,4 @@ function toSteps(requests: readonly LoggedRequest[]): Step[] {
     step.lastPause = isInToolLoop ? before.lastPause : index;
   });
   return steps;
-}
-
-/** The request read under half of the prompt before it from the cache. */
-export function isCacheMiss({ steps }: Chain, index: number): boolean {
-  return (steps[index]?.request.usage.cacheRead ?? 0) < (steps[index - 1]?.prompt ?? 0) / 2;
 }

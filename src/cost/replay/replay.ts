@@ -3,6 +3,7 @@ import { inputUsd as inputOf, priceUsage, ratesFor } from '../../models/prices.j
 import type { Tariff } from '../../models/tariffs.js';
 import type { Step } from './chains.js';
 import type { Schedule } from './policies.js';
+import { carriedUsd, extraRequestUsd, rereadPrices } from './rereads.js';
 
 /** `prune` leaves the last six messages alone, and each request adds two. */
 const UNPRUNED_REQUESTS = 3;
@@ -25,10 +26,10 @@ export interface ReplayRules {
 export interface ReplayedRequest {
   usage: Usage;
   inputUsd: number;
-  /** Against the bill. */
-  savedUsd: number;
-  /** What the history replaced so far takes off each request that finds it cached. */
-  warmSavingUsd: number;
+  /** Against the bill, if nothing is reread. */
+  grossSavedUsd: number;
+  /** Its part of the charge for one extra request in each 100 packed. The charge is linear in that rate. */
+  rereadUsd: number;
   isRepack: boolean;
 }
 
@@ -49,6 +50,8 @@ export function replayChain(steps: readonly Step[], rules: ReplayRules): Replaye
   const base = steps[0]?.prompt ?? 0;
   let packed: Packed = { packedThrough: 0, loggedTokens: base, tokensSaved: 0, prunable: 0 };
   let lastWrite: Usage | undefined;
+  let extraRequests = 0;
+  const isCached = steps.some(({ request }) => request.usage.cacheRead > 0);
 
   function repack(before: Packed, packedThrough: number, now: number): Packed {
     const loggedTokens = steps
@@ -75,9 +78,10 @@ export function replayChain(steps: readonly Step[], rules: ReplayRules): Replaye
     const read = isRepack ? Math.min(warm, before.loggedTokens - before.tokensSaved) : warm;
     const usage = splitPrompt(prompt - packed.tokensSaved, read, logged, lastWrite);
     const inputUsd = inputOf(priceUsage(usage, tariff));
-    const readUsd = (tokens: number): number => tokens * ratesFor(tariff, tokens).cacheRead;
-    const warmSavingUsd = readUsd(prompt) - readUsd(usage.input);
-    return { usage, inputUsd, savedUsd: inputOf(priceUsage(logged, tariff)) - inputUsd, warmSavingUsd, isRepack };
+    if (isRepack) extraRequests = (through - before.packedThrough) / 100;
+    const prices = rereadPrices(ratesFor(tariff, usage.input), isCached, lastWrite);
+    const rereadUsd = extraRequests * (carriedUsd(prices) + (isRepack ? extraRequestUsd(usage.input, prices) : 0));
+    return { usage, inputUsd, grossSavedUsd: inputOf(priceUsage(logged, tariff)) - inputUsd, rereadUsd, isRepack };
   });
 }
 

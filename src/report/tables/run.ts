@@ -20,7 +20,7 @@ import {
 
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
 const REPLAY_NOTE =
-  'A saving is of the tokens of one request; replayed is the input cost saved over the logged sessions, under two schedules for repacking.';
+  'A saving is of the tokens of one request; replayed is the input cost saved over the logged sessions, after rereads.';
 const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
 
 function mean(value: number): string {

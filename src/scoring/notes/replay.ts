@@ -1,5 +1,5 @@
 import type { ScoredArm } from '../../core/arm-summary.js';
-import { type RunReplay, savingRange } from '../../core/replay.js';
+import { type RunReplay, savingOf } from '../../core/replay.js';
 import type { Summary } from '../../core/summary.js';
 import type { Note } from '../../wording/notes.js';
 
@@ -13,9 +13,9 @@ export function* replayNotes({ replay, arms, model, certified, certification }: 
   if (replay === null) return;
   if (replay.inputUsd === null) yield { code: 'replayUnpriced', model };
   for (const { arm, savings } of arms) {
-    const range = savingRange(replay.arms, arm);
+    const savedUsd = savingOf(replay.arms, arm)?.savedUsd ?? 0;
     const isOffered = certification ? arm === certified : (savings ?? 0) > 0;
-    if (isOffered && range && range.low.usd < 0) yield { code: 'losesMoney', arm, range };
+    if (isOffered && savedUsd < 0) yield { code: 'losesMoney', arm, lostUsd: -savedUsd };
   }
   if (replay.maybeImaged) yield { code: 'maybeImaged' };
 }

@@ -8,6 +8,7 @@ import { addCostCommand } from './cost-command.js';
 import { EXIT } from './exit-codes.js';
 import { withExamples } from './flags.js';
 import { finish } from './output.js';
+import { addProfileCommand } from './profile-command.js';
 import { addRunCommands } from './run-commands.js';
 import { addToolCommands } from './tool-commands.js';
 
@@ -28,6 +29,7 @@ withExamples(root, ['cost', 'sweep --client ocr --live', 'certify --model gpt-5.
 addRunCommands(root, words.slice(split + 1));
 addCostCommand(root);
 addCalibrateCommand(root);
+addProfileCommand(root);
 addToolCommands(root);
 
 await finish(own.includes('--json'), async () => {

@@ -2,10 +2,9 @@ import type { Command } from 'commander';
 import { counted, percent, whole } from '../base/display.js';
 import { inspect, inspectFonts } from '../library/inspect.js';
 import { type Rendering, type RenderOptions, renderFile } from '../library/render.js';
-import { profile } from '../library/report.js';
 import { fontListing, logListing } from '../report/listings.js';
 import { addKeyFlags, jsonOption, withExamples } from './flags.js';
-import { print, printJson, tell, warn } from './output.js';
+import { print, printJson, warn } from './output.js';
 
 interface Json {
   json?: boolean;
@@ -26,24 +25,6 @@ function renderingText({ pages, factsheet, imageTokens, textTokens, savings, esc
 }
 
 export function addToolCommands(root: Command): void {
-  withExamples(root.command('profile').description('print the certified arm as a value for PXPIPE_GPT_PROFILES'), [
-    'profile runs/certified',
-    'profile runs/certified --json',
-  ])
-    .argument('<run>', 'the folder of a certify run')
-    .addOption(jsonOption())
-    .action(async (run: string, { json }: Json) => {
-      const exported = await profile(run);
-      if (json) return printJson(exported);
-      // The value alone goes to standard output, so that a shell can capture it.
-      const section = (title: string, lines: readonly string[]): string[] => [
-        title,
-        ...lines.map((line) => `  - ${line}`),
-      ];
-      tell(...section('Evidence', exported.evidence), ...section('Caveats', exported.caveats), `${exported.variable}:`);
-      print(`${exported.value}\n`);
-    });
-
   withExamples(
     addKeyFlags(root.command('render').description('write the pages of a log or text, and count their tokens'), [
       'model',

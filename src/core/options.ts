@@ -94,7 +94,7 @@ const headers = z
     'expected names such as x-team, and none that HTTP sets itself, such as host or content-type',
   );
 
-const modelFields = z.strictObject({
+export const modelFields = z.strictObject({
   client: z.enum(HTTP_CLIENT_NAMES),
   baseUrl: name,
   keyVariable: variableName,

@@ -39,7 +39,7 @@ export interface Certification {
   steps: LadderStep[];
   /** For each arm that was asked: how often it failed each criterion, in the order of `criteria`. */
   failures: Record<string, Rate[]>;
-  /** The targets that the certified arm can be exported to. */
+  /** What `profile --for` can make of the certified arm: `pxpipe`, `pack`, both or neither. */
   targets: string[];
   /** The sizes at which the certificate was earned or rechecked, smallest first. Empty without a certificate. */
   sizes: TestedSize[];

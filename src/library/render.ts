@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { buildFactsheet } from '../arms/factsheet.js';
+import { parseArmName } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import { writeAtomically } from '../base/write.js';
@@ -48,11 +48,21 @@ async function draw(transcript: Transcript, arm: string, options: Options): Prom
   return { packed, model: model.id, imageTokens, warnings };
 }
 
-/** Draws a text as an arm's pages, at most 768x1932. */
+/** Draws a text as an arm's pages, at most 768x1932. An arm that is more than its pages is refused. */
 export async function renderPages(
   text: string,
   arm: string,
 ): Promise<{ png: Uint8Array; width: number; height: number }[]> {
+  const { compactor, page } = parseArmName(arm);
+  const ignored = [
+    compactor && `"${compactor.name}" compacts a conversation, and this is plain text`,
+    page?.factsheet &&
+      '"factsheet" is text beside the pages: call factsheet(text) for it, or pack(body, profile) for both',
+    page?.refetch && '"refetch" needs a model that asks for pages',
+  ].filter(Boolean);
+  if (ignored.length > 0) {
+    throw new InputError(`renderPages gives pages alone, so it cannot draw "${arm}". ${ignored.join('; ')}.`);
+  }
   const { packed } = await draw({ turns: [{ role: 'plain', text }] }, arm, {});
   return imageParts(packed.parts).map(({ png, width, height }) => ({ png, width, height }));
 }
@@ -105,10 +115,4 @@ export async function renderFile(path: string, { arm, out, ...given }: RenderOpt
         : []),
     ],
   };
-}
-
-/** The exact values of a text that fit the default budget, and how many did not. */
-export function factsheet(text: string): { entries: string[]; omitted: number } {
-  const { entries, omitted } = buildFactsheet(text, { countTokens });
-  return { entries, omitted };
 }

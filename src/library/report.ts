@@ -1,17 +1,9 @@
 import { join, resolve } from 'node:path';
-import { parseBuiltIn } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
-import { keptOptions } from '../config/earlier/kept-inputs.js';
-import { assertSameDrawing } from '../config/fingerprints.js';
-import type { Protocol } from '../core/protocol.js';
-import { isProxy } from '../core/protocol.js';
 import type { Comparison, Summary } from '../core/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';
-import { resolveModel } from '../models/models.js';
-import { priceListOf, type TokenPrices } from '../models/tariffs.js';
-import { type PxpipeSetting, pxpipeSetting } from '../pxpipe/export.js';
 import type { RunControls } from '../run/execute.js';
 import { compare } from './compare.js';
 import { jsonReport, type Report, writeReports } from './write-reports.js';
@@ -74,43 +66,4 @@ export async function merge(folders: readonly string[], out: string, options: Re
   const merged: Report = { analyses: [analyse([await mergeRuns(folders, out)], { folder: out })] };
   await writeReports(out, merged, options);
   return merged;
-}
-
-/** A price is no part of the protocol, so it is the one that the run was given, or else today's on the list. */
-function readRates(folder: string, { model }: Protocol): TokenPrices | undefined {
-  const kept = keptOptions(folder);
-  const price = (typeof kept?.model === 'object' ? kept.model.price : undefined) ?? kept?.price;
-  return priceListOf(resolveModel({ ...model, price }))?.({}).rates[0];
-}
-
-/** The verdict is read off the journal again, so an edited summary changes nothing. */
-export async function profile(folder: string): Promise<PxpipeSetting> {
-  const ledger = readRun(folder);
-  const { summary } = analyse([ledger], { folder });
-  const { protocol } = ledger.manifest;
-  const { client, certified, command, verdict } = summary;
-  if (client === 'ocr') {
-    throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
-  }
-  if (!certified && summary.rechecks) {
-    const { title, headline, next, command } = summary.conclusion;
-    throw new InputError(`${folder} gives no profile. ${title}. ${[headline, ...next, command].join(' ')}`);
-  }
-  if (!certified) {
-    const state = command !== 'certify' ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';
-    throw new InputError(
-      `${folder} ${state}, so nothing was certified. A profile needs a live "pxrecall certify" that ends in a certificate.`,
-    );
-  }
-  if (isProxy(protocol, certified)) {
-    throw new InputError(
-      `${folder} certifies the proxy ${certified} as its protocol runs it, so there is no profile to export.`,
-    );
-  }
-  const parsed = parseBuiltIn(certified, protocol);
-  if (!parsed) throw new InputError(`pxpipe cannot draw ${certified}: it is an arm of your own, whatever its name.`);
-  const arm = { ...parsed, name: certified };
-  const exported = pxpipeSetting({ summary, protocol, arm, rates: readRates(folder, protocol) });
-  await assertSameDrawing(folder, protocol, { pages: protocol.pages }, certified);
-  return exported;
 }

@@ -1,5 +1,6 @@
 import type { Certificate } from '../core/certificate.js';
 import { sizeText } from '../core/client.js';
+import { evidenceCaveats } from '../wording/profile.js';
 import { isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
 import { SPLEEN } from './page.js';
 import type { Profile } from './profile.js';
@@ -42,25 +43,10 @@ function reachCaveats({ protocol: { model } }: Certificate, key: string, profile
   ];
 }
 
-/** What the run itself leaves open. */
-function evidenceCaveats({ summary, arm, protocol: { model, effort, task } }: Certificate): Caveat[] {
-  const isBilled = summary.arms.some((one) => one.arm === arm.name && one.savingsBasis === 'billed');
-  const shapes = summary.certification?.criteria.flatMap(({ shape }) => shape ?? []) ?? [];
-  return [
-    !isBilled && 'The saving is predicted: this run saw no bill.',
-    summary.reader !== summary.model &&
-      `The pages were ${summary.reader}; nothing shows that ${model.id} gave those answers from raw pixels.`,
-    summary.cases.source === 'synthetic' && 'The transcripts were synthetic. Real pages can be harder.',
-    (summary.own.task || task.name !== 'full') &&
-      `The task was ${task.name}, so the certificate covers only its kinds of value (${shapes.join(', ')}). The default task, full, asks for every kind that an agent copies.`,
-    effort !== undefined && `It was measured at effort ${effort}, and may not hold at a lower one.`,
-  ];
-}
-
 export function caveatsFor(certificate: Certificate, key: string, profile: Profile): string[] {
   return [
+    ...evidenceCaveats(certificate),
     ...reachCaveats(certificate, key, profile),
     ...pageCaveats(certificate, profile),
-    ...evidenceCaveats(certificate),
   ].filter((caveat) => caveat !== false);
 }

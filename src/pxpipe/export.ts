@@ -1,11 +1,12 @@
+import { packObstacle } from '../arms/deployable.js';
+import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
 import type { Certificate } from '../core/certificate.js';
+import { describeEvidence } from '../wording/profile.js';
 import { caveatsFor } from './caveats.js';
 import { modelObstacle, profileKey } from './models.js';
 import { testedPage } from './page.js';
 import { buildProfile, nearestVisionRule } from './profile.js';
-
-const TRY_TARGET = 'Run "pxrecall certify --target pxpipe", which keeps to arms that it can draw.';
 
 export interface PxpipeSetting {
   variable: string;
@@ -19,19 +20,26 @@ export interface PxpipeSetting {
   caveats: string[];
 }
 
+function refusal({ summary, protocol, arm }: Certificate, obstacle: string): InputError {
+  const ways = [
+    !packObstacle(arm) &&
+      `${shellCommand(['pxrecall', 'profile', summary.folder, '--for', 'pack'])} gives a profile for pack, which can.`,
+    !modelObstacle(protocol.model.id) && '"pxrecall certify --target pxpipe" keeps to arms that pxpipe can draw.',
+  ];
+  const cause = modelObstacle(protocol.model.id) ?? `pxpipe cannot draw ${arm.name}: ${obstacle}.`;
+  return new InputError([cause, ...ways.filter(Boolean)].join('\n  '));
+}
+
 /** The certified arm of a run as a value for `PXPIPE_GPT_PROFILES`. */
 export function pxpipeSetting(certificate: Certificate): PxpipeSetting {
   const { summary, protocol, arm } = certificate;
   const { id, billing } = protocol.model;
-  const noEffect = modelObstacle(id);
-  if (noEffect) throw new InputError(noEffect);
   const page = testedPage(arm, protocol);
-  if (typeof page === 'string') throw new InputError(`pxpipe cannot draw ${arm.name}: ${page}. ${TRY_TARGET}`);
+  if (typeof page === 'string') throw refusal(certificate, page);
 
   const key = profileKey(id);
   const profile = buildProfile(certificate, page);
   const profiles = { [key]: profile };
-  const { title, headline, basis } = summary.conclusion;
   return {
     variable: 'PXPIPE_GPT_PROFILES',
     value: JSON.stringify(profiles),
@@ -39,7 +47,7 @@ export function pxpipeSetting(certificate: Certificate): PxpipeSetting {
     model: id,
     arm: arm.name,
     protocolHash: summary.protocolHash,
-    evidence: [`${title}. ${headline}`, ...basis],
+    evidence: describeEvidence(summary),
     caveats: [
       ...caveatsFor(certificate, key, profile),
       ...(nearestVisionRule(billing).isExact

@@ -66,7 +66,7 @@ describe('the command line', () => {
 describe('the library', () => {
   it('exports only what is kept for good', () => {
     const names =
-      'calibrate certify cost factsheet grade imageTokens loadTranscript recheck renderPages report resume sweep';
+      'calibrate certify cost factsheet grade imageTokens loadProfile loadTranscript pack packingFetch recheck renderPages report resume sweep';
     expect(Object.keys(library).sort()).toEqual(names.split(' '));
   });
 });

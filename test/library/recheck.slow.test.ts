@@ -4,7 +4,6 @@ import { describe, expect, it } from 'vitest';
 import { percent } from '../../src/base/display.js';
 import { exitCode } from '../../src/cli/exit-codes.js';
 import { certify, recheck, report, resume, sweep } from '../../src/index.js';
-import { profile } from '../../src/library/report.js';
 import { fakePageModel, fakeProxy } from '../arms/proxy/fixture.js';
 import { copyFixture } from '../release/observe.js';
 import {
@@ -19,6 +18,7 @@ import {
 import { runCli } from '../support/cli.js';
 import { armOf } from '../support/loopback.js';
 import { billedInput } from '../support/model.js';
+import { profile } from '../support/profile.js';
 
 const LIVE = { live: true };
 const LOG = 'Some words of a log, enough to fill a page or two.\n'.repeat(300);

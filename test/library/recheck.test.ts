@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { exitCode } from '../../src/cli/exit-codes.js';
 import { recheck, report } from '../../src/index.js';
-import { profile } from '../../src/library/report.js';
 import { casesIn, certified, misreadHashes, onPages, rechecksIn } from '../support/changing-model.js';
+import { profile } from '../support/profile.js';
 
 const LIVE = { live: true };
 

@@ -16,12 +16,12 @@ import { textArm } from '../../src/arms/controls.js';
 import { prepare } from '../../src/config/prepare.js';
 import { certify, recheck, resume, sweep } from '../../src/index.js';
 import { measure } from '../../src/library/measure.js';
-import { profile } from '../../src/library/report.js';
 import * as grid from '../../src/render/grid/pages.js';
 import { TASKS } from '../../src/tasks/tasks.js';
 import { readLines, runCli, scratch } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
 import { perfectModel } from '../support/model.js';
+import { profile } from '../support/profile.js';
 
 const SMALL = { arms: ['text', '9x12+reflow'], trials: 3, chars: 3000, concurrency: 1 };
 const LOOSE = { recall: 0.5, confabulation: 0.5, invention: 0.5 };

@@ -3,12 +3,12 @@ import { parseArmName } from '../../src/arms/names.js';
 import { readOptions } from '../../src/config/options/read.js';
 import { prepare } from '../../src/config/prepare.js';
 import { certify, resume } from '../../src/index.js';
-import { profile } from '../../src/library/report.js';
 import { resolveModel } from '../../src/models/models.js';
 import { pxpipeSetting } from '../../src/pxpipe/export.js';
 import { profileKey } from '../../src/pxpipe/models.js';
 import { scratch } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
+import { profile } from '../support/profile.js';
 
 const TALL = { width: 768, height: 1932 };
 const WIDE = { width: 1568, height: 728 };
@@ -136,7 +136,7 @@ describe('the page under the target', () => {
       pages: { mine: { font: '5x8', cell: '6x9', size: '608x400' } },
       arms: ['mine'],
     });
-    expect(summary).toMatchObject({ certified: 'mine+reflow', certification: { targets: ['pxpipe'] } });
+    expect(summary).toMatchObject({ certified: 'mine+reflow', certification: { targets: ['pxpipe', 'pack'] } });
     expect((await profile(out)).profiles['grok-4.5']).toMatchObject({
       stripCols: 100,
       maxHeightPx: 400,

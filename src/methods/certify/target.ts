@@ -1,4 +1,6 @@
+import { packObstacle } from '../../arms/deployable.js';
 import { armKey, parseArmName, parseBuiltIn } from '../../arms/names.js';
+import { groupBy } from '../../base/collections.js';
 import { InputError } from '../../base/errors.js';
 import { parseSize, sizeText } from '../../core/client.js';
 import type { Model } from '../../core/model.js';
@@ -6,12 +8,13 @@ import type { Protocol } from '../../core/protocol.js';
 import { modelObstacle, shippedPage } from '../../pxpipe/models.js';
 import { drawnPage, testedPage } from '../../pxpipe/page.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
+import { chatIsNotPacked } from '../../wording/profile.js';
 import type { Plan } from '../method.js';
 
 /** The ladder as the target will draw it for one model: on its page, and with the options that it always applies. */
 export function fitToTarget(plan: Plan, model: Model): Plan {
   const { target: name, arms = [], warnings = [] } = plan;
-  if (name === undefined) return plan;
+  if (name === undefined) return { ...plan, warnings: [...warnings, ...packWarnings(plan, model)] };
   const obstacle = modelObstacle(model.id);
   if (obstacle) throw new InputError(obstacle);
   const page = plan.page ? parseSize(plan.page) : shippedPage(model);
@@ -47,5 +50,20 @@ export function fitToTarget(plan: Plan, model: Model): Plan {
 
 export function targetsFor(certified: string | null, protocol: Protocol): string[] {
   const arm = certified && parseBuiltIn(certified, protocol);
-  return arm && typeof testedPage(arm, protocol) !== 'string' ? ['pxpipe'] : [];
+  if (!arm) return [];
+  return [...(typeof testedPage(arm, protocol) === 'string' ? [] : ['pxpipe']), ...(packObstacle(arm) ? [] : ['pack'])];
+}
+
+/** Says, before anything is spent, which arms could earn a certificate that no profile can be made of. */
+function packWarnings(plan: Plan, model: Model): string[] {
+  const pageNames = resolvePageNames(plan);
+  // A proxy and an arm of the user's own are deployed as they are.
+  const builtIn = (plan.arms ?? []).filter((arm) => typeof arm === 'string').filter((arm) => !plan.proxies?.[arm]);
+  const unserved = groupBy(builtIn, (arm) => packObstacle(parseArmName(arm, pageNames)));
+  return [
+    ...[...unserved].map(
+      ([why, arms]) => `pack cannot serve ${arms.join(', ')}: ${why}. A certificate for that gives no profile.`,
+    ),
+    ...((plan.client ?? model.client) === 'chat' && builtIn.length > 0 ? [chatIsNotPacked(model.id)] : []),
+  ];
 }

@@ -2,10 +2,10 @@ import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { certify, resume, sweep } from '../../../src/index.js';
-import { profile } from '../../../src/library/report.js';
 import { runCli, startCli } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
 import { billedInput } from '../../support/model.js';
+import { profile } from '../../support/profile.js';
 import { FAKE_PROXY, fakePageModel, fakeProxy, isRunning, readFakePages } from './fixture.js';
 
 const SMALL = { model: 'claude-opus-5', arms: ['fake'], trials: 1, chars: 8000 };
@@ -128,7 +128,7 @@ it('certify names a proxy in a dry run, and holds its bill against the conversat
   expect([summary.certified, savingsBasis]).toEqual(['fake', 'billed']);
   expect(savings).toBeCloseTo(predictedSavings, 1);
   expect(provider.calls.filter(({ body, images }) => body.system && images.length === 0)).toHaveLength(4);
-  expect(() => profile(live.out)).toThrow('certifies the proxy fake');
+  await expect(profile(live.out)).rejects.toThrow('certifies the proxy fake');
 });
 
 it.each(['SIGINT', 'SIGKILL'])('%s leaves nothing of a proxy behind', async (signal) => {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { certify, report } from '../../../src/index.js';
-import { profile } from '../../../src/library/report.js';
 import { readLines, scratch } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
 import { misreadingModel } from '../../support/misreading-model.js';
 import { perfectModel } from '../../support/model.js';
+import { profile } from '../../support/profile.js';
 
 const LADDER = ['9x12+reflow', '5x8+reflow', '7x10+reflow'];
 /** Loose limits need only a dozen trials. */
@@ -66,7 +66,7 @@ describe('certify', () => {
         historyStyle: style,
       },
     });
-    expect(caveats.join('\n')).toMatch(/PXPIPE_MODELS[\s\S]*↵[\s\S]*96 entries[\s\S]*synthetic/);
+    expect(caveats.join('\n')).toMatch(/synthetic[\s\S]*PXPIPE_MODELS[\s\S]*↵[\s\S]*96 entries/);
   });
 
   it('reaches the same verdict at any concurrency, across interruptions and a cost limit', async () => {
@@ -193,7 +193,9 @@ describe('certify', () => {
       arms: ['5x8+reflow+factsheet'],
     });
     expect(summary.conclusion.basis.join(' ')).toContain('it is the extractor that was certified');
-    await expect(profile(out)).rejects.toThrow(/pxpipe cannot draw 5x8\+reflow\+factsheet.*certify --target pxpipe/);
+    await expect(profile(out)).rejects.toThrow(
+      /pxpipe cannot draw 5x8\+reflow\+factsheet.*--for pack.*certify --target pxpipe/s,
+    );
   });
 
   it('plans a reflowed ladder from denser than 5x8 up, with a range of costs', async () => {

@@ -1,0 +1,89 @@
+import { parseOrNothing } from '../base/json.js';
+import { packedThrough } from '../core/schedule.js';
+import { keptEntries, type PackResult, unpacked } from './pack.js';
+import { INVALID_REQUEST, Packer } from './packer.js';
+import type { Profile } from './profile.js';
+import { joinRequest, splitRequest } from './rounds.js';
+import { holdsThinking, needsItsThinking } from './thinking.js';
+
+type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+/** What was decided for a request. After `rejected`, it is sent again in another form. */
+export interface PackEvent extends Omit<PackResult, 'body'> {
+  type: 'packed' | 'unpacked' | 'rejected';
+}
+
+export interface PackingFetchOptions {
+  /** What sends the requests. By default the global `fetch`. */
+  fetch?: Fetch;
+  onEvent?(event: PackEvent): void;
+}
+
+const ROUTE = /^[^?#]*\/(?:responses|messages(?<counts>\/count_tokens)?)\/?(?:[?#]|$)/;
+const MAX_QUOTED = 300;
+
+/**
+ * A `fetch` for the official SDKs, which packs each Messages or Responses request and passes all else on. It throws for
+ * a profile that is not valid. If the profile's page has changed, each such request rejects before it is sent.
+ */
+export function packingFetch(profile: Profile, options: PackingFetchOptions = {}): Fetch {
+  const { fetch: send = globalThis.fetch, onEvent } = options;
+  const packer = new Packer(profile);
+  // A listener that fails must not lose a reply.
+  const tell = (type: PackEvent['type'], { body: _, ...result }: PackResult): void =>
+    void (async () => onEvent?.({ type, ...result }))().catch(process.emitWarning);
+
+  return async (input, init) => {
+    const request = typeof input === 'object' && 'url' in input ? input : undefined;
+    const route = ROUTE.exec(request?.url ?? String(input));
+    if (!route || (init?.method ?? request?.method)?.toUpperCase() !== 'POST') return send(input, init);
+    const headers = new Headers(init?.headers ?? request?.headers);
+    headers.delete('content-length');
+    const body = await readJson(init?.body, request);
+    const post = (sent: unknown): Promise<Response> =>
+      sent === body ? send(input, init) : send(input, { ...init, headers, body: JSON.stringify(sent) });
+    if (headers.get('authorization')?.startsWith('AWS4-') || headers.has('content-digest')) {
+      tell('unpacked', unpacked(body, 'The body is signed, and so cannot be changed.'));
+      return post(body);
+    }
+
+    // Left as text, a count tells the agent how large its own history is.
+    const isCount = route.groups?.counts !== undefined;
+    const result = isCount ? unpacked(body, 'A count of tokens is not packed.') : await packer.pack(body);
+    tell(result.pages > 0 ? 'packed' : 'unpacked', result);
+    let response = await post(result.body);
+    const resend = async (sent: unknown): Promise<string> => {
+      const reason = `The provider answered ${response.status}: ${(await response.text()).slice(0, MAX_QUOTED)}`;
+      tell('rejected', unpacked(sent, reason));
+      response = await post(sent);
+      return reason;
+    };
+
+    let reason = result.pages > 0 && INVALID_REQUEST.has(response.status) ? await resend(body) : undefined;
+    const thoughtless = response.status === 400 ? withoutPackedThinking(body) : undefined;
+    const dropsThinking = !!thoughtless && (await response.clone().text()).includes('thinking');
+    if (dropsThinking) {
+      const second = await resend(thoughtless);
+      reason ??= second;
+    }
+    // If the text is refused as well, the pages were not at fault.
+    if (reason && !isCount && !INVALID_REQUEST.has(response.status)) packer.giveUp(body, reason, { dropsThinking });
+    return response;
+  };
+}
+
+/** Nothing for a stream, which could not be sent once it had been read. */
+async function readJson(given: RequestInit['body'], request: Request | undefined): Promise<unknown> {
+  if (typeof given === 'string') return parseOrNothing(given);
+  if (given && Symbol.asyncIterator in given) return undefined;
+  return parseOrNothing(await (given || !request ? new Response(given) : request.clone()).text());
+}
+
+/** Thinking that was done over pages is not valid over their text. Nothing if the body can hold none of that. */
+function withoutPackedThinking(body: unknown): unknown {
+  const request = splitRequest(body);
+  if (typeof request === 'string' || needsItsThinking(request.body)) return undefined;
+  const { rounds } = request;
+  const mayBeStale = rounds.some(({ reply }, index) => packedThrough(index) > 0 && reply.some(holdsThinking));
+  return mayBeStale ? joinRequest(request, keptEntries(request, rounds.length)) : undefined;
+}

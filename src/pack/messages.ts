@@ -1,0 +1,64 @@
+import { asObject, asObjects, asString, type JsonObject } from '../transcripts/json.js';
+import { type Api, blocksIn, type Content, ON_THE_SERVER } from './api.js';
+import { isThinking } from './thinking.js';
+
+const MAX_MARKS = 4;
+const ROLES = new Set<unknown>(['user', 'assistant', 'system']);
+const ATTACHMENTS = new Set<unknown>(['image', 'document']);
+
+const text = (words: string): JsonObject => ({ type: 'text', text: words });
+
+/** Chat Completions has a list of `messages` too, and a plain one differs only in its model. */
+function isChat(body: JsonObject, messages: readonly JsonObject[]): boolean {
+  const hasChatFields = messages[0]?.role === 'system' || 'max_completion_tokens' in body;
+  if (hasChatFields || messages.some((message) => !ROLES.has(message.role) || 'tool_calls' in message)) return true;
+  const callsTools = (message: JsonObject): boolean =>
+    asObjects(message.content).some(({ type }) => type === 'tool_use');
+  return !(/claude/i.test(asString(body.model)) || 'system' in body || messages.some(callsTools));
+}
+
+function readReply(block: JsonObject): Content {
+  const { type, id, name, caller, citations } = block;
+  if (type === 'tool_use' && (asObject(caller).type ?? 'direct') === 'direct') return { is: 'call', id, tool: name };
+  return { is: isThinking(block) || (type === 'text' && asObjects(citations).length === 0) ? 'reply' : 'opaque' };
+}
+
+function readAnswer(block: JsonObject): Content {
+  if (block.type === 'text' || ATTACHMENTS.has(block.type)) return { is: 'user', block };
+  const attachments = asObjects(block.content).filter(({ type }) => type !== 'text');
+  const isPlain = block.type === 'tool_result' && attachments.every(({ type }) => ATTACHMENTS.has(type));
+  // A page would not show that the call is still running, or that it failed where only its status says so.
+  const isDone = (block.status ?? 'completed') === 'completed';
+  return isPlain && isDone ? { is: 'result', id: block.tool_use_id, attachments } : { is: 'opaque' };
+}
+
+/** Anthropic's Messages API. */
+export const messagesApi: Api = {
+  name: 'messages',
+  field: 'messages',
+  obstacle(body, messages) {
+    if (body.thread) return ON_THE_SERVER;
+    return isChat(body, messages) ? 'The body is of Chat Completions, and not of Messages or Responses.' : undefined;
+  },
+  isReply: ({ role }) => role === 'assistant',
+  contents({ role, content }) {
+    if (role === 'system') return [{ is: 'opaque' }];
+    const blocks = typeof content === 'string' ? [text(content)] : asObjects(content);
+    return blocks.map(role === 'user' ? readAnswer : readReply);
+  },
+  imageData: ({ type, source }) => (type === 'image' ? asString(asObject(source).data) : undefined),
+  text,
+  image: (data) => ({ type: 'image', source: { type: 'base64', media_type: 'image/png', data } }),
+  // Roles still alternate, and the message before the pages stays as it was.
+  leadIn: () => [{ role: 'assistant', content: [text('(The next steps are on the pages that follow.)')] }],
+  cache: {
+    field: 'cache_control',
+    lookback: 20,
+    budget(body) {
+      const outside = [body, ...[body.tools, body.system].flatMap(asObjects).flatMap(blocksIn)];
+      return { marks: MAX_MARKS - outside.filter((one) => one.cache_control).length, atEnd: body.cache_control };
+    },
+    // A mark may not outlive an earlier one, so it takes the lifetime of the next.
+    mark: ({ next }) => ({ type: 'ephemeral', ...asObject(next) }),
+  },
+};

@@ -1,0 +1,71 @@
+import { sumBy } from '../base/numbers.js';
+import type { JsonObject } from '../transcripts/json.js';
+import { type Painter, writeDrawing } from './draw.js';
+import { markPages, type PageEnds } from './marks.js';
+import { modelFor } from './model.js';
+import { type Plan, planPages } from './plan.js';
+import { openProfile, type Profile } from './profile.js';
+import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
+import { needsItsThinking, withoutThinking } from './thinking.js';
+
+export interface PackResult<Body = unknown> {
+  /** The body to send. It shares what is unchanged with the given one. */
+  body: Body;
+  pages: number;
+  /** An estimate of how much shorter the prompt is. */
+  savedTokens: number;
+  /** Why there are no pages. */
+  reason?: string;
+}
+
+export function unpacked<Body>(body: Body, reason: string): PackResult<Body> {
+  return { body, pages: 0, savedTokens: 0, reason };
+}
+
+/**
+ * A Messages or Responses request with its old history as the profile's pages. The result depends on nothing but the
+ * two arguments, and neither is changed. It rejects for a profile that is not valid, or whose page has changed.
+ */
+export async function pack<Body>(body: Body, profile: Profile): Promise<PackResult<Body>> {
+  const opened = openProfile(profile);
+  await opened.verify();
+  const request = splitRequest(body);
+  if (typeof request === 'string') return unpacked(body, request);
+  const model = modelFor(opened.profile, request.body.model);
+  if (typeof model === 'string') return unpacked(body, model);
+
+  const painter = { api: request.api, profile: opened, model };
+  const plan = await planPages(request, painter);
+  if (plan.changedAt === 0) return unpacked(body, plan.reason);
+  const packed = joinRequest(request, splice(request, plan, painter)) as Body;
+  if (plan.spans.length === 0) return unpacked(packed, plan.reason);
+  return {
+    body: packed,
+    pages: sumBy(plan.spans, ({ pages }) => pages.length),
+    savedTokens: sumBy(plan.spans, ({ savedTokens }) => savedTokens),
+  };
+}
+
+/** Rounds as they were, but for the thinking of those before `changedAt`, which was about another history. */
+export function keptEntries({ body, rounds }: SplitRequest, changedAt: number, start = 0, end?: number): JsonObject[] {
+  const staleBefore = needsItsThinking(body) ? 0 : changedAt;
+  return rounds
+    .slice(start, end)
+    .flatMap((round, offset) => (start + offset < staleBefore ? withoutThinking(entriesOf(round)) : entriesOf(round)));
+}
+
+function splice(request: SplitRequest, { spans, changedAt }: Plan, painter: Painter): JsonObject[] {
+  const { rounds } = request;
+  const entries: JsonObject[] = [];
+  const ends: PageEnds = { last: -1 };
+  let next = 0;
+  for (const { start, end, parts, since } of spans) {
+    entries.push(...keptEntries(request, changedAt, next, start));
+    entries.push(...writeDrawing(painter, parts, rounds.slice(start, end).flatMap(entriesOf)));
+    ends.last = entries.length - 1;
+    if (since < rounds.length && changedAt === rounds.length) ends.before = ends.last;
+    next = end;
+  }
+  const all = entries.concat(keptEntries(request, changedAt, next));
+  return spans.length > 0 ? markPages(request, all, ends, painter.model) : all;
+}

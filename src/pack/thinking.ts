@@ -1,0 +1,30 @@
+import { standardName } from '../models/names.js';
+import { asObject, asObjects, asString, type JsonObject } from '../transcripts/json.js';
+
+/** Claude's thinking blocks. A Responses body has none, so nothing here touches it. */
+
+export function isThinking({ type }: JsonObject): boolean {
+  return type === 'thinking' || type === 'redacted_thinking';
+}
+
+export function holdsThinking({ content }: JsonObject): boolean {
+  return asObjects(content).some(isThinking);
+}
+
+/**
+ * From Claude 5 on, a block is bound to all that came before it, and has to go when that changes. An earlier model with
+ * a thinking budget checks no such thing, but wants the turn in progress to open with its thinking.
+ */
+export function needsItsThinking({ thinking, model }: JsonObject): boolean {
+  const [, version = 0] = /^claude-[a-z]+-(\d+)/.exec(standardName(asString(model))) ?? [];
+  return asObject(thinking).type === 'enabled' && Number(version) < 5;
+}
+
+/** A message that held nothing else goes too, since an empty one is refused. */
+export function withoutThinking(messages: readonly JsonObject[]): JsonObject[] {
+  return messages.flatMap((message): JsonObject[] => {
+    if (!holdsThinking(message)) return [message];
+    const content = asObjects(message.content).filter((block) => !isThinking(block));
+    return content.length > 0 ? [{ ...message, content }] : [];
+  });
+}

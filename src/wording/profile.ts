@@ -1,0 +1,33 @@
+import type { Certificate } from '../core/certificate.js';
+import type { Summary } from '../core/summary.js';
+
+export function chatIsNotPacked(id: string): string {
+  return `${id} is asked over Chat Completions, and pack serves only Messages and Responses: use a host that offers one of those.`;
+}
+
+export function describeEvidence({ conclusion: { title, headline, basis } }: Summary): string[] {
+  return [`${title}. ${headline}`, ...basis];
+}
+
+/** What the run itself leaves open. */
+export function evidenceCaveats({ summary, arm, protocol: { model, effort, task } }: Certificate): string[] {
+  const isBilled = summary.arms.some((one) => one.arm === arm.name && one.savingsBasis === 'billed');
+  const shapes = summary.certification?.criteria.flatMap(({ shape }) => shape ?? []) ?? [];
+  return [
+    !isBilled && 'The saving is predicted: this run saw no bill.',
+    summary.reader !== summary.model &&
+      `The pages were ${summary.reader}; nothing shows that ${model.id} gave those answers from raw pixels.`,
+    summary.cases.source === 'synthetic' && 'The transcripts were synthetic. Real pages can be harder.',
+    (summary.own.task || task.name !== 'full') &&
+      `The task was ${task.name}, so the certificate covers only its kinds of value (${shapes.join(', ')}). The default task, full, asks for every kind that an agent copies.`,
+    effort !== undefined && `It was measured at effort ${effort}, and may not hold at a lower one.`,
+  ].filter((caveat) => caveat !== false);
+}
+
+export function packCaveats({ protocol }: Certificate): string[] {
+  return protocol.client === 'chat' ? [chatIsNotPacked(protocol.model.id)] : [];
+}
+
+export function describeScope({ reader, task }: Summary): string {
+  return `${reader}, on the task ${task}.`;
+}

@@ -18,7 +18,10 @@ export function main(name: ScriptName, scriptUrl: string): Promise<void> {
       const reports = analyses.map(({ summary, ...rest }) =>
         terminalReport({
           ...rest,
-          summary: summary.status === 'planned' ? { ...summary, conclusion: { ...summary.conclusion, next } } : summary,
+          summary:
+            summary.status === 'planned'
+              ? { ...summary, conclusion: { ...summary.conclusion, next, command: undefined } }
+              : summary,
         }),
       );
       print(

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { shellCommand } from '../base/display.js';
+import { DEFAULTS } from '../config/options/defaults.js';
 import { type CalibrateOptions, calibrate, calibrationProtocol } from '../library/calibrate.js';
-import { planLines, spentLine } from '../wording/calibrate.js';
+import { terminalAnswer } from '../report/terminal.js';
+import { concludePlan, spentLine } from '../wording/calibrate.js';
 import { EXIT } from './exit-codes.js';
 import { addKeyFlags, jsonOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
@@ -25,12 +27,19 @@ export function addCalibrateCommand(root: Command): void {
       const calibration = await calibrate({ ...flags, protocol, onEvent: (event) => progress.show(event) });
       const { id, plan, measurement } = calibration;
       if (json) printJson(calibration);
-      else print(plan ? `${planLines(id, plan).join('\n')}\n` : calibrationProtocol(calibration));
+      else if (plan) {
+        const conclusion = concludePlan(id, plan, root.args, flags.maxCost ?? DEFAULTS.maxCost);
+        print(terminalAnswer({ conclusion, notes: conclusion.basis }));
+      } else print(calibrationProtocol(calibration));
       if (measurement?.problem) {
         tell(`${id} was not measured. ${measurement.problem.message}`, spentLine(measurement));
         process.exitCode = measurement.problem.code === 'stopped' ? EXIT.incomplete : EXIT.missed;
-      } else if (measurement && flags.out !== undefined) {
-        tell(`Next: ${shellCommand(['pxrecall', 'sweep', flags.out])}`);
+      } else if (measurement) {
+        const save = flags.out === undefined ? 'Save this as protocol.yaml, and see' : 'See';
+        tell(
+          `Next: ${save} which pages it can read:`,
+          `  ${shellCommand(['pxrecall', 'sweep', flags.out ?? 'protocol.yaml'])}`,
+        );
       }
     });
 }

@@ -84,3 +84,26 @@ export function requireOption(): Option {
 export function withExamples(command: Command, examples: readonly string[]): Command {
   return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  pxrecall ${example}`).join('\n')}`);
 }
+
+const COMMON_FLAGS = [
+  '--model',
+  '--transcript',
+  '--arms',
+  '--task',
+  '--target',
+  '--chars',
+  '--live',
+  '--max-cost',
+  '--out',
+  '--verbose',
+];
+const FEW_FLAGS = 8;
+
+/** Has a long help lead with the few flags that most people need. */
+export function leadWithCommonFlags(command: Command): void {
+  const isCommon = ({ long = '' }: Option): boolean => COMMON_FLAGS.includes(long);
+  if (command.options.length <= FEW_FLAGS) return;
+  for (const option of command.options) option.helpGroup(isCommon(option) ? 'Common options:' : 'Options:');
+  // Groups are shown in the order of their first options.
+  (command.options as Option[]).sort((a, b) => Number(isCommon(b)) - Number(isCommon(a)));
+}

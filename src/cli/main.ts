@@ -6,7 +6,7 @@ import { METHODS } from '../methods/methods.js';
 import { addCalibrateCommand } from './calibrate-command.js';
 import { addCostCommand } from './cost-command.js';
 import { EXIT } from './exit-codes.js';
-import { withExamples } from './flags.js';
+import { leadWithCommonFlags, withExamples } from './flags.js';
 import { finish } from './output.js';
 import { addProfileCommand } from './profile-command.js';
 import { addRunCommands } from './run-commands.js';
@@ -26,11 +26,12 @@ const root = new Command('pxrecall')
   .configureOutput({ outputError: () => undefined })
   .exitOverride();
 withExamples(root, ['cost', 'sweep --client ocr --live', 'certify --model gpt-5.6-sol', 'sweep --help']);
-addRunCommands(root, words.slice(split + 1));
 addCostCommand(root);
+addRunCommands(root, words.slice(split + 1));
 addCalibrateCommand(root);
 addProfileCommand(root);
 addToolCommands(root);
+root.commands.forEach(leadWithCommonFlags);
 
 await finish(own.includes('--json'), async () => {
   try {

@@ -10,9 +10,9 @@ import { merge, rebuild } from '../library/report.js';
 import type { ResumeOptions } from '../library/resume.js';
 import { resumeRun } from '../library/resume.js';
 import type { Report } from '../library/write-reports.js';
-import { jsonReport, textReport, toShow } from '../library/write-reports.js';
+import { jsonReport, removeExcerpts, textReport, toShow } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
-import { leftLines } from '../wording/lines.js';
+import { leftLine } from '../wording/lines.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
 import {
   addKeyFlags,
@@ -22,6 +22,7 @@ import {
   repeated,
   requireOption,
   shapeLimits,
+  verboseOption,
   withExamples,
 } from './flags.js';
 import { print, printJson, tell } from './output.js';
@@ -29,6 +30,7 @@ import { supervise } from './supervise.js';
 
 interface ShownFlags {
   json?: boolean;
+  verbose?: boolean;
   require?: Requirement;
   excerpts: boolean;
 }
@@ -36,13 +38,15 @@ interface ShownFlags {
 type RunFlags = Omit<RunOptions, 'task'> &
   ShownFlags & { task?: string; corpus?: string; shapes?: Record<string, number> };
 
-function show(whole: Report, folder: string, { json, require, excerpts }: ShownFlags): void {
-  const report = toShow(whole, excerpts);
-  if (json) printJson(jsonReport(report));
-  else
-    print(
-      `${textReport(report)}Reports: ${join(folder, 'report.html')}, beside report.md, summary.json and probes.csv\n`,
-    );
+/** `footer` ends the text, and `extra` adds to the JSON. */
+function printAnswer(report: Report, { json, verbose, excerpts }: ShownFlags, footer: string, extra = {}): void {
+  if (json) printJson({ ...jsonReport(toShow(report, excerpts)), ...extra });
+  else print(textReport(excerpts ? report : removeExcerpts(report), { verbose, footer: [footer] }));
+}
+
+function show(report: Report, folder: string, flags: ShownFlags): void {
+  const { require, verbose } = flags;
+  printAnswer(report, flags, `The rest is in ${join(folder, 'report.html')}${verbose ? '' : ', or use --verbose'}.`);
   const summaries = report.analyses.map(({ summary }) => summary);
   const missing = summaries.flatMap((summary) => armsMissing(summary, require));
   if (missing.length > 0) tell(`--require ${require} was missed by ${[...new Set(missing)].join(', ')}.`);
@@ -78,9 +82,10 @@ function addMethod(root: Command, name: ProtocolCommand, program: readonly strin
     .option('--live', 'send the requests; without it nothing is sent or spent')
     .addOption(requireOption())
     .addOption(excerptsOption())
+    .addOption(verboseOption())
     .addOption(jsonOption())
     .action((protocol: string | undefined, flags: RunFlags) => {
-      const { json, require, task, corpus, trials, shapes, ...rest } = flags;
+      const { json, verbose, require, task, corpus, trials, shapes, ...rest } = flags;
       const counted = trials === undefined ? {} : method.trialsFlag(trials);
       if (corpus !== undefined && task === undefined) {
         throw new InputError('--corpus needs --task questions or --task select.');
@@ -112,13 +117,9 @@ function addFolderFlags(command: Command): Command {
 }
 
 /** What a command that starts from a folder would do with `--live`. */
-function showLeft(whole: Report & { destination?: string }, { json, excerpts }: ShownFlags): void {
-  const report = { ...whole, ...toShow(whole, excerpts) };
-  const [{ summary }] = report.analyses;
-  // The report of a new recheck has just given its cost.
-  const lines = leftLines(summary, report.destination).slice(summary.recheck && summary.estimate ? 1 : 0);
-  if (json) printJson({ ...summary, destination: report.destination ?? null });
-  else print(`${textReport(report)}\n${lines.join('\n')}\n`);
+function showLeft(report: Report & { destination?: string }, flags: ShownFlags): void {
+  const { analyses, destination } = report;
+  printAnswer(report, flags, leftLine(analyses[0].summary, destination), { destination: destination ?? null });
 }
 
 function addResume(root: Command, program: readonly string[]): void {
@@ -134,9 +135,10 @@ function addResume(root: Command, program: readonly string[]): void {
     .option('--live', 'send the requests; without it, show what is left')
     .addOption(requireOption())
     .addOption(excerptsOption())
+    .addOption(verboseOption())
     .addOption(jsonOption())
     .action((run: string, flags: ResumeOptions & ShownFlags) => {
-      const { json, require, ...options } = flags;
+      const { json, verbose, require, ...options } = flags;
       return supervise(async (controls) => {
         const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
         const report = await resumeRun(run, given, (manifests) => assertRequirable(require, manifests));
@@ -158,9 +160,10 @@ function addRecheck(root: Command, program: readonly string[]): void {
     .option('--start-proxies', 'let a dry run start a certified proxy and pack through it; it asks no model')
     .option('--live', 'send the requests; without it, show what they would cost')
     .addOption(excerptsOption())
+    .addOption(verboseOption())
     .addOption(jsonOption())
     .action((run: string, flags: RecheckOptions & ShownFlags) => {
-      const { json: _json, ...options } = flags;
+      const { json, verbose, ...options } = flags;
       return supervise(async (controls) => {
         const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
         const report = await recheckRun(run, given);
@@ -185,6 +188,7 @@ export function addRunCommands(root: Command, program: readonly string[]): void 
     .option('--out <dir>', 'where to write the reports (default: the run folder, or beside the first of several)')
     .addOption(requireOption())
     .addOption(excerptsOption())
+    .addOption(verboseOption())
     .addOption(jsonOption())
     .action(async (runs: string[], flags: ShownFlags & { deadline?: number; out?: string }) => {
       const report = await rebuild(runs, flags);
@@ -204,6 +208,7 @@ export function addRunCommands(root: Command, program: readonly string[]): void 
     .argument('<run...>', 'run folders')
     .requiredOption('--out <dir>', 'the folder of the joined run')
     .addOption(excerptsOption())
+    .addOption(verboseOption())
     .addOption(jsonOption())
     .action(async (runs: string[], flags: ShownFlags & { out: string }) => {
       show(await merge(runs, flags.out, flags), flags.out, flags);

@@ -3,22 +3,25 @@ import { counted, percent, whole } from '../base/display.js';
 import { inspect, inspectFonts } from '../library/inspect.js';
 import { type Rendering, type RenderOptions, renderFile } from '../library/render.js';
 import { fontListing, logListing } from '../report/listings.js';
-import { addKeyFlags, jsonOption, withExamples } from './flags.js';
+import { addKeyFlags, jsonOption, verboseOption, withExamples } from './flags.js';
 import { print, printJson, warn } from './output.js';
 
 interface Json {
   json?: boolean;
 }
 
+const MOST_FILES = 10;
+
 function renderingText({ pages, factsheet, imageTokens, textTokens, savings, escaped, model }: Rendering): string {
+  const files = pages.map(({ file, width, height }) => `${file}  ${width}x${height}`);
   const lines = [
-    ...pages.map(({ file, width, height }) => `${file}  ${width}x${height}`),
+    `${counted(pages.length, 'page')} of ${whole(imageTokens)} tokens on ${model}, against ${whole(textTokens)} as text: ${percent(savings)} saved, predicted.`,
+    ...(files.length > MOST_FILES ? [...files.slice(0, MOST_FILES - 2), '...', ...files.slice(-1)] : files),
     ...(factsheet
       ? [
           `${factsheet.file}  ${counted(factsheet.entries, 'value')} in ${counted(factsheet.tokens, 'token')}, ${whole(factsheet.omitted)} left out`,
         ]
       : []),
-    `${counted(pages.length, 'page')} of ${whole(imageTokens)} tokens on ${model}, against ${whole(textTokens)} as text (o200k estimate): ${percent(savings)} saved, predicted.`,
     ...(escaped > 0 ? [`${counted(escaped, 'character')} had no glyph, and went on the page as [U+XXXX].`] : []),
   ];
   return `${lines.join('\n')}\n`;
@@ -59,7 +62,7 @@ export function addToolCommands(root: Command): void {
       const { text, ...log } = await inspect(file, { scope: flags.scope });
       warn(log.warnings);
       if (flags.json) printJson(flags.text ? { ...log, text } : log);
-      else if (!flags.text) print(logListing(log));
+      else if (!flags.text) print(logListing(log, file));
       else print(text.endsWith('\n') ? text : `${text}\n`);
     });
 
@@ -68,10 +71,11 @@ export function addToolCommands(root: Command): void {
     'fonts --protocol protocol.yaml --json',
   ])
     .option('--protocol <file>', 'a protocol file, to list its fonts and pages too')
+    .addOption(verboseOption())
     .addOption(jsonOption())
-    .action(async ({ json, protocol }: Json & { protocol?: string }) => {
+    .action(async ({ json, protocol, verbose }: Json & { protocol?: string; verbose?: boolean }) => {
       const fonts = await inspectFonts({ protocol });
       if (json) printJson({ fonts });
-      else print(fontListing(fonts));
+      else print(fontListing(fonts, verbose));
     });
 }

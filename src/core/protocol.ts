@@ -13,6 +13,9 @@ export const SHEET_HOLDS_NEARLY_ALL = 0.9;
 /** The most characters that pxpipe puts on a page. */
 export const PXPIPE_PAGE_CHARS = 28_080;
 
+/** These agents have no hook on their requests, so only a proxy can pack for them. */
+export const PROXIED_FORMATS = ['claude-code', 'claude-stream', 'codex'];
+
 export function isControl(arm: string): boolean {
   return arm === TEXT_ARM || arm === NO_CONTEXT_ARM;
 }

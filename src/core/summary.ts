@@ -104,6 +104,8 @@ export interface Summary {
   spentUsd: number | null;
   /** On top of `spentUsd`: the worst cases of attempts that have no bill, those that wait in a batch included. */
   possiblySpentUsd: number;
+  /** The part of `possiblySpentUsd` that is for a model with no known price, counted at an assumed one. */
+  assumedUsd: number;
   /** Set when the run needs a higher cost limit than it has: one under which it can finish. */
   neededLimitUsd: number | null;
   /** Set when the run last stopped at its cost limit. */

@@ -5,6 +5,7 @@ import { DEFAULTS } from '../config/options/defaults.js';
 import { parseSize } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
+import { PROXIED_FORMATS } from '../core/protocol.js';
 import { costOf } from '../models/prices.js';
 import { shippedPage } from '../pxpipe/models.js';
 import { testedPage } from '../pxpipe/page.js';
@@ -13,9 +14,6 @@ import { LIMIT_OVER_TYPICAL } from '../scoring/estimate.js';
 import { type Charge, type ReplayModel, savedOn } from './bill/charge.js';
 import type { CostFigures, Offer } from './summary.js';
 import type { TalliedSession } from './tally.js';
-
-/** These agents have no hook on their requests, so only a proxy can pack for them. */
-const PROXIED_FORMATS = ['claude-code', 'claude-stream', 'codex'];
 
 /** A `certify` of one arm with the default limits, as its dry run predicts it. A test holds the two together. */
 const USUAL_TEST = { calls: 108, answers: 44, input: { total: 1600, image: 1300, prompt: 900 } };

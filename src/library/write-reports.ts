@@ -7,7 +7,7 @@ import { csvReport, hasExcerptColumns } from '../report/csv.js';
 import { htmlComparison } from '../report/html/comparison.js';
 import { htmlReport } from '../report/html/run.js';
 import { markdownComparison, markdownReport } from '../report/markdown.js';
-import { terminalComparison, terminalReport } from '../report/terminal.js';
+import { type Shown, terminalComparison, terminalReport } from '../report/terminal.js';
 import type { RunControls } from '../run/execute.js';
 import { wordReasons } from '../wording/lines.js';
 import { noteWithoutExcerpts, wordNote } from '../wording/notes.js';
@@ -24,8 +24,8 @@ export function jsonReport({ analyses, comparison }: Report): Summary | Comparis
   return comparison ?? analyses[0].summary;
 }
 
-export function textReport({ analyses, comparison }: Report): string {
-  return comparison ? terminalComparison(comparison) : terminalReport(analyses[0]);
+export function textReport({ analyses, comparison }: Report, shown?: Shown): string {
+  return comparison ? terminalComparison(comparison, shown) : terminalReport(analyses[0], shown);
 }
 
 function mapSummaries(
@@ -43,12 +43,12 @@ function mapSummaries(
   };
 }
 
-/** What `summary.json` and the terminal show: without excerpts, the notes quote nothing there either. */
+/** What `summary.json` and `--json` hold: without excerpts, the notes quote nothing there either. */
 export function toShow(report: Report, excerpts: boolean): Report {
   return excerpts ? report : mapSummaries(report, withoutQuotes);
 }
 
-function removeExcerpts(report: Report): Report {
+export function removeExcerpts(report: Report): Report {
   const [first, ...others] = report.analyses;
   return {
     ...mapSummaries(report, summaryWithoutExcerpts),

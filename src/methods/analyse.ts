@@ -101,7 +101,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];
   const figures: Figures = { ...counts, arms: arms.map(wordReasons), notes: noteCodes.map(wordNote), noteCodes };
   return {
-    summary: { ...figures, conclusion: conclude(figures) },
+    summary: { ...figures, conclusion: conclude(figures, protocol) },
     probes: trials.flatMap(({ probes }) => probes),
     samples: firstPages(samples),
   };

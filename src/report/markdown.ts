@@ -61,13 +61,15 @@ function page(blocks: readonly string[]): string {
 }
 
 function answer({ conclusion, notes }: Pick<Summary, 'conclusion' | 'notes'>, more: readonly string[] = []): string[] {
-  const { basis, next, command } = conclusion;
+  const { basis, next, command, alternatives = [] } = conclusion;
+  // In an indented block nothing is markup, whatever the command holds.
+  const block = (text = ''): string => text && printable(text).replace(/^/gm, '    ');
   return [
     `**${inline(fullHeadline(conclusion))}**`,
     list([...basis, ...more, ...notes]),
     next.length > 0 ? `Next: ${inline(next.join(' '))}` : '',
-    // In an indented block nothing is markup, whatever the command holds.
-    command ? printable(command).replace(/^/gm, '    ') : '',
+    block(command),
+    ...alternatives.flatMap((other) => [inline(other.advice), block(other.command)]),
   ];
 }
 

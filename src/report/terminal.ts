@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import stringWidth from 'string-width';
 import { counted, printable } from '../base/display.js';
 import type { Conclusion } from '../core/conclusion.js';
-import type { Analysis, Comparison, Summary } from '../core/summary.js';
-import { fullHeadline, reportTitle, spentLine } from '../wording/lines.js';
+import type { Analysis, Comparison } from '../core/summary.js';
+import { fullHeadline, spentLine } from '../wording/lines.js';
+import { decisiveNotes } from '../wording/notes.js';
+import { describeRun } from '../wording/scope.js';
+import { answerTable, comparisonAnswerTable } from './tables/answer.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
 import type { Table } from './tables/table.js';
@@ -49,12 +53,12 @@ export interface Answer {
   /** The notes that would change the decision, the gravest first. */
   notes: readonly string[];
   /** What only `--verbose` prints. */
-  details: { tables: readonly Table[]; notes: readonly string[] };
+  details?: { tables: readonly Table[]; notes: readonly string[] };
   footer?: readonly string[];
 }
 
 export function terminalAnswer(
-  { conclusion, subject, table, notes, details, footer = [] }: Answer,
+  { conclusion, subject, table, notes, details = { tables: [], notes: [] }, footer = [] }: Answer,
   verbose = false,
 ): string {
   const shown = verbose ? [...new Set([...notes, ...details.notes])] : notes.slice(0, MOST_NOTES);
@@ -70,26 +74,37 @@ export function terminalAnswer(
   ]);
 }
 
-/** It comes last, since the end is what stays on a screen. */
-function answer({ conclusion, notes }: Pick<Summary, 'conclusion' | 'notes'>, more: readonly string[] = []): string[] {
-  return [
-    terminalLines([fullHeadline(conclusion), ...[...conclusion.basis, ...more].map((line) => `  ${line}`)]),
-    terminalLines(notes.map((note) => `Note: ${note}`)),
-    terminalNext(conclusion),
-  ];
+export interface Shown {
+  verbose?: boolean;
+  /** The last lines, such as where the report is. */
+  footer?: readonly string[];
 }
 
-export function terminalReport(analysis: Analysis): string {
+export function terminalReport(analysis: Analysis, { verbose, footer = [] }: Shown = {}): string {
   const { summary } = analysis;
-  const tables = runTables(analysis, MOST_MISSES).filter(({ rank }) => rank === 'main');
-  return terminalPage([
-    terminalLines([reportTitle(summary)]),
-    ...tables.map(terminalTable),
-    ...answer(summary, spentLine(summary)),
-  ]);
+  const { conclusion, notes, noteCodes } = summary;
+  const subject = describeRun(summary);
+  const table = answerTable(summary);
+  const tables = verbose
+    ? runTables(analysis, MOST_MISSES).filter((other) => !isDeepStrictEqual(other.rows, table?.rows))
+    : [];
+  const details = { tables, notes: [...notes, ...conclusion.basis.filter((line) => line !== subject)] };
+  const answer = { conclusion, subject, table, notes: decisiveNotes(noteCodes), details };
+  return terminalAnswer({ ...answer, footer: [...spentLine(summary), ...footer] }, verbose);
 }
 
-export function terminalComparison(comparison: Comparison): string {
-  const tables = comparisonTables(comparison).map(terminalTable);
-  return terminalPage([...tables, terminalLines(comparisonLines(comparison)), ...answer(comparison)]);
+export function terminalComparison(comparison: Comparison, { verbose, footer }: Shown = {}): string {
+  const { conclusion, runs, aggregates } = comparison;
+  const [pool] = aggregates;
+  const isOnePool = pool?.conclusion.headline === conclusion.headline;
+  const ofRuns = runs.flatMap((run) => decisiveNotes(run.noteCodes).map((note) => `${run.folder}: ${note}`));
+  const answer: Answer = {
+    conclusion,
+    subject: pool && isOnePool ? `${counted(runs.length, 'run')} judged as one. ${describeRun(pool)}` : undefined,
+    table: pool && isOnePool ? answerTable(pool) : comparisonAnswerTable(comparison),
+    notes: [...comparison.notes, ...ofRuns],
+    details: { tables: comparisonTables(comparison), notes: comparisonLines(comparison) },
+    footer,
+  };
+  return terminalAnswer(answer, verbose);
 }

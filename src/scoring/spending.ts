@@ -5,7 +5,7 @@ import { LIMIT_OVER_TYPICAL } from './estimate.js';
 
 type Spending = Pick<
   Summary,
-  'spentUsd' | 'possiblySpentUsd' | 'neededLimitUsd' | 'costLimit' | 'pending' | 'unconfirmed'
+  'spentUsd' | 'possiblySpentUsd' | 'assumedUsd' | 'neededLimitUsd' | 'costLimit' | 'pending' | 'unconfirmed'
 >;
 
 /** What runs cost, over every attempt. `left` is what a dry or unfinished one still needs. */
@@ -32,6 +32,7 @@ export function totalSpending(ledgers: readonly [Ledger, ...Ledger[]], left: Est
   return {
     spentUsd: costs.length === 0 ? null : spentUsd,
     possiblySpentUsd: unbilledUsd + heldUsd,
+    assumedUsd: sumBy(charges, ({ isAssumed, unbilledUsd = 0 }) => (isAssumed ? unbilledUsd : 0)),
     neededLimitUsd: isShort ? roundUp(neededUsd) : null,
     costLimit: stop ? { limitUsd: stop.limitUsd, nextCallUsd: stop.nextCallUsd, toGoOnUsd, toFinishUsd } : null,
     pending: batched.length,

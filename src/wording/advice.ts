@@ -1,5 +1,8 @@
+import { packObstacle } from '../arms/deployable.js';
+import { parseBuiltIn } from '../arms/names.js';
 import { sumBy } from '../base/numbers.js';
 import type { ArmSummary } from '../core/arm-summary.js';
+import type { Protocol } from '../core/protocol.js';
 import type { Figures } from '../core/summary.js';
 import type { Outcome } from '../core/task.js';
 import type { NextStep } from './next-step.js';
@@ -14,21 +17,33 @@ export function adviceOnCause(summary: Figures, arms: readonly ArmSummary[]): Ne
     reasons.length > 0 && reasons.every(({ code }) => code === 'tooSlow');
   if (arms.some(isOnlySlow)) {
     const advice =
-      'The answers were good enough, and only latency missed its limit. Lower the effort, or raise "p95Ms" in the gate.';
+      'The answers were good enough, and only latency missed its limit. Raise "p95Ms" in the gate, or lower the effort';
     return anotherRun(advice, summary, { effort: ['--effort', 'low'] });
   }
   const count = (outcome: Outcome): number => sumBy(arms, ({ outcomes }) => outcomes[outcome]);
   const misread = count('wrong') + count('abstained') + count('unparsed');
   if (count('refused') > Math.max(misread, count('truncated'))) {
     return anotherRun(
-      'Most misses were refusals, which no larger page will cure. Try another model or other logs.',
+      'Most misses were refusals, which no larger page will cure. Try another model or other logs',
       summary,
     );
   }
   if (count('truncated') <= misread) return undefined;
   return arms.some(({ timeouts }) => timeouts > 0) || gateReasons.some(({ code }) => code === 'neverInTime')
-    ? anotherRun('Most misses were timeouts, so allow more time.', summary, LONGER_TIMEOUT)
-    : anotherRun('Most misses hit the output cap. Lower the effort, or raise "maxOutputTokens".', summary, {
+    ? anotherRun('Most misses were timeouts, so allow more time', summary, LONGER_TIMEOUT)
+    : anotherRun('Most misses hit the output cap. Raise "maxOutputTokens", or lower the effort', summary, {
         effort: ['--effort', 'low'],
       });
+}
+
+/** Pages that `pack` serves, from dense to large. */
+export const USUAL_PAGES = ['focus-7', '5x8+reflow', '9x12+reflow'];
+
+/** pxpipe draws this for every model that it serves, and no larger font. */
+export const LARGEST_PXPIPE_PAGE = 'jetbrains-14+reflow';
+
+/** Whether `pack` serves an arm, or the user already runs it, as a proxy or as code of their own. */
+export function isDeployable(arm: string, protocol: Protocol): boolean {
+  const builtIn = parseBuiltIn(arm, protocol);
+  return builtIn === undefined || packObstacle(builtIn) === undefined;
 }

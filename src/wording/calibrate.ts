@@ -1,23 +1,36 @@
 import { Document, isMap } from 'yaml';
-import { counted, dollars, whole } from '../base/display.js';
+import { counted, dollars, shellCommand, whole } from '../base/display.js';
 import type { Calibration, CalibrationPlan, Findings, Measurement } from '../calibrate/calibration.js';
 import { LARGEST } from '../calibrate/sizes.js';
 import { sizeText } from '../core/client.js';
+import type { Conclusion } from '../core/conclusion.js';
 import type { ProtocolFile } from '../core/options.js';
+import { roundUp } from '../scoring/spending.js';
+import { liveFlags, withLimit } from './next-step.js';
 
 function share(error: number): string {
   return `${(100 * error).toFixed(1)}%`;
 }
 
-export function planLines(id: string, { requests, inputTokens, usd }: CalibrationPlan): string[] {
-  return [
-    `Dry run: nothing was sent. A live run would send ${id} ${requests.least} to ${requests.greatest} short requests, with blank images and made-up text: about ${whole(inputTokens)} input tokens in all.`,
-    usd
-      ? `That would cost about ${dollars(usd.typical)}, and at most ${dollars(usd.greatest)} under the dearest image rule that is known.`
-      : 'Its cost is unknown, because the model has no known price.',
-    'With the responses or messages client it is free if the host has an endpoint that counts tokens.',
-    'Next: Run it live (--live).',
-  ];
+/** `words` are those of the dry command, and `limitUsd` its cost limit. */
+export function concludePlan(
+  id: string,
+  { requests, inputTokens, usd }: CalibrationPlan,
+  words: readonly string[],
+  limitUsd: number,
+): Conclusion {
+  const cost = usd ? `for about ${dollars(usd.typical)}` : 'at an unknown price';
+  const needed = { neededLimitUsd: usd && usd.greatest > limitUsd ? roundUp(usd.greatest) : null };
+  return {
+    title: 'Dry run: nothing was sent',
+    headline: `Measuring ${id} takes ${requests.least} to ${requests.greatest} short requests, ${cost}.`,
+    basis: [
+      `They hold blank images and made-up text, about ${whole(inputTokens)} input tokens in all${usd ? `, and cost at most ${dollars(usd.greatest)}` : ''}.`,
+      'With the responses or messages client it is free if the host has an endpoint that counts tokens.',
+    ],
+    next: [`${withLimit('Run it live', needed)}:`],
+    command: shellCommand(['pxrecall', ...words, ...Object.values(liveFlags(needed)).flat()]),
+  };
 }
 
 export function spentLine({ source, requests, spentUsd, possiblySpentUsd }: Measurement): string {

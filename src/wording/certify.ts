@@ -1,21 +1,27 @@
+import { groupBy } from '../base/collections.js';
 import { counted, exactPercent, percent, someOf, whole } from '../base/display.js';
 import type { ArmSummary } from '../core/arm-summary.js';
+import { sizeText } from '../core/client.js';
 import type { Conclusion } from '../core/conclusion.js';
-import { SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../core/protocol.js';
+import { type Protocol, SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../core/protocol.js';
 import { decidingRecheck } from '../core/recheck.js';
-import type { Certification, Figures } from '../core/summary.js';
-import { adviceOnCause } from './advice.js';
-import { controlFailed, describeCases, describeSample, notDelivered, saving, unfinished } from './conclusion.js';
-import type { NextStep } from './next-step.js';
-import { anotherRun, onFolder } from './next-step.js';
-import { concludeWithdrawn, recheckName } from './recheck.js';
+import type { Certification, Figures, LadderStep } from '../core/summary.js';
+import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
+import { failureName, saves } from './figures.js';
+import { anotherRun, type NextStep, onFolder, withAlternatives, withArms } from './next-step.js';
+import { concludeWithdrawn, freshSeed, recheckName } from './recheck.js';
+import { describeLimits, describeSample, describeSizes } from './scope.js';
+import { controlFailed, notDelivered, unfinished } from './setbacks.js';
+
+const LARGER_PAGES = ['focus-12', 'jetbrains-14+reflow', 'jetbrains-16+reflow'];
+const MOST_OFFERED_WITH_SHEET = 3;
 
 function sheetBasis({ factsheet, proxy }: ArmSummary): string {
   if (proxy) {
-    return `The proxy left ${percent(proxy.textShare ?? 0)} of the probed values as plain text; on a longer history it may leave fewer.`;
+    return `The proxy left ${percent(proxy.textShare ?? 0)} of the values asked for as plain text; on a longer history it may leave fewer.`;
   }
   if (factsheet === null || factsheet.coverage === null) return 'No factsheet held any of the values.';
-  const held = `The factsheet held ${percent(factsheet.coverage)} of the probed values`;
+  const held = `The factsheet held ${percent(factsheet.coverage)} of the values asked for`;
   return factsheet.coverage >= SHEET_HOLDS_NEARLY_ALL
     ? `${held}, so it is the extractor that was certified, and not the reading. On a longer history the sheet holds less.`
     : `${held}. Those test the extractor and not the reading, and on a longer history it may hold fewer.`;
@@ -37,84 +43,167 @@ function recheckBasis({ rechecks }: Figures): string[] {
   return [`A smoke test, ${recheckName(past)} found it intact.${served}${bill}`];
 }
 
-/** Says what was certified, for a reader who was not there. */
-function subject(summary: Figures): string {
-  const { reader, servedModels, task, date } = summary;
-  const served = servedModels.length > 0 ? ` (served as ${servedModels.join(', ')})` : '';
-  return `Model: ${reader}${served}. Task: ${task}, on ${describeCases(summary)}.${date ? ` Date: ${date.slice(0, 10)}.` : ''}`;
+/** `lead` starts the advice. */
+function useIt(summary: Figures, lead: string): NextStep {
+  const [target] = summary.certification?.targets ?? [];
+  if (target === 'pxpipe') return onFolder(`${lead} it, with a profile for pxpipe`, 'profile', summary);
+  if (target === 'pack') return onFolder(`${lead} it, with a profile for pack()`, 'profile', summary, '--for', 'pack');
+  return onFolder(`${lead} it as you ran it here, and check now and then that it still holds`, 'recheck', summary);
 }
 
-function afterCertificate(summary: Figures, { proxy }: ArmSummary): NextStep {
-  if (summary.client === 'ocr')
-    return anotherRun('OCR predicts no vision model, so certify a real one.', summary, { client: [] });
-  const target = proxy ? undefined : summary.certification?.targets[0];
-  const caution =
-    summary.cases.source === 'synthetic'
-      ? 'Real pages are harder, so repeat this with --transcript on logs of your own. '
-      : '';
-  if (target)
-    return onFolder(
-      `${caution}Later, "pxrecall recheck" tells whether it still holds. Now print it as a profile for ${target}:`,
-      'profile',
+/** Recall says that pages can be read. Whether the agent then acts the same is the next question. */
+function askNextCall(summary: Figures, arm: string, { page }: Protocol): NextStep {
+  const changes = {
+    ...withArms([TEXT_ARM, arm]),
+    task: ['--task', 'next'],
+    chars: [],
+    trials: [],
+    shapes: [],
+    target: [],
+    ...(summary.flags?.target && { page: ['--page', sizeText(page)] }),
+  };
+  return anotherRun('See whether the agent still acts the same', summary, changes, { method: 'sweep', suffix: 'next' });
+}
+
+function afterCertificate(summary: Figures, arm: string, protocol: Protocol): NextStep {
+  if (summary.client === 'ocr') return anotherRun('Certify a real model', summary, { client: [] });
+  if (!isDeployable(arm, protocol)) {
+    return anotherRun(
+      `Neither pack() nor pxpipe can serve ${arm}, so certify pages that they can`,
       summary,
+      withArms(USUAL_PAGES),
     );
-  const undrawn = proxy
-    ? ''
-    : 'pxpipe cannot draw this arm for this model; --target keeps a search to those that it can. ';
-  return onFolder(
-    `${caution}${undrawn}Once the arm is in use, check now and then that the certificate holds:`,
-    'recheck',
-    summary,
-  );
+  }
+  const larger = summary.noteCodes.find((note) => note.code === 'smallCases');
+  const atSize = larger && onFolder('Or test it at that size', 'recheck', summary, '--chars', String(larger.tryChars));
+  const hasToolCalls = protocol.transcripts.some(({ format }) => format !== 'text');
+  if (hasToolCalls && summary.flags) {
+    return withAlternatives(askNextCall(summary, arm, protocol), useIt(summary, 'Or use'), atSize);
+  }
+  const lead =
+    summary.cases.source === 'synthetic'
+      ? 'Real logs are harder, so repeat this with --transcript if you can. Then use'
+      : 'Use';
+  return withAlternatives(useIt(summary, lead), atSize);
 }
 
-function certified(summary: Figures, arm: ArmSummary, { limits, criteria, steps }: Certification): Conclusion {
+function certified(summary: Figures, arm: ArmSummary, certification: Certification, protocol: Protocol): Conclusion {
+  const { limits, criteria, steps } = certification;
   const shapes = criteria.flatMap(({ shape }) => shape ?? []);
   const open = steps.filter(({ outcome }) => outcome === 'undecided' || outcome === 'notDelivered');
   return {
     title: `Certified: ${arm.arm}`,
     tone: 'good',
     arm: arm.arm,
-    headline:
-      `It saves ${saving(arm)}. The model recalls at least ${exactPercent(limits.recall)} of each kind of value ` +
-      `(${shapes.join(', ')}), is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and invents at most ` +
-      `${exactPercent(limits.invention)} of what was never stated.`,
+    headline: `It ${saves(summary, arm)}, and recall is ${describeLimits(certification)}.`,
     basis: [
-      ...recheckBasis(summary),
-      subject(summary),
+      ...describeSample(summary),
+      `The kinds of value are ${shapes.join(', ')}. The model is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and makes up at most ${exactPercent(limits.invention)} of what was never stated.`,
       `It rests on ${counted(arm.trials.done, 'fresh case')}. The chance that this search certifies an arm which breaks those limits is at most ${exactPercent(limits.alpha)}.`,
+      `${describeSizes(certification)} The promise covers that model, task and kind of content only.`,
+      ...recheckBasis(summary),
       ...savingBasis(arm),
       sheetBasis(arm),
       ...(arm.cost?.costsMore ? ['With output included, it cost more than text.'] : []),
       ...(open.length > 0 ? [`Cheaper, but left undecided: ${open.map((step) => step.arm).join(', ')}.`] : []),
-      "The promise covers that model, task and kind of content only. The report's ranges only describe the run, since it stopped on its evidence.",
-      ...describeSample(summary).slice(1),
     ],
-    ...afterCertificate(summary, arm),
+    ...afterCertificate(summary, arm.arm, protocol),
   };
 }
 
-function noneCertified(summary: Figures, { ladder, excluded, steps }: Certification): Conclusion {
-  const savesNothing = steps.every(({ outcome }) => outcome === 'noSaving');
+/** A criterion, and the arms that it stopped. */
+interface Stop {
+  criterion: Certification['criteria'][number];
+  steps: LadderStep[];
+  /** How often the best of them failed it. */
+  leastRate: number;
+}
+
+/** The criterion that stopped most arms comes first. */
+function stopsOf({ criteria, steps, failures }: Certification): Stop[] {
+  const dropped = groupBy(steps, ({ outcome, weakest }) => (outcome === 'dropped' && weakest) || undefined);
+  return criteria
+    .map((criterion, index): Stop => {
+      const own = dropped.get(criterion.name) ?? [];
+      return { criterion, steps: own, leastRate: Math.min(...own.map(({ arm }) => failures[arm]?.[index]?.rate ?? 1)) };
+    })
+    .filter((stop) => stop.steps.length > 0)
+    .sort((a, b) => b.steps.length - a.steps.length);
+}
+
+/** The arms are tested anew under the lower limit, since one that was chosen to fit the same cases would prove nothing. */
+function lowerLimit(
+  summary: Figures,
+  { criterion: { shape, limit }, leastRate }: Stop,
+  { limits }: Certification,
+): NextStep | undefined {
+  // An arm is certified reliably only if it fails at most half as often as its limit allows.
+  const recall = Math.max(0.1, Math.floor(10 * (1 - 2 * Math.max(leastRate, limit)) + 1e-9) / 10);
+  if (shape === undefined || recall >= 1 - limit - 1e-9) return undefined;
+  const shapes = Object.entries({ ...limits.shapes, [shape]: recall }).map((pair) => pair.join(':'));
+  const advice = `Or, if your agent never copies ${shape} values from old history, lower that limit`;
+  return anotherRun(
+    advice,
+    summary,
+    { shapes: ['--shapes', shapes.join()], ...freshSeed(summary) },
+    { suffix: 'shapes' },
+  );
+}
+
+/** The densest pages again with a factsheet, and larger ones, as far as they were not tried. */
+function easierPages(summary: Figures, { ladder }: Certification): NextStep {
+  const isNew = (name: string): boolean => !summary.arms.some(({ arm }) => arm.replace('+dark', '') === name);
+  if (summary.flags?.target && isNew(LARGEST_PXPIPE_PAGE)) {
+    return anotherRun(
+      'pxpipe takes no factsheet of ours, so try its largest page',
+      summary,
+      withArms([LARGEST_PXPIPE_PAGE]),
+    );
+  }
+  const hasBarePages = (name: string): boolean =>
+    summary.arms.some(
+      ({ arm, tokens, factsheet, proxy }) =>
+        arm === name && tokens?.pages && !factsheet && !proxy && !summary.own.arms.includes(arm),
+    );
+  const withSheet = ladder
+    .filter(hasBarePages)
+    .map((arm) => `${arm}+factsheet`)
+    .filter(isNew);
+  const arms = [...withSheet.slice(0, MOST_OFFERED_WITH_SHEET), ...LARGER_PAGES.filter(isNew)];
+  if (arms.length === 0) return { next: ['A factsheet and larger pages were tried too, so try another model.'] };
+  const advice =
+    withSheet.length > 0 ? 'Try a factsheet, which sends exact values as text, or a larger page' : 'Try a larger page';
+  const forPack = summary.flags?.target ? '. Those need pack() in place of pxpipe' : '';
+  return anotherRun(advice + forPack, summary, { ...withArms(arms), target: [] });
+}
+
+function noneCertified(summary: Figures, certification: Certification): Conclusion {
+  const { ladder, excluded } = certification;
+  const stops = stopsOf(certification);
+  const [commonest] = stops;
   const tried = summary.arms.filter(({ arm, trials }) => arm !== TEXT_ARM && trials.done > 0);
-  const step = savesNothing
-    ? anotherRun('Try smaller cells with reflow, on larger cases.', summary, {
-        arms: ['--arms', 'focus-7,5x8+reflow'],
-        chars: ['--chars', String(2 * Number(summary.cases.chars.toPrecision(2)))],
-      })
-    : (adviceOnCause(summary, tried) ??
-      anotherRun('Try another model, or larger cells.', summary, {
-        arms: ['--arms', 'focus-12,jetbrains-14+reflow,jetbrains-16+reflow'],
-      }));
+  const named = stops.map(
+    ({ criterion, steps }) =>
+      `${failureName(criterion)} (${steps.length > 1 ? counted(steps.length, 'arm') : steps[0]?.arm})`,
+  );
+  const larger = {
+    ...withArms(USUAL_PAGES),
+    chars: ['--chars', String(2 * Number(summary.cases.chars.toPrecision(2)))],
+  };
+  const step = commonest
+    ? (adviceOnCause(summary, tried) ??
+      withAlternatives(easierPages(summary, certification), lowerLimit(summary, commonest, certification)))
+    : anotherRun('Try smaller type, on larger cases', summary, larger);
   return {
     title: 'None certified',
     tone: 'bad',
     arm: TEXT_ARM,
-    headline: `${savesNothing ? 'No arm saves tokens' : 'No arm that saves tokens was shown to be safe'}, so keep sending text.`,
+    headline: commonest
+      ? `Keep sending text, as too many answers failed: ${someOf(named)}.`
+      : 'Keep sending text, as no arm saves tokens.',
     basis: [
-      subject(summary),
+      ...describeSample(summary),
       `${counted(ladder.length, 'arm')} tried, and ${whole(excluded.length)} left out for saving nothing. Not shown safe is less than proven bad.`,
-      ...describeSample(summary).slice(1),
     ],
     ...step,
   };
@@ -126,39 +215,36 @@ export function insteadOfLostSearch(summary: Figures): NextStep | undefined {
   const { ladder, limits } = summary.certification;
   const tried = summary.arms.filter(({ arm }) => ladder.includes(arm));
   const best = Math.max(...tried.map(({ survival }) => survival ?? 1));
-  if (tried.length === 0 || best >= limits.recall) return undefined;
+  const least = Math.min(limits.recall, ...Object.values(limits.shapes ?? {}));
+  if (tried.length === 0 || best >= least) return undefined;
   return anotherRun(
-    `At most ${percent(best)} of the probed values survive in ${someOf(ladder)}, and a certificate needs ${exactPercent(limits.recall)} recall. Try pages, which keep them all.`,
+    `At most ${percent(best)} of the values survive in ${someOf(ladder)}, and a certificate needs ${exactPercent(least)} recall. Try pages, which keep them all`,
     summary,
-    { arms: ['--arms', 'focus-7,5x8+reflow,9x12+reflow'] },
+    withArms(USUAL_PAGES),
   );
 }
 
-export function concludeCertify(summary: Figures): Conclusion {
+export function concludeCertify(summary: Figures, protocol: Protocol): Conclusion {
   const { certification } = summary;
   const arm = summary.arms.find((one) => one.arm === summary.certified);
-  if (certification === undefined || certification.obstacle === 'unfinished')
-    return unfinished(summary, 'Undecided so far');
-  if (arm) return certified(summary, arm, certification);
+  if (!certification || certification.obstacle === 'unfinished') return unfinished(summary, 'Undecided so far');
+  if (arm) return certified(summary, arm, certification, protocol);
   const withdrawnBy = decidingRecheck(summary.rechecks);
   if (withdrawnBy) return concludeWithdrawn(summary, withdrawnBy);
   const { obstacle, steps, ladder } = certification;
   if (obstacle === null) return noneCertified(summary, certification);
-  const basis = [subject(summary), ...describeSample(summary).slice(1)];
-  if (obstacle === 'controlFailed') return { ...controlFailed(summary, 'Undecided'), basis };
-  if (obstacle === 'delivery') return { ...notDelivered(summary, 'Undecided'), basis };
+  if (obstacle === 'controlFailed') return controlFailed(summary, 'Undecided');
+  if (obstacle === 'delivery') return notDelivered(summary, 'Undecided');
   const open = steps.filter(({ outcome }) => outcome === 'undecided').map((step) => step.arm);
   const untried = ladder.slice(steps.length);
-  const advice =
-    'Each new search spends alpha again. Raise "trialsPerArm" and "totalTrials" under "certify", or go on to safer arms.';
   return {
     title: 'Undecided',
     tone: 'open',
     arm: TEXT_ARM,
-    headline: `The trials ran out before ${open.join(', ') || 'the next arm'} was settled either way, so keep sending text for now.`,
-    basis,
-    ...anotherRun(advice, summary, {
-      arms: ['--arms', (untried.length > 0 ? untried : ['focus-12', 'jetbrains-14+reflow']).join()],
-    }),
+    headline: `The trials ran out before ${someOf(open) || 'the next arm'} was settled either way, so keep sending text for now.`,
+    basis: [...describeSample(summary), 'Each new search is a new chance of a false certificate.'],
+    ...(untried.length > 0
+      ? anotherRun('Raise --trials, or go on to safer arms', summary, withArms(untried))
+      : easierPages(summary, certification)),
   };
 }

@@ -1,17 +1,18 @@
 import { groupBy } from '../base/collections.js';
-import { counted, percent } from '../base/display.js';
+import { counted } from '../base/display.js';
 import { sumBy } from '../base/numbers.js';
 import type { ArmSummary, Rate } from '../core/arm-summary.js';
 import type { Conclusion } from '../core/conclusion.js';
 import { isControl } from '../core/protocol.js';
-import type { Summary } from '../core/summary.js';
+import type { Estimate, Summary } from '../core/summary.js';
+import { range } from '../scoring/estimate.js';
 import { roundUp } from '../scoring/spending.js';
 import type { Interval } from '../scoring/stats/intervals.js';
 import { projectedInterval } from '../scoring/stats/likely.js';
-import { readerWithSnapshot } from './lines.js';
+import { rateWithRange } from './figures.js';
+import { describeCost, readerWithSnapshot } from './lines.js';
 import type { NextStep } from './next-step.js';
 import { anotherRun, liveFlags, rerunCommand, withLimit } from './next-step.js';
-import { likelyRange } from './rates.js';
 
 interface Reading {
   summary: Summary;
@@ -62,7 +63,7 @@ function settleStep(summaries: readonly Summary[], trials: number): NextStep {
     .slice(0, isOneCommand ? 1 : undefined)
     .map((summary) =>
       anotherRun(
-        `If that gap holds, ${trials} cases each would settle it.`,
+        `If that gap holds, ${trials} cases each would settle it`,
         summary,
         isOneCommand ? changes : { trials: changes.trials },
       ),
@@ -71,19 +72,21 @@ function settleStep(summaries: readonly Summary[], trials: number): NextStep {
   return { next: steps[0]?.next ?? [], command: commands.every(Boolean) ? commands.join(' && ') : undefined };
 }
 
+function totalEstimate(summaries: readonly Summary[]): Pick<Estimate, 'calls' | 'usd'> {
+  const total = (field: 'calls' | 'usd'): Estimate['calls'] =>
+    range((which) => sumBy(summaries, ({ estimate }) => estimate?.[field]?.[which] ?? 0));
+  return { calls: total('calls'), usd: summaries.every(({ estimate }) => estimate?.usd) ? total('usd') : null };
+}
+
 /** The dry runs of one command share its limit. */
 function sharedLiveStep(summaries: readonly [Summary, ...Summary[]], limitUsd: number): NextStep {
   const totalUsd = sumBy(summaries, ({ estimate }) => estimate?.limitUsd ?? 0);
   const needed = { neededLimitUsd: totalUsd > limitUsd ? roundUp(totalUsd) : null };
-  return rerunCommand(withLimit('Run it live to measure recall', needed), summaries[0], liveFlags(needed));
+  return rerunCommand(withLimit('Run them live', needed), summaries[0], liveFlags(needed));
 }
 
 function recommendations(summaries: readonly Summary[]): string[] {
-  return summaries.map((summary) => {
-    const { title, arm } = summary.conclusion;
-    const savings = summary.arms.find((one) => one.arm === arm && !isControl(one.arm))?.savings;
-    return `${readerWithSnapshot(summary, summaries)}: ${title}${savings ? `, saving ${percent(savings)}` : ''}.`;
-  });
+  return summaries.map((summary) => `${readerWithSnapshot(summary, summaries)}: ${summary.conclusion.title}.`);
 }
 
 /** What makes the runs' figures unlike, apart from their readers. */
@@ -106,7 +109,7 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
     const { basis } = first.conclusion;
     return {
       ...first.conclusion,
-      basis: [`${counted(runs, 'run')} of one protocol, judged as one. A case that they share counts once.`, ...basis],
+      basis: [...basis, `${counted(runs, 'run')} of one protocol, judged as one. A case that they share counts once.`],
     };
   }
   const basis = recommendations(summaries);
@@ -118,7 +121,7 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
     first &&
     summaries.every(({ estimate, flags }) => estimate && JSON.stringify(flags) === JSON.stringify(first.flags))
   ) {
-    const headline = summaries.map(({ reader, conclusion }) => `${reader}: ${conclusion.headline}`).join(' ');
+    const headline = `Together, ${counted(runs, 'live run')} take ${describeCost(totalEstimate(summaries))}.`;
     return { title: first.conclusion.title, headline, basis: [], ...sharedLiveStep([first, ...others], limitUsd) };
   }
   const lead = summaries.find(({ status }) => status !== 'complete') ?? readings?.[0]?.summary ?? first;
@@ -132,26 +135,33 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
     return { title: `${counted(runs, 'run')} side by side`, tone: 'open', headline, basis, ...step };
   }
   const figures = readings
-    .map(({ name, recall }) => `${name} recalled ${percent(recall.rate)} (${likelyRange(recall)})`)
+    .slice(0, 2)
+    .map(({ name, recall }) => `${name} recalled ${rateWithRange(recall)}`)
     .join(', and ');
-  const headline = `On ${readings[0].arm.arm}, ${figures}. The ranges are the likely ones`;
+  const headline = `On ${readings[0].arm.arm}, ${figures}.`;
   const trials = isClear(readings) ? undefined : trialsToSettle(readings);
   if (trials !== undefined) {
     const title = `${readings[0].name} leads, but not beyond chance`;
-    return { title, tone: 'open', headline: `${headline}, and they overlap.`, basis, ...settleStep(summaries, trials) };
+    return {
+      title,
+      tone: 'open',
+      headline: `${headline} The ranges overlap.`,
+      basis,
+      ...settleStep(summaries, trials),
+    };
   }
   return isClear(readings)
     ? {
         title: `${readings[0].name} reads dense pages better`,
         tone: 'good',
-        headline: `${headline}, and the best is clear of the rest.`,
+        headline,
         basis,
         ...step,
       }
     : {
         title: 'No model clearly reads dense pages better',
         tone: 'open',
-        headline: `${headline}, and they overlap on every arm that all were asked.`,
+        headline: `${headline} The ranges overlap on every arm that all were asked.`,
         basis,
         ...step,
       };

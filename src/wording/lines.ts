@@ -1,7 +1,8 @@
 import { counted, dollars, duration } from '../base/display.js';
 import type { ArmSummary, ScoredArm } from '../core/arm-summary.js';
 import type { Conclusion } from '../core/conclusion.js';
-import type { Summary } from '../core/summary.js';
+import type { Estimate, Summary } from '../core/summary.js';
+import { ASSUMED_PRICE } from '../run/spend/call-cost.js';
 import { wordAll } from './reasons.js';
 
 /** An arm with its reasons in words, beside their codes. */
@@ -14,26 +15,36 @@ export function reportTitle({ command, reader, deadlineMs }: Summary): string {
   return `pxrecall ${command}: ${reader}${deadlineMs === null ? '' : ` (projection at ${duration(deadlineMs)})`}`;
 }
 
-export function spentLine({ calls, spentUsd, possiblySpentUsd, status, arms }: Summary): string[] {
-  if (status === 'planned') return [];
-  const unpriced = arms.some(({ usage }) => usage) ? ', at an unknown price' : '';
-  const spent = spentUsd === null ? unpriced : `, ${dollars(spentUsd)} spent`;
-  const possibly =
-    possiblySpentUsd > 0
-      ? ` Attempts without a bill may have cost up to ${dollars(possiblySpentUsd)}${spentUsd === null ? '' : ' more'}.`
-      : '';
-  return [`${counted(calls, 'call')} answered${spent}.${possibly}`];
+export function describeCost({ calls, usd }: Pick<Estimate, 'calls' | 'usd'>): string {
+  const isFixed = calls.least === calls.greatest;
+  const some = `${isFixed ? '' : 'about '}${counted(calls.typical, 'call')}`;
+  if (!usd) return `${some}, at an unknown price`;
+  return usd.greatest === 0
+    ? `${some}, with no charge that pxrecall counts`
+    : `${some} ${isFixed ? 'for about' : 'and'} ${dollars(usd.typical)}`;
 }
 
-/** What a live `resume` would do. */
-export function leftLines({ status, left, estimate, pending }: Summary, destination: string | undefined): string[] {
-  if (status === 'complete') return ['This run is finished, so there is nothing to resume.'];
-  const { calls, usd } = left ?? estimate ?? {};
-  const cost = usd ? `typically ${dollars(usd.typical)} and at most ${dollars(usd.greatest)}` : 'at an unknown cost';
-  return [
-    `Left: ${calls ? `about ${counted(calls.typical, 'call')}, ${cost}` : 'the whole run'}${pending > 0 ? `, and ${counted(pending, 'request')} to collect` : ''}.`,
-    `Nothing was sent. With --live it would use ${destination ?? 'a host that you have yet to name (--base-url)'}.`,
+export function spentLine({ calls, spentUsd, possiblySpentUsd, assumedUsd, status }: Summary): string[] {
+  if (status === 'planned') return [];
+  const unbilledUsd = possiblySpentUsd - assumedUsd;
+  const { input, output } = ASSUMED_PRICE;
+  const sentences = [
+    `${counted(calls, 'call')} answered${spentUsd === null ? '' : `, ${dollars(spentUsd)} spent`}.`,
+    assumedUsd > 0 &&
+      `A model with no known price is counted at an assumed $${input} in and $${output} out for a million tokens, which makes ${dollars(assumedUsd)}.`,
+    unbilledUsd > 1e-9 &&
+      `Attempts without a bill may have cost up to ${dollars(unbilledUsd)}${spentUsd === null ? '' : ' more'}.`,
   ];
+  return [sentences.filter(Boolean).join(' ')];
+}
+
+/** What a live `resume` or `recheck` would do. */
+export function leftLine({ status, left, pending }: Summary, destination: string | undefined): string {
+  if (status === 'complete') return 'This run is finished, so there is nothing to resume.';
+  const where = `With --live it would use ${destination ?? 'a host that you have yet to name (--base-url)'}.`;
+  if (status === 'planned') return where;
+  const toCollect = pending > 0 ? `, and ${counted(pending, 'request')} to collect` : '';
+  return `Left: ${left ? describeCost(left) : 'the whole run'}${toCollect}. Nothing was sent. ${where}`;
 }
 
 export function fullHeadline({ title, headline }: Conclusion): string {

@@ -2,10 +2,14 @@ import { dollars, shellCommand } from '../base/display.js';
 import type { Conclusion } from '../core/conclusion.js';
 import type { Figures } from '../core/summary.js';
 
-export type NextStep = Pick<Conclusion, 'next' | 'command'>;
+export type NextStep = Pick<Conclusion, 'next' | 'command' | 'alternatives'>;
 
 /** Flags to change, by their option's key. An empty list leaves one out. */
 type Changes = Record<string, readonly string[]>;
+
+export function withArms(arms: readonly string[]): Changes {
+  return { arms: ['--arms', arms.join()] };
+}
 
 /** A command on a run's folder, such as `resume`. */
 export function onFolder(
@@ -14,34 +18,55 @@ export function onFolder(
   { folder }: Pick<Figures, 'folder'>,
   ...flags: string[]
 ): NextStep {
-  return { next: [advice], command: shellCommand(['pxrecall', command, folder.replace(/^-/, './-'), ...flags]) };
+  return { next: [`${advice}:`], command: shellCommand(['pxrecall', command, folder.replace(/^-/, './-'), ...flags]) };
+}
+
+/** The words of a run's command after its name, with some flags changed. A program's words come last. */
+export function flagWords({ flags }: Figures, changes: Changes): string[] {
+  const { command: program = [], ...others } = { ...flags, ...changes };
+  return [...Object.values(others).flat(), ...program];
 }
 
 /** The run's own command again, with some flags changed. A run that no flags describe gets the advice alone. */
 export function rerunCommand(
   advice: string,
-  { flags, command }: Figures,
-  changes: Changes = {},
-  method = command,
-): NextStep {
-  if (flags === null || method === 'recheck') return { next: [advice.replace(/:$/, '.')] };
-  const { command: program = [], ...others } = { ...flags, ...changes };
-  return { next: [advice], command: shellCommand(['pxrecall', method, ...Object.values(others).flat(), ...program]) };
-}
-
-/** Another run, in a folder of its own. It is dry, and has no limit of its own, since it has not been priced yet. */
-export function anotherRun(
-  advice: string,
   summary: Figures,
   changes: Changes = {},
   method = summary.command,
 ): NextStep {
+  if (summary.flags === null || method === 'recheck') return { next: [`${advice}.`] };
+  return { next: [`${advice}:`], command: shellCommand(['pxrecall', method, ...flagWords(summary, changes)]) };
+}
+
+/**
+ * Another run, in a folder whose name ends in `suffix`. It is dry, and has no limit of its own, since it has not been
+ * priced yet.
+ */
+export function anotherRun(
+  advice: string,
+  summary: Figures,
+  changes: Changes = {},
+  {
+    method = summary.command,
+    suffix = method === summary.command ? 'again' : method,
+  }: { method?: Figures['command']; suffix?: string } = {},
+): NextStep {
   const { folder, model, flags } = summary;
-  const out = `${folder.replace(/[\\/]+$/, '')}-${method === summary.command ? 'again' : method}`;
+  const out = `${folder.replace(/[\\/]+$/, '')}-${suffix}`;
   // A protocol file may list several models, or name the folder that this run is in.
   const own = flags?.protocol?.length ? { model: ['--model', model] } : undefined;
-  const priced = flags === null ? advice : `${advice} This shows the cost, and --live runs it:`;
+  const priced = flags === null || method === 'recheck' ? advice : `${advice}. This shows the cost first`;
   return rerunCommand(priced, summary, { ...own, maxCost: [], ...changes, out: ['--out', out] }, method);
+}
+
+/** The first step, with the others beside it. Where no flags describe the run, their advice follows its own. */
+export function withAlternatives(first: NextStep, ...others: (NextStep | false | undefined)[]): NextStep {
+  const steps = [first, ...others].filter((step) => !!step);
+  const alternatives = steps
+    .slice(1)
+    .flatMap(({ next, command }) => (command ? { advice: next.join(' '), command } : []));
+  const adviceOnly = steps.slice(1).flatMap(({ next, command }) => (command ? [] : next));
+  return { ...first, next: first.command ? first.next : [...first.next, ...adviceOnly], alternatives };
 }
 
 /** What a command needs in order to spend on this run, and to finish it. */
@@ -52,11 +77,6 @@ export function liveFlags({ neededLimitUsd }: Pick<Figures, 'neededLimitUsd'>): 
 /** `advice`, with a word on the limit if `liveFlags` raises it. */
 export function withLimit(advice: string, { neededLimitUsd }: Pick<Figures, 'neededLimitUsd'>): string {
   return neededLimitUsd === null
-    ? `${advice}:`
-    : `${advice}, with a limit of ${dollars(neededLimitUsd)} so that it can finish:`;
-}
-
-/** A command on a folder that spends on this run. */
-export function spendOnFolder(advice: string, command: string, summary: Figures, folder = summary.folder): NextStep {
-  return onFolder(withLimit(advice, summary), command, { folder }, ...Object.values(liveFlags(summary)).flat());
+    ? advice
+    : `${advice}, with a limit of ${dollars(neededLimitUsd)} so that it can finish`;
 }

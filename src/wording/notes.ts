@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.js';
 import { counted, dollars, duration, percent, whole } from '../base/display.js';
 import { clipped } from '../base/text.js';
 import { TEXT_ARM } from '../core/protocol.js';
@@ -41,6 +42,10 @@ function billedPerCall({ billed, predicted }: InputPerCall): string {
 
 /** Every note: its code, the facts that it takes, and its words. A note quotes no log or reply without excerpts. */
 const NOTES = {
+  failedAtSize: ({ arm, chars }: { arm: string; chars: number[] }) =>
+    `${arm} did not hold on cases of ${chars.map(whole).join(' or ')} characters, so the certificate does not cover histories of that size.`,
+  smallCases: ({ testedChars, historyChars }: { testedChars: number; historyChars: number; tryChars: number }) =>
+    `The certificate was tested on up to ${whole(testedChars)} characters, and your logs' histories run to about ${whole(historyChars)}.`,
   modelChanged: ({ models }: { models: string[] }) =>
     `The serving model changed during the run (${models.join(', ')}), so the arms cannot be compared. Pin a dated model id and start a new run.`,
   servedByAnother: ({ served, asked }: { served: string; asked: string }) =>
@@ -132,13 +137,13 @@ const NOTES = {
   shardsMissing: ({ missing }: { missing: string[] }) =>
     `Missing shards: ${missing.join(', ')}. Run or finish them, then merge again.`,
   sheetHeldAll: ({ arm, coverage }: { arm: string; coverage: number }) =>
-    `The factsheet of ${arm} held ${percent(coverage)} of the probed values, so its score measures the extractor more than the reading.`,
+    `The factsheet of ${arm} held ${percent(coverage)} of the values asked for, so its score measures the extractor more than the reading.`,
   fallsBack: ({ arm }: { arm: string }) =>
     `${arm} freed under 25% of a case; a real agent would fall back to its summary there.`,
   timeouts: ({ arm, requests, timeoutsMs }: { arm: string; requests: number; timeoutsMs: number[] }) =>
     `${arm} ran out of time on ${counted(requests, 'request')}${timeoutsMs.length > 0 ? `, after ${timeoutsMs.map(duration).join(' or ')}` : ''}. Each is a miss for good; if the limit was too tight, start again with a longer --timeout and another --out.`,
   outputCap: ({ arm, probes }: { arm: string; probes: number }) =>
-    `${arm} hit the output cap on ${counted(probes, 'probe')}. Raise "maxOutputTokens" in the protocol, or lower --effort.`,
+    `${arm} hit the output cap on ${counted(probes, 'question')}. Raise "maxOutputTokens" in the protocol, or lower --effort.`,
   casesOverlap: ({ questions }: { questions: number }) =>
     `The cases overlap, and hold only ${counted(questions, 'distinct question')}. The ranges speak for windows of these logs alone; for more, give longer logs.`,
   noLatency: () =>
@@ -154,13 +159,31 @@ const NOTES = {
     return `The proxy ${arm} imaged nothing in ${counted(cases, 'case')}. Most likely ${likely}; or else ${other}.`;
   },
   proxyLeftText: ({ arm, share }: { arm: string; share: number }) =>
-    `The proxy ${arm} left ${percent(share)} of the probed values in their passages as plain text, so its score says little about its pages. Proxies image the older turns of long sessions: raise --chars.`,
+    `The proxy ${arm} left ${percent(share)} of the values asked for in their passages as plain text, so its score says little about its pages. Proxies image the older turns of long sessions: raise --chars.`,
   sizeUnknown: ({ arms }: { arms: string[] }) =>
     `A model does the compacting in ${arms.join(', ')}, so the size is known only in a live run; the estimate counts the whole text.`,
 };
 
 /** Something that a reader has to know before acting on a result. */
 export type Note = Coded<typeof NOTES>;
+
+/** These explain a figure and change no decision, so only the reports and `--verbose` show them. */
+const BACKGROUND: ReadonlySet<Note['code']> = new Set([
+  'attemptsLost',
+  'hostTimeouts',
+  'dearPages',
+  'noTextBill',
+  'noLatency',
+  'overheadUnknown',
+  'partialDryRun',
+  'replayUnpriced',
+] as const);
+
+/** The notes that could change a decision. One of each code comes before any second, so that two say the most. */
+export function decisiveNotes(notes: readonly Note[]): string[] {
+  const kinds = [...groupBy(notes, ({ code }) => (BACKGROUND.has(code) ? undefined : code)).values()];
+  return [...kinds.flatMap((same) => same.slice(0, 1)), ...kinds.flatMap((same) => same.slice(1))].map(wordNote);
+}
 
 export function wordNote(note: Note): string {
   return word(NOTES, note);

@@ -1,87 +1,105 @@
 import { basename } from 'node:path';
-import { counted, exactPercent, percent } from '../base/display.js';
+import { counted, exactPercent, percent, someOf, whole } from '../base/display.js';
 import type { Conclusion } from '../core/conclusion.js';
 import { TEXT_ARM } from '../core/protocol.js';
 import type { PastRecheck, Recheck, RecheckedCriterion } from '../core/recheck.js';
 import type { Figures } from '../core/summary.js';
 import { certificateFolder } from '../journal/recheck-folders.js';
-import { describeSample, unfinished } from './conclusion.js';
-import type { NextStep } from './next-step.js';
-import { onFolder, spendOnFolder } from './next-step.js';
+import { failureName } from './figures.js';
+import { anotherRun, flagWords, liveFlags, type NextStep, onFolder, withAlternatives, withLimit } from './next-step.js';
+import { describeSample } from './scope.js';
+import { unfinished } from './setbacks.js';
 
-function recheckStep(advice: string, certificate: string): NextStep {
-  return onFolder(advice, 'recheck', { folder: certificate }, '--live');
+type Finding = Omit<Conclusion, 'basis'>;
+
+function onCertificate(advice: string, command: string, { folder }: Figures, ...flags: string[]): NextStep {
+  return onFolder(advice, command, { folder: certificateFolder(folder) }, ...flags);
+}
+
+/** The same recheck as the user typed it, at the same size. */
+function recheckAgain(advice: string, summary: Figures, changes: Record<string, string[]> = {}): NextStep {
+  const { recheck, flags } = summary;
+  const protocol = (flags?.protocol ?? []).flatMap((file) => ['--protocol', file]);
+  const chars = recheck?.chars ? ['--chars', String(recheck.chars)] : [];
+  return onCertificate(advice, 'recheck', summary, ...flagWords(summary, { protocol, chars, ...changes }));
 }
 
 export function recheckLive(summary: Figures): NextStep {
-  return spendOnFolder('Run it live to test the certificate', 'recheck', summary, certificateFolder(summary.folder));
+  return recheckAgain(withLimit('Run it live to test the certificate', summary), summary, liveFlags(summary));
 }
 
-function breach({ name, shape, limit, failures: { count, total } }: RecheckedCriterion): string {
-  const what = shape ? `missed ${shape} values` : name === 'invention' ? 'invented answers' : 'confident wrong answers';
-  return `${what} in ${count} of ${total} questions (${percent(count / total)}, against a limit of ${exactPercent(limit)})`;
+/** Gives a run that follows this one cases of its own. */
+export function freshSeed({ protocolHash }: Figures): { seed: string[] } {
+  return { seed: ['--seed', String(Number.parseInt(protocolHash.slice(0, 5), 16))] };
+}
+
+function breach(criterion: RecheckedCriterion): string {
+  const { count, total } = criterion.failures;
+  return `${failureName(criterion)} in ${count} of ${total} questions (${percent(count / total)}, limit ${exactPercent(criterion.limit)})`;
 }
 
 function breaches({ criteria }: Recheck): string {
-  return criteria
-    .filter(({ result }) => result === 'broken')
-    .map(breach)
-    .join(', and ');
+  return someOf(criteria.filter(({ result }) => result === 'broken').map(breach));
 }
 
-function afterBreak(arm: string, certificate: string): NextStep & Pick<Conclusion, 'arm'> {
-  const advice = `Send text in place of ${arm}, and run your certify command again with a new --out. If the model is restored, an intact recheck clears this:`;
-  return { arm: TEXT_ARM, ...recheckStep(advice, certificate) };
+function withdrawn(summary: Figures, title: string, headline: string): Finding {
+  const step = onCertificate(
+    "Send text for now. The certificate's report says how to earn a new one",
+    'report',
+    summary,
+  );
+  return { title, tone: 'bad', headline, arm: TEXT_ARM, ...step };
 }
 
-function intact(summary: Figures, { arm, cases, alpha, criteria, modelChange, billChange }: Recheck): Conclusion {
-  const changes = [modelChange && 'the serving model', billChange && 'the bill for pages'].filter(Boolean);
-  const since = changes.length > 0 ? ` But ${changes.join(' and ')} changed since the certificate.` : '';
-  const recertify =
-    changes.length > 0
-      ? 'For the full promise on what is served now, run your certify command again with a new --out. '
-      : '';
-  const rates = [
-    ...new Set(criteria.map((one) => `${exactPercent(one.ruledOut)} where the limit is ${exactPercent(one.limit)}`)),
-  ];
+function intact(summary: Figures, { arm, cases, chars, caseChars, modelChange, billChange }: Recheck): Finding {
+  const sample = counted(cases, 'fresh case');
   if (billChange && billChange.savingsNow <= 0) {
-    return {
-      title: `Saves nothing: ${arm}`,
-      tone: 'bad',
-      headline: `The answers are intact on ${counted(cases, 'fresh case')}, but the pages now cost as much as text.`,
-      basis: describeSample(summary),
-      ...afterBreak(arm, certificateFolder(summary.folder)),
-    };
+    return withdrawn(
+      summary,
+      `Saves nothing: ${arm}`,
+      `The answers are intact on ${sample}, but the pages now cost as much as text.`,
+    );
   }
+  const headline = `On ${sample}, a gross failure is ruled out. This is a smoke test, not a new certificate.`;
+  if (chars !== null) {
+    const step = onCertificate('The certificate now records this size. Go on from there', 'report', summary);
+    return { title: `Intact at ${whole(caseChars)} characters: ${arm}`, tone: 'good', headline, arm, ...step };
+  }
+  const advice =
+    modelChange || billChange
+      ? 'Certify again for the full promise on what is served now, and see what packing saves'
+      : 'Recheck after any change of model or host, and see what packing saved this week';
   return {
     title: `Intact: ${arm}`,
     tone: 'good',
-    headline: `On ${counted(cases, 'fresh case')}, a gross failure is ruled out. This is a smoke test, not a new certificate.${since}`,
-    basis: [
-      `Ruled out: a failure rate of ${rates.join(', and of ')}. A model that bad passes at most ${exactPercent(alpha)} of the time, but one just past a limit usually passes.`,
-      ...describeSample(summary),
-    ],
+    headline,
     arm,
-    ...recheckStep(
-      `${recertify}Recheck on a schedule, and after any change of model or host:`,
-      certificateFolder(summary.folder),
-    ),
+    next: [`${advice}:`],
+    command: 'pxrecall cost --since 7d',
   };
 }
 
-function broken(summary: Figures, recheck: Recheck): Conclusion {
-  const { arm, cases, alpha } = recheck;
+function failed(summary: Figures, recheck: Recheck): Finding {
+  const { arm, chars, caseChars } = recheck;
+  if (chars === null)
+    return withdrawn(summary, `Broken: ${arm}`, `The certificate no longer holds: ${breaches(recheck)}.`);
   return {
-    title: `Broken: ${arm}`,
+    title: `Fails at ${whole(caseChars)} characters: ${arm}`,
     tone: 'bad',
-    headline: `The certificate no longer holds. On ${counted(cases, 'fresh case')}, the recheck found ${breaches(recheck)}.`,
-    basis: [
-      `A model that keeps every limit raises this alarm in at most ${exactPercent(alpha)} of rechecks.`,
-      'The model still answers such cases from text, so the setup works.',
-      ...describeSample(summary),
-    ],
-    ...afterBreak(arm, certificateFolder(summary.folder)),
+    headline: `That limits the certificate's scope, and does not break it: ${breaches(recheck)}.`,
+    arm: TEXT_ARM,
+    ...onCertificate('Send histories of this size as text. The certificate says where it holds', 'report', summary),
   };
+}
+
+function errorRates(verdict: Figures['verdict'], { criteria, alpha }: Recheck): string {
+  if (verdict !== 'intact') {
+    return `A model that keeps every limit raises this alarm in at most ${exactPercent(alpha)} of rechecks. It still answers such cases from text, so the setup works.`;
+  }
+  const rates = new Set(
+    criteria.map((one) => `${exactPercent(one.ruledOut)} where the limit is ${exactPercent(one.limit)}`),
+  );
+  return `Ruled out: a failure rate of ${[...rates].join(', and of ')}. A model that bad passes at most ${exactPercent(alpha)} of the time, but one just past a limit usually passes.`;
 }
 
 const OBSTACLES: Record<Exclude<Recheck['obstacle'], 'unfinished' | null>, [why: string, fix: string]> = {
@@ -104,44 +122,45 @@ const OBSTACLES: Record<Exclude<Recheck['obstacle'], 'unfinished' | null>, [why:
 };
 
 export function concludeRecheck(summary: Figures): Conclusion {
-  const { recheck, verdict, folder } = summary;
-  if (recheck === undefined) return unfinished(summary);
-  const { obstacle } = recheck;
-  if (obstacle === null) return (verdict === 'intact' ? intact : broken)(summary, recheck);
-  if (obstacle === 'unfinished') return unfinished(summary, 'Undecided so far');
-  const [headline, fix] = OBSTACLES[obstacle];
+  const { recheck, verdict } = summary;
+  if (!recheck || recheck.obstacle === 'unfinished') return unfinished(summary, 'Undecided so far');
+  const basis = describeSample(summary);
+  if (recheck.obstacle === null) {
+    return {
+      ...(verdict === 'intact' ? intact : failed)(summary, recheck),
+      basis: [...basis, errorRates(verdict, recheck)],
+    };
+  }
+  const [headline, fix] = OBSTACLES[recheck.obstacle];
   return {
     title: 'Undecided',
     tone: 'open',
     headline,
     arm: null,
-    basis: describeSample(summary),
-    ...recheckStep(`${fix}:`, certificateFolder(folder)),
+    basis,
+    ...recheckAgain(`${fix}. This shows the cost first`, summary),
   };
 }
 
 /** The conclusion of a certificate that a recheck has withdrawn. */
 export function concludeWithdrawn(summary: Figures, { recheck, ...past }: PastRecheck): Conclusion {
-  const { folder, certification } = summary;
-  const arm = certification?.steps.at(-1)?.arm ?? '';
+  const arm = summary.certification?.steps.at(-1)?.arm ?? '';
   const was = `It was certified, but ${recheckName(past)}`;
   const basis = describeSample(summary);
   if (recheck === null) {
     const headline = `${was} is damaged or belongs to another certificate, and may have found it broken.`;
-    const step = recheckStep('Restore that folder, or recheck:', folder);
+    const step = onFolder('Restore that folder, or recheck', 'recheck', summary);
     return { title: `In doubt: ${arm}`, tone: 'open', headline, basis, arm: null, ...step };
   }
   const [title, found] =
     past.verdict === 'broken'
       ? ['Broken', breaches(recheck)]
       : ['Saves nothing', 'that its pages now cost as much as text'];
-  return {
-    title: `${title}: ${arm}`,
-    tone: 'bad',
-    headline: `${was} found ${found}.`,
-    basis,
-    ...afterBreak(arm, folder),
-  };
+  const step = withAlternatives(
+    anotherRun(`Send text in place of ${arm}, and certify again`, summary, freshSeed(summary)),
+    onFolder('Or, if the model is restored, an intact recheck clears this', 'recheck', summary),
+  );
+  return { title: `${title}: ${arm}`, tone: 'bad', headline: `${was} found ${found}.`, basis, arm: TEXT_ARM, ...step };
 }
 
 export function recheckName({ folder, startedAt }: Pick<PastRecheck, 'folder' | 'startedAt'>): string {

@@ -1,4 +1,4 @@
-import { counted, dollars, percent } from '../base/display.js';
+import { counted, dollars } from '../base/display.js';
 import { type RunReplay, savingOf } from '../core/replay.js';
 
 /** What follows "would have": `saved about $1.00`, `lost about $0.50`. */
@@ -14,15 +14,4 @@ export function replayedSaving(replay: RunReplay | null, arm: string): { usd: nu
 
 export function rereadsCharged(rereads: number): string {
   return `Counts ${counted(rereads, 'extra request')} for each 100 packed, as agents reread what they cannot recall. --rereads changes it.`;
-}
-
-/** The sentence that follows a verdict on an arm, when the run's logs hold usage. */
-export function replaySentence(
-  { replay, model }: { replay: RunReplay | null; model: string },
-  arm: string,
-): string | undefined {
-  const saving = replayedSaving(replay, arm);
-  if (!replay || !saving) return undefined;
-  const sessions = counted(replay.sessions, 'logged session');
-  return `Replayed over ${sessions} at the prices of ${model}, it would have ${outcome(saving.usd)} (${percent(Math.abs(saving.share))} of the input cost).`;
 }

@@ -1,12 +1,14 @@
-import { counted, percent } from '../base/display.js';
+import { counted, percent, someOf } from '../base/display.js';
 import type { ArmSummary } from '../core/arm-summary.js';
 import type { Conclusion } from '../core/conclusion.js';
-import { isControl, TEXT_ARM } from '../core/protocol.js';
+import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { Figures } from '../core/summary.js';
-import { adviceOnCause } from './advice.js';
-import { controlFailed, describeSample, notDelivered, recalls, saving, unfinished } from './conclusion.js';
-import { anotherRun, type NextStep } from './next-step.js';
+import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
+import { recalls, saves } from './figures.js';
+import { anotherRun, type NextStep, withArms } from './next-step.js';
 import { withoutSources, wordAll } from './reasons.js';
+import { describeSample } from './scope.js';
+import { controlFailed, notDelivered, unfinished } from './setbacks.js';
 
 type Finding = Omit<Conclusion, 'basis'>;
 
@@ -14,14 +16,14 @@ type Finding = Omit<Conclusion, 'basis'>;
 const ONE_BATTERY = 6;
 /** From this recall on, an arm that missed the bar may still earn a certificate. */
 const WORTH_CERTIFYING = 0.9;
-const DENSER_ARMS = 'text,focus-7,5x8+reflow,7x10+reflow';
-const LARGER_ARMS = 'text,jetbrains-12+reflow,jetbrains-14+reflow,9x12+reflow+factsheet';
+const DENSER_ARMS = [TEXT_ARM, 'focus-7', '5x8+reflow', '7x10+reflow'];
+const LARGER_ARMS = [TEXT_ARM, 'jetbrains-12+reflow', 'jetbrains-14+reflow', '9x12+reflow+factsheet'];
 
 const SHARPEN_SOURCES: NextStep = {
-  next: ['Read the misses, and sharpen the descriptions of the sources that were confused.'],
+  next: ['Read the misses in the report, and sharpen the descriptions of the sources that were confused.'],
 };
 
-function saves({ savings, verdict }: ArmSummary): boolean {
+function savesTokens({ savings, verdict }: ArmSummary): boolean {
   return (savings ?? 0) > 0 && verdict !== 'inconclusive';
 }
 
@@ -34,21 +36,33 @@ function excess({ savings }: ArmSummary): string {
 }
 
 /** What follows a sweep that found an arm worth keeping. */
-function confirm(summary: Figures, { arm, compaction }: ArmSummary): NextStep {
+function confirm(summary: Figures, { arm, proxy }: ArmSummary, protocol: Protocol): NextStep {
   const { client, cases, task } = summary;
-  if (client === 'ocr') {
-    return anotherRun('OCR predicts no vision model, so measure a real one.', summary, { client: [] });
-  }
+  if (client === 'ocr') return anotherRun('Measure a real model', summary, { client: [] });
   if (cases.source === 'catalogue') return SHARPEN_SOURCES;
-  if (compaction && compaction.ms !== null) {
-    const advice = 'Repeat it on more cases before you rely on it; certify takes no arm that needs a model to compact.';
-    return anotherRun(advice, summary, { trials: ['--trials', String(4 * cases.count)] });
-  }
-  const advice = `A sweep proves little, so certify ${arm} before you rely on it, on every kind of value.`;
-  const sweepOnly = { trials: [], batch: [], shard: [] };
   // A protocol file's task would stand unless the flag replaces it.
-  const full = { task: ['--task', task === 'edit' ? task : 'full'] };
-  return anotherRun(advice, summary, { ...sweepOnly, ...full, arms: ['--arms', arm] }, 'certify');
+  const common = {
+    trials: [],
+    batch: [],
+    shard: [],
+    rounds: [],
+    summariser: [],
+    task: ['--task', task === 'edit' ? task : 'full'],
+  };
+  const certify = (advice: string, arms: string[], changes = {}): NextStep =>
+    anotherRun(advice, summary, { ...common, ...withArms([...new Set(arms)]), ...changes }, { method: 'certify' });
+  const { transcripts } = protocol;
+  if (!proxy && transcripts.length > 0 && transcripts.every(({ format }) => PROXIED_FORMATS.includes(format))) {
+    const forPxpipe = { target: ['--target', 'pxpipe'], page: [] };
+    return certify(
+      'Your agent goes through pxpipe, so certify a page that it draws',
+      [arm, '5x8+reflow', LARGEST_PXPIPE_PAGE],
+      forPxpipe,
+    );
+  }
+  return isDeployable(arm, protocol)
+    ? certify(`A sweep proves little, so certify ${arm} before you rely on it`, [arm])
+    : certify(`Neither pack() nor pxpipe can serve ${arm}, so certify pages that they can`, USUAL_PAGES);
 }
 
 /** What follows a sweep that found no arm worth keeping. */
@@ -57,12 +71,15 @@ function tryOthers(summary: Figures, which: 'denser' | 'larger'): NextStep {
   const cause = which === 'larger' && adviceOnCause(summary, tested.length > 0 ? tested : summary.arms);
   if (cause) return cause;
   if (tested.length > 0 && tested.every(({ proxy }) => proxy)) {
-    return anotherRun('Read the misses, and try other settings in the proxy\'s "env".', summary);
+    return anotherRun('Read the misses, and try other settings in the proxy\'s "env"', summary);
   }
   if (which === 'larger' && summary.cases.source === 'catalogue') return SHARPEN_SOURCES;
-  return which === 'denser'
-    ? anotherRun('Try smaller cells, and reflow, which fills every row.', summary, { arms: ['--arms', DENSER_ARMS] })
-    : anotherRun('Try larger cells, or a factsheet.', summary, { arms: ['--arms', LARGER_ARMS] });
+  const [advice, arms] =
+    which === 'denser'
+      ? ['Try smaller type, and reflow, which fills every row', DENSER_ARMS]
+      : ['Try larger type, or a factsheet', LARGER_ARMS];
+  const isTried = arms.every((name) => isControl(name) || tested.some(({ arm }) => arm === name));
+  return isTried ? { next: ['Try another model, or other logs.'] } : anotherRun(advice, summary, withArms(arms));
 }
 
 function keepText(summary: Figures, headline: string, tryNext: 'denser' | 'larger'): Finding {
@@ -70,33 +87,31 @@ function keepText(summary: Figures, headline: string, tryNext: 'denser' | 'large
 }
 
 /** A declared gate is the user's own test, so it decides. `arms` are cheapest first. */
-function byGate(summary: Figures, arms: readonly ArmSummary[]): Finding {
+function byGate(summary: Figures, arms: readonly ArmSummary[], protocol: Protocol): Finding {
   const tested = arms.filter(({ arm }) => !isControl(arm));
   const at = (level: string): ArmSummary[] => (tested.length > 0 ? tested : arms).filter(({ gate }) => gate === level);
   const reached = [...at('GO'), ...at('PILOT')];
-  const best = reached.find((arm) => saves(arm) || isControl(arm.arm));
+  const best = reached.find((arm) => savesTokens(arm) || isControl(arm.arm));
+  const missed = ({ gateReasonCodes }: ArmSummary): string => wordAll(gateReasonCodes.map(withoutSources)).join(', ');
   if (best) {
-    const { arm, gate, gateReasons } = best;
-    const short = gateReasons.length > 0 ? ` It misses GO on ${gateReasons.join(', and ')}.` : '';
-    const headline = `It ${recalls(best)}${isControl(arm) ? '' : ` and saves ${saving(best)}`}.${short}`;
+    const { arm, gate } = best;
+    const short = missed(best) && ` It misses GO on ${missed(best)}.`;
+    const headline = `It ${recalls(best)}${isControl(arm) ? '' : ` and ${saves(summary, best)}`}.${short}`;
     const step =
-      isControl(arm) && summary.cases.source !== 'catalogue' ? tryOthers(summary, 'denser') : confirm(summary, best);
+      isControl(arm) && summary.cases.source !== 'catalogue'
+        ? tryOthers(summary, 'denser')
+        : confirm(summary, best, protocol);
     return { ...step, title: `${gate} for ${arm}`, tone: gate === 'GO' ? 'good' : 'open', headline, arm };
   }
   const [dear] = reached;
   if (dear) {
-    return keepText(
-      summary,
-      `${dear.arm} reached ${dear.gate} but ${excess(dear)}, and no arm that saves tokens reached a gate.`,
-      'denser',
-    );
+    const headline = `${dear.arm} reached ${dear.gate} but ${excess(dear)}, and no arm that saves tokens reached a gate.`;
+    return keepText(summary, headline, 'denser');
   }
-  const stopped = at('STOP').map(
-    ({ arm, gateReasonCodes }) => `${arm} (${wordAll(gateReasonCodes.map(withoutSources)).join(', ')})`,
-  );
+  const stopped = at('STOP').map((one) => `${one.arm} (${missed(one)})`);
   const isTextStopped = arms.some(({ arm, gate }) => arm === TEXT_ARM && gate === 'STOP');
   return {
-    ...keepText(summary, `${stopped.join(', ')} reached no gate.`, 'larger'),
+    ...keepText(summary, `${someOf(stopped)} reached no gate.`, 'larger'),
     title: 'Stopped at the gate',
     tone: 'bad',
     arm: isTextStopped ? null : TEXT_ARM,
@@ -104,58 +119,54 @@ function byGate(summary: Figures, arms: readonly ArmSummary[]): Finding {
 }
 
 /** Without a gate, the bar decides on a small sample, and the rates on a large one. `tested` are cheapest first. */
-function byBar(summary: Figures, tested: readonly ArmSummary[]): Finding {
+function byBar(summary: Figures, tested: readonly ArmSummary[], protocol: Protocol): Finding {
   const candidate = tested.find(({ arm }) => arm === summary.candidate);
   if (candidate) {
     const { arm } = candidate;
-    const headline = `It ${recalls(candidate)} and saves ${saving(candidate)}. It is the cheapest arm that passed the bar of every answer right and a positive saving: a candidate for an opt-in profile, not a new default.`;
-    return { title: `Candidate: ${arm}`, tone: 'good', headline, arm, ...confirm(summary, candidate) };
+    const headline = `It is the cheapest arm with every answer right, and ${saves(summary, candidate)}.`;
+    return { title: `Candidate: ${arm}`, tone: 'good', headline, arm, ...confirm(summary, candidate, protocol) };
   }
-  const [best] = tested.filter(saves).toSorted((a, b) => recallRate(b) - recallRate(a));
+  const [best] = tested.filter(savesTokens).toSorted((a, b) => recallRate(b) - recallRate(a));
   const [cheapest] = tested;
   if (best === undefined) {
     const why = cheapest && `${cheapest.arm}, the cheapest, ${recalls(cheapest)} but ${excess(cheapest)}.`;
     return keepText(summary, `No arm saves tokens. ${why}`, 'denser');
   }
-  const bar = 'No arm passed the bar of every answer right and a positive saving.';
-  const figures = `${recalls(best)} and saves ${saving(best)}, the best recall with a saving.`;
-  const isLarge = (best.rates?.correct.total ?? 0) > ONE_BATTERY;
-  if (isLarge && recallRate(best) >= WORTH_CERTIFYING) {
-    const title = `Worth certifying: ${best.arm}`;
-    return { title, tone: 'open', headline: `It ${figures} ${bar}`, arm: best.arm, ...confirm(summary, best) };
+  if ((best.rates?.correct.total ?? 0) > ONE_BATTERY && recallRate(best) >= WORTH_CERTIFYING) {
+    const headline = `It ${recalls(best)} and ${saves(summary, best)}. No arm that saves tokens had every answer right.`;
+    return {
+      title: `Worth certifying: ${best.arm}`,
+      tone: 'open',
+      headline,
+      arm: best.arm,
+      ...confirm(summary, best, protocol),
+    };
   }
-  return { ...keepText(summary, isLarge ? `${best.arm} ${figures} ${bar}` : bar, 'larger'), tone: 'bad' };
+  const headline = `No arm that saves tokens had every answer right. The best, ${best.arm}, ${recalls(best)}.`;
+  return { ...keepText(summary, headline, 'larger'), tone: 'bad' };
 }
 
-function find(summary: Figures): Finding {
+function find(summary: Figures, protocol: Protocol): Finding {
   const arms = summary.arms.toSorted((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
   const tested = arms.filter(({ arm }) => !isControl(arm));
   const delivered = tested.filter(({ delivery }) => delivery.length === 0);
   if (summary.controlFailed) return controlFailed(summary, 'Inconclusive');
   if (tested.length > 0 && delivered.length === 0) return notDelivered(summary, 'Inconclusive');
   if (tested.length > 0 && delivered.every(({ verdict }) => verdict === 'inconclusive')) {
-    const withText = ['--arms', [...new Set([TEXT_ARM, ...summary.arms.map(({ arm }) => arm)])].join()];
-    const step = anotherRun('Run it beside the text arm, whose bill settles the saving.', summary, { arms: withText });
-    return {
-      title: 'Inconclusive',
-      tone: 'open',
-      headline: 'The bill does not bear out the predicted saving.',
-      arm: null,
-      ...step,
-    };
+    const withText = withArms([...new Set([TEXT_ARM, ...summary.arms.map(({ arm }) => arm)])]);
+    const step = anotherRun('Run it beside the text arm, whose bill settles the saving', summary, withText);
+    const headline = 'The bill does not bear out the predicted saving.';
+    return { title: 'Inconclusive', tone: 'open', headline, arm: null, ...step };
   }
-  if (arms.some(({ gate }) => gate !== null)) return byGate(summary, arms);
-  if (tested.length > 0) return byBar(summary, delivered);
-  return {
-    ...keepText(summary, 'Only controls were run, so there is nothing to choose.', 'denser'),
-    title: 'Controls only',
-    arm: null,
-  };
+  if (arms.some(({ gate }) => gate !== null)) return byGate(summary, arms, protocol);
+  if (tested.length > 0) return byBar(summary, delivered, protocol);
+  const headline = 'Nothing was packed, so there is nothing to choose.';
+  return { ...keepText(summary, headline, 'denser'), title: 'Controls only', arm: null };
 }
 
-export function concludeSweep(summary: Figures): Conclusion {
+export function concludeSweep(summary: Figures, protocol: Protocol): Conclusion {
   if (summary.status !== 'complete') return unfinished(summary);
-  const finding = find(summary);
+  const finding = find(summary, protocol);
   const { rates, trials } = summary.arms.find(({ arm }) => arm === finding.arm && !isControl(arm)) ?? {};
   const from = summary.unit === 'case' ? `, from ${counted(trials?.done ?? 0, 'case')},` : '';
   const howLittle = rates?.recall

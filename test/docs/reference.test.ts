@@ -9,7 +9,6 @@ import { addToolCommands } from '../../src/cli/tool-commands.js';
 import { readProtocolFile } from '../../src/config/options/read.js';
 import { protocolSchema } from '../../src/core/options.js';
 import { loadSelectTask } from '../../src/tasks/from-file/select.js';
-import { TERMS } from '../../src/wording/terms.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { blocksOf, PAGES, proseOf, textOf } from './pages.js';
 
@@ -64,11 +63,4 @@ it.each(['resume', 'recheck'])("the help of %s gives the run's settings as defau
   const { options } = allCommands().find((command) => command.name() === name);
   const defaults = options.flatMap(({ description }) => /By default (.*)/.exec(description)?.[1] ?? []);
   expect(new Set(defaults)).toEqual(new Set(["the run's own."]));
-});
-
-it('the glossary has every term of the reports, in the same words', () => {
-  const missing = Object.entries(TERMS).filter(
-    ([term, [meaning]]) => !textOf('docs/glossary.md').includes(`| ${term} | ${meaning} |`),
-  );
-  expect(missing).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import type { Markish, RuleXOptions } from '@observablehq/plot';
+import type { Markish } from '@observablehq/plot';
 import { percent, printable } from '../../base/display.js';
 import type { Summary } from '../../core/summary.js';
 import { card, type Markup, markup } from '../html/markup.js';
@@ -127,15 +127,12 @@ function pointMarks({ plot }: Canvas, { points }: RecallData, { x, y }: ChartLay
   const at = { x: ({ share }: ArmPoint): number => x(share), y: ({ rate }: ArmPoint): number => y(rate.rate) };
   const colour = ({ marker }: ArmPoint): string => marker.colour;
   const frontier = points.filter(({ arm }) => arm.frontier);
-  const ends = (low: 'low' | 'likelyLow', high: 'high' | 'likelyHigh'): RuleXOptions => ({
-    x: at.x,
-    y1: ({ rate }: ArmPoint): number => y(rate[low]),
-    y2: ({ rate }: ArmPoint): number => y(rate[high]),
-    stroke: colour,
-  });
+  const range = {
+    y1: ({ rate }: ArmPoint): number => y(rate.likelyLow),
+    y2: ({ rate }: ArmPoint): number => y(rate.likelyHigh),
+  };
   return [
-    plot.ruleX(points, { ...ends('low', 'high'), strokeOpacity: 0.45, strokeWidth: 1 }),
-    plot.ruleX(points, { ...ends('likelyLow', 'likelyHigh'), strokeOpacity: 0.45, strokeWidth: 4 }),
+    plot.ruleX(points, { x: at.x, ...range, stroke: colour, strokeOpacity: 0.45, strokeWidth: 4 }),
     plot.dot(frontier, { ...at, r: 8.5, stroke: 'var(--accent)', fill: 'var(--card)', strokeWidth: 1.5 }),
     plot.dot(points, {
       ...at,
@@ -206,8 +203,7 @@ export function recallCard(
   if (data.points.length === 0) return [];
   const entries: LegendEntry[] = [
     ...new Map(data.points.map(({ marker }) => [marker.name, marker])).values(),
-    { name: 'likely range', colour: 'var(--faint)', swatch: 'thick' },
-    { name: 'guaranteed range', colour: 'var(--faint)', swatch: 'vertical' },
+    { name: '95% range', colour: 'var(--faint)', swatch: 'thick' },
   ];
   if (data.points.some(({ arm }) => arm.frontier)) {
     entries.push(

@@ -26,9 +26,15 @@ export function notesBlock(notes: readonly string[]): Content {
 }
 
 /** The next step, and what the conclusion rests on. `more` adds to the latter. */
-export function groundsBlock({ basis, next, command }: Conclusion, more: readonly string[] = []): Markup {
-  const pasted = command && markup`<code class="command" tabindex="0">${prose(command)}</code>`;
-  return markup`<div class="grounds">${next.length > 0 && markup`<div><h2>What to do next</h2><p>${prose(next.join(' '))}</p>${pasted}</div>`}
+export function groundsBlock(
+  { basis, next, command, alternatives = [] }: Conclusion,
+  more: readonly string[] = [],
+): Markup {
+  const steps = [{ advice: next.join(' '), command }, ...alternatives].map(
+    (step) =>
+      markup`<p>${prose(step.advice)}</p>${step.command && markup`<code class="command" tabindex="0">${prose(step.command)}</code>`}`,
+  );
+  return markup`<div class="grounds">${next.length > 0 && markup`<div><h2>What to do next</h2>${steps}</div>`}
 <div><h2>What it rests on</h2>${list([...basis, ...more])}</div></div>`;
 }
 

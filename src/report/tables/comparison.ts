@@ -1,7 +1,7 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
 import { fullHeadline, readerWithSnapshot } from '../../wording/lines.js';
-import { armResult, buildTable, countCell, rateColumns, resultCell, savingsCell, type Table } from './table.js';
+import { armResult, buildTable, countCell, rateColumn, resultCell, savingsCell, type Table } from './table.js';
 
 /** Each aggregate and then each run, under a short label. */
 export function labelled({
@@ -32,7 +32,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
         'arm and model',
         ({ arm, label, summary }) => `${arm}, ${readerWithSnapshot(summary, comparison.runs)} (${label})`,
       ],
-      ...rateColumns<(typeof rows)[number]>('recall', ({ rates }) => rates?.recall),
+      rateColumn<(typeof rows)[number]>('recall', ({ rates }) => rates?.recall),
       ['saving', savingsCell],
       ['correct', ({ rates }) => countCell(rates?.correct)],
       ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],

@@ -23,7 +23,7 @@ import type { Table } from './table.js';
 export interface PlacedTable extends Table {
   /** Its part of the HTML page. The misses have a list of their own there. */
   section: 'results' | 'search' | 'breakdown' | 'cost' | 'misses';
-  /** The terminal shows only `main` tables, Markdown folds all the others, and HTML folds the `minor` ones. */
+  /** Markdown folds all but the `main` tables, and HTML folds the `minor` ones. */
   rank: 'main' | 'detail' | 'minor';
   /** `heat` shades each share by how far it falls short of 100%; `glyphs` sets misread pairs apart. */
   look?: 'heat' | 'glyphs';

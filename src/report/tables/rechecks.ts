@@ -2,12 +2,12 @@ import { basename } from 'node:path';
 import { exactPercent, percent, whole } from '../../base/display.js';
 import type { FailureCount, PastRecheck, Recheck } from '../../core/recheck.js';
 import type { Summary } from '../../core/summary.js';
-import { failureName } from './search.js';
+import { failureName } from '../../wording/figures.js';
 import { buildTable, resultCell, type Table } from './table.js';
 
 const MOST_RECHECKS = 20;
 
-const CRITERION_WORDS = { broken: 'broken', cleared: 'ruled out', open: 'open' };
+const CRITERION_WORDS = { broken: 'over', cleared: 'no gross failure', open: 'open' };
 
 const OBSTACLE_WORDS: Record<NonNullable<Recheck['obstacle']>, string> = {
   unfinished: 'not finished',
@@ -30,7 +30,6 @@ export function recheckTable({ recheck, verdict }: Summary): Table[] {
     ['count', ({ failures }) => failureCell(failures)],
     ['as text', ({ asText }) => failureCell(asText)],
     ['limit', ({ limit }) => exactPercent(limit)],
-    ['to rule out', ({ ruledOut }) => exactPercent(ruledOut)],
     [
       'result',
       ({ result }) => (isShown(result) ? resultCell(result, [], CRITERION_WORDS[result]) : resultCell('undecided')),
@@ -40,7 +39,7 @@ export function recheckTable({ recheck, verdict }: Summary): Table[] {
 
 function reasons({ recheck }: PastRecheck): string[] {
   if (recheck?.obstacle) return [OBSTACLE_WORDS[recheck.obstacle]];
-  return (recheck?.criteria ?? []).flatMap(({ name, result }) => (result === 'broken' ? [name] : []));
+  return (recheck?.criteria ?? []).flatMap((one) => (one.result === 'broken' ? [failureName(one)] : []));
 }
 
 /** A certificate's rechecks. */

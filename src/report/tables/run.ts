@@ -11,7 +11,7 @@ import {
   type Column,
   countCell,
   rateCell,
-  rateColumns,
+  rateColumn,
   resultCell,
   savingsCell,
   shareCell,
@@ -21,9 +21,10 @@ import {
 const ARM: Column<ArmSummary> = ['arm', ({ arm }) => arm];
 const REPLAY_NOTE =
   'A saving is of the tokens of one request; replayed is the input cost saved over the logged sessions, after rereads.';
-const SURVIVAL_NOTE = 'Survival is the share of probed values still in the arm: present, not necessarily readable.';
+const SURVIVAL_NOTE =
+  'Survival is the share of the values asked for that are still in the arm: present, not necessarily readable.';
 
-function mean(value: number): string {
+export function mean(value: number): string {
   return Number.isInteger(value) ? whole(value) : value.toFixed(1);
 }
 
@@ -48,19 +49,19 @@ export function armsTable(summary: Summary): Table[] {
   ];
   const columns: Column<ArmSummary>[] = [
     ARM,
-    ...rateColumns<ArmSummary>(cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall),
+    rateColumn<ArmSummary>(cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall),
     ['saving', savingsCell],
     ['replayed', (arm) => replayedCell(summary, arm)],
     ['verdict', (arm) => armResult(summary, arm)],
     ['exact', ({ rates }) => countCell(rates?.exact)],
     ['gist', ({ rates }) => countCell(rates?.gist)],
-    ['guard', ({ rates }) => countCell(rates?.guard)],
+    ['never stated', ({ rates }) => countCell(rates?.guard)],
     ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
     ['pages', ({ tokens }) => !!tokens?.pages && mean(tokens.pages)],
     ['tokens', ({ tokens }) => (tokens ? whole(tokens.total) : 'unknown')],
     ['as text', ({ tokens }) => hasOwnCases && tokens && whole(tokens.asText)],
     ['survival', ({ survival }) => showSurvival && shareCell(survival)],
-    ['on sheet', ({ factsheet }) => shareCell(factsheet?.coverage)],
+    ['on factsheet', ({ factsheet }) => shareCell(factsheet?.coverage)],
   ];
   return buildTable('Arms', shown, columns, notes.filter(Boolean).join(' '));
 }
@@ -72,7 +73,7 @@ export function outcomesTable({ arms, status }: Summary): Table[] {
     ...OUTCOMES.map(
       (outcome): Column<ArmSummary> => [outcome, ({ outcomes }) => outcomes[outcome] > 0 && whole(outcomes[outcome])],
     ),
-    ...rateColumns<ArmSummary>('wrong, of all answers', ({ rates }) => rates?.confabulation),
+    rateColumn<ArmSummary>('wrong, of all answers', ({ rates }) => rates?.confabulation),
     [
       'against text',
       ({ versusText: versus }) =>
@@ -135,7 +136,7 @@ export function gateTable({ arms }: Summary): Table[] {
     [
       ARM,
       ['correct', ({ rates }) => countCell(rates?.correct)],
-      ...rateColumns<ArmSummary>('share', ({ rates }) => rates?.correct),
+      rateColumn<ArmSummary>('share', ({ rates }) => rates?.correct),
       ['valid', ({ rates }) => countCell(rates?.valid)],
       ['p95', ({ latency, rates }) => (latency ? duration(latency.p95Ms) : !!rates?.valid.count && 'does not apply')],
       ['gate', ({ gate, gateReasons }) => resultCell(gate, gateReasons)],
@@ -186,7 +187,7 @@ export function refetchTable({ arms, status }: Summary): Table[] {
   return buildTable('Pages fetched again', status === 'planned' ? [] : arms.filter(({ refetch }) => refetch), [
     ARM,
     ['requests that asked', ({ refetch }) => `${refetch?.asked}/${refetch?.requests}`],
-    ...rateColumns<ArmSummary>('right page', ({ refetch }) => refetch?.rightPage),
+    rateColumn<ArmSummary>('right page', ({ refetch }) => refetch?.rightPage),
   ]);
 }
 
@@ -240,6 +241,6 @@ export function splitTable({ arms, status }: Summary, split: Split, isSurvival =
     ],
   );
   const rest = values.length > MOST_SLICES ? ` The other ${values.length - MOST_SLICES} are in summary.json.` : '';
-  const note = isSurvival ? rest : `The likely range is in brackets, and summary.json has the guaranteed one.${rest}`;
+  const note = isSurvival ? rest : `The 95% range is in brackets.${rest}`;
   return buildTable(`${isSurvival ? 'Survival' : 'Recall'} by ${SPLIT_NAMES[split]}`, shown, [ARM, ...columns], note);
 }

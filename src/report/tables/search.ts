@@ -1,27 +1,28 @@
 import { exactPercent, whole } from '../../base/display.js';
 import type { Certification, LadderStep, Summary } from '../../core/summary.js';
+import { failureName } from '../../wording/figures.js';
 import type { Column, Table } from './table.js';
 import { buildTable, countCell, resultCell, STEP_WORDS } from './table.js';
 
-/** The limit that an arm was furthest from keeping, with its count. */
-function weakestLimit({ criteria, failures }: Certification, { arm, weakest }: LadderStep): string | undefined {
+/** The limit that an uncertified arm was furthest from keeping, with its count. */
+export function stoppedBy(
+  { criteria, failures }: Certification,
+  { arm, weakest, outcome }: LadderStep,
+): string | undefined {
+  if (outcome !== 'dropped' && outcome !== 'undecided') return undefined;
   const index = criteria.findIndex(({ name }) => name === weakest);
   const [criterion, rate] = [criteria[index], failures[arm]?.[index]];
   return criterion && rate && `${failureName(criterion)}: ${countCell(rate)}, limit ${exactPercent(criterion.limit)}`;
-}
-
-export function failureName({ name, shape }: { name: string; shape?: string }): string {
-  return shape === undefined ? name : `${shape} missed`;
 }
 
 export function ladderTable({ certification }: Summary): Table[] {
   if (!certification) return [];
   return buildTable('The search, cheapest first', certification.steps, [
     ['arm', ({ arm }) => arm],
-    ['trials', ({ trials }) => whole(trials)],
-    ['share of alpha', ({ stake }) => stake !== null && exactPercent(stake)],
+    ['cases', ({ trials }) => whole(trials)],
+    ['chance of a false pass', ({ stake }) => stake !== null && exactPercent(stake)],
     ['result', ({ outcome }) => resultCell(outcome, [], STEP_WORDS[outcome])],
-    ['stopped by', (step) => ['dropped', 'undecided'].includes(step.outcome) && weakestLimit(certification, step)],
+    ['stopped by', (step) => stoppedBy(certification, step)],
   ]);
 }
 
@@ -35,6 +36,6 @@ export function limitsTable({ certification }: Summary): Table[] {
     'Failures against the limits',
     steps.some(({ trials }) => trials > 0) ? [...criteria.keys()] : [],
     [['failure', name], ['limit', (index) => exactPercent(criteria[index]?.limit ?? 0)], ...columns],
-    'Confabulation is wrong answers among the exact values, and invention is answers to guards that are not a clear "not stated".',
+    'Made up counts every answer but a clear "not stated" to a question about something that was never stated.',
   );
 }

@@ -3,7 +3,7 @@ import type { ArmSummary, Rate } from '../../core/arm-summary.js';
 import type { Tone } from '../../core/conclusion.js';
 import { TEXT_ARM } from '../../core/protocol.js';
 import type { Summary } from '../../core/summary.js';
-import { guaranteedRange, likelyRange } from '../../wording/rates.js';
+import { rateWithRange } from '../../wording/figures.js';
 
 /** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */
 export interface Result {
@@ -51,25 +51,19 @@ export function shareCell(share: number | null | undefined): string {
   return share === null || share === undefined ? NO_VALUE : percent(share);
 }
 
-/** A rate with its likely range, and its guaranteed range beside it. */
-export function rateColumns<Row>(name: string, rate: (row: Row) => Rate | null | undefined): Column<Row>[] {
-  const guaranteed = (one: Rate | null | undefined): string | undefined => (one ? guaranteedRange(one) : undefined);
-  return [
-    [`${name} (likely range)`, (row) => rateCell(rate(row))],
-    ['guaranteed range', (row) => guaranteed(rate(row))],
-  ];
+export function rateColumn<Row>(name: string, rate: (row: Row) => Rate | null | undefined): Column<Row> {
+  return [`${name} (95% range)`, (row) => rateCell(rate(row))];
 }
 
 export function rateCell(rate: Rate | null | undefined): string {
-  return rate ? `${percent(rate.rate)} (${likelyRange(rate)})` : NO_VALUE;
+  return rate ? rateWithRange(rate) : NO_VALUE;
 }
 
 export function countCell(rate: Rate | null | undefined): string {
   return rate ? `${rate.count}/${rate.total}` : NO_VALUE;
 }
 
-export function savingsCell({ savings, savingsBasis, savingsRange }: ArmSummary): string {
-  if (savingsRange) return `${percent(savingsRange.low)} to ${percent(savingsRange.high)} predicted`;
+export function savingsCell({ savings, savingsBasis }: ArmSummary): string {
   return savings === null ? 'unknown' : `${percent(savings)} ${savingsBasis}`;
 }
 

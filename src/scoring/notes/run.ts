@@ -5,12 +5,14 @@ import type { Summary } from '../../core/summary.js';
 import { isTimeout, type Ledger } from '../../journal/ledger.js';
 import type { Note } from '../../wording/notes.js';
 import { billNotes, type ScoredRun } from './bills.js';
+import { type CertificateRun, certificateNotes } from './certificate.js';
 import { formatNotes } from './format.js';
 import { idleProxyNote } from './proxies.js';
 import { questionNotes } from './questions.js';
 import { replayNotes } from './replay.js';
 
 type Run = ScoredRun &
+  CertificateRun &
   Pick<
     Summary,
     'estimate' | 'unit' | 'questions' | 'deadlineMs' | 'replay' | 'model' | 'certified' | 'certification'
@@ -83,6 +85,7 @@ function* modelNotes({ ledgers, protocol }: Run): Generator<Note> {
 /** What a reader has to know before acting on a result, the gravest first. `ofMethod` are the method's own notes. */
 export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> {
   yield* billNotes(run);
+  yield* certificateNotes(run);
   yield* failureNotes(run);
   yield* lostAttemptNotes(run);
   yield* formatNotes(run.trials);

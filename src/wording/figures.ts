@@ -1,0 +1,45 @@
+import { dollars, percent } from '../base/display.js';
+import type { ArmSummary, Rate } from '../core/arm-summary.js';
+import type { Figures } from '../core/summary.js';
+import { outcome, replayedSaving } from './replay.js';
+
+/** A replay prices the predicted tokens, so it is not quoted for an arm whose bill saved this much less. */
+const BILL_BELIES_REPLAY = 0.1;
+
+/** A rate with its likely range, rounded outward so that it never claims more than was shown. */
+export function rateWithRange({ rate, likelyLow, likelyHigh }: Rate): string {
+  return `${percent(rate)} (${Math.floor(likelyLow * 100 + 1e-9)}-${Math.ceil(likelyHigh * 100 - 1e-9)}%)`;
+}
+
+export function recalls({ rates }: ArmSummary): string {
+  const rate = rates?.recall ?? rates?.correct;
+  return rate ? `recalled ${rateWithRange(rate)}` : 'has no score';
+}
+
+/** What an arm would have saved on the logged sessions, after rereads. Where it is known, it is the one figure that an answer gives. */
+export function savedOnLogs(
+  { replay }: Figures,
+  { arm, savings, predictedSavings }: ArmSummary,
+): { usd: number; share: number } | undefined {
+  const isBelied = (predictedSavings ?? 0) - (savings ?? 0) > BILL_BELIES_REPLAY;
+  return !isBelied && (savings ?? 0) > 0 ? replayedSaving(replay, arm) : undefined;
+}
+
+/** What follows an arm's name in a verdict. */
+export function saves(summary: Figures, arm: ArmSummary): string {
+  const saved = savedOnLogs(summary, arm);
+  if (!saved) return `saves ${percent(arm.savings ?? 0)} of the history's tokens (${arm.savingsBasis})`;
+  return `would have ${outcome(saved.usd)} on your logged sessions (${percent(Math.abs(saved.share))} of their input cost)`;
+}
+
+/** The same figure for a table. */
+export function savingFigure(summary: Figures, arm: ArmSummary): string {
+  const saved = savedOnLogs(summary, arm);
+  if (saved) return `${dollars(Math.abs(saved.usd))} ${saved.usd < 0 ? 'loss' : 'estimated'}`;
+  return arm.savings === null ? 'unknown' : `${percent(arm.savings)} ${arm.savingsBasis}`;
+}
+
+/** A criterion of a certificate, as the failure that it limits. */
+export function failureName({ name, shape }: { name: string; shape?: string }): string {
+  return shape ? `${shape} missed` : name === 'invention' ? 'made up' : 'confidently wrong';
+}

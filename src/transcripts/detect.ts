@@ -26,9 +26,9 @@ export function detectFormat(original: string, name: string): DetectedLog {
   if (!/\S/.test(text)) throw new InputError(`${name} is empty.`);
   const split = new RecordSplitter(name);
   const records = split.split(text);
-  const format = formatOf(records);
-  const isJson = isMostlyJson(split, format !== undefined);
-  if (format && isJson) return { format, records, warnings: skipWarnings(split) };
+  const format = formatOf(records, split);
+  if (format) return { format, records, warnings: skipWarnings(split) };
+  const isJson = isMostlyJson(split, false);
   const hasLogKeys = LOG_KEY.test(text);
   if (isJson && hasLogKeys && split.damaged.count > 0) {
     throw new InputError(
@@ -38,7 +38,8 @@ export function detectFormat(original: string, name: string): DetectedLog {
   }
   const warnings = [];
   if (isJson) warnings.push('Read as plain text: it holds JSON, but in no known log format.');
-  else if (format || hasLogKeys) warnings.push('Read as plain text: it holds parts of a log among other text.');
+  else if (hasLogKeys || records.some(isOfKnownFormat))
+    warnings.push('Read as plain text: it holds parts of a log among other text.');
   else if (endsAsJson(text)) warnings.push('Read as plain text: it ends like a JSON log whose start is missing.');
   // Only the NULs at its end are padding.
   const content = original.slice(0, original.lastIndexOf(text.slice(-1)) + 1);
@@ -46,8 +47,13 @@ export function detectFormat(original: string, name: string): DetectedLog {
   return { format: { name: 'text', recognises: () => false, read }, records, warnings };
 }
 
-export function formatOf(records: readonly JsonObject[]): Format | undefined {
-  return FORMATS.find(({ recognises }) => records.some(recognises));
+/** Nothing if the records are of no known format, or are only quoted in other text. */
+export function formatOf(records: readonly JsonObject[], split: RecordSplitter): Format | undefined {
+  return isMostlyJson(split, true) ? FORMATS.find(({ recognises }) => records.some(recognises)) : undefined;
+}
+
+function isOfKnownFormat(record: JsonObject): boolean {
+  return FORMATS.some(({ recognises }) => recognises(record));
 }
 
 function endsAsJson(text: string): boolean {

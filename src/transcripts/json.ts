@@ -40,7 +40,10 @@ export const MAX_DEPTH = 500;
 
 export function isTooDeep(value: unknown, depth: number = 1): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth > MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+  if (depth > MAX_DEPTH) return true;
+  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, depth + 1));
+  for (const key in value) if (isTooDeep((value as JsonObject)[key], depth + 1)) return true;
+  return false;
 }
 
 /** A log of 100 MB holds a few million values. Many more would exhaust the heap. */
@@ -110,6 +113,7 @@ const SAMPLE_RATIO = 256;
 
 /** Whether JSON holds more values than the limit. None is built, and only a text that is dense with them is read whole. */
 export function hasTooManyValues(text: string): boolean {
+  if (text.length <= MAX_VALUES) return false;
   let sampled = 0;
   for (let at = 0; at < text.length; at += SAMPLE_CHARS * SAMPLE_RATIO) {
     sampled += text.slice(at, at + SAMPLE_CHARS).match(/[,[{]/g)?.length ?? 0;

@@ -40,7 +40,7 @@ export class RecordSplitter {
 
   split(text: string): JsonObject[] {
     const { name } = this;
-    if (/^[ \t]*[[{]/m.test(text.slice(0, 8192)) && hasTooManyValues(text)) {
+    if (hasTooManyValues(text) && /^[ \t]*[[{]/m.test(text.slice(0, 8192))) {
       throw new InputError(`${name} holds more JSON values than the limit of ${MAX_VALUES}. Give a part of it.`);
     }
     const records: JsonObject[] = [];

@@ -3,7 +3,7 @@ import type { Arm } from '../../core/arm.js';
 import type { Sample } from '../../transcripts/bill/sample.js';
 import { measurePages, type PageCost, type PageCounter } from './packing.js';
 
-const ALWAYS_MEASURED = 10;
+const ALWAYS_MEASURED = 8;
 /** Reading this much text takes several times as long as laying out one sample. */
 const CHARS_BETWEEN_MEASURES = 20_000_000;
 

@@ -79,9 +79,9 @@ class RequestList {
           request.keys = keysOf(request, asString(message.request?.id), this.#session && place);
         }
         const isNew = this.#keep(request);
-        if (request.kind === 'request') {
-          thread.since = isNew ? nothingSince() : { ...thread.since, added: nothingSince().added };
-        }
+        if (isNew && request.kind === 'request') thread.since = nothingSince();
+        // What an earlier part held, and a resumed session wrote again, did not join the thread twice.
+        else if (!isNew && message.blocks.length > 0) thread.since.added = nothingSince().added;
       }
       if (message.isSummary) thread.since = { ...nothingSince(), followsCompaction: true };
       if (message.isTrim) thread.since.followsTrim = true;
@@ -129,9 +129,10 @@ class RequestList {
 }
 
 /** In a log that says nothing of requests, every reply lacks its usage. */
-function billedMessages({ history, billed = history }: LoggedSession): LoggedMessage[] {
+function billedMessages(logged: LoggedSession): LoggedMessage[] {
+  const billed = logged.billed ?? logged.history;
   if (billed.some(({ request }) => request)) return billed;
-  return history.map((message) => (message.from === 'assistant' ? { ...message, request: {} } : message));
+  return logged.history.map((message) => (message.from === 'assistant' ? { ...message, request: {} } : message));
 }
 
 function kindOf({ request, from, blocks }: LoggedMessage): RequestKind | undefined {

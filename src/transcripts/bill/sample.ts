@@ -1,9 +1,9 @@
-import { cleanText } from '../../base/text.js';
+import { plainText } from '../../base/text.js';
 import { type Role, turnText } from '../../core/transcript.js';
 
-/** Half as many slices still fill more than one page in any bundled font. */
+/** A sample has from half as many to this many, which is about a page of the densest font. */
 const MOST_SLICES = 32;
-const SLICE_CHARS = 2000;
+const SLICE_CHARS = 1500;
 
 /** Slices from all over a log. It is unmasked, so it is only ever measured. */
 export interface Sample {
@@ -43,6 +43,6 @@ export class Sampler {
   sample(): Sample | undefined {
     const text = this.#slices.join('');
     if (!/\S/.test(text)) return undefined;
-    return { text: cleanText(text), chars: (text.length * this.#chars) / this.#offset, totalChars: this.#chars };
+    return { text: plainText(text), chars: (text.length * this.#chars) / this.#offset, totalChars: this.#chars };
   }
 }

@@ -3,10 +3,14 @@ import { decodeLogChunks } from '../../base/decode.js';
 import { InputError } from '../../base/errors.js';
 import { MEGABYTE } from '../../base/files.js';
 import { type DetectedLog, formatOf, skipWarnings } from '../detect.js';
+import type { JsonObject } from '../json.js';
+import type { Format } from '../message.js';
 import { RecordSplitter } from '../records.js';
 
-const CHUNK_BYTES = MEGABYTE;
-/** Each holds a few values at least, and a real turn has a few thousand. */
+/** Strings this small stay in V8's young heap. Decoding a megabyte at a time takes over twice the CPU. */
+const CHUNK_BYTES = 32_768;
+const PART_CHARS = 2 * MEGABYTE;
+/** A real turn has a few thousand. */
 const MAX_HELD_RECORDS = 1_000_000;
 
 export interface PartOptions {
@@ -14,44 +18,51 @@ export interface PartOptions {
   name: string;
   /** The most that is held at once. */
   maxMegabytes: number;
-  chunkBytes?: number;
+  partChars?: number;
 }
 
 /**
- * A file's records a part at a time, so that a bill needs little memory however large the log is. Each part has the
- * warnings so far. It gives no part unless the file opens with records of a format that can be cut.
+ * A file's records a part at a time, so that a bill needs little memory however large the log is. The last part has the
+ * warnings. There is no part at all for a file that is not plainly a log, or is large and in a format with no `cut`.
  */
 export function* readParts(path: string, options: PartOptions): Generator<DetectedLog> {
-  const { name, maxMegabytes, chunkBytes = CHUNK_BYTES } = options;
+  const { name, maxMegabytes, partChars = PART_CHARS } = options;
   const splitter = new RecordSplitter(name);
-  let log: DetectedLog | undefined;
+  let format: Format | undefined;
+  let records: JsonObject[] = [];
   let text = '';
   let heldChars = 0;
-  for (const chunk of decodeLogChunks(readChunks(path, chunkBytes))) {
+  let nextCut = partChars;
+  const take = (piece: string): void => {
+    for (const record of splitter.split(piece.replaceAll('\0', ''))) records.push(record);
+  };
+  for (const chunk of decodeLogChunks(readChunks(path, Math.min(CHUNK_BYTES, partChars)))) {
     // A brace at the start of a line opens a record, even where records are pretty-printed.
-    const end = chunk.lastIndexOf('\n{') + 1;
+    const [start, end] = [chunk.indexOf('\n{') + 1, chunk.lastIndexOf('\n{') + 1];
+    if (end > 0) {
+      // Joining the whole chunk to what was left over would copy it.
+      take(text + chunk.slice(0, start));
+      take(chunk.slice(start, end));
+    }
+    text = end > 0 ? chunk.slice(end) : text + chunk;
     heldChars += chunk.length;
-    if (heldChars > maxMegabytes * MEGABYTE || (log?.records.length ?? 0) > MAX_HELD_RECORDS) {
-      throw new InputError(`${name} has a single turn larger than the limit of ${maxMegabytes} MB. Give a part of it.`);
+    if (heldChars > maxMegabytes * MEGABYTE || records.length > MAX_HELD_RECORDS) {
+      throw new InputError(
+        `${name} has a single turn larger than the limit of ${maxMegabytes} MB, or of ${MAX_HELD_RECORDS} records.`,
+      );
     }
-    if (end === 0) {
-      if (!log && !/^\{/m.test(text.slice(0, chunkBytes) || chunk)) return;
-      text += chunk;
-      continue;
-    }
-    const records = [...(log?.records ?? []), ...splitter.split((text + chunk.slice(0, end)).replaceAll('\0', ''))];
-    text = chunk.slice(end);
-    const format = log?.format ?? formatOf(records);
+    if (heldChars < nextCut) continue;
+    format ??= formatOf(records, splitter);
     if (!format?.cut) return;
-    const { done, rest = records } = format.cut(records) ?? {};
-    log = { format, records: rest, warnings: [] };
-    if (!done) continue;
-    heldChars = text.length;
-    yield { ...log, records: done };
+    const cut = format.cut(records);
+    nextCut = cut ? partChars : heldChars + partChars;
+    if (!cut) continue;
+    [records, heldChars] = [cut.rest, 0];
+    yield { format, records: cut.done, warnings: [] };
   }
-  if (!log) return;
-  const records = [...log.records, ...splitter.split(text.replaceAll('\0', ''))];
-  yield { format: log.format, records, warnings: skipWarnings(splitter) };
+  take(text);
+  format ??= formatOf(records, splitter);
+  if (format) yield { format, records, warnings: skipWarnings(splitter) };
 }
 
 function* readChunks(path: string, size: number): Generator<Buffer> {

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../base/errors.js';
 import { fileStart, MEGABYTE, printablePath, readUserFile } from '../../base/files.js';
@@ -12,7 +12,6 @@ import { SQLITE_HEADER } from './sqlite.js';
 
 const STANDARD_INPUT = '-';
 const MAX_MEGABYTES = 400;
-const LARGEST_READ_WHOLE = 8 * MEGABYTE;
 
 /** Cline and Roo keep a task's conversation, its bill and the models that it used in a file each. */
 const TASK_FILES = ['api_conversation_history.json', 'ui_messages.json', 'task_metadata.json'];
@@ -29,19 +28,14 @@ export async function readLog(path: string): Promise<DetectedLog> {
   return (isTask && (await readTask(dirname(path)))) || readFile(path);
 }
 
-/** The same for a bill, which takes a large file a part at a time where its format allows. */
+/** The same for a bill, which takes a plain file of JSON a part at a time. */
 export async function readLogInParts(path: string): Promise<Iterable<DetectedLog>> {
-  if (readableSize(path) > LARGEST_READ_WHOLE) {
+  if (path !== STANDARD_INPUT && !TASK_FILES.includes(basename(path)) && fileStart(path, 8).includes('{')) {
     const parts = readParts(path, { name: displayName(path), maxMegabytes: MAX_MEGABYTES });
     const first = parts.next();
     if (!first.done) return followedBy(first.value, parts);
   }
   return [await readLog(path)];
-}
-
-/** Zero for what cannot be read, which `readLog` then reports. */
-function readableSize(path: string): number {
-  return path !== STANDARD_INPUT && fileStart(path, 1) ? statSync(path).size : 0;
 }
 
 function* followedBy<T>(first: T, rest: Iterable<T>): Generator<T> {

@@ -24,14 +24,15 @@ export function readBlocks(
   skips: Skips,
   own?: BlockReader,
 ): LoggedBlock[] {
-  return asList(content).flatMap((item): LoggedBlock | LoggedBlock[] => {
+  const blocks: LoggedBlock[] = [];
+  for (const item of asList(content)) {
     const fields = asObject(item);
     const ownBlocks = own?.(fields);
-    if (ownBlocks) return ownBlocks;
-    const block = readTypedBlock(fields);
+    const block = ownBlocks ? undefined : readTypedBlock(fields);
     if (block) skips.otherFields(fields, BLOCK_FIELDS);
-    return block ?? { role: speaker, content: item };
-  });
+    blocks.push(...(ownBlocks ?? [block ?? { role: speaker, content: item }]));
+  }
+  return blocks;
 }
 
 function readTypedBlock(block: JsonObject): LoggedBlock | undefined {

@@ -27,7 +27,8 @@ export function isSameReply(earlier: readonly JsonObject[], record: JsonObject, 
 export function readRequest(records: readonly JsonObject[]): RequestFields {
   const [first = {}] = records;
   const last = records.findLast(({ message }) => anthropicUsage(message)) ?? records.at(-1) ?? {};
-  const content = records.flatMap(({ message }) => asObjects(asObject(message).content));
+  const content: JsonObject[] = [];
+  for (const { message } of records) for (const block of asObjects(asObject(message).content)) content.push(block);
   const body: JsonObject = { ...asObject(last.message), content };
   const usage = anthropicUsage(body);
   return {

@@ -59,32 +59,44 @@ function isCompactBoundary({ type, subtype }: JsonObject): boolean {
 
 function read(all: readonly JsonObject[], skips: Skips): LoggedSession {
   for (const record of all) if (!isMessage(record) && !BOOKKEEPING.has(record.type)) skips.record(record.type);
-  const unwrapped = withoutRepeats(all.flatMap((record) => unwrap(record, skips)));
-  const records = unwrapped.filter((record) => !record.isNested && (isMessage(record) || isCompactBoundary(record)));
-  const main = records.filter((record) => !isSubAgent(record));
-  // A sub-agent's own file has no main thread.
-  const thread = main.some(isMessage) ? main : records;
+  const unwrapped = withoutRepeats(all.map((record) => unwrap(record, skips)));
   const messages = readMessages(unwrapped, skips);
-  const delegated = thread.length < records.length ? delegatedTexts(main) : new Set();
-  const shown = (record: JsonObject): LoggedMessage[] => {
-    const message = messages.get(record);
-    if (!message || !isMessage(record)) return [];
-    if (!isSubAgent(record)) return [message];
-    const isRepeat = ({ role, content }: LoggedBlock): boolean =>
-      role === record.type && delegated.has(asObject(content).text ?? content);
-    return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
-  };
   const { unlisted, statedUsd } = readTotals(unwrapped, messages);
+  // A bill asks for neither view.
   return {
-    history: records.flatMap(shown),
-    live: liveRecords(thread).flatMap(shown),
+    get history(): LoggedMessage[] {
+      return view(unwrapped, messages, 'history');
+    },
+    get live(): LoggedMessage[] {
+      return view(unwrapped, messages, 'live');
+    },
     billed: [...messages.values(), ...unlisted],
     project: all.find(({ cwd }) => cwd !== undefined)?.cwd,
     statedUsd,
   };
 }
 
-/** Before the latest reply that follows a result or a prompt, and is no part of the reply before that. */
+function view(
+  all: readonly JsonObject[],
+  messages: ReadonlyMap<JsonObject, LoggedMessage>,
+  which: 'history' | 'live',
+): LoggedMessage[] {
+  const records = all.filter((record) => !record.isNested && (isMessage(record) || isCompactBoundary(record)));
+  const main = records.filter((record) => !isSubAgent(record));
+  // A sub-agent's own file has no main thread.
+  const thread = main.some(isMessage) ? main : records;
+  const delegated = thread.length < records.length ? delegatedTexts(main) : new Set();
+  return (which === 'live' ? liveRecords(thread) : records).flatMap((record): LoggedMessage[] => {
+    const message = messages.get(record);
+    if (!message || !isMessage(record)) return [];
+    if (!isSubAgent(record)) return [message];
+    const isRepeat = ({ role, content }: LoggedBlock): boolean =>
+      role === record.type && delegated.has(asObject(content).text ?? content);
+    return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
+  });
+}
+
+/** Before the latest reply that follows a result or a prompt, and is no part of the one before. Totals go along. */
 function cutBeforeReply(records: JsonObject[]): Cut | undefined {
   let at = 0;
   let lastReply: JsonObject | undefined;
@@ -92,31 +104,40 @@ function cutBeforeReply(records: JsonObject[]): Cut | undefined {
   for (const [index, record] of records.entries()) {
     if (record.type === 'user') isAnswered = true;
     if (record.type !== 'assistant') continue;
-    if (lastReply && isAnswered) {
+    // A sub-agent with no id is known only by its chain of parents, which must stay whole.
+    if (lastReply && isAnswered && (!isSubAgent(record) || record.agentId)) {
       const hasSameId = asObject(lastReply.message).id === asObject(record.message).id;
       if (!hasSameId || !isSameReply([lastReply], record, false)) at = index;
     }
     [lastReply, isAnswered] = [record, false];
   }
-  return at > 0 ? { done: records.slice(0, at), rest: records.slice(at) } : undefined;
+  if (at === 0) return undefined;
+  const done = records.slice(0, at);
+  const totals = new Map(done.filter(({ type }) => type === 'cost-state').map((total) => [total.sessionId, total]));
+  return { done, rest: [...totals.values(), ...records.slice(at)] };
 }
 
-/** Brings out the messages that other records wrap. */
-function unwrap(record: JsonObject, skips: Skips): JsonObject[] {
+/** Brings out a message that another record wraps. */
+function unwrap(record: JsonObject, skips: Skips): JsonObject {
   if (record.type === 'attachment') {
     const attachment = asObject(record.attachment);
     // A prompt that was typed while the agent worked is stored nowhere else.
     if (attachment.type === 'queued_command') {
-      return [{ ...record, type: 'user', isMeta: true, message: { content: attachment.prompt } }];
+      return { ...record, type: 'user', isMeta: true, message: { content: attachment.prompt } };
     }
     if (!KNOWN_ATTACHMENT.test(asString(attachment.type))) skips.part(attachment);
   }
   const { message: inner, agentId = record.parentToolUseID } = asObject(record.data);
-  if (record.type !== 'progress' || !isMessage(asObject(inner))) return [record];
+  if (record.type !== 'progress' || !isMessage(asObject(inner))) return record;
   // A copy of a sub-agent's record: its usage counts, because the sub-agent's own file may be gone.
-  return [
-    { ...asObject(inner), uuid: undefined, sessionId: record.sessionId, isSidechain: true, isNested: true, agentId },
-  ];
+  return {
+    ...asObject(inner),
+    uuid: undefined,
+    sessionId: record.sessionId,
+    isSidechain: true,
+    isNested: true,
+    agentId,
+  };
 }
 
 /** A resumed session can write its earlier records again. */
@@ -170,32 +191,34 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
       ? (agent ?? threads.get(record.parentUuid) ?? record.uuid ?? 'sub-agent')
       : undefined;
     if (thread && record.uuid !== undefined) threads.set(record.uuid, thread);
-    const owner = { thread, session: record.sessionId ?? record.session_id };
+    const session = record.sessionId ?? record.session_id;
     // The stream has no flag for a summary, which comes straight after the boundary.
     const isSummary = record.isCompactSummary === true || (record.isSynthetic === true && isCompactBoundary(previous));
-    if (isCompactBoundary(record)) messages.set(record, { ...owner, blocks: [], isSummary: true });
-    else if (record.subtype === 'microcompact_boundary') messages.set(record, { ...owner, blocks: [], isTrim: true });
+    if (isCompactBoundary(record)) messages.set(record, { thread, session, blocks: [], isSummary: true });
+    else if (record.subtype === 'microcompact_boundary')
+      messages.set(record, { thread, session, blocks: [], isTrim: true });
     if (isCompactBoundary(record) || isMessage(record)) previous = record;
     if (!isMessage(record)) continue;
     const message = asObject(record.message);
     const speaker = record.type === 'user' ? 'user' : 'assistant';
     skips.otherFields(message, MESSAGE_FIELDS);
     const blocks = readBlocks(message.content, speaker, skips, (block) => readIflowResult(block, skips));
-    const listener = `${record.isNested === true} ${isSubAgent(record)} ${asString(agent)}`;
+    const listener = isSubAgent(record) ? `${record.isNested === true} ${asString(agent)}` : asString(agent);
     const heard = heardBy.get(listener) ?? [0, 0];
     if (speaker === 'user') {
-      const said = messageFrom(speaker, blocks);
+      const { from } = messageFrom(speaker, blocks);
       const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
       heardBy.set(listener, [heard[0] + 1, heard[1] + Number(isTyped)]);
-      messages.set(record, { ...said, ...owner, isSummary, isTrim: rewinds.has(record) });
+      messages.set(record, { from, blocks, thread, session, isSummary, isTrim: rewinds.has(record) });
       continue;
     }
     const id = asString(message.id);
-    let reply = latest.get(`${listener} ${id}`);
+    const key = listener ? `${listener} ${id}` : id;
+    let reply = latest.get(key);
     if (!reply || !id || reply.heard[1] < heard[1] || !isSameReply(reply.records, record, reply.heard === heard)) {
-      reply = { message: { ...owner, from: speaker, blocks: [] }, records: [], calls: new Set(), heard };
+      reply = { message: { thread, session, from: speaker, blocks: [] }, records: [], calls: new Set(), heard };
       replies.push(reply);
-      latest.set(`${listener} ${id}`, reply);
+      latest.set(key, reply);
       messages.set(record, reply.message);
     }
     heardBy.set(listener, heard);
@@ -215,10 +238,10 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
 /** The prompts that follow on from something older than the latest reply. */
 function findRewinds(records: readonly JsonObject[]): Set<JsonObject> {
   const rewinds = new Set<JsonObject>();
-  let sinceReply: unknown[] = [];
+  const sinceReply: unknown[] = [];
   for (const record of records) {
     if (isSubAgent(record)) continue;
-    if (record.type === 'assistant') sinceReply = [];
+    if (record.type === 'assistant') sinceReply.length = 0;
     else if (isPrompt(record) && sinceReply.lastIndexOf(record.parentUuid) < 0) rewinds.add(record);
     sinceReply.push(record.uuid);
   }
@@ -258,6 +281,6 @@ function withoutRewound(thread: readonly JsonObject[]): JsonObject[] {
 }
 
 function isPrompt({ type, parentUuid, isMeta, message }: JsonObject): boolean {
-  const holdsResult = asObjects(asObject(message).content).some((block) => block.type === 'tool_result');
-  return type === 'user' && typeof parentUuid === 'string' && isMeta !== true && !holdsResult;
+  if (type !== 'user' || typeof parentUuid !== 'string' || isMeta === true) return false;
+  return !asObjects(asObject(message).content).some((block) => block.type === 'tool_result');
 }

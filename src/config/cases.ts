@@ -6,9 +6,10 @@ import type { Options } from '../core/options.js';
 import { instructionFor } from '../core/prompts.js';
 import type { Protocol } from '../core/protocol.js';
 import type { Case, CriticalConfusion, Task } from '../core/task.js';
-import { groupProbes } from '../core/task.js';
+import { groupProbes, NEXT_TASK } from '../core/task.js';
 import type { Transcript } from '../core/transcript.js';
 import { transcriptText, withoutThoughts } from '../core/transcript.js';
+import { namesNextTask } from '../methods/sweep/next.js';
 import type { CaseSource } from '../run/setup.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { loadSelectTask } from '../tasks/from-file/select.js';
@@ -16,6 +17,7 @@ import { TASKS } from '../tasks/tasks.js';
 import { syntheticTranscript } from '../transcripts/synthetic/session.js';
 import { sampleWindow } from '../transcripts/window.js';
 import type { SourceLog } from './logs.js';
+import { momentSource } from './moments.js';
 import { DEFAULTS } from './options/defaults.js';
 
 type ChosenTask = Task & { critical?: CriticalConfusion[] };
@@ -48,12 +50,12 @@ function chooseTask(choice: NonNullable<Options['task']>): {
     return { task: { unit: 'question', ...load(corpus) }, ask, hasCorpus: true };
   }
   const task = Object.values(TASKS).find((one) => one.name === name);
-  const known = [...Object.keys(TASKS), ...Object.keys(CORPUS_TASKS)];
+  const known = [...Object.keys(TASKS), NEXT_TASK, ...Object.keys(CORPUS_TASKS)];
+  if (corpus !== undefined && known.includes(name)) {
+    throw new InputError(`The ${name} task takes no corpus. Use the questions or select task, or remove it.`);
+  }
   if (task === undefined) {
     throw new InputError(`Unknown task "${name}".${suggestion(name, known)} The tasks are ${known.join(', ')}.`);
-  }
-  if (corpus !== undefined) {
-    throw new InputError(`The ${name} task takes no corpus. Use the questions or select task, or remove it.`);
   }
   return { task: { unit: 'case', ...task }, ask };
 }
@@ -83,10 +85,15 @@ export function loadCaseSource(
   variant?: Protocol['variant'],
 ): CaseSource {
   const { chars = DEFAULTS.chars } = options;
-  const { task, ask = task.ask ?? 'together', hasCorpus } = chooseTask(options.task ?? '');
   if (logs.length === 0 && chars === 'all') {
     throw new InputError('--chars all means the whole log. Add --transcript FILE, or give a number.');
   }
+  const ofLogs = {
+    billedLogs: logs.flatMap(({ billed }) => billed ?? []),
+    warnings: logs.flatMap(({ warnings }) => warnings),
+  };
+  if (namesNextTask(options)) return { ...momentSource(options, logs), ...ofLogs };
+  const { task, ask = task.ask ?? 'together', hasCorpus } = chooseTask(options.task ?? '');
   const asksAboutWholeLog = hasCorpus && task.name === 'questions';
   if (logs.length === 0 && asksAboutWholeLog) {
     throw new InputError('Your questions need the log that they are about. Add --transcript FILE.');
@@ -124,7 +131,6 @@ export function loadCaseSource(
     example,
     makeCase,
     sample: (random) => sampleWindow(wholeLog ?? read(), chars === 'all' || wholeLog ? Infinity : chars, random),
-    billedLogs: logs.flatMap(({ billed }) => billed ?? []),
-    warnings: logs.flatMap(({ warnings }) => warnings),
+    ...ofLogs,
   };
 }

@@ -66,7 +66,8 @@ export async function resolveProtocol(options: Plan, parts: Parts): Promise<Prot
     ...hashParts(options, parts),
     fingerprints: await fingerprintArms(options.arms ?? [], options),
     arms: (options.arms ?? []).map((arm) => (typeof arm === 'string' ? arm : arm.name)),
-    separateCases: localClient(client)?.remembersCases ?? false,
+    // Moments are compared in pairs, so every arm needs the same ones.
+    separateCases: !source.example.probes[0]?.moment && (localClient(client)?.remembersCases ?? false),
     page: armSet.page,
     pages: armSet.pages,
     summariser: endpoints.summariser?.id,

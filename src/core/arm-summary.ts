@@ -1,7 +1,7 @@
 import type { Reason } from '../wording/reasons.js';
 import type { Compaction, SheetCounts } from './arm.js';
 import type { Usage } from './client.js';
-import type { Outcome } from './task.js';
+import type { Action, Outcome } from './task.js';
 
 /** `count` of `total` probes. `rate` is the mean over sampling units, with two 95% ranges. */
 export interface Rate {
@@ -52,6 +52,24 @@ export interface Confusion {
   count: number;
 }
 
+/** How much more often an arm did something than text did, with a 95% range. */
+export interface Extra {
+  mean: number;
+  low: number;
+  high: number;
+}
+
+/** An arm against text, for each 100 of the moments that both answered. */
+export interface ExtraActions {
+  moments: number;
+  rereads: Extra;
+  fails: Extra;
+  /** Moments with no edit that applies, for any reason. */
+  lost: Extra;
+  /** The least extra requests that this implies, for each 100 that get packed. Null without logs. */
+  requests: Extra | null;
+}
+
 export interface ArmSummary {
   arm: string;
   /** The share of the transcript's text tokens that the arm saves: billed if known, else predicted. */
@@ -65,6 +83,10 @@ export interface ArmSummary {
   /** The share of exact values still present, readable or not. */
   survival: number | null;
   outcomes: Record<Outcome, number>;
+  /** For the `next` task only: what its calls would have come to, as counts. */
+  actions?: Record<Action, number>;
+  /** For `next` too. Null for text, and until both arms are scored. */
+  extra?: ExtraActions | null;
   verdict: 'pass' | 'fail' | 'inconclusive' | null;
   gate: 'GO' | 'PILOT' | 'STOP' | null;
   /** Why the verdict is not `pass`. */
@@ -124,6 +146,11 @@ export interface ArmSummary {
   glyphConfusions: Confusion[];
   /** For `select`: which source was taken for which. */
   sourceConfusions: (Confusion & { critical: boolean })[];
+}
+
+/** Whether these are the arms of a run of the `next` task. */
+export function hasActions(arms: readonly Pick<ArmSummary, 'actions'>[]): boolean {
+  return arms.some(({ actions }) => actions);
 }
 
 /** An arm's figures, before its reasons have been put into words. */

@@ -184,7 +184,7 @@ const measured = z.strictObject({
   task: flag(
     z.union([name, task]),
     '<name>',
-    'full, recall, battery, edit, ids, arithmetic, gist, state, mined, questions or select.',
+    'full, recall, battery, edit, ids, arithmetic, gist, state, mined, next, questions or select.',
   ),
   transcript: flag(
     z.union([name, z.array(name)]),

@@ -18,6 +18,19 @@ export const PROMPTS = {
     'Use only the catalogue above, which may be text or images of text. Choose the fewest sources that answer the ' +
     'question, and at most {max}. Reply with one JSON object and nothing else, in the form {"sources": ["id"]}, ' +
     'copying ids exactly. If no source fits, reply {"sources": []}.',
+  nextCall: `You are the coding agent of the session whose older history stands above, as text or images of text.
+
+The session began with:
+{opening}
+
+After that older history, it went on:
+{recent}
+
+That is where you are now. Make your next tool call. Reply with one JSON object and nothing else, in one of these forms:
+{"tool": "read", "path": "..."}
+{"tool": "bash", "command": "..."}
+{"tool": "edit", "path": "...", "old_string": "the exact text to replace"}
+Leave out the new text of an edit.`,
   refetchOffer:
     `Before you answer, you may once ask for the exact text of up to ${MAX_REFETCHED_PAGES} pages. To do so, reply ` +
     'with only {"refetch": [page numbers]}.',
@@ -27,6 +40,7 @@ export const PROMPTS = {
 /** The instruction for probes that are asked in one request. */
 export function instructionFor(probes: readonly Probe[]): string {
   const [first, ...others] = probes;
+  if (first?.moment) return PROMPTS.nextCall;
   if (others.length === 0 && first?.maxChoices !== undefined) return first.instruction ?? PROMPTS.select;
   const general = others.length > 0 ? PROMPTS.several : PROMPTS.single;
   return probes.some(({ shape }) => shape === CODE_LINE) ? `${general} ${PROMPTS.codeLines}` : general;
@@ -34,6 +48,12 @@ export function instructionFor(probes: readonly Probe[]): string {
 
 /** The text that follows the context. */
 export function promptFor(probes: readonly Probe[]): string {
+  const moment = probes[0]?.moment;
+  if (moment)
+    return PROMPTS.nextCall.replace(
+      /\{(opening|recent)\}/g,
+      (_, part: 'opening' | 'recent') => moment[part] || '(not in the log)',
+    );
   const instruction = instructionFor(probes).replaceAll('{max}', String(probes[0]?.maxChoices));
   const label = ({ id }: Probe): string => (probes.length > 1 ? id : 'Question');
   return `${instruction}\n\n${probes.map((probe) => `${label(probe)}: ${probe.question}`).join('\n')}`;

@@ -2,7 +2,7 @@ import type { Size } from './client.js';
 import type { Model, UNMEASURED_FIELDS } from './model.js';
 import type { CertifyLimits, MeasuredOptions } from './options.js';
 import type { RecheckBasis } from './recheck.js';
-import type { CriticalConfusion } from './task.js';
+import { type CriticalConfusion, NEXT_TASK } from './task.js';
 
 export const TEXT_ARM = 'text';
 export const NO_CONTEXT_ARM = 'none';
@@ -34,6 +34,20 @@ export function baselineArm(protocol: Protocol, arm: string): string {
   return isProxy(protocol, arm) ? unpackedArm(arm) : TEXT_ARM;
 }
 
+/** A task of the user's own may have the same name. */
+export function asksNextCall({ task, own }: Pick<Protocol, 'task' | 'own'>): boolean {
+  return task.name === NEXT_TASK && !own?.task;
+}
+
+/** How many moments the logs of a `next` run hold. */
+export interface MomentCounts {
+  /** Those that can be asked. A session that is in several logs counts once. */
+  distinct: number;
+  found: number;
+  /** The requests of those logs that the repack schedule packs. */
+  packedRequests: number;
+}
+
 /** What a measurement depends on in a model. */
 export type MeasuredModel = Omit<Model, (typeof UNMEASURED_FIELDS)[number]>;
 
@@ -47,7 +61,7 @@ interface Resolved {
   programHash?: string;
   /** The hashes of the parts that are the user's own objects. Such a part is never a built-in, whatever its name. */
   own?: { arms?: Record<string, string>; client?: string; task?: string };
-  task: { name: string; ask: 'together' | 'separately'; corpusHash?: string };
+  task: { name: string; ask: 'together' | 'separately'; corpusHash?: string; moments?: MomentCounts };
   /** Empty when the transcripts are synthetic. */
   transcripts: { hash: string; format: string; chars: number }[];
   arms: string[];

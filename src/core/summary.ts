@@ -5,10 +5,10 @@ import type { Size } from './client.js';
 import type { Conclusion } from './conclusion.js';
 import type { CostRange } from './model.js';
 import type { CertifyLimits, Gate } from './options.js';
-import type { Protocol } from './protocol.js';
+import type { MomentCounts, Protocol } from './protocol.js';
 import type { PastRecheck, Recheck, RecheckVerdict, TestedSize } from './recheck.js';
 import type { RunReplay } from './replay.js';
-import type { Outcome, Place, ProbeKind } from './task.js';
+import type { Action, Grade, Outcome, Place, ProbeKind } from './task.js';
 
 /** One arm's attempt at a certificate. */
 export interface LadderStep {
@@ -131,6 +131,10 @@ export interface Summary {
   certified?: string | null;
   certification?: Certification;
   rechecks?: PastRecheck[];
+  /** For the `next` task on logs: how many moments they hold. */
+  moments?: MomentCounts;
+  /** For a `next` run that a certificate offered: that certificate's folder, and its arm. */
+  follows?: { folder: string; arm: string };
   /** For `recheck` only. */
   recheck?: Recheck;
 }
@@ -180,6 +184,9 @@ export interface ProbeResult {
   /** As in a grade. */
   written?: string;
   outcome: Outcome;
+  /** For a call, as in a grade. A refusal or a cut reply is `other`. */
+  action?: Action;
+  difference?: Grade['difference'];
   place?: Place;
   spot?: Spot;
   /** The page that `spot` is on, relative to the run folder. */

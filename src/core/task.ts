@@ -1,8 +1,10 @@
 import type { Random } from '../base/random.js';
 import type { Role, Transcript } from './transcript.js';
 
-/** A `guard` asks for something that was never stated. */
-export type ProbeKind = 'exact' | 'gist' | 'guard' | 'select';
+/** A `guard` asks for something that was never stated, and a `call` for the agent's next tool call. */
+export type ProbeKind = 'exact' | 'gist' | 'guard' | 'select' | 'call';
+
+export const NEXT_TASK = 'next';
 
 /** The expected answer of every guard. */
 export const NOT_STATED = 'NOT STATED';
@@ -38,7 +40,25 @@ export interface Probe {
   instruction?: string;
   /** For `select`, the key under which a reply lists its ids. */
   replyField?: string;
+  /** For a `call`. */
+  moment?: MomentFacts;
 }
+
+/** What asking for an agent's next call takes, and grading it. */
+export interface MomentFacts {
+  /** The text that is never packed: the first prompt, and the recent requests up to the agent's last words. */
+  opening: string;
+  recent: string;
+  /** Each file that the case names, with its passages as the log last showed or changed them. Never sent. */
+  files: [path: string, passages: readonly string[]][];
+  /** The lines around the logged edit, trimmed, whose places on the pages are recorded. */
+  lines: string[];
+}
+
+/** What a call would have come to: an edit that applies or fails, a look at what the history holds, or anything else. */
+export const ACTIONS = ['applies', 'fails', 'rereads', 'other'] as const;
+
+export type Action = (typeof ACTIONS)[number];
 
 /** The shape of an exact probe, otherwise its kind: the groups that are never pooled. */
 export function probeGroup(probe: Pick<Probe, 'kind' | 'shape'>): string {
@@ -114,4 +134,8 @@ export interface Grade {
   given: string;
   /** For a miss: the answer as the model wrote it, where `given` is only a part of that. */
   written?: string;
+  /** For a `call`. */
+  action?: Action;
+  /** For an edit that fails: its first line that is not as in the file, or else its path beside the nearest known one. */
+  difference?: { expected: string; given: string };
 }

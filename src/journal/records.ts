@@ -63,7 +63,7 @@ const manifest = z.object({
   shardCount: count.max(100_000).optional(),
 });
 
-const probeKind = z.enum(['exact', 'gist', 'guard', 'select']);
+const probeKind = z.enum(['exact', 'gist', 'guard', 'select', 'call']);
 const recordedProbe = coreType<Probe & { place?: Place }>(
   z.object({ id: text, kind: probeKind, shape: text, question: text, expected: text }),
 );
@@ -87,6 +87,8 @@ const probeFacts = z.object({
   /** A proxy sent it on as plain text. */
   inText: z.boolean().optional(),
   spot: z.custom<Spot>().optional(),
+  /** For a call: where each of its moment's `lines` was drawn. */
+  lineSpots: z.custom<(Spot | null)[]>().optional(),
 });
 
 // A report reads these files, so a folder from elsewhere must not be able to name any other.

@@ -2,10 +2,11 @@ import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
 import { meanBy, sum } from '../base/numbers.js';
 import { readerName } from '../clients/clients.js';
-import type { Protocol } from '../core/protocol.js';
+import { asksNextCall, type Protocol } from '../core/protocol.js';
 import { decidingRecheck } from '../core/recheck.js';
 import type { Analysis, Figures, Summary } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
+import { holdsRun, readRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
@@ -59,6 +60,14 @@ function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
   });
 }
 
+/** A certificate offers a `next` run in a folder that is named after its own. */
+function certificateBefore(nextFolder: string, { model }: Protocol): Summary['follows'] {
+  const [, folder] = /^(.+)-next(?:-again)*[\\/]*$/.exec(nextFolder) ?? [];
+  if (folder === undefined || !holdsRun(folder)) return undefined;
+  const { certified, model: id } = analyse([readRun(folder)], { folder }).summary;
+  return certified && id === model.id ? { folder, arm: certified } : undefined;
+}
+
 /** Grades one run, or pools sweeps of one protocol. */
 export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadlineMs }: AnalyseOptions): Analysis {
   const [first] = ledgers;
@@ -96,6 +105,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     replay: (!isReplayStale && first.manifest.replay) || null,
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
+    ...(asksNextCall(protocol) && { moments: protocol.task.moments, follows: certificateBefore(folder, protocol) }),
     ...judged,
   };
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];

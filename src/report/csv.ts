@@ -19,6 +19,7 @@ const COLUMNS: Record<string, (probe: ProbeResult) => Value> = {
   present: ({ present }) => present,
   inSheet: ({ inSheet }) => inSheet,
   ms: ({ ms }) => ms,
+  action: ({ action }) => action,
 };
 
 const EXCERPT_COLUMNS: typeof COLUMNS = {

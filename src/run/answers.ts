@@ -67,6 +67,7 @@ export function findAnswer(probe: Probe, text: string): Answer | undefined {
   const value = kind === 'select' ? (expected.split(',')[0] ?? '') : expected;
   if (kind === 'guard' || value === '') return undefined;
   if (evidence !== undefined) return findInEvidence(probe, value, evidence, text);
+  if (kind === 'call') return undefined;
 
   const cue = lettersAndDigits(probe.cue ?? '');
   const reach = (probe.cue ?? '').length + CUE_SLACK;

@@ -49,7 +49,7 @@ function hashProbes(probes: CaseRecord['probes']): string {
 /** Makes a case from its seed and writes its expected answers down, or checks them against those already written. */
 export function openCase(slot: CaseSlot, setup: Setup, store: RunStore): OpenCase {
   const { seed, task, rounds } = setup.manifest.protocol;
-  const { transcript, probes: asked } = setup.makeCase(seededRandom(seed, slot.case));
+  const { transcript, probes: asked } = setup.makeCase(seededRandom(seed, slot.case), Number(slot.case));
   if (asked.length === 0 || new Set(asked.map(({ id }) => id)).size < asked.length) {
     throw new InputError(
       `The task "${task.name}" has to give every case at least one probe, each with an id of its own.`,

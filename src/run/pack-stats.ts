@@ -1,4 +1,4 @@
-import type { Packed } from '../core/arm.js';
+import type { Packed, Spot } from '../core/arm.js';
 import type { Part } from '../core/client.js';
 import { countPartTokens, imageParts } from '../core/client.js';
 import { expectsAnswerInLog, type Probe } from '../core/task.js';
@@ -43,6 +43,13 @@ function withNeighbours(text: string, { start, end }: Span): string {
   return `${before}${text.slice(start, end)}${after}`;
 }
 
+/** Where a line was drawn, at the nearest place to `offset` that has it. */
+function locateNear(line: string, offset: number, text: string, { locate }: Packed): Spot | null {
+  const places = [text.lastIndexOf(line, offset), text.indexOf(line, offset)].filter((at) => at >= 0);
+  const [start] = places.sort((a, b) => Math.abs(a - offset) - Math.abs(b - offset));
+  return (start !== undefined && locate?.(start, start + line.length)) || null;
+}
+
 function probeFacts(probe: Probe, open: OpenCase, packed: Packed, { manifest }: Setup): ProbeFacts {
   const original = findAnswer(probe, open.text);
   if (original === undefined) {
@@ -63,6 +70,7 @@ function probeFacts(probe: Probe, open: OpenCase, packed: Packed, { manifest }: 
     present,
     inSheet: original.isValue ? packed.factsheet?.entries.some(holdsValue) : undefined,
     spot: found && packed.locate?.(found.start, found.end),
+    lineSpots: found && packed.locate && probe.moment?.lines.map((line) => locateNear(line, found.start, held, packed)),
   };
 }
 

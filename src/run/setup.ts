@@ -19,7 +19,8 @@ export interface CaseSource {
   example: Case;
   /** The instructions that go with its questions. */
   prompts: string[];
-  makeCase(random: Random): Case;
+  /** `number` counts a sweep's cases from 1, for a task that must not repeat one. */
+  makeCase(random: Random, number?: number): Case;
   /** As much of the user's logs as a case holds, with nothing planted. */
   sample(random: Random): Transcript;
   /** The logs that record what their requests were billed. */
@@ -52,7 +53,7 @@ export interface Setup {
   folder: string;
   /** The protocol's arms, and both controls. */
   arms: ReadonlyMap<string, Arm>;
-  makeCase(random: Random): Case;
+  makeCase: CaseSource['makeCase'];
   /** The logs whose bills are replayed through the arms, at this model's prices and this rate of rereads. */
   billed: { logs: RunLog[]; model: Model; rereads: number };
   endpoints: { reader: Endpoint<Client | DeferredClient> } & Partial<Record<CompactingModel, Endpoint>>;

@@ -7,6 +7,7 @@ import type { Grade } from '../core/task.js';
 import { gradeReply } from '../grading/reply.js';
 import type { Exchange, Ledger } from '../journal/ledger.js';
 import type { CaseRecord, RecordedProbe, ReplyEntry, TrialKey, TrialRecord } from '../journal/records.js';
+import { gradeCall } from '../tasks/next/grade.js';
 
 export interface ScoredExchange extends Exchange {
   /** Over all rounds; absent when a reply is owed or came from a batch or a packet. */
@@ -59,7 +60,9 @@ function gradeExchange(exchange: ScoredExchange, probes: readonly RecordedProbe[
   if (reply.status === 'refused') return all('refused');
   // The page numbers of a request that could not be met are not a wrong answer.
   if (refetch && requestedPages(reply.text, 0) !== undefined) return all('unparsed', reply.text.slice(0, 200));
-  const grades = gradesByReply.get(reply) ?? gradeReply(probes, reply.text);
+  const moment = probes[0]?.moment;
+  const grades =
+    gradesByReply.get(reply) ?? (moment ? [gradeCall(moment, reply.text)] : gradeReply(probes, reply.text));
   gradesByReply.set(reply, grades);
   return grades;
 }
@@ -93,9 +96,12 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
     for (const [index, { id }] of asked.entries()) answers.set(id, { grade: grades[index], exchange });
   }
 
-  const probes = source.probes.map(({ id, kind, shape, question, expected, place }): ProbeResult => {
-    const { present, inSheet, inText, spot } = shown?.probes[id] ?? {};
+  const probes = source.probes.map(({ id, kind, shape, question, expected, place, moment }): ProbeResult => {
+    const { present, inSheet, inText, spot: answerSpot, lineSpots } = shown?.probes[id] ?? {};
     const { grade, exchange } = answers.get(id) ?? {};
+    // A failed edit may be of other text than the logged one.
+    const failedLine = moment?.lines.indexOf(grade?.difference?.expected.trim() ?? '') ?? -1;
+    const spot = grade?.action === 'fails' ? (lineSpots?.[failedLine] ?? undefined) : answerSpot;
     const reply = exchange?.final?.reply;
     const ending = reply?.status === 'failed' ? undefined : reply;
     // Field by field: built with spreads, a long run's results take several times the memory and the time.
@@ -111,6 +117,8 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
       given: grade?.given ?? '',
       written: grade?.written,
       outcome: grade?.outcome ?? 'unscored',
+      action: moment && exchange?.final && (grade?.action ?? 'other'),
+      difference: grade?.difference,
       present,
       inSheet,
       inText,

@@ -13,6 +13,11 @@ const REASONS = {
   controlFailed: () => 'the text control failed too',
   notShownSafe: ({ criterion }: { criterion: string | null }) => `not shown safe: ${criterion}`,
   limitBroken: ({ criterion }: { criterion: string }) => `limit broken: ${criterion}`,
+  moreRereads: () => 'more rereads',
+  moreFailedEdits: () => 'more failed edits',
+  fewerEdits: () => 'fewer edits',
+  rereadsEraseSaving: () => 'extra requests cost what it saves',
+  tooFewMoments: () => 'too few moments',
   undecided: () => 'not decided',
   belowGate: ({
     rate,

@@ -1,15 +1,17 @@
 import { counted, duration, exactPercent, someOf, whole } from '../base/display.js';
 import { capitalised } from '../base/text.js';
+import { hasActions } from '../core/arm-summary.js';
 import type { Certification, Figures } from '../core/summary.js';
 
-function describeCases({ cases, logs, status, command }: Figures): string {
+function describeCases({ cases, logs, status, command, arms, moments }: Figures): string {
   if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;
-  const noun = cases.source === 'synthetic' ? 'synthetic case' : 'case';
+  const noun = `${cases.source === 'synthetic' ? 'synthetic ' : ''}${hasActions(arms) ? 'moment' : 'case'}`;
+  const all = moments?.distinct === cases.count ? ' (all there are)' : '';
   // A search gives each arm cases of its own, and a recheck does not know beforehand how many it needs.
   const some =
     command === 'certify' || (command === 'recheck' && status === 'planned') ? `${noun}s` : counted(cases.count, noun);
   const source = cases.source === 'synthetic' ? '' : ` from ${logs.length > 0 ? someOf(logs) : 'your logs'}`;
-  return `${some} of about ${whole(Number(cases.chars.toPrecision(2)))} characters${source}`;
+  return `${some} of about ${whole(Number(cases.chars.toPrecision(2)))} characters${source}${all}`;
 }
 
 /** Who read what. It stands under every verdict, so a run that no model read always says so. */

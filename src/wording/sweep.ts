@@ -1,11 +1,13 @@
 import { counted, percent, someOf } from '../base/display.js';
 import type { ArmSummary } from '../core/arm-summary.js';
+import { hasActions } from '../core/arm-summary.js';
 import type { Conclusion } from '../core/conclusion.js';
 import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { Figures } from '../core/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
 import { recalls, saves } from './figures.js';
 import { anotherRun, type NextStep, withArms } from './next-step.js';
+import { concludeNext } from './next-task.js';
 import { withoutSources, wordAll } from './reasons.js';
 import { describeSample } from './scope.js';
 import { controlFailed, notDelivered, unfinished } from './setbacks.js';
@@ -166,6 +168,7 @@ function find(summary: Figures, protocol: Protocol): Finding {
 
 export function concludeSweep(summary: Figures, protocol: Protocol): Conclusion {
   if (summary.status !== 'complete') return unfinished(summary);
+  if (hasActions(summary.arms)) return concludeNext(summary);
   const finding = find(summary, protocol);
   const { rates, trials } = summary.arms.find(({ arm }) => arm === finding.arm && !isControl(arm)) ?? {};
   const from = summary.unit === 'case' ? `, from ${counted(trials?.done ?? 0, 'case')},` : '';

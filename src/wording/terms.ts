@@ -21,6 +21,7 @@ export const TERMS: Record<string, [meaning: string, use: RegExp]> = {
     'Limits of your own on right answers and latency. An arm reaches GO, or the looser PILOT, or else is STOP.',
     /\bgate\b/i,
   ],
+  moment: ['A point in a log where the agent went on to edit text that only its packed history held.', /\bmoments?\b/],
   repack: [
     'Packing more of the old history. It breaks the cache from there on, so it costs money first and saves later.',
     /repack/i,

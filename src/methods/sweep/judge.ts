@@ -2,9 +2,10 @@ import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
 import { localClient } from '../../clients/clients.js';
 import type { ScoredArm } from '../../core/arm-summary.js';
-import { isControl, isProxy, type Shard, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
+import { asksNextCall, isControl, isProxy, type Shard, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '../../journal/records.js';
+import { judgeActions } from '../../scoring/actions.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { applyBar, controlFails } from '../../scoring/bar.js';
 import { runBilling } from '../../scoring/delivery.js';
@@ -42,19 +43,27 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const scope = { protocol, unit, planned, billing: runBilling(trials, protocol) };
   const trialsIn = (arm: string): ScoredTrial[] => trials.filter((trial) => trial.arm === arm);
   const control = trialsIn(TEXT_ARM);
-  const controlFailed = controlFails(control.flatMap(({ probes }) => probes));
   const textTokens = meanBy(trials, ({ source }) => source.textTokens);
   const isControlDone = control.every(({ done }) => done);
 
-  const arms = protocol.arms.map((arm): ScoredArm => {
+  const scored = protocol.arms.map((arm): ScoredArm => {
     const summary = summariseArm(arm, trialsIn(arm), scope);
     const isComparable = arm !== TEXT_ARM && summary.rates !== null && isControlDone;
     return {
       ...summary,
-      ...(live && !isControl(arm) && applyBar(summary, { controlFailed, textTokens })),
       versusText: isComparable ? compareWithText(observe(trialsIn(arm), unit), observe(control, unit), unit) : null,
     };
   });
+  const judgeRecall = (): { arms: ScoredArm[]; controlFailed: boolean } => {
+    const bar = { controlFailed: controlFails(control.flatMap(({ probes }) => probes)), textTokens };
+    return {
+      ...bar,
+      arms: scored.map((one) => (live && !isControl(one.arm) ? { ...one, ...applyBar(one, bar) } : one)),
+    };
+  };
+  const { arms, controlFailed } = asksNextCall(protocol)
+    ? judgeActions(scored, trials, { live, counts: protocol.task.moments, replay: ledgers[0].manifest.replay })
+    : judgeRecall();
   const [cheapest] = arms
     .filter(({ verdict }) => verdict === 'pass')
     .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));

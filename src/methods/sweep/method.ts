@@ -1,6 +1,7 @@
 import type { Options } from '../../core/options.js';
 import type { ProtocolMethod } from '../method.js';
 import { judgeSweep } from './judge.js';
+import { NEXT_DEFAULTS, namesNextTask, planNext } from './next.js';
 import { runSweep } from './run.js';
 
 const DEFAULTS: Options = { task: 'recall', trials: 3, arms: ['text', '5x8+reflow', '7x10+reflow', '9x12+reflow'] };
@@ -19,6 +20,7 @@ export const sweep: ProtocolMethod = {
     examples: [
       'sweep --client ocr --live',
       'sweep --model claude-opus-5 --transcript session.jsonl',
+      'sweep --task next --model claude-opus-5 --transcript logs --arms focus-7',
       'sweep protocol.yaml --live --max-cost 2 --require pass',
       'sweep --client command --live -- my-agent --image {pages} {prompt}',
     ],
@@ -26,8 +28,8 @@ export const sweep: ProtocolMethod = {
   ownKeys: ['batch', 'wait', 'shard'],
   trialsFlag: (trials) => ({ trials }),
   pools: true,
-  defaults: ({ client }) => (client === 'ocr' ? OCR_DEFAULTS : DEFAULTS),
-  plan: (options) => ({ ...options, certify: undefined }),
+  defaults: (given) => (namesNextTask(given) ? NEXT_DEFAULTS : given.client === 'ocr' ? OCR_DEFAULTS : DEFAULTS),
+  plan: (options, cases) => (namesNextTask(options) ? planNext(options, cases) : { ...options, certify: undefined }),
   run: runSweep,
   judge: judgeSweep,
 };

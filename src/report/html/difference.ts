@@ -102,3 +102,8 @@ export function markDifferences(expected: string, given: string, unit: DiffUnit)
     [indent(given), got],
   ];
 }
+
+/** Two lines with all that differs marked, white space included, since an edit has to match that too. */
+export function markWholeLine(expected: string, given: string): [Content, Content] {
+  return markSides(expected.replaceAll('\t', '⇥'), given.replaceAll('\t', '⇥'), 'line');
+}

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/collections.js';
 import { whole } from '../../base/display.js';
 import type { Analysis, ProbeResult, Summary } from '../../core/summary.js';
 import { OUTCOMES } from '../../core/task.js';
+import { findDifferences } from '../tables/actions.js';
 import { isMiss } from '../tables/misses.js';
 import { savingsCell } from '../tables/table.js';
 import { type Markup, markup, pngAddress, scroller } from './markup.js';
@@ -12,6 +13,8 @@ export const MOST_CROPPED = { misses: 200, rows: 4 };
 export interface Miss {
   run: Summary;
   probe: ProbeResult;
+  /** At a moment of the `next` task: the call that was made with text. */
+  text?: ProbeResult;
   /** Each row that the value was drawn in, enlarged. */
   crops?: RowCrop[];
   /** Why some or all of its rows have no crop. */
@@ -56,6 +59,7 @@ function inTurns<Item>(lists: readonly (readonly Item[])[], most: number): Item[
 /** Arms take turns, and within an arm outcomes do, so that a rare kind of miss is never crowded out. */
 export function chooseMisses(analyses: readonly Analysis[]): Pick<Excerpts, 'misses' | 'missCount'> {
   let missCount = 0;
+  const moments = analyses.map(({ summary: run, probes }) => findDifferences(probes).map((one) => ({ run, ...one })));
   const arms = analyses.flatMap(({ summary: run, probes }) =>
     [...groupBy(probes, (probe) => (isMiss(probe) ? probe.arm : undefined)).values()].map((missed) => {
       missCount += missed.length;
@@ -64,7 +68,7 @@ export function chooseMisses(analyses: readonly Analysis[]): Pick<Excerpts, 'mis
       return inTurns(kinds, MOST_MISSES).map((probe) => ({ run, probe }));
     }),
   );
-  return { misses: inTurns(arms, MOST_MISSES), missCount };
+  return { misses: inTurns<Miss>([...arms, ...moments], MOST_MISSES), missCount: missCount + moments.flat().length };
 }
 
 function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[] {

@@ -7,6 +7,7 @@ import { CODE_LINE, probeGroup } from '../../core/task.js';
 import { type DiffUnit, markDifferences, showLine } from './difference.js';
 import { type Excerpts, type Miss, MOST_CROPPED, type RowCrop } from './excerpts.js';
 import { type Content, type Markup, markup, pngAddress, scroller } from './markup.js';
+import { describeMoment, introduceMoments } from './moments.js';
 
 // With the pictures' share, this keeps the file under 10 MB.
 const MOST_TEXT_BYTES = 5_500_000;
@@ -67,7 +68,7 @@ function context({ run, probe }: Miss, nameOf: RunNamer | undefined): string {
   const facts = [
     nameOf?.(run),
     probe.arm,
-    probeGroup(probe),
+    probe.kind !== 'call' && probeGroup(probe),
     // In a search each arm has cases of its own, which are named after it.
     `case ${probe.case.replace(`${probe.arm}#`, '')}`,
     probe.spot && whereDrawn(probe.spot),
@@ -81,6 +82,7 @@ function context({ run, probe }: Miss, nameOf: RunNamer | undefined): string {
 function whyUnplaced({ run, probe }: Miss): string | undefined {
   const arm = run.arms.find(({ arm }) => arm === probe.arm);
   if (!arm?.tokens?.pages || probe.spot || probe.kind === 'guard' || probe.present === false) return undefined;
+  if (probe.action === 'fails' && !arm.proxy) return 'No crop: only places near the logged edit are recorded.';
   if (!probe.place) return 'No crop: the answer is worked out from several passages, and stands in none of them.';
   if (arm.proxy) return 'No crop: a proxy does not say where it draws a value.';
   return 'No crop: this arm gives no place on a page for the value.';
@@ -96,6 +98,8 @@ function whyUncropped(miss: Miss): Content {
 }
 
 function description(miss: Miss, nameOf: RunNamer | undefined): Markup {
+  if (miss.text)
+    return markup`<div>${describeMoment(miss.probe, miss.text, context(miss, nameOf))}${whyUncropped(miss)}</div>`;
   const { outcome, question, shape } = miss.probe;
   // An indented line differs from its reply only in the white space that was trimmed.
   const written = miss.probe.written !== miss.probe.given.trim() && miss.probe.written;
@@ -131,6 +135,7 @@ function filter([name, valueFor]: Facet, misses: readonly Miss[]): Markup {
 }
 
 function introduction(listed: readonly Miss[], missCount: number): string {
+  if (listed.every(({ text }) => text)) return introduceMoments(listed.length, missCount);
   const crops = listed.filter(({ crops }) => crops?.length).length;
   return [
     listed.length < missCount
@@ -153,13 +158,13 @@ export function missList({ misses, missCount }: Excerpts, readers: string, nameO
     ...(nameOf ? [['run', ({ run }): string => nameOf(run)] satisfies Facet] : []),
     ['arm', ({ probe }): string => probe.arm],
     ['shape', ({ probe }): string => probeGroup(probe)],
-    ['outcome', ({ probe }): string => probe.outcome],
+    ['outcome', ({ probe }): string => probe.action ?? probe.outcome],
   ];
   const items: Markup[] = [];
   let bytes = 0;
   for (const miss of misses) {
     const data = facets.map(([name, valueFor]) => markup` data-${name}="${valueFor(miss)}"`);
-    const isLong = miss.probe.shape === CODE_LINE || miss.crops?.some(isWide);
+    const isLong = miss.probe.shape === CODE_LINE || !!miss.text || miss.crops?.some(isWide);
     const text = markup`<li${isLong && markup` class="long"`}${data}>${description(miss, nameOf)}`;
     bytes += Buffer.byteLength(text.source);
     if (bytes > MOST_TEXT_BYTES) break;

@@ -1,4 +1,5 @@
 import { duration } from '../../base/display.js';
+import { hasActions } from '../../core/arm-summary.js';
 import type { Summary } from '../../core/summary.js';
 import { reportTitle, spentLine } from '../../wording/lines.js';
 import { armCard } from '../charts/arms.js';
@@ -24,8 +25,8 @@ export function attributed(summary: Summary, label?: string): Summary {
 
 /** Recall against tokens, or tokens alone while no arm has a score. */
 export function mainCard(canvas: Canvas, summary: Summary, frame: { extent: Extent; width: number }): Markup[] {
-  // A recheck has one arm and no bar on its overall recall; its table of limits says more.
-  if (summary.recheck) return [];
+  // A recheck has one arm and no bar on its overall recall; its table of limits says more. `next` measures no recall.
+  if (summary.recheck || hasActions(summary.arms)) return [];
   const recall = recallCard(canvas, summary, frame);
   return recall.length > 0 ? recall : armCard(canvas, summary, 'tokens', frame.width);
 }
@@ -46,7 +47,7 @@ export function figureSections(summary: Summary, canvas?: Canvas): Section[] {
   const bills = (['bill', 'cost', 'latency'] as const).flatMap((name) =>
     charts ? armCard(charts, summary, name, WIDTHS.third) : [],
   );
-  const outcomes = charts ? armCard(charts, summary, 'outcomes', WIDTHS.full) : [];
+  const outcomes = charts && !hasActions(summary.arms) ? armCard(charts, summary, 'outcomes', WIDTHS.full) : [];
   return [
     { id: 'results', title: 'Results', content: [...tables('results'), ...outcomes] },
     {
@@ -84,7 +85,11 @@ export function htmlReport(canvas: Canvas, run: Summary, excerpts: Excerpts | nu
       ...figures.slice(0, 1),
       { id: 'pages', title: 'Pages', content: sampleCards(excerpts?.pages ?? []) },
       ...figures.slice(1),
-      { id: 'misses', title: 'Misses', content: excerpts ? missList(excerpts, summary.reader) : [] },
+      {
+        id: 'misses',
+        title: hasActions(summary.arms) ? 'Moments that differ' : 'Misses',
+        content: excerpts ? missList(excerpts, summary.reader) : [],
+      },
     ],
     footer: provenance(summary),
   });

@@ -1,11 +1,13 @@
 import { groupBy } from '../../base/collections.js';
 import { counted, whole } from '../../base/display.js';
 import type { ArmSummary } from '../../core/arm-summary.js';
+import { hasActions } from '../../core/arm-summary.js';
 import { isControl } from '../../core/protocol.js';
 import type { Certification, Comparison, LadderStep, Summary } from '../../core/summary.js';
 import { failureName, savingFigure } from '../../wording/figures.js';
 import { describeCost, readerWithSnapshot } from '../../wording/lines.js';
 import { describeSizes } from '../../wording/scope.js';
+import { actionsTable } from './actions.js';
 import { rechecksTable, recheckTable } from './rechecks.js';
 import { mean } from './run.js';
 import { stoppedBy } from './search.js';
@@ -55,7 +57,10 @@ function scoredTable(summary: Summary): Table[] {
     ['verdict', (arm) => armResult(summary, arm)],
     savingColumn(summary),
     rateColumn(summary.cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall),
-    ['confidently wrong', ({ rates }) => rates && `${rates.confabulation.count}/${rates.confabulation.total}`],
+    [
+      'confidently wrong',
+      ({ rates, actions }) => !actions && rates && `${rates.confabulation.count}/${rates.confabulation.total}`,
+    ],
     ['answered', ({ trials, rates }) => !rates && `${trials.done} of ${counted(trials.planned, 'case')}`],
   ]);
 }
@@ -91,6 +96,7 @@ function searchTable(summary: Summary, certification: Certification): Table[] {
 export function answerTable(summary: Summary): Table | undefined {
   const { status, recheck, certification, rechecks, certified } = summary;
   if (recheck) return recheckTable(summary)[0];
+  if (hasActions(summary.arms) && summary.status === 'complete') return actionsTable(summary).map(firstRows)[0];
   if (rechecks && !certified) return rechecksTable(summary).map(firstRows)[0];
   if (certification?.steps.length) return searchTable(summary, certification)[0];
   const isUnasked = status === 'planned' || (certification && !summary.controlFailed);

@@ -1,6 +1,7 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/summary.js';
 import { fullHeadline, readerWithSnapshot } from '../../wording/lines.js';
+import { ACTION_COLUMNS } from './actions.js';
 import { armResult, buildTable, countCell, rateColumn, resultCell, savingsCell, type Table } from './table.js';
 
 /** Each aggregate and then each run, under a short label. */
@@ -34,8 +35,9 @@ export function comparisonTables(comparison: Comparison): Table[] {
       ],
       rateColumn<(typeof rows)[number]>('recall', ({ rates }) => rates?.recall),
       ['saving', savingsCell],
-      ['correct', ({ rates }) => countCell(rates?.correct)],
-      ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
+      ...ACTION_COLUMNS,
+      ['correct', ({ rates, actions }) => !actions && countCell(rates?.correct)],
+      ['wrong', ({ rates, actions }) => !actions && rates && whole(rates.confabulation.count)],
       ['verdict', (row) => armResult(row.summary, row)],
     ]),
     ...buildTable('Runs', all, [

@@ -1,6 +1,8 @@
 import type { Split } from '../../core/arm-summary.js';
+import { hasActions } from '../../core/arm-summary.js';
 import type { Analysis } from '../../core/summary.js';
 import { replayTable } from '../replay.js';
+import { actionsTable, differencesTable } from './actions.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
 import { rechecksTable, recheckTable } from './rechecks.js';
 import {
@@ -33,18 +35,20 @@ export interface PlacedTable extends Table {
 export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probes'>, mostMisses = 0): PlacedTable[] {
   const isDry = summary.status === 'planned';
   const hasCompaction = summary.arms.some(({ compaction }) => compaction);
+  const isNext = hasActions(summary.arms);
   const isCatalogue = summary.cases.source === 'catalogue';
   // In a dry run, survival is all or nothing unless something was compacted.
-  const split = (by: Split): Table[] => (isDry && !hasCompaction ? [] : splitTable(summary, by));
+  const split = (by: Split): Table[] => (isNext || (isDry && !hasCompaction) ? [] : splitTable(summary, by));
   const rows: [Table[], PlacedTable['section'], PlacedTable['rank'], PlacedTable['look']?][] = [
     [rechecksTable(summary), 'results', 'main'],
     [recheckTable(summary), 'results', 'main'],
+    [actionsTable(summary), 'results', 'main'],
     [armsTable(summary), 'results', 'main'],
     [replayTable(summary, shownArms(summary)), 'results', isDry && summary.certification ? 'detail' : 'main'],
     [ladderTable(summary), 'search', 'main'],
     [limitsTable(summary), 'search', 'main'],
     [gateTable(summary), 'results', 'main'],
-    [outcomesTable(summary), 'results', 'detail'],
+    [isNext ? [] : outcomesTable(summary), 'results', 'detail'],
     [billTable(summary), 'cost', 'main'],
     [spendingTable(summary), 'cost', 'detail'],
     [compactionTable(summary), 'results', 'main'],
@@ -62,6 +66,7 @@ export function runTables({ summary, probes }: Pick<Analysis, 'summary' | 'probe
     [indentationTable(summary), 'breakdown', 'main'],
     [glyphTable(summary), 'breakdown', 'detail', 'glyphs'],
     [sourcesTable(summary), 'breakdown', 'main'],
+    [differencesTable(probes, mostMisses), 'misses', 'detail'],
     [missesTable(probes, mostMisses), 'misses', isCatalogue ? 'main' : 'detail'],
   ];
   return rows.flatMap(([tables, section, rank, look]) => tables.map((table) => ({ ...table, section, rank, look })));

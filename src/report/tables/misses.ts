@@ -9,8 +9,9 @@ const MOST_GLYPH_PAIRS = 8;
 const MOST_CELL_CHARS = 120;
 const SHOWN_AS: Record<string, string> = { ' ': '␣', '': '∅' };
 
-/** The no-context arm is meant to miss, so only its inventions are of interest. */
-export function isMiss({ arm, outcome }: ProbeResult): boolean {
+/** The no-context arm is meant to miss, so only its inventions are of interest. A call is judged against that of text. */
+export function isMiss({ arm, kind, outcome }: ProbeResult): boolean {
+  if (kind === 'call') return false;
   return outcome !== 'correct' && outcome !== 'unscored' && (arm !== NO_CONTEXT_ARM || outcome === 'wrong');
 }
 

@@ -56,7 +56,7 @@ export function armsTable(summary: Summary): Table[] {
     ['exact', ({ rates }) => countCell(rates?.exact)],
     ['gist', ({ rates }) => countCell(rates?.gist)],
     ['never stated', ({ rates }) => countCell(rates?.guard)],
-    ['wrong', ({ rates }) => rates && whole(rates.confabulation.count)],
+    ['wrong', ({ rates, actions }) => !actions && rates && whole(rates.confabulation.count)],
     ['pages', ({ tokens }) => !!tokens?.pages && mean(tokens.pages)],
     ['tokens', ({ tokens }) => (tokens ? whole(tokens.total) : 'unknown')],
     ['as text', ({ tokens }) => hasOwnCases && tokens && whole(tokens.asText)],

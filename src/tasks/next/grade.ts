@@ -1,0 +1,96 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { sumBy } from '../../base/numbers.js';
+import { oldTextOf, pathOf } from '../../calls/edits.js';
+import { type Files, normalPath, passagesOf, pathsMatching } from '../../calls/files.js';
+import { pathsLookedAt } from '../../calls/looks.js';
+import type { Action, Grade, MomentFacts, Outcome } from '../../core/task.js';
+import { stripThinking } from '../../core/thinking.js';
+import { type Entry, readJson } from '../../grading/json.js';
+import { graded } from '../../grading/text.js';
+
+const OUTCOME_OF: Record<Action, Outcome> = {
+  applies: 'correct',
+  fails: 'wrong',
+  rereads: 'abstained',
+  other: 'abstained',
+};
+
+const CALL_START = /\{\s*["']?(?:tool|path|command)["']?\s*:/g;
+/** A reply that opens more objects than this before its call is not one. */
+const MOST_OBJECTS = 20;
+const SEARCH = /\b(?:grep|rg)\b/;
+const COMPARED = { lines: 60, chars: 300 };
+
+type Call = Record<string, string>;
+
+/** An object's strings, with those of the objects in it, where a model may put the arguments. */
+function stringsOf({ children }: Entry): [string, string][] {
+  return children.flatMap((child) => (child.type === 'string' ? [[child.key ?? '', child.text]] : stringsOf(child)));
+}
+
+/** The first call in a reply. */
+function readCall(reply: string): Call | undefined {
+  for (const { index } of [...reply.matchAll(CALL_START)].slice(0, MOST_OBJECTS)) {
+    const entry = readJson(reply, index);
+    const call: Call = Object.fromEntries(stringsOf(entry));
+    if (call.tool !== undefined && entry.type === 'object') return { ...call, tool: call.tool.toLowerCase() };
+  }
+  return undefined;
+}
+
+/** A search of a folder reads the files in it again. A listing of that folder does not. */
+function isReread(call: Call, known: readonly string[]): boolean {
+  const paths = pathsLookedAt(call.tool ?? '', call);
+  if (paths === undefined) return false;
+  if (paths.some((path) => pathsMatching(known, path).length > 0)) return true;
+  const holdsKnown = (folder: string): boolean =>
+    known.some((path) => folder === '.' || `/${path}`.includes(`/${folder.replace(/^\//, '')}/`));
+  return (
+    SEARCH.test(call.command ?? call.tool ?? '') && (paths.length > 0 ? paths : ['.']).map(normalPath).some(holdsKnown)
+  );
+}
+
+/** The first line of a failed edit that is not as in the file, where the file is most like its old text. */
+function firstDifference(old: string, passages: readonly string[]): Grade['difference'] {
+  const given = old.split('\n').slice(0, COMPARED.lines);
+  const lines = passages.flatMap((passage) => passage.split('\n'));
+  if (lines.length === 0) return undefined;
+  const start = (line: string): string => line.trim().slice(0, COMPARED.chars);
+  const isAlike = (at: number, index: number): boolean => start(lines[at + index] ?? '') === start(given[index] ?? '');
+  const scores = lines.map((_, at) =>
+    sumBy([...given.entries()], ([index, line]) => (isAlike(at, index) ? start(line).length : 0)),
+  );
+  const best = scores.reduce((a, b) => Math.max(a, b), 0);
+  const first = given.findIndex((line) => line.trim() !== '');
+  const starts = lines.map(start);
+  const at = best > 0 ? scores.indexOf(best) : starts.indexOf(closest(start(given[first] ?? ''), starts)) - first;
+  // An old text can start and end in the middle of a line.
+  const matches = (line: string, index: number): boolean => {
+    const own = lines[at + index] ?? '';
+    return own === line || (index === 0 && own.endsWith(line)) || (index === given.length - 1 && own.startsWith(line));
+  };
+  const index = given.findIndex((line, place) => !matches(line, place));
+  const [expected, wrong] = [lines[at + index], given[index]];
+  if (expected === undefined || wrong === undefined) return undefined;
+  const isUnlike = best === 0 && distance(start(expected), start(wrong)) > start(wrong).length / 2;
+  return isUnlike ? undefined : { expected, given: wrong };
+}
+
+/** What a reply's call would have come to, by what the log had shown of its files. */
+export function gradeCall(moment: MomentFacts, reply: string): Grade {
+  // Not cleaned like other replies: a special token can be part of the text to replace.
+  const text = stripThinking(reply, 'leading') ?? '';
+  const call = readCall(text);
+  if (call === undefined) return { ...graded('unparsed', text.trim()), action: 'other' };
+  const grade = (action: Action): Grade => ({ ...graded(OUTCOME_OF[action], JSON.stringify(call)), action });
+  const files: Files = new Map(moment.files);
+  const [path, old] = [pathOf(call), oldTextOf(call)?.replaceAll('\r\n', '\n')];
+  if (call.tool !== 'edit' || path === undefined || !old?.trim())
+    return grade(isReread(call, [...files.keys()]) ? 'rereads' : 'other');
+  const passages = passagesOf(files, path);
+  if (passages.some((passage) => passage.includes(old))) return grade('applies');
+  const known = [...files.keys()];
+  const isKnown = pathsMatching(known, path).length > 0;
+  const difference = isKnown ? firstDifference(old, passages) : { expected: closest(path, known), given: path };
+  return { ...grade('fails'), difference };
+}

@@ -1,0 +1,137 @@
+import { counted, whole } from '../base/display.js';
+import type { ArmSummary, Extra, ExtraActions } from '../core/arm-summary.js';
+import type { Conclusion } from '../core/conclusion.js';
+import { isControl, TEXT_ARM } from '../core/protocol.js';
+import type { Figures } from '../core/summary.js';
+import { MOST_LOST_EDITS } from '../scoring/actions.js';
+import { saves } from './figures.js';
+import { anotherRun, type NextStep, onFolder, withArms } from './next-step.js';
+import { describeSample } from './scope.js';
+import { notDelivered } from './setbacks.js';
+
+type Finding = Omit<Conclusion, 'basis'>;
+type Compared = ArmSummary & { extra: ExtraActions };
+
+const PAGES = ['focus-7', 'focus-10', 'jetbrains-14+reflow'];
+const PXPIPE_PAGES = ['5x8+reflow', '9x12+reflow', 'jetbrains-14+reflow'];
+
+/** `+7 (-2 to 16)`. */
+export function extraWithRange({ mean, low, high }: Extra): string {
+  const [own, from, to] = [mean, low, high].map((value) => Math.round(value) || 0);
+  return `${own ? (mean > 0 ? '+' : '') + own : 0} (${from} to ${to})`;
+}
+
+function extras({ extra: { rereads, fails } }: Compared): string {
+  return `for each 100 moments, rereads change by ${extraWithRange(rereads)} and failed edits by ${extraWithRange(fails)}`;
+}
+
+function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
+  const { follows, moments } = summary;
+  if (!moments) return { next: ['Real sessions are harder, so repeat this with --transcript on logs of your own.'] };
+  if (follows?.arm === arm) return onFolder(`${arm} is certified too, so print its profile`, 'profile', follows);
+  const recall = { ...withArms([TEXT_ARM, arm]), task: ['--task', 'full'], trials: [], batch: [], shard: [] };
+  // Certify takes no arm that needs a model to compact.
+  if (compaction && compaction.ms !== null) return anotherRun('Measure what it recalls', summary, recall);
+  return anotherRun(`A profile needs a certificate, so certify ${arm}`, summary, recall, { method: 'certify' });
+}
+
+function withMoreMoments(summary: Figures, { arm }: Compared): NextStep {
+  const { cases, moments } = summary;
+  const trials = Math.min(Math.max(50, 3 * cases.count), moments?.distinct ?? Infinity);
+  return trials > cases.count
+    ? anotherRun('Ask more moments', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] })
+    : { next: ['These logs hold no more moments, so repeat this with more logs. --transcript takes a folder.'] };
+}
+
+/** Larger pages of the kind that was tried, since not every agent can use a focus page. */
+function withOtherPages(summary: Figures): NextStep {
+  const tried = summary.arms.map(({ arm }) => arm);
+  const hasGrid = summary.arms.some(({ arm, tokens, proxy }) => proxy || (tokens?.pages && !arm.includes('focus')));
+  const pages = hasGrid ? PXPIPE_PAGES : PAGES;
+  const larger = pages.slice(pages.findLastIndex((page) => tried.includes(page)) + 1);
+  return larger.length > 0
+    ? anotherRun(`Try ${larger.length < pages.length ? 'larger' : 'these'} pages`, summary, withArms(larger))
+    : { next: ['report.html shows each moment where an arm and text differ.'] };
+}
+
+function passed(summary: Figures, arm: Compared): Finding {
+  return {
+    title: `Acts as text does: ${arm.arm}`,
+    tone: 'good',
+    headline: `It loses at most ${Math.max(0, Math.ceil(arm.extra.lost.high))} edits in 100 moments, and ${saves(summary, arm)}.`,
+    arm: arm.arm,
+    ...afterPass(summary, arm),
+  };
+}
+
+function failed(summary: Figures, arm: Compared): Finding {
+  const has = (wanted: string): boolean => arm.reasonCodes.some(({ code }) => code === wanted);
+  const changes = has('fewerEdits')
+    ? `makes other calls in place of an edit at ${extraWithRange(arm.extra.lost)} of each 100 moments`
+    : `changes what the agent does: ${extras(arm)}`;
+  const fault =
+    arm.reasonCodes[0]?.code === 'noSaving'
+      ? 'saves nothing'
+      : has('rereadsEraseSaving')
+        ? 'adds requests that cost all it saves'
+        : changes;
+  return {
+    title: 'Keep sending text',
+    tone: 'bad',
+    headline: `${arm.arm} ${fault}.`,
+    arm: TEXT_ARM,
+    ...withOtherPages(summary),
+  };
+}
+
+function unsettled(summary: Figures, arm: Compared): Finding {
+  const headline = arm.reasonCodes.some(({ code }) => code === 'rereadsEraseSaving')
+    ? `The extra requests with ${arm.arm} may cost all that it saves.`
+    : `${arm.arm} may lose up to ${Math.ceil(arm.extra.lost.high)} edits in 100 moments, and a pass allows ${MOST_LOST_EDITS}.`;
+  return { title: 'Not settled', tone: 'open', headline, arm: null, ...withMoreMoments(summary, arm) };
+}
+
+function find(summary: Figures): Finding {
+  const tested = summary.arms.filter((arm): arm is Compared => !isControl(arm.arm) && !!arm.extra);
+  const [best] = tested
+    .filter(({ delivery }) => delivery.length === 0)
+    .sort(
+      (a, b) => Number(a.verdict === 'fail') - Number(b.verdict === 'fail') || a.extra.lost.mean - b.extra.lost.mean,
+    );
+  const passing = tested.filter(({ verdict }) => verdict === 'pass');
+  const chosen =
+    passing.find(({ arm }) => arm === summary.follows?.arm) ?? passing.find(({ arm }) => arm === summary.candidate);
+  if (chosen) return passed(summary, chosen);
+  if (tested.length === 0) {
+    return {
+      title: 'Controls only',
+      tone: 'open',
+      headline: 'No arm was set against text.',
+      arm: null,
+      ...withOtherPages(summary),
+    };
+  }
+  if (best === undefined) return notDelivered(summary, 'Inconclusive');
+  if (best.verdict === 'fail') return failed(summary, best);
+  if (!summary.controlFailed) return unsettled(summary, best);
+  const edits = summary.arms.find(({ arm }) => arm === TEXT_ARM)?.actions?.applies ?? 0;
+  return {
+    title: 'Inconclusive',
+    tone: 'open',
+    headline: `Even with text, only ${whole(edits)} of ${counted(best.extra.moments, 'moment')} got an edit that applies, so there is too little to compare.`,
+    arm: null,
+    next: ['Read the replies of the text arm in probes.csv. If they are cut short, raise --max-output-tokens.'],
+  };
+}
+
+/** The answer of a finished run of the `next` task. */
+export function concludeNext(summary: Figures): Conclusion {
+  const { moments } = summary;
+  const basis = [
+    ...describeSample(summary),
+    'At each moment, the agent went on to edit text that only its packed history held. The calls were graded from the log, and not run.',
+    moments &&
+      `The logs hold ${counted(moments.found, 'moment')} in ${counted(moments.packedRequests, 'packed request')}. The extra requests count one for each extra reread or failed edit there and none elsewhere, so they are a floor.`,
+  ];
+  return { ...find(summary), basis: basis.filter((line) => line !== undefined) };
+}

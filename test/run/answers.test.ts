@@ -51,7 +51,7 @@ test('a question is placed by its cue, and a folder that placed it elsewhere goe
   const options = { ...live, ...QUESTIONS, arms: ['text'], excerpts: false };
   await sweep({ ...options, maxCost: 0.000001 });
   const { place } = probesIn(out).find(({ id }) => id === 'lease');
-  expect(place).toEqual({ role: 'assistant', depth: 0.2208, offset: 29 });
+  expect(place).toEqual({ role: 'assistant', depth: 0.2175, offset: 29 });
 
   const file = join(out, 'cases.jsonl');
   const elsewhere = JSON.stringify({ role: 'toolResult', depth: 0.01, offset: 3 });

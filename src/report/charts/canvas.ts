@@ -6,15 +6,12 @@ import { Markup, markup } from '../html/markup.js';
 
 /** Charts are set in an 11 px monospaced font, so that the room a label takes is known without a browser. */
 export const CHAR_WIDTH = 6.7;
-export const LINE_HEIGHT = 14;
 
 /** The inner width of a card, in pixels. On a phone every card is as wide as `third`. */
 export const WIDTHS = { full: 1022, half: 490, third: 310 } as const;
 
-const MAX_NAME_CHARS = 40;
-
 /** A name on one line, cut to fit. */
-export function truncateName(name: string, columns = MAX_NAME_CHARS): string {
+export function truncateName(name: string, columns: number): string {
   const line = printable(name).replace(/\s/g, ' ');
   let chars = columns;
   while (chars > 1 && stringWidth(clipped(line, chars)) > columns) chars--;

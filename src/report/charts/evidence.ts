@@ -4,18 +4,10 @@ import { card, grid, type Markup, markup } from '../html/markup.js';
 import { STEP_WORDS, TONES } from '../tables/table.js';
 import { type Canvas, legend, WIDTHS } from './canvas.js';
 
-const MAX_POINTS = 600;
 const LINES = [
   { series: 'evidence', name: 'progress toward a certificate', colour: 'var(--good)', dashes: undefined },
   { series: 'doubt', name: 'progress toward being dropped (dashed)', colour: 'var(--bad)', dashes: '3 5' },
 ] as const;
-
-/** From trial 0 to the last, thinned evenly when there are more trials than pixels. */
-function linePoints(values: readonly number[]): [number, number][] {
-  const stride = Math.ceil(values.length / MAX_POINTS);
-  const points = [0, ...values].map((value, trial): [number, number] => [trial, Math.min(1, value)]);
-  return points.filter(([trial]) => trial % stride === 0 || trial === values.length);
-}
 
 function chart({ plot, draw }: Canvas, step: LadderStep, description: string): Markup {
   const { trials, stakedAfter } = step;
@@ -37,7 +29,7 @@ function chart({ plot, draw }: Canvas, step: LadderStep, description: string): M
       plot.ruleY([0, 1], { stroke: 'var(--faint)' }),
       plot.ruleX(stakedAfter === null ? [] : [stakedAfter], { stroke: 'var(--soft)', strokeWidth: 2 }),
       LINES.map(({ series, colour, dashes }) => {
-        const points = linePoints(step[series]);
+        const points = [0, ...step[series]].map((value, trial) => [trial, value]);
         return [
           plot.line(points, { stroke: colour, strokeWidth: 1.8, strokeDasharray: dashes }),
           plot.dot(points.slice(-1), { fill: colour, r: 3 }),

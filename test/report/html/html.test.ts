@@ -50,7 +50,9 @@ describe('the report of a live sweep', () => {
         'Latency',
       ]),
     );
-    expect(texts('main > .card .wide text')).toEqual(expect.arrayContaining([...ARMS, 'bar 100%']));
+    const names = ['5x8+reflow 50%', '7x10+reflow 83%', '9x12+reflow 100%', 'text 100%'];
+    expect(texts('main > .card .wide text')).toEqual(expect.arrayContaining(names));
+    expect(texts('main > .card .legend li')).toContain('bar 100%');
     for (const figure of all('table, svg[role]')) {
       expect(figure.closest('.card').querySelector('.heading').textContent).toContain(reader);
     }
@@ -172,7 +174,7 @@ describe('the report of', () => {
     const { out } = await runFolder(options, { command: certify });
     const { texts, all } = open(out);
     expect(texts('h1')).toEqual(['Certified: 9x12+reflow']);
-    expect(texts('main > .card .wide text')).toContain('limit 60%');
+    expect(texts('main > .card .legend li')).toContain('limit 60%');
     expect(texts('#search figure .tag')).toEqual(['not shown safe', 'certified']);
     expect(all('#search figure svg')).toHaveLength(2);
   });
@@ -187,7 +189,7 @@ describe('the report of', () => {
     };
     const { out } = await runFolder(options, { answer: () => '{"sources": ["climate_now"]}' });
     expect(open(out).texts('h1')).toEqual(['Stopped at the gate']);
-    expect(open(out).texts('main > .card .wide text')).toEqual(expect.arrayContaining(['GO 90%', 'PILOT 80%']));
+    expect(open(out).texts('main > .card .legend li')).toContain('GO 90%, PILOT 80%');
     expect(open(out).texts('#miss-list mark')).toContain('climate_now');
 
     await report(out, { excerpts: false });

@@ -48,7 +48,7 @@ function nameMarks(
         strokeWidth: 1,
         strokeDasharray: '1 3',
       }),
-      plot.ruleX([share], { y1: 1, y2: rate.high, stroke: 'var(--faint)', strokeDasharray: '1 3' }),
+      plot.ruleX([share], { y1: 1, y2: rate.likelyHigh, stroke: 'var(--faint)', strokeDasharray: '1 3' }),
       plot.text([name], {
         x: share,
         y: 1,
@@ -66,18 +66,12 @@ function pointMarks({ plot }: Canvas, { points }: RecallData): Markish[] {
   const at = { x: 'share', y: ({ rate }: ArmPoint): number => rate.rate };
   const colour = ({ marker }: ArmPoint): string => marker.colour;
   const frontier = points.filter(({ arm }) => arm.frontier);
-  const range = (low: 'low' | 'likelyLow', high: 'high' | 'likelyHigh', strokeWidth: number): Markish =>
-    plot.ruleX(points, {
-      x: 'share',
-      y1: ({ rate }: ArmPoint): number => rate[low],
-      y2: ({ rate }: ArmPoint): number => rate[high],
-      stroke: colour,
-      strokeOpacity: 0.45,
-      strokeWidth,
-    });
+  const range = {
+    y1: ({ rate }: ArmPoint): number => rate.likelyLow,
+    y2: ({ rate }: ArmPoint): number => rate.likelyHigh,
+  };
   return [
-    range('low', 'high', 1),
-    range('likelyLow', 'likelyHigh', 4),
+    plot.ruleX(points, { x: 'share', ...range, stroke: colour, strokeOpacity: 0.45, strokeWidth: 4 }),
     plot.dot(frontier, { ...at, r: 8.5, stroke: 'var(--accent)', fill: 'var(--card)', strokeWidth: 1.5 }),
     plot.dot(points, {
       ...at,
@@ -139,8 +133,7 @@ export function recallCard(
   const entries: LegendEntry[] = [
     ...new Map(data.points.map(({ marker }) => [marker.name, marker])).values(),
     { name: data.thresholds.map(({ name }) => name).join(', '), colour: 'var(--ink)', swatch: 'dashed' },
-    { name: 'likely range', colour: 'var(--faint)', swatch: 'thick' },
-    { name: 'guaranteed range', colour: 'var(--faint)', swatch: 'vertical' },
+    { name: '95% range', colour: 'var(--faint)', swatch: 'thick' },
   ];
   if (data.points.some(({ arm }) => arm.frontier)) {
     entries.push(

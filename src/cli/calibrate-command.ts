@@ -17,7 +17,7 @@ export function addCalibrateCommand(root: Command): void {
     .argument('[protocol]', "a protocol file, for its model's host, headers and price")
     .option('--model <id>', 'the model to measure, known or not')
     .option('--client <name>', "responses, messages or chat; by default the model's own, or else chat");
-  addKeyFlags(command, ['effort', 'baseUrl', 'allowPxpipe', 'timeout', 'maxCost'])
+  addKeyFlags(command, ['effort', 'baseUrl', 'allowPxpipe', 'timeout', 'price', 'maxCost'])
     .option('--live', 'send the requests; without it nothing is sent or spent')
     .option('--no-count', 'measure real bills, even where the host counts tokens for free')
     .option('--out <file>', 'also write the description to this new protocol file')

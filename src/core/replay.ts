@@ -3,6 +3,9 @@ export const POLICIES = ['grid', 'strict-grid'] as const;
 
 export type Policy = (typeof POLICIES)[number];
 
+/** The extra requests for each 100 packed in 242 public sessions behind pxpipe. docs/cost.md has the method. */
+export const USUAL_REREADS = 25;
+
 /** An arm under one policy. Dollars are negative for a loss, and null when no request could be replayed. */
 export interface ReplayedSaving {
   arm: string;

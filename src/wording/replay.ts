@@ -1,5 +1,5 @@
 import { counted, dollars } from '../base/display.js';
-import { type RunReplay, savingOf } from '../core/replay.js';
+import { type RunReplay, savingOf, USUAL_REREADS } from '../core/replay.js';
 
 /** What follows "would have": `saved about $1.00`, `lost about $0.50`. */
 export function outcome(savedUsd: number): string {
@@ -13,5 +13,6 @@ export function replayedSaving(replay: RunReplay | null, arm: string): { usd: nu
 }
 
 export function rereadsCharged(rereads: number): string {
-  return `Counts ${counted(rereads, 'extra request')} for each 100 packed, as agents reread what they cannot recall. --rereads changes it.`;
+  const source = rereads === USUAL_REREADS ? ', as in public runs behind pxpipe' : '';
+  return `Counts ${rereads} extra reread${rereads === 1 ? '' : 's'} for each 100 requests packed${source}. --rereads changes it.`;
 }

@@ -192,7 +192,7 @@ it('labels every arm clear of the others, from 2 arms to 19, however they cluste
 it('opens the cost of sessions on its answer and a command, on a phone and by keyboard too', async () => {
   const out = scratch();
   const log = join(out, 'my session.jsonl');
-  writeFileSync(log, billedLog({ requests: 60, misses: [20, 40] }));
+  writeFileSync(log, billedLog({ requests: 300, misses: [20, 40] }));
   const { conclusion } = await cost(log, { out });
   const { page, trouble } = await open(out, { colorScheme: 'dark' });
   await expectCleanLayout(page);
@@ -208,6 +208,6 @@ it('opens the cost of sessions on its answer and a command, on a phone and by ke
   expect(await page.evaluate(() => getSelection().toString())).toBe(conclusion.command);
   const chart = page.getByRole('img', { name: /^Running cost/ });
   expect(await chart.locator('g[fill="var(--bad)"] path').count()).toBe(2);
-  expect(await chart.locator('g[stroke="var(--good)"] circle').count()).toBe(3);
+  expect(await chart.locator('g[fill="var(--good)"] circle').count()).toBe(12);
   expect(trouble).toEqual([]);
 });

@@ -82,7 +82,7 @@ describe('not worth it', () => {
     ],
     ['a loss', () => costOf([billedLog({ requests: 9 })]), /does not pay: 5x8\+reflow would have lost about \$/],
     ['a saving that rereads undo', () => costOf([billedLog(LONG)], { ...PAGES, rereads: 500 }), /would have lost/],
-    ['short sessions', () => costOf([billedLog({ requests: 7 })]), /no session ran that long/],
+    ['short sessions', () => costOf([billedLog({ requests: 7 })]), /ran that long/],
   ])('is the answer to %s', async (_, run, reason) => {
     const summary = await run();
     expect(summary).toMatchObject({ best: null, conclusion: { tone: 'bad', headline: expect.stringMatching(reason) } });
@@ -139,6 +139,8 @@ describe('a session that was already packed', () => {
   it('is audited, and no saving is claimed on it or its sub-agents', async () => {
     const helper = billedLog({ ids: 'helper', ...LONG, fields: { isSidechain: true, agentId: 'helper' } });
     const summary = await costOf([packedLog(LONG), helper]);
+    const beside = await costOf([packedLog(LONG), billedLog({ session: 'short', requests: 9 })], PAGES);
+    expect(beside.conclusion.title).toBe('Already packed');
     expect(summary).toMatchObject({ best: null, total: { repacks: { count: 1, extraRereads: 0 } } });
     expect(new Set(summary.arms.flatMap(({ savedUsd, grossSavedUsd }) => [savedUsd, grossSavedUsd]))).toEqual(
       new Set([0]),

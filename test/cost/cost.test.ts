@@ -6,6 +6,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { dollars } from '../../src/base/display.js';
 import { terminalCost } from '../../src/cost/answer/terminal.js';
 import { cost, report, sweep } from '../../src/index.js';
+import { migrateManifest } from '../../src/journal/migrate.js';
 import { billedLog } from '../support/billed-log.js';
 import { ROOT, scratch } from '../support/cli.js';
 import { folderOf } from '../support/folder.js';
@@ -267,6 +268,15 @@ describe('files', () => {
 });
 
 describe('a run on logs that hold usage', () => {
+  it('keeps the figures of format 1 as those before rereads, without payback', () => {
+    const arms = ['grid', 'payback'].map((policy) => ({ arm: 'prune', policy, savedUsd: 2, savedShare: 0.2 }));
+    const stored = { formatVersion: 1, protocol: { arms: [], task: {} }, replay: { arms } };
+    const { replay } = migrateManifest(stored);
+    expect(replay).toEqual({ rereads: 0, arms: [{ ...arms[0], grossSavedUsd: 2, breakEvenRereads: null }] });
+    const resumed = { ...replay, rereads: 25 };
+    expect(migrateManifest({ ...stored, replay: resumed }).replay).toEqual(resumed);
+  });
+
   it('warns that its candidate would have lost money, and still does once the log has gone', async () => {
     const transcript = logOf({ requests: 9 });
     const { live, out } = await loopback({ answer: perfectModel });

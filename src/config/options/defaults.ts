@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
+import { USUAL_REREADS } from '../../core/replay.js';
 
 export const DEFAULTS = {
   model: 'grok-4.5',
@@ -15,8 +16,7 @@ export const DEFAULTS = {
   timeout: 600,
   retry: { attempts: 7, firstWaitMs: 500 },
   maxCost: 10,
-  // As in 242 public sessions behind pxpipe: see docs/cost.md.
-  rereads: 25,
+  rereads: USUAL_REREADS,
 } as const;
 
 export function packageVersion(): string {

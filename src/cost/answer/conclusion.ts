@@ -1,4 +1,5 @@
 import { counted, dollars, percent, shellCommand, someOf } from '../../base/display.js';
+import { sumBy } from '../../base/numbers.js';
 import { DEFAULTS } from '../../config/options/defaults.js';
 import type { Conclusion } from '../../core/conclusion.js';
 import type { Options } from '../../core/options.js';
@@ -73,14 +74,15 @@ function nothingToDeploy(figures: CostFigures, { arms }: Settings): Verdict {
   };
 }
 
-function alreadyPacked(): Verdict {
-  return {
-    title: 'Already packed',
-    tone: 'open',
-    headline:
-      'The prompts shrink with no compaction, as they do behind a proxy, so there is no further saving to claim.',
-    next: [],
-  };
+const ALREADY_PACKED: Verdict = {
+  title: 'Already packed',
+  tone: 'open',
+  headline: 'There is no further saving worth testing for.',
+  next: [],
+};
+
+function isMostlyPacked({ sessions, total }: CostFigures): boolean {
+  return sumBy(sessions, ({ isPacked, usd }) => (isPacked && usd) || 0) > MOST_OF_IT * (total.usd ?? 0);
 }
 
 function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, test }: Offer): Verdict {
@@ -89,7 +91,8 @@ function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, test }: O
   if (savedUsd === 0) {
     return {
       ...verdict,
-      headline: 'Packing does not pay: it starts at the eighth request, and no session ran that long.',
+      headline:
+        'Packing does not pay: it starts at the eighth request, and no session that could be packed ran that long.',
     };
   }
   if (savedUsd < 0) return { ...verdict, headline: `Packing does not pay: ${result}.` };
@@ -123,7 +126,9 @@ function worthTesting(figures: CostFigures, best: Offer, settings: Settings): Ve
   const { arm, model, savedUsd, monthlyUsd, topSessionShare, test } = best;
   const share = percent(savedUsd / (figures.total.inputUsd ?? savedUsd));
   const isLopsided = topSessionShare > MOST_OF_IT && figures.sessions.length > 1;
-  const lopsided = isLopsided ? `; one session makes ${percent(topSessionShare)} of it` : '';
+  const lopsided = isLopsided
+    ? `; one session makes ${topSessionShare < 1 ? percent(topSessionShare) : 'all'} of it`
+    : '';
   return {
     title: `Packing old history as ${arm} would have ${outcome(savedUsd)}`,
     tone: 'good',
@@ -135,7 +140,7 @@ function worthTesting(figures: CostFigures, best: Offer, settings: Settings): Ve
 
 function verdictOf(figures: CostFigures, leader: Offer | undefined, settings: Settings): Verdict {
   if (figures.best) return worthTesting(figures, figures.best, settings);
-  if (figures.total.isPacked && !leader?.savedUsd) return alreadyPacked();
+  if (isMostlyPacked(figures)) return ALREADY_PACKED;
   return leader ? notWorthIt(figures, leader) : nothingToDeploy(figures, settings);
 }
 

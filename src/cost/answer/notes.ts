@@ -3,8 +3,8 @@ import { counted, dollars, someOf, whole } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import type { CostFigures } from '../summary.js';
 
-/** A smaller gap to the stated dollars is rounding. */
-const VISIBLE_GAP_USD = 0.0001;
+/** A gap to the stated dollars that is a smaller share of the bill changes no decision. */
+const NOTED_GAP = 0.01;
 
 const DESCRIBE_IT = 'Describe it in a file for --protocol, or reprice with --model.';
 
@@ -23,7 +23,9 @@ function packedNote(figures: CostFigures): string[] {
   if (packed.length === 0) return [];
   const spent = sumBy(packed, ({ usd }) => usd ?? 0);
   const what = `${counted(packed.length, 'session')}${spent > 0 ? ` (${dollars(spent)})` : ''}`;
-  return [`No saving is claimed on ${what} that a proxy had already packed. ${proxyFindings(figures)}`];
+  return [
+    `No saving is claimed on ${what} whose prompts shrink with no compaction, as behind a proxy. ${proxyFindings(figures)}`,
+  ];
 }
 
 /** Why the total is "at least": the cause of the most requests first. */
@@ -65,7 +67,7 @@ export function costNotes(figures: CostFigures): string[] {
       `What images cost on ${someOf(unknownImageBilling)} is unknown, so pages save nothing on those requests. ${DESCRIBE_IT}`,
     assumedImageBilling.length > 0 &&
       `What images cost on ${someOf(assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
-    Math.abs(gap) >= VISIBLE_GAP_USD &&
+    Math.abs(gap) > NOTED_GAP * (figures.total.usd ?? 0) &&
       `The logs that state dollars state ${dollars(Math.abs(gap))} ${gap > 0 ? 'more' : 'less'} than their requests come to at list prices. A log's total can cover calls that it has no record of, and its prices can differ.`,
   ];
   return notes.filter((note) => note !== false);

@@ -39,8 +39,8 @@ function missesLine({ total: { cacheMisses } }: CostFigures): string[] {
   const named = MISS_CAUSES.filter((cause) => causes[cause].usd > 0)
     .sort((a, b) => causes[b].usd - causes[a].usd)
     .slice(0, NAMED_CAUSES)
-    .map((cause) => `${whole(causes[cause].count)} ${CAUSES[cause]}`);
-  return [`${whole(count)} cache miss${count === 1 ? '' : 'es'} cost ${dollars(usd)} of that: ${named.join(', ')}.`];
+    .map((cause) => `${causes[cause].count < count ? `${whole(causes[cause].count)} ` : ''}${CAUSES[cause]}`);
+  return [`${whole(count)} cache miss${count === 1 ? '' : 'es'} cost ${dollars(usd)} of that, ${named.join(' and ')}.`];
 }
 
 /** Where the money went. Nothing when no dollars are known. */

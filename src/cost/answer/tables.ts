@@ -149,7 +149,19 @@ export function sessionName({ session, project, startedAt }: SessionCost): strin
   return [project && clipped(project, MOST_NAME_CHARS), startedAt?.slice(0, 10), id].filter(Boolean).join(', ');
 }
 
-export function sessionsTable({ sessions, best }: CostSummary, most: number): Table[] {
+function sessionSaving(summary: CostSummary): Column<SessionCost>[] {
+  const { arm } = summary.best ?? {};
+  if (arm === undefined) return [];
+  const isPartial = savingOf(shownSavings(summary), arm)?.reach === 'partly';
+  const cell = (session: SessionCost): string | undefined => {
+    if (session.isPacked) return 'already packed';
+    return isPartial && targetFor(session) === 'pxpipe' ? undefined : savedCell(savingOf(session.arms, arm)?.savedUsd);
+  };
+  return [[`saved by ${arm}`, cell]];
+}
+
+export function sessionsTable(summary: CostSummary, most: number): Table[] {
+  const { sessions } = summary;
   const rest = sessions.length - most;
   const hasStated = sessions.slice(0, most).some(({ statedUsd }) => statedUsd);
   return buildTable<SessionCost>(
@@ -159,10 +171,7 @@ export function sessionsTable({ sessions, best }: CostSummary, most: number): Ta
       ['session', sessionName],
       TOTAL,
       ['stated', ({ statedUsd }) => !!statedUsd && dollars(statedUsd)],
-      [
-        `saved by ${best?.arm}`,
-        ({ arms, isPacked }) => best && (isPacked ? 'already packed' : savedCell(savingOf(arms, best.arm)?.savedUsd)),
-      ],
+      ...sessionSaving(summary),
       REQUESTS,
       ['rereads', ({ rereads }) => rereads.requests > 0 && whole(rereads.requests)],
       ['repacks', ({ repacks }) => repacks.count > 0 && whole(repacks.count)],

@@ -24,7 +24,7 @@ export function terminalCost(summary: CostSummary, verbose = false): string {
       table: savingsTable(summary)[0],
       notes,
       details: { tables: [...tables, ...sessionsTable(summary, MOST_SESSIONS)], notes: [] },
-      footer: [sourceLine(summary)],
+      footer: [`${sourceLine(summary)}${verbose || total.usd === null ? '' : ' --verbose itemises the bill.'}`],
     },
     verbose,
   );

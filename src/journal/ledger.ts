@@ -32,7 +32,7 @@ export interface OpenSubmission extends Submission {
 }
 
 /** One attempt at a call, and what it cost or may have. */
-export interface Charge extends AttemptCost {
+export interface ChargedAttempt extends AttemptCost {
   call: Call;
   reply?: Reply;
 }
@@ -41,7 +41,7 @@ export function batchAttemptId(tag: string, call: Call): string {
   return `${tag}/${call.id}`;
 }
 
-export function isTimeout({ reply }: Pick<Charge, 'reply'>): boolean {
+export function isTimeout({ reply }: Pick<ChargedAttempt, 'reply'>): boolean {
   return reply?.status === 'failed' && reply.kind === 'timeout';
 }
 
@@ -56,7 +56,7 @@ export class Ledger {
   /** What was wrong with the files, for the report. */
   readonly damage: string[] = [];
   /** By attempt. Calls that wait in a batch are held in `openSubmissions()` instead. */
-  readonly charges = new Map<string, Charge>();
+  readonly charges = new Map<string, ChargedAttempt>();
   readonly #submissions = new Map<string, Submission & { ticket?: string; owed: Map<string, HeldCall> }>();
   readonly #trials = new Map<string, TrialRecord>();
   readonly #settled = new Map<string, ReplyEntry>();

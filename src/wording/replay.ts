@@ -1,4 +1,4 @@
-import { counted, dollars } from '../base/display.js';
+import { dollars } from '../base/display.js';
 import { type RunReplay, savingOf, USUAL_REREADS } from '../core/replay.js';
 
 /** What follows "would have": `saved about $1.00`, `lost about $0.50`. */

@@ -8,13 +8,13 @@ import type { CostSummary } from '../summary.js';
 import { gridSavings, sessionName } from './tables.js';
 import type { Timeline } from './timeline.js';
 
-type Point = [x: number, usd: number];
+type DollarPoint = [x: number, usd: number];
 
 /** Dollars from 0 up, against a count from 0 on. */
 interface DollarChart {
   description: string;
   label: string;
-  extent: Point;
+  extent: DollarPoint;
   marks(isNarrow: boolean): Markish[];
 }
 
@@ -31,7 +31,7 @@ function drawChart({ plot, draw }: Canvas, { description, label, extent: [right,
       height: isNarrow ? 240 : 300,
       marginLeft: 16 + CHAR_WIDTH * (dollars(top).length + 1),
       marginRight: 20,
-      marginTop: 20,
+      marginTop: 24,
       marginBottom: 42,
       x: { domain: [0, right] },
       y: { domain: [0, top], nice: 4 },
@@ -65,7 +65,14 @@ export function rereadsCard(canvas: Canvas, summary: CostSummary): Markup[] {
     extent: [right, Math.max(...lines.map(({ start }) => start))],
     marks: () => [
       plot.ruleX([rereads], { stroke: 'var(--faint)' }),
-      plot.text([`${rereads} charged`], { x: rereads, frameAnchor: 'top', dy: -16, fill: 'var(--muted)' }),
+      plot.text([`${rereads} charged`], {
+        x: rereads,
+        frameAnchor: 'top',
+        dx: 2,
+        dy: -20,
+        textAnchor: 'start',
+        fill: 'var(--muted)',
+      }),
       lines.map(({ colour, swatch, start, end, charged }) => [
         plot.line(
           [
@@ -93,12 +100,12 @@ export function rereadsCard(canvas: Canvas, summary: CostSummary): Markup[] {
 }
 
 /** Thinned evenly when there are more points than pixels. The last always stays. */
-function thinned(points: readonly Point[]): Point[] {
+function thinned(points: readonly DollarPoint[]): DollarPoint[] {
   const stride = Math.ceil(points.length / MOST_POINTS);
   return points.filter((_, index) => index % stride === 0 || index === points.length - 1);
 }
 
-function runningTotals(amounts: readonly number[]): Point[] {
+function runningTotals(amounts: readonly number[]): DollarPoint[] {
   let total = 0;
   return amounts.map((usd, index) => {
     total += usd;
@@ -110,11 +117,11 @@ export function timelineCard(canvas: Canvas, { title, session, arm, requests }: 
   const { plot } = canvas;
   const billed = runningTotals(requests.map(({ usd }) => usd));
   const packed = arm ? runningTotals(requests.map(({ packedUsd }) => packedUsd)) : [];
-  const where = (points: Point[], isMarked: (request: Timeline['requests'][number]) => unknown): Point[] =>
+  const where = (points: DollarPoint[], isMarked: (request: Timeline['requests'][number]) => unknown): DollarPoint[] =>
     thinned(requests.flatMap((request, index) => (isMarked(request) ? points.slice(index, index + 1) : [])));
-  const shrinks = (kind: string): Point[] => where(billed, ({ marks }) => marks?.shrink === kind);
+  const shrinks = (kind: string): DollarPoint[] => where(billed, ({ marks }) => marks?.shrink === kind);
   const savedUsd = savingOf(session.arms, arm ?? '')?.savedUsd ?? 0;
-  const all: (LegendEntry & { points: Point[] })[] = [
+  const all: (LegendEntry & { points: DollarPoint[] })[] = [
     {
       name: `as billed: ${session.atLeast ? 'at least ' : ''}${dollars(session.usd ?? 0)}`,
       colour: 'var(--ink)',

@@ -8,7 +8,7 @@ import type { CostFigures, Offer } from '../summary.js';
 import { spendingLines } from './spending.js';
 
 type Verdict = Omit<Conclusion, 'basis'>;
-type Settings = Pick<Options, 'protocol' | 'maxCost' | 'arms'>;
+type OfferOptions = Pick<Options, 'protocol' | 'maxCost' | 'arms'>;
 
 /** A model with a known price and image billing, for the commands that need one. */
 const EXAMPLE_MODEL = 'claude-sonnet-4-5';
@@ -58,7 +58,7 @@ function during({ period }: CostFigures): string {
   return from === to ? ` on ${from}` : ` from ${from} to ${to}`;
 }
 
-function nothingToDeploy(figures: CostFigures, { arms }: Settings): Verdict {
+function nothingToDeploy(figures: CostFigures, { arms }: OfferOptions): Verdict {
   const verdict = { title: 'Nothing to deploy', tone: 'open' } as const;
   const { unknownImageBilling } = figures.gaps;
   if (unknownImageBilling.length > 0) {
@@ -107,7 +107,7 @@ function aMonth(monthlyUsd: number | null): string {
   return monthlyUsd === null ? '' : `, or ${dollars(monthlyUsd)} a month`;
 }
 
-function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol, maxCost }: Settings): string {
+function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol, maxCost }: OfferOptions): string {
   const { arm, model, log, target, test } = offer;
   return shellCommand([
     'pxrecall',
@@ -122,7 +122,7 @@ function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol, maxC
   ]);
 }
 
-function worthTesting(figures: CostFigures, best: Offer, settings: Settings): Verdict {
+function worthTesting(figures: CostFigures, best: Offer, settings: OfferOptions): Verdict {
   const { arm, model, savedUsd, monthlyUsd, topSessionShare, test } = best;
   const share = percent(savedUsd / (figures.total.inputUsd ?? savedUsd));
   const isLopsided = topSessionShare > MOST_OF_IT && figures.sessions.length > 1;
@@ -138,7 +138,7 @@ function worthTesting(figures: CostFigures, best: Offer, settings: Settings): Ve
   };
 }
 
-function verdictOf(figures: CostFigures, leader: Offer | undefined, settings: Settings): Verdict {
+function verdictOf(figures: CostFigures, leader: Offer | undefined, settings: OfferOptions): Verdict {
   if (figures.best) return worthTesting(figures, figures.best, settings);
   if (isMostlyPacked(figures)) return ALREADY_PACKED;
   return leader ? notWorthIt(figures, leader) : nothingToDeploy(figures, settings);
@@ -157,7 +157,7 @@ function assumptions({ repricedAs }: CostFigures): string[] {
 }
 
 /** The answer, what it rests on, and the command to run next. `leader` did best of what can be deployed. */
-export function concludeCost(figures: CostFigures, leader: Offer | undefined, settings: Settings): Conclusion {
+export function concludeCost(figures: CostFigures, leader: Offer | undefined, settings: OfferOptions): Conclusion {
   if (figures.total.models.length === 0) return withoutUsage(figures);
   if (figures.total.usd === null) return withoutPrice(figures);
   return { ...verdictOf(figures, leader, settings), basis: [...spendingLines(figures), ...assumptions(figures)] };

@@ -30,11 +30,11 @@ export interface Charge extends Pick<LoggedRequest, 'kind' | 'thread' | 'time' |
   isCounted: boolean;
   marks?: Marks;
   /** Absent when no arm could be replayed on it. */
-  replayed?: Replayed;
+  replayed?: ReplayedDollars;
 }
 
 /** The lists of dollars go by scenario, and hold NaN for one that could not be replayed. */
-interface Replayed {
+interface ReplayedDollars {
   grossSavedUsd: number[];
   /** For one extra request in each 100 packed. */
   rereadUsd: number[];

@@ -34,7 +34,7 @@ export interface ReplayedRequest {
 }
 
 /** How much of the history has been packed. */
-interface Packed {
+interface PackedHistory {
   /** The request that it reaches up to, and the size of that history as logged. */
   packedThrough: number;
   loggedTokens: number;
@@ -48,12 +48,12 @@ interface Packed {
 export function replayChain(steps: readonly Step[], rules: ReplayRules): ReplayedRequest[] {
   // The first prompt stays text, and stays cached through a repack.
   const base = steps[0]?.prompt ?? 0;
-  let packed: Packed = { packedThrough: 0, loggedTokens: base, tokensSaved: 0, prunable: 0 };
+  let packed: PackedHistory = { packedThrough: 0, loggedTokens: base, tokensSaved: 0, prunable: 0 };
   let lastWrite: Usage | undefined;
   let extraRequests = 0;
   const isCached = steps.some(({ request }) => request.usage.cacheRead > 0);
 
-  function repack(before: Packed, packedThrough: number, now: number): Packed {
+  function repack(before: PackedHistory, packedThrough: number, now: number): PackedHistory {
     const loggedTokens = steps
       .slice(packedThrough, now + 1)
       .reduce((least, { prompt }) => Math.min(least, prompt), Infinity);
@@ -86,7 +86,7 @@ export function replayChain(steps: readonly Step[], rules: ReplayRules): Replaye
 }
 
 /** When a prompt shrinks into the packed history, what was saved on the lost part is lost with it. */
-function shrinkTo(prompt: number, packed: Packed, base: number): Packed {
+function shrinkTo(prompt: number, packed: PackedHistory, base: number): PackedHistory {
   if (prompt >= packed.loggedTokens) return packed;
   const left = prompt > base ? (prompt - base) / (packed.loggedTokens - base) : 0;
   return { ...packed, loggedTokens: prompt, tokensSaved: packed.tokensSaved * left };

@@ -1,7 +1,7 @@
 import { sumBy } from '../../base/numbers.js';
 import type { Reply, Usage } from '../../core/client.js';
 import type { Cost, CostRange, Model } from '../../core/model.js';
-import type { Charge, Ledger } from '../../journal/ledger.js';
+import type { ChargedAttempt, Ledger } from '../../journal/ledger.js';
 import type { AttemptCost, Call, HeldCall } from '../../journal/records.js';
 import { type InputTokens, scaleInput, textScale } from '../../models/text-tokens.js';
 
@@ -128,7 +128,7 @@ export class CallCost {
     });
   }
 
-  #reprice({ call, reply }: Charge): AttemptCost {
+  #reprice({ call, reply }: ChargedAttempt): AttemptCost {
     return reply ? this.bill(call, reply) : this.unbilled(this.worstCase(call));
   }
 

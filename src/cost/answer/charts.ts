@@ -58,7 +58,7 @@ export function rereadsCard(canvas: Canvas, summary: CostSummary): Markup[] {
     },
   );
   if (lines.length === 0) return [];
-  const right = 1.1 * Math.max(rereads, ...lines.map(({ end }) => end));
+  const right = Math.max(1.5 * rereads, ...lines.map(({ end }) => 1.1 * end));
   const chart = drawChart(canvas, {
     description: `Saving against rereads. ${lines.map(({ name, end }) => `${name} pays until ${Math.floor(end)} per 100`).join('. ')}.`,
     label: 'extra requests for each 100 packed',

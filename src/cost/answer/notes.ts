@@ -11,8 +11,7 @@ const DESCRIBE_IT = 'Describe it in a file for --protocol, or reprice with --mod
 /** What a proxy did to the agent, and the rate to charge in place of the default. */
 function proxyFindings({ total: { repacks, ownRereads } }: CostFigures): string {
   const made = counted(repacks.count, 'repack');
-  if (repacks.extraRereads === null)
-    return `The logs hold ${made}, too near a session's start or end to count the rereads that follow.`;
+  if (repacks.extraRereads === null) return `The logs are too short around ${made} to give a rate of rereads.`;
   const step = `${Math.abs(repacks.extraRereads).toFixed(1)} ${repacks.extraRereads < 0 ? 'fewer' : 'more'}`;
   const rate = ownRereads === null ? '' : ` Your own rate is --rereads ${whole(ownRereads)}.`;
   return `Over ${made}, the ten requests after one held ${step} rereads than the ten before.${rate}`;

@@ -12,11 +12,11 @@ export const KINDS: readonly (readonly [name: string, kind: keyof Dollars])[] = 
 ];
 
 export const CAUSES: Record<MissCause, string> = {
-  pause: 'after a pause that outlasted the cache',
+  pause: 'after a long pause',
   model: 'after a change of model',
   compaction: 'after a compaction',
   repack: 'after a repack',
-  unknown: 'for no reason that the log shows',
+  unknown: 'for no logged reason',
 };
 
 /** A kind with a smaller share of the bill is left to the tables. */

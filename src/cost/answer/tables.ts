@@ -61,7 +61,7 @@ function deployableCell({ arm, savedUsd, reach }: ShownSaving, isProxied: boolea
 export function savingsTable(summary: CostSummary): Table[] {
   const isProxied = summary.sessions.every((session) => !session.usd || targetFor(session) === 'pxpipe');
   const rows = gridSavings(summary);
-  const partly = ' "Partly" leaves out the Claude Code and Codex sessions, as pxpipe cannot draw it.';
+  const partly = ' "Partly" leaves out Claude Code and Codex, which need pxpipe.';
   return buildTable<ShownSaving>(
     'What each arm would have saved',
     rows,
@@ -94,7 +94,7 @@ export function missesTable({ total: { usd, cacheMisses } }: CostSummary): Table
       ['misses', (cause) => whole(causes[cause].count)],
       ['cost', (cause) => usd !== null && dollars(causes[cause].usd)],
     ],
-    'The cost is what was paid above reading the same tokens from the cache. Saving it puts no recall at risk.',
+    'The cost is what was paid above reading the same tokens from the cache. A long pause is one that outlasted the cache. Avoiding a miss puts no recall at risk.',
   );
 }
 

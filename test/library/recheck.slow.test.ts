@@ -5,7 +5,7 @@ import { percent } from '../../src/base/display.js';
 import { exitCode } from '../../src/cli/exit-codes.js';
 import { certify, recheck, report, resume, sweep } from '../../src/index.js';
 import { fakePageModel, fakeProxy } from '../arms/proxy/fixture.js';
-import { copyFixture } from '../release/observe.js';
+import { copyRun } from '../release/observe.js';
 import {
   casesIn,
   certified,
@@ -168,7 +168,7 @@ describe('recheck', () => {
 
   it('tests a certificate of the release from the command line', async () => {
     const { cwd, env, model, provider } = await changingModel();
-    copyFixture('runs/certificate', cwd);
+    copyRun('certificate', cwd, provider.url, '4cf65b9');
     model.change = onPages(misreadHashes);
     const args = ['recheck', 'run', '--live', '--json', '--base-url', `${provider.url}/v1`];
     const { code, stdout, stderr } = await runCli(args, { cwd, env });

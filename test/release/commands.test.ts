@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { ROOT, runCli, scratch, startCli } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
 import { perfectModel } from '../support/model.js';
-import { copyFixture, flagsIn, lost, pinned, readJson, shapeOf, shapeOfFolder } from './observe.js';
+import { copyInputs, copyRun, flagsIn, lost, pinned, readJson, shapeOf, shapeOfFolder } from './observe.js';
 import { COMMANDS, OUTPUTS } from './scenarios.js';
 
 const SMALL = ['--task', 'gist', '--chars', '2000', '--live'];
@@ -27,8 +27,8 @@ describe('the command line', () => {
     const { command, uses = [], out } = OUTPUTS[name];
     const pin = pinned('outputs')[name];
     const { cwd, env, provider } = await loopback();
-    copyFixture('inputs', cwd);
-    for (const fixture of uses) copyFixture(`runs/${fixture}`, join(cwd, fixture));
+    copyInputs(cwd);
+    for (const fixture of uses) copyRun(fixture, join(cwd, fixture), provider.url);
     const { code, stdout, stderr } = await runCli([...command.split(' '), '--json'], { cwd, env });
 
     expect([code, provider.calls.length], stderr).toEqual([pin.code, 0]);
@@ -51,7 +51,7 @@ describe('the command line', () => {
 describe('the exit code', () => {
   it('is 1 after a crash', async () => {
     const cwd = scratch();
-    copyFixture('inputs', cwd);
+    copyInputs(cwd);
     writeFileSync(join(cwd, 'break.cjs'), "process.stdout.write = () => { throw new TypeError('unforeseen'); };");
     const env = { NODE_OPTIONS: '--require ./break.cjs' };
     const { code, stderr } = await runCli(['inspect', 'session.jsonl'], { cwd, env });

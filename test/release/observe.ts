@@ -1,18 +1,49 @@
 /** Turns what a version of the product did into something that can be kept and compared. */
 import { createHash } from 'node:crypto';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { PASSWORD, passwordLog } from './scenarios.js';
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures/release', import.meta.url));
 
 export const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
-export const pinned = (name: string) => readJson(FIXTURES, 'pins', `${name}.json`);
+/** The commits that were released, oldest first. The last one's interface is what programs are written against. */
+export const RELEASES = ['4cf65b9', '0e03f01'];
+export const LATEST = RELEASES.at(-1);
 
-export function copyFixture(name: string, to: string) {
-  cpSync(join(FIXTURES, name), to, { recursive: true });
+export const pinned = (name: string, release = LATEST) => readJson(FIXTURES, release, 'pins', `${name}.json`);
+
+export function copyInputs(to: string) {
+  cpSync(join(FIXTURES, 'inputs'), to, { recursive: true });
+  writeFileSync(join(to, 'password.jsonl'), passwordLog(readFileSync(join(to, 'session.jsonl'), 'utf8')));
+}
+
+/** Replaces words in the inputs that run folders keep. A fixture has placeholders for its folder, host and password. */
+export function replaceInInputs(root: string, replacements: string[][]) {
+  for (const name of readdirSync(root, { recursive: true, encoding: 'utf8' })) {
+    if (!/inputs.(options\.json|log-.*\.gz)$/.test(name)) continue;
+    const [path, isPacked] = [join(root, name), name.endsWith('.gz')];
+    const text = String(isPacked ? gunzipSync(readFileSync(path)) : readFileSync(path));
+    const replaced = replacements.reduce((all, [from, to]) => all.replaceAll(from, to), text);
+    writeFileSync(path, isPacked ? gzipSync(replaced) : replaced);
+  }
+}
+
+export function placeholders(folder: string, host: string) {
+  return [
+    ['{folder}', folder],
+    ['{host}', host],
+    ['{password}', PASSWORD],
+  ];
+}
+
+export function copyRun(name: string, to: string, host: string, release = LATEST) {
+  cpSync(join(FIXTURES, release, 'runs', name), to, { recursive: true });
+  replaceInInputs(to, placeholders(to, host));
 }
 
 const hashOf = (data: string | Uint8ClampedArray) => createHash('sha256').update(data).digest('hex').slice(0, 16);
@@ -54,7 +85,8 @@ const MAPS = ['byShape', 'identifiers', 'probes'];
 
 function shapeOfAll(all: unknown[], name = ''): Shape {
   const values = all.filter((value) => value !== null);
-  if (values.length === 0) return 'null';
+  // Which notes a run has, and so which facts, is no part of the format.
+  if (values.length === 0 || name === 'noteCodes') return 'null';
   if (values.every(Array.isArray)) return values.flat().length > 0 ? { '[]': shapeOfAll(values.flat()) } : { '[]': '' };
   if (values.some((value) => typeof value !== 'object')) {
     return [...new Set(values.map((value) => typeof value))].sort().join('|');

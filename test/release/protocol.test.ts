@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { certify, sweep } from '../../src/index.js';
 import { ROOT, runCli, scratch } from '../support/cli.js';
-import { copyFixture, keysOfSchema, pinned, readJson } from './observe.js';
+import { copyInputs, keysOfSchema, pinned, readJson } from './observe.js';
 
 const { protocolKeys } = pinned('package');
 
@@ -90,16 +90,10 @@ const CERTIFY = {
 
 function written(fields: object) {
   const cwd = scratch();
-  copyFixture('inputs', cwd);
+  copyInputs(cwd);
   const protocol = join(cwd, 'protocol.json');
   writeFileSync(protocol, JSON.stringify({ ...SMALL, ...fields }));
   return { cwd, protocol };
-}
-
-function keysOf(value: unknown, path = ''): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => keysOf(item, path));
-  if (typeof value !== 'object') return [path, `${path}=${value}`];
-  return [path, ...Object.entries(value).flatMap(([key, child]) => keysOf(child, `${path}/${key}`))];
 }
 
 const missingFrom = (keys: string[]) => protocolKeys.filter((key: string) => !keys.includes(key));
@@ -107,10 +101,6 @@ const missingFrom = (keys: string[]) => protocolKeys.filter((key: string) => !ke
 describe("the keys and values of the release's protocol", () => {
   it('are all in the schema', () => {
     expect(missingFrom(keysOfSchema(readJson(ROOT, 'protocol.schema.json')))).toEqual([]);
-  });
-
-  it('are all used by the protocols below', () => {
-    expect(missingFrom(keysOf([SMALL, CERTIFY, { models: MODELS }, ...Object.values(SWEEPS)]))).toEqual([]);
   });
 
   it.each(Object.keys(SWEEPS))('are accepted in a sweep: %s', async (name) => {

@@ -1,5 +1,7 @@
 /** What is run, both by the release when the fixtures are written and by this checkout when it is tested. */
 
+import { createHash } from 'node:crypto';
+
 export const KEY = 'dummy-key-0123456789abcdef';
 
 export function hostsAt(url: string) {
@@ -13,10 +15,19 @@ export function hostsAt(url: string) {
   };
 }
 
+export const PASSWORD = `x${createHash('sha256').update('made up').digest('base64url').slice(0, 9)}7`;
+
+/** A log with a password that neither release masked. */
+export function passwordLog(log: string) {
+  return log.replaceAll('# shard 3 ', `a1 LOGIN bob ${PASSWORD}\\n# shard 3 `);
+}
+
 export interface Run {
   command: string;
   /** The release was interrupted during this call, counted from 1. */
   stopAt?: number;
+  /** The first release did not have what it uses. */
+  isNew?: boolean;
 }
 
 const PROMPTED_ARMS = '9x12+reflow+factsheet,7x10+reflow+refetch,summary,prune-0.5';
@@ -39,6 +50,15 @@ export const RUNS = {
     command:
       'sweep --model claude-opus-5 --task select --corpus corpus.yaml --trials 1 --arms text,9x12 --batch --no-wait --out run',
   },
+  password: {
+    command: 'sweep --transcript password.jsonl --chars 6000 --trials 3 --arms text,9x12+reflow --out run',
+    stopAt: 3,
+  },
+  focus: {
+    command: 'sweep --transcript numbers.txt --chars 3000 --trials 2 --arms text,focus-7 --out run',
+    stopAt: 2,
+    isNew: true,
+  },
   packet: { command: 'sweep --packet packet --task gist --chars 2000 --trials 1 --arms text,9x12+reflow --out run' },
 } satisfies Record<string, Run>;
 
@@ -51,7 +71,20 @@ export function argumentsOf(name: RunName) {
 
 export const SHARDED = 'sweep --task gist --chars 2000 --trials 2 --arms text,9x12+reflow --live';
 
-export const COMMANDS = ['sweep', 'certify', 'report', 'merge', 'profile', 'render', 'inspect', 'fonts'];
+export const COMMANDS = [
+  'sweep',
+  'certify',
+  'report',
+  'merge',
+  'profile',
+  'render',
+  'inspect',
+  'fonts',
+  'cost',
+  'calibrate',
+  'resume',
+  'recheck',
+];
 
 /** Each runs with `--json` beside the inputs and the fixtures in `uses`. `out` is a folder whose files are pinned too. */
 export const OUTPUTS: Record<string, { command: string; uses?: string[]; out?: string }> = {
@@ -74,6 +107,8 @@ export const OUTPUTS: Record<string, { command: string; uses?: string[]; out?: s
       'render session.jsonl --arm 5x8+factsheet --model claude-opus-5 --page 600x800 --scope all --protocol gated.yaml --out drawn',
     out: 'drawn',
   },
+  'a bill': { command: 'cost billed.jsonl' },
+  'a dry recheck': { command: 'recheck certificate/run', uses: ['certificate'] },
   'an inspection': { command: 'inspect session.jsonl --scope live' },
   'an inspection with its text': { command: 'inspect session.jsonl --text' },
   'the list of fonts': { command: 'fonts --protocol gated.yaml' },

@@ -1,5 +1,5 @@
 // Has a built checkout of the release write test/fixtures/release:
-//   node --import tsx test/release/write-fixtures.ts CHECKOUT
+//   node --import tsx test/release/write-fixtures.ts COMMIT CHECKOUT
 import assert from 'node:assert/strict';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -9,19 +9,20 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { flattenTypes } from './flatten-types.js';
+import { SUMMARY_PROMPT } from '../../src/arms/compactors/summary.js';
 import * as observe from './observe.js';
 import * as scenarios from './scenarios.js';
 
-const { copyFixture, FIXTURES, findingsOf, readJson, requestKey, shapeOf, shapeOfFolder } = observe;
+const { copyInputs, copyRun, findingsOf, readJson, requestKey, shapeOf, shapeOfFolder } = observe;
 
-assert(process.argv[2], 'Name a built checkout of the release.');
-const release = resolve(process.argv[2]);
+const [commit, checkout] = process.argv.slice(2);
+assert(observe.RELEASES.includes(commit) && checkout, 'Name a release, and a built checkout of it.');
+const release = resolve(checkout);
+const fixtures = join(observe.FIXTURES, commit);
 const load = (file: string) => import(pathToFileURL(join(release, file)).href);
 const { startProvider } = await load('test/support/provider.ts');
 const { billedInput, perfectModel } = await load('test/support/model.ts');
 const { misreadingModel } = await load('test/support/misreading-model.ts');
-const { SUMMARY_PROMPT } = await load('dist/arms/summary.js');
 const library = await load('dist/index.js');
 
 const temporary = mkdtempSync(join(tmpdir(), 'pxrecall-release-'));
@@ -29,7 +30,7 @@ let child: ChildProcess;
 
 function workplace() {
   const cwd = mkdtempSync(join(temporary, 'work-'));
-  copyFixture('inputs', cwd);
+  copyInputs(cwd);
   return cwd;
 }
 
@@ -44,16 +45,24 @@ const cli = (args: string[], cwd: string, env = {}) => node('dist/cli/main.js', 
 /** One line for each field, which keeps the files small and their diffs readable. */
 function pin(name: string, fields: object) {
   const lines = Object.entries(fields).map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
-  writeFileSync(join(FIXTURES, 'pins', `${name}.json`), `{\n${lines.join(',\n')}\n}\n`);
+  writeFileSync(join(fixtures, 'pins', `${name}.json`), `{\n${lines.join(',\n')}\n}\n`);
 }
 
-function keep(cwd: string, name: string, keepsSummary = false) {
-  const dropped = [...readdirSync(join(FIXTURES, 'inputs')), 'report.html', 'report.md', 'probes.csv'];
+function keep(cwd: string, name: string, host: string, keepsSummary = false) {
+  const dropped = [
+    ...readdirSync(join(observe.FIXTURES, 'inputs')),
+    'password.jsonl',
+    'report.html',
+    'report.md',
+    'probes.csv',
+  ];
   if (!keepsSummary) dropped.push('summary.json');
-  // These are 1.6 MB, and only illustrate the report.
-  if (name.includes('certif')) dropped.push('pages');
-  const filter = (path: string) => !dropped.some((file) => path.endsWith(file));
-  cpSync(cwd, join(FIXTURES, 'runs', name), { recursive: true, filter });
+  // These take megabytes, and only illustrate the report.
+  if (/certif|password/.test(name)) dropped.push('pages', 'sent');
+  const filter = (path: string) => path.includes('/inputs/') || !dropped.some((file) => path.endsWith(file));
+  cpSync(cwd, join(fixtures, 'runs', name), { recursive: true, filter });
+  const replacements = observe.placeholders(cwd, host).map((pair) => pair.toReversed());
+  observe.replaceInInputs(join(fixtures, 'runs', name), replacements);
 }
 
 /** Misreads the 5x8 cell, takes up every offer to refetch, and always selects the same source. */
@@ -94,7 +103,7 @@ async function writeRun(name: scenarios.RunName) {
   provider.batches.hold = true;
   const first = await run();
   assert.equal(first.code === 130, stopAt !== undefined, `${name} exited with ${first.code}`);
-  keep(cwd, name, first.code === 0);
+  keep(cwd, name, provider.url, first.code === 0);
 
   replies = {};
   provider.calls.length = 0;
@@ -127,10 +136,12 @@ async function pinEach(name: string, keys: string[], observation: (key: string) 
 }
 
 for (const folder of ['runs', 'pins']) {
-  rmSync(join(FIXTURES, folder), { recursive: true, force: true });
-  mkdirSync(join(FIXTURES, folder));
+  rmSync(join(fixtures, folder), { recursive: true, force: true });
+  mkdirSync(join(fixtures, folder), { recursive: true });
 }
-for (const name of Object.keys(scenarios.RUNS)) await writeRun(name as scenarios.RunName);
+for (const [name, { isNew }] of Object.entries<scenarios.Run>(scenarios.RUNS)) {
+  if (!isNew || commit === observe.LATEST) await writeRun(name as scenarios.RunName);
+}
 
 const provider = await startProvider({ answer: perfectModel });
 const hosts = scenarios.hostsAt(provider.url);
@@ -139,41 +150,44 @@ const shards = workplace();
 for (const rest of ['--shard 1/2 --out 1', '--shard 2/2 --out 2', '--seed 2 --out other-seed']) {
   assert.equal((await cli(`${scenarios.SHARDED} ${rest}`.split(' '), shards, hosts)).code, 0);
 }
-keep(shards, 'shards');
+keep(shards, 'shards', provider.url);
 
-await pinEach('outputs', Object.keys(scenarios.OUTPUTS), async (name) => {
-  const { command, uses = [], out } = scenarios.OUTPUTS[name];
-  const cwd = workplace();
-  for (const fixture of uses) copyFixture(`runs/${fixture}`, join(cwd, fixture));
-  const { code, stdout } = await cli([...command.split(' '), '--json'], cwd, hosts);
-  return { code, json: shapeOf(JSON.parse(stdout)), files: out ? shapeOfFolder(join(cwd, out)) : {} };
-});
+/** What programs are written against. */
+async function pinInterface() {
+  await pinEach('outputs', Object.keys(scenarios.OUTPUTS), async (name) => {
+    const { command, uses = [], out } = scenarios.OUTPUTS[name];
+    const cwd = workplace();
+    for (const fixture of uses) copyRun(fixture, join(cwd, fixture), provider.url);
+    const { code, stdout } = await cli([...command.split(' '), '--json'], cwd, hosts);
+    return { code, json: shapeOf(JSON.parse(stdout)), files: out ? shapeOfFolder(join(cwd, out)) : {} };
+  });
 
-await pinEach('flags', scenarios.COMMANDS, async (command) =>
-  observe.flagsIn((await cli([command, '--help'], temporary)).stdout),
-);
+  await pinEach('flags', scenarios.COMMANDS, async (command) =>
+    observe.flagsIn((await cli([command, '--help'], temporary)).stdout),
+  );
 
-await pinEach('scripts', Object.keys(scenarios.SCRIPTS), async (script) => {
-  const { file, env } = scenarios.SCRIPTS[script];
-  const cwd = workplace();
-  assert.equal((await node(`eval/${script}`, [], cwd, { ...hosts, ...env })).code, 0);
-  return shapeOf(readJson(cwd, 'out', file));
-});
+  await pinEach('scripts', Object.keys(scenarios.SCRIPTS), async (script) => {
+    const { file, env } = scenarios.SCRIPTS[script];
+    const cwd = workplace();
+    assert.equal((await node(`eval/${script}`, [], cwd, { ...hosts, ...env })).code, 0);
+    return shapeOf(readJson(cwd, 'out', file));
+  });
+
+  const fonts = JSON.parse((await cli(['fonts', '--json'], temporary)).stdout).fonts.map(({ name }) => name);
+  await pinEach('pages', [...fonts, '11x14', ...scenarios.PAGE_OPTIONS], async (arm) =>
+    Promise.all((await library.renderPages(scenarios.PAGE_TEXT, arm)).map(observe.pictureOf)),
+  );
+
+  const { bin, exports } = readJson(release, 'package.json');
+  pin('package', {
+    platform: `${process.platform}-${process.arch}`,
+    functions: Object.keys(library),
+    bin: Object.keys(bin),
+    paths: Object.keys(exports),
+    protocolKeys: observe.keysOfSchema(readJson(release, 'protocol.schema.json')),
+  });
+}
+
+if (commit === observe.LATEST) await pinInterface();
 await provider.close();
-
-const fonts = JSON.parse((await cli(['fonts', '--json'], temporary)).stdout).fonts.map(({ name }) => name);
-await pinEach('pages', [...fonts, '11x14', ...scenarios.PAGE_OPTIONS], async (arm) =>
-  Promise.all((await library.renderPages(scenarios.PAGE_TEXT, arm)).map(observe.pictureOf)),
-);
-
-const { bin, exports } = readJson(release, 'package.json');
-pin('package', {
-  platform: `${process.platform}-${process.arch}`,
-  functions: Object.keys(library),
-  bin: Object.keys(bin),
-  paths: Object.keys(exports),
-  protocolKeys: observe.keysOfSchema(readJson(release, 'protocol.schema.json')),
-});
-mkdirSync(join(FIXTURES, 'types'), { recursive: true });
-writeFileSync(join(FIXTURES, 'types', 'release.d.ts'), flattenTypes(release));
 rmSync(temporary, { recursive: true });

@@ -3,7 +3,7 @@ import { classify } from './shapes.js';
 
 export interface Identifier {
   value: string;
-  /** `hex`, `path`, `camel` and so on; docs/factsheet.md lists them. */
+  /** `hex`, `path`, `camel` and so on. */
   shape: string;
   /** Where it starts in the text. */
   index: number;

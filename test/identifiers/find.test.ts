@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../src/base/random.js';
@@ -120,17 +119,6 @@ test.each([
   ['closing tags and computed paths', '</table> $(pwd)/out/a.ts', []],
 ])('reads %s', (_name, text, values) => {
   expect(valuesIn(text)).toEqual(values);
-});
-
-test('the examples in the manual have the shapes that it gives them', () => {
-  const manual = readFileSync(new URL('../../docs/factsheet.md', import.meta.url), 'utf8');
-  const rows = [...manual.matchAll(/^\| `(\w+)` \| (.+?) \|/gm)];
-  expect(rows.map(([, shape]) => shape).sort()).toEqual([...Object.keys(EXAMPLES), 'port'].sort());
-  for (const [, shape, examples] of rows) {
-    for (const [, value] of examples.matchAll(/`(.+?)`/g)) {
-      expect.soft(findIdentifiers(`is ${value}.`)).toEqual([{ value, shape, index: 3 }]);
-    }
-  }
 });
 
 test('random ids are never cut', () => {

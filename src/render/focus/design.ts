@@ -1,6 +1,6 @@
 /**
  * Every figure that decides how a focus page looks. Lengths are pixels on `focus-7`, and grow with the row on the others.
- * A change here changes the pages, so it needs new blind readings: see docs/focus.md.
+ * A change here changes the pages, so it needs new blind readings: see docs/arms.md.
  */
 
 export const DESIGN_ROW = 7;
@@ -26,7 +26,10 @@ const DIGIT: TextStyle = { ...BODY, size: 8.3, stretch: 1.4, tracking: 0.6, base
 
 export const STYLES = {
   body: BODY,
-  /** The first sight of a many-word identifier, a path or a file name, where `lock` must not pass for `look`. */
+  /**
+   * The first sight of a many-word identifier, a path or a file name, where `lock` must not pass for `look`.
+   * Tall and light reads better than heavy, and wider than this gains nothing.
+   */
   name: { ...BODY, size: 8.2, stretch: 1.35, tracking: 0.5, baseline: 6 },
   /** The digits of a number too short to be enlarged. */
   digit: DIGIT,
@@ -35,7 +38,7 @@ export const STYLES = {
   /** A line's number in a listing, when it is one more than the last. */
   lineNumber: BODY,
   punctuation: { ...BODY, weight: 600 },
-  /** What cannot be guessed: hashes, ids, long numbers and the first sight of a rare word. */
+  /** What cannot be guessed: hashes, ids, long numbers and the first sight of a rare word. 13.5 px reads no better. */
   large: { family: 'jetbrains-mono', weight: 500, size: 12.5, stretch: 1, tracking: 0, rows: 2, baseline: 11 },
 } satisfies Record<string, TextStyle>;
 

@@ -37,7 +37,7 @@ function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
 
 function withMoreMoments(summary: Figures, { arm }: Compared): NextStep {
   const { cases, moments } = summary;
-  const trials = Math.min(Math.max(50, 3 * cases.count), moments?.distinct ?? Infinity);
+  const trials = Math.min(Math.max(40, 3 * cases.count), moments?.distinct ?? Infinity);
   return trials > cases.count
     ? anotherRun('Ask more moments', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] })
     : { next: ['These logs hold no more moments, so repeat this with more logs. --transcript takes a folder.'] };

@@ -95,7 +95,7 @@ test('a packet holds each moment in every arm, and the run goes on without its l
   const onEvent = ({ type, message }) => type === 'warning' && warnings.push(message);
   const waiting = await next({ transcript, client: 'packet', packet, arms: ['focus-7'], onEvent });
   expect(waiting).toMatchObject({ status: 'incomplete', pending: 8 });
-  expect(warnings.join('\n')).toMatch(/only 4 moments of the 50.*new conversation/s);
+  expect(warnings.join('\n')).toMatch(/only 4 moments of the 40.*new conversation/s);
 
   rmSync(transcript, { recursive: true });
   const [lost, ...folders] = readdirSync(packet).map((name) => join(packet, name));
@@ -145,10 +145,10 @@ test('a proxy packs the old history, and a run that its cost limit stopped goes 
   expect(new Set(provider.calls.map(({ body }) => JSON.stringify(body))).size).toBe(provider.calls.length);
 });
 
-test('a dry run prices 50 moments of the synthetic session', async () => {
+test('a dry run prices 40 moments of the synthetic session', async () => {
   const summary = await next({ transcript: undefined, live: false, model: 'claude-opus-5', arms: ['prune'] });
-  expect(summary).toMatchObject({ status: 'planned', cases: { count: 50, source: 'synthetic' }, calls: 100 });
-  expect(summary.estimate.usd.typical).toBeLessThan(10);
+  expect(summary).toMatchObject({ status: 'planned', cases: { count: 40, source: 'synthetic' }, calls: 80 });
+  expect(summary.estimate.usd.typical).toBeLessThan(6);
 });
 
 test('what cannot be measured is refused with the reason', async () => {

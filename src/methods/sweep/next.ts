@@ -6,8 +6,8 @@ import { NEXT_TASK } from '../../core/task.js';
 import type { CaseSource } from '../../run/setup.js';
 import type { Plan } from '../method.js';
 
-/** With 50 moments, six that differ in one direction show a difference, and none rule out more than 6 in 100. */
-export const NEXT_DEFAULTS = { trials: 50, chars: 30_000, arms: ['text', 'focus-7', '5x8+reflow'] } satisfies Options;
+/** Of 40 moments, six that differ in one direction show a difference, and if none does, over 7 in 100 are ruled out. */
+export const NEXT_DEFAULTS = { trials: 40, chars: 30_000, arms: ['text', 'focus-7', '5x8+reflow'] } satisfies Options;
 
 export function namesNextTask({ task }: Options): boolean {
   return typeof task === 'object'

@@ -4,7 +4,6 @@ import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import type { Transcript, Turn } from '../core/transcript.js';
 import { setText } from './arguments.js';
-import { boundaryBefore } from './boundary.js';
 import { type DetectedLog, detectFormat } from './detect.js';
 import { maskCredentials } from './mask/mask.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';
@@ -21,8 +20,6 @@ export interface LoadedTranscript extends Transcript {
   masked: number;
   warnings: string[];
 }
-
-const MAX_TOOL_NAME = 128;
 
 const NOTHING_IN_SCOPE: Record<Scope, string> = {
   all: 'holds no messages. Give a log with a conversation in it.',
@@ -64,6 +61,6 @@ function mask(turn: Turn): number {
   setText(turn, text, (value) => maskCredentials(value).text);
   if (turn.tool === undefined) return count;
   const tool = maskCredentials(turn.tool);
-  turn.tool = tool.text.slice(0, boundaryBefore(tool.text, MAX_TOOL_NAME, 0));
+  turn.tool = tool.text;
   return count + tool.count;
 }

@@ -27,14 +27,16 @@ export function printBlock(block: LoggedBlock, skips: Skips): Turn {
   if (role === 'toolCall') {
     const input = typeof content === 'string' ? (embeddedObject(content) ?? content) : content;
     const text = printValue(input);
-    return { role, text, tool: asString(block.name) || 'tool', callId: asId(block.id), input: sliceFrom(text, input) };
+    return {
+      role,
+      text,
+      tool: asString(block.name) || 'tool',
+      callId: printValue(block.id),
+      input: sliceFrom(text, input),
+    };
   }
   if (role !== 'toolResult') return { role, text: contentText(content, skips) };
-  return { role, text: outputText(content, skips), callId: asId(block.id), isError: block.isError };
-}
-
-function asId(id: unknown): string {
-  return typeof id === 'number' ? String(id) : asString(id);
+  return { role, text: outputText(content, skips), callId: printValue(block.id), isError: block.isError };
 }
 
 /** The text of a string, a content part or a list of parts, in any provider's spelling. */

@@ -24,7 +24,7 @@ export function sampleWindow(transcripts: readonly Transcript[], chars: number, 
   const window: Turn[] = [];
   let charsLeft = Math.ceil(chars);
   for (let turn = turns[index]; turn !== undefined; turn = turns[++index]) {
-    const tag = tagLength(turn);
+    const tag = turnText(withText(turn, '')).length;
     const start = boundaryBefore(turn.text, Math.max(position - (starts[index] ?? 0) - tag, 0), slack);
     const limit = start + Math.max(charsLeft - tag, window.length === 0 ? 2 : 0);
     if (limit < turn.text.length) {
@@ -39,27 +39,13 @@ export function sampleWindow(transcripts: readonly Transcript[], chars: number, 
   return { turns: window };
 }
 
-function tagLength({ role, tool }: Turn): number {
-  return turnText({ role, tool, text: '' }).length;
-}
-
 /** Where each turn starts in the transcript's text, and how long that text is. */
 function indexTurns({ turns }: Transcript): IndexedTranscript {
-  // A large log has a great many turns and only a few tags.
-  const roleTags = new Map<string, number>();
-  const toolTags = new Map<string, number>();
   const starts = new Float64Array(turns.length);
   let end = 0;
   turns.forEach((turn, index) => {
-    const tags = turn.tool === undefined ? roleTags : toolTags;
-    const key = turn.tool ?? turn.role;
-    let tag = tags.get(key);
-    if (tag === undefined) {
-      tag = tagLength(turn);
-      tags.set(key, tag);
-    }
     starts[index] = end;
-    end += tag + turn.text.length + 1;
+    end += turnText(turn).length + 1;
   });
   return { turns, starts, size: Math.max(end - 1, 0) };
 }

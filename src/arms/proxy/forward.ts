@@ -9,7 +9,6 @@ import { oneLine } from '../../clients/sanitize.js';
 import type { TokenCounter } from '../../core/client.js';
 import type { Conversation } from '../../core/conversation.js';
 import type { ProxyDescription } from '../../core/options.js';
-import { type Allowance, allowanceFor } from './allowance.js';
 import { APIS, type Api, DUMMY_KEY } from './apis.js';
 import { type ProxyProcess, startProcess } from './process.js';
 import { LOOPBACK, listenOnFreePort, type Recorder, startRecorder } from './recorder.js';
@@ -27,12 +26,6 @@ export interface ProxySettings extends Required<Pick<ProxyDescription, 'command'
   system?: string;
 }
 
-interface Exchange {
-  port: number;
-  signal: AbortSignal;
-  allowance: Allowance;
-}
-
 async function findFreePort(): Promise<number> {
   const server = createServer();
   const port = await listenOnFreePort(server);
@@ -40,11 +33,11 @@ async function findFreePort(): Promise<number> {
   return port;
 }
 
-function launch({ command, env }: ProxySettings, port: number, upstream: string, allowance: Allowance): ProxyProcess {
+function launch({ command, env }: ProxySettings, port: number, upstream: string): ProxyProcess {
   const fill = (text: string): string =>
     text.replaceAll('{port}', String(port)).replaceAll('{upstream}', upstream).replaceAll('{key}', DUMMY_KEY);
   const variables = Object.entries(env).map(([name, value]) => [name, fill(String(value))]);
-  return startProcess(command.map(fill), Object.fromEntries(variables), allowance);
+  return startProcess(command.map(fill), Object.fromEntries(variables));
 }
 
 async function waitForPort(port: number, signal: AbortSignal): Promise<void> {
@@ -58,7 +51,7 @@ async function waitForPort(port: number, signal: AbortSignal): Promise<void> {
 }
 
 /** Sends a request's body, and gives the status and the start of the proxy's answer. */
-async function post({ path, headers }: Api, body: string, { port, signal, allowance }: Exchange): Promise<string> {
+async function post({ path, headers }: Api, body: string, port: number, signal: AbortSignal): Promise<string> {
   const sent = request(`http://${LOOPBACK}:${port}/v1${path}`, {
     method: 'POST',
     headers: { ...headers, 'content-type': 'application/json' },
@@ -68,10 +61,7 @@ async function post({ path, headers }: Api, body: string, { port, signal, allowa
   sent.on('error', () => {}).end(body);
   const [response] = (await once(sent, 'response')) as [IncomingMessage];
   let answer = '';
-  for await (const text of response.setEncoding('utf8')) {
-    answer = (answer + text).slice(0, QUOTED_CHARS);
-    allowance.spend('answer', text.length);
-  }
+  for await (const text of response.setEncoding('utf8')) answer = (answer + text).slice(0, QUOTED_CHARS);
   return `${response.statusCode} ${answer}`;
 }
 
@@ -94,19 +84,18 @@ export async function forward(
 ): Promise<Conversation> {
   const api = APIS[proxy.api];
   const body = JSON.stringify({ model: proxy.model, ...api.write(conversation) });
-  const allowance = allowanceFor(Buffer.byteLength(body));
-  const recorder = await startRecorder(counter, allowance);
+  const recorder = await startRecorder(counter, Buffer.byteLength(body));
   try {
     const port = await findFreePort();
-    const running = launch(proxy, port, recorder.url, allowance);
+    const running = launch(proxy, port, recorder.url);
     const deadline = AbortSignal.timeout(Math.ceil(1000 * proxy.timeout));
-    const stop = AbortSignal.any([running.gone, allowance.exceeded, deadline, ...(signal ? [signal] : [])]);
+    const stop = AbortSignal.any([running.gone, recorder.flooded, deadline, ...(signal ? [signal] : [])]);
     let awaited = 'listen on {port}';
     let result: Conversation | string;
     try {
       await waitForPort(port, stop);
       awaited = 'answer';
-      result = recorded(recorder, await post(api, body, { port, signal: stop, allowance }));
+      result = recorded(recorder, await post(api, body, port, stop));
     } catch (error) {
       await delay(EXIT_GRACE_MS, undefined, { signal: stop }).catch(() => undefined);
       if (running.gone.aborted) result = running.gone.reason;
@@ -114,7 +103,7 @@ export async function forward(
       else
         result = `did not ${awaited} within ${duration(1000 * proxy.timeout)}. If it is only slow, raise its "timeout"`;
     }
-    if (allowance.exceeded.aborted) result = allowance.exceeded.reason;
+    if (recorder.flooded.aborted) result = recorder.flooded.reason;
     const output = oneLine(await running.end()).slice(-QUOTED_CHARS);
     if (typeof result !== 'string') return result;
     throw new InputError(

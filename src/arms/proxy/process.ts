@@ -1,5 +1,4 @@
 import { startProgram } from '../../clients/command/program.js';
-import type { Allowance } from './allowance.js';
 
 const KEPT_OUTPUT_CHARS = 4096;
 
@@ -11,11 +10,7 @@ export interface ProxyProcess {
 }
 
 /** Starts a program in an empty folder that is also its home, and with no variables but `variables`. */
-export function startProcess(
-  command: readonly string[],
-  variables: Record<string, string>,
-  allowance: Allowance,
-): ProxyProcess {
+export function startProcess(command: readonly string[], variables: Record<string, string>): ProxyProcess {
   const { child, folder, gone, end } = startProgram('pxrecall-proxy-', (home) => ({
     command,
     env: { ...variables, HOME: home, ...(process.platform === 'win32' && { USERPROFILE: home }) },
@@ -24,7 +19,6 @@ export function startProcess(
   for (const pipe of [child.stdout, child.stderr]) {
     pipe?.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-KEPT_OUTPUT_CHARS);
-      allowance.spend('output', text.length);
     });
   }
   return {

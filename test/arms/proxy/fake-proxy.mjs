@@ -1,9 +1,7 @@
 // A small proxy. Its "page" is the header of a PNG followed by the text, which `readFakePages` takes out again.
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 
 const { PORT, UPSTREAM, MODE, FOLDER, HOME } = process.env;
@@ -46,12 +44,8 @@ const written = (stream) => new Promise((resolve) => stream.write(LARGE, resolve
 
 /** One step of each way to send without end. */
 const FLOODS = {
-  texts: (send, path) => send(path, saying(LARGE)),
-  counts: (send, path) => send(`${path}/count_tokens`, saying(LARGE)),
   pages: (send, path) => Promise.all([1, 2, 3, 4].map(() => send(path, saying(image())))),
   requests: (send) => send('/elsewhere', {}).then((response) => response.text()),
-  connections: () => once(connect(new URL(UPSTREAM).port, '127.0.0.1').end(), 'close'),
-  answer: (_send, _path, response) => written(response),
   output: () => written(process.stdout),
 };
 

@@ -31,16 +31,12 @@ it.each([
 });
 
 it.each([
-  ['texts', 'sent over 2 MB of text'],
-  ['counts', 'sent over 2 MB of text'],
-  ['pages', 'sent over 64 MB for'],
-  ['requests', /sent over 1,0\d\d requests/],
-  ['connections', /opened over 1,0\d\d connections/],
-  ['answer', 'answered with over 64 MB'],
-  ['output', 'printed over 64 MB'],
-])('a proxy that floods us with %s is stopped by a limit, with exit code 2', async (mode, message) => {
+  ['pages', 600, 'sent over 64 MB for'],
+  ['requests', 3, 'did not answer within 3'],
+  ['output', 3, 'did not answer within 3'],
+])('a proxy that sends %s without end is stopped, with exit code 2', async (mode, timeout, message) => {
   const { provider, env, cwd } = await model();
-  const { fake, starts } = fakeProxy(mode, { timeout: 600 });
+  const { fake, starts } = fakeProxy(mode, { timeout });
   writeFileSync(join(cwd, 'protocol.json'), JSON.stringify({ ...SMALL, proxies: { fake } }));
   const { code, stderr } = await runCli(['sweep', 'protocol.json', '--live'], { cwd, env });
   expect(stderr).toMatch(message);

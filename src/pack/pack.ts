@@ -4,7 +4,7 @@ import { type Painter, writeDrawing } from './draw.js';
 import { markPages, type PageEnds } from './marks.js';
 import { modelFor } from './model.js';
 import { type Plan, planPages } from './plan.js';
-import { openProfile, type Profile } from './profile.js';
+import { type OpenProfile, openProfile, type Profile } from './profile.js';
 import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
 import { needsItsThinking, withoutThinking } from './thinking.js';
 
@@ -29,6 +29,10 @@ export function unpacked<Body>(body: Body, reason: string): PackResult<Body> {
 export async function pack<Body>(body: Body, profile: Profile): Promise<PackResult<Body>> {
   const opened = openProfile(profile);
   await opened.verify();
+  return packWith(body, opened);
+}
+
+export async function packWith<Body>(body: Body, opened: OpenProfile): Promise<PackResult<Body>> {
   const request = splitRequest(body);
   if (typeof request === 'string') return unpacked(body, request);
   const model = modelFor(opened.profile, request.body.model);

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { errorMessage } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { withoutMarks } from './marks.js';
-import { keptEntries, type PackResult, pack, unpacked } from './pack.js';
+import { keptEntries, type PackResult, packWith, unpacked } from './pack.js';
 import { type OpenProfile, openProfile, type Profile } from './profile.js';
 import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
 
@@ -22,7 +22,7 @@ export class Packer {
   async pack(body: unknown): Promise<PackResult> {
     await this.#profile.verify();
     try {
-      return this.#asText(body) ?? (await pack(body, this.#profile.profile));
+      return this.#asText(body) ?? (await packWith(body, this.#profile));
     } catch (error) {
       const reason = `Packing failed: ${errorMessage(error)}`;
       this.giveUp(body, reason, { dropsThinking: false });

@@ -77,6 +77,8 @@ it.each(['messages', 'responses'])(
         expect({ ...body, messages: 0, input: 0 }).toEqual({ ...original, messages: 0, input: 0 });
         expect(entriesOf(body)[0]).toEqual(entriesOf(original)[0]);
 
+        if (body.messages)
+          expect(body.messages.filter(({ role }, at) => role === body.messages[at - 1]?.role)).toEqual([]);
         const own = imagesOf(body).filter((png) => !isPage(png));
         expect(own.sort()).toEqual(imagesOf(original).sort());
         const sent = texts(body).join();

@@ -95,7 +95,6 @@ function checkMessages(body) {
   let open = [];
   for (const [index, { role, content }] of body.messages.entries()) {
     const blocks = listOf(content);
-    refuseUnless(role !== body.messages[index - 1]?.role, `messages.${index}: roles must alternate.`);
     refuseUnless(role !== 'assistant' || index > 0, 'The first message must be from the user.');
     refuseUnless(
       role !== 'user' || body.messages[index - 1]?.role !== 'system',

@@ -75,7 +75,8 @@ function response(body, { says, call, thinks }, number, { input, read }) {
 
 /**
  * A loopback provider of both APIs that refuses what breaks their rules. `script(n)` is its nth reply, and
- * `limits` can be changed while it runs. `requests` holds each body, with its usage or its error.
+ * `limits` can be changed while it runs. `requests` holds each body, with its usage or its error. The header
+ * `x-sent-at` is the clock of its cache.
  */
 export async function strictProvider(script, limits = {}) {
   const bill = promptCache();
@@ -93,7 +94,7 @@ export async function strictProvider(script, limits = {}) {
       return json(400, { type: 'error', error: { type: 'invalid_request_error', message } });
     }
     if (request.url.includes('count_tokens')) return json(200, { input_tokens: promptCache()(seen.body).input });
-    seen.usage = bill(seen.body);
+    seen.usage = bill(seen.body, Number(request.headers['x-sent-at'] ?? 0));
     const { whole, events } = (seen.body.messages ? message : response)(
       seen.body,
       script(replies),

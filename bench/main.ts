@@ -1,6 +1,18 @@
 import type { Row } from './row.js';
 
-const BENCHMARKS = ['start', 'render', 'focus', 'pack', 'load', 'mask', 'cost', 'calls', 'ladders', 'rechecks', 'intervals'];
+const BENCHMARKS = [
+  'start',
+  'render',
+  'focus',
+  'pack',
+  'load',
+  'mask',
+  'cost',
+  'calls',
+  'ladders',
+  'rechecks',
+  'intervals',
+];
 
 function holds({ value, atMost = Infinity, atLeast = -Infinity }: Row): boolean {
   return value <= atMost && value >= atLeast;

@@ -22,7 +22,10 @@ function request(text: string, rounds: number): string {
   const step = Math.floor(text.length / ROUNDS);
   const messages = Array.from({ length: rounds }, (_, at) => [
     { role: 'assistant', content: [{ type: 'tool_use', id: `t${at}`, name: 'read', input: { path: `${at}.ts` } }] },
-    { role: 'user', content: [{ type: 'tool_result', tool_use_id: `t${at}`, content: text.slice(at * step, (at + 1) * step) }] },
+    {
+      role: 'user',
+      content: [{ type: 'tool_result', tool_use_id: `t${at}`, content: text.slice(at * step, (at + 1) * step) }],
+    },
   ]);
   return JSON.stringify({ model: 'claude-opus-5', messages: [{ role: 'user', content: 'Go.' }, ...messages.flat()] });
 }
@@ -57,16 +60,33 @@ export async function run(): Promise<Row[]> {
   const floor = await steadyMs(() => JSON.stringify(JSON.parse(json)));
   const packing = await steadyMs(() => pack(body, PROFILE));
   const fetching = await steadyMs(() => fetch('http://127.0.0.1/v1/messages', { method: 'POST', body: json }));
-  const against = (ms: number): string => `${ms.toFixed(1)} ms against ${floor.toFixed(1)} ms`;
+  // Pages are ten times the bytes of their text, and any fetch has to serialise them.
+  const packed = (await pack(body, PROFILE)).body;
+  const fetchFloor = await steadyMs(() => [JSON.parse(json), JSON.stringify(packed)]);
+  const against = (ms: number, least = floor): string => `${ms.toFixed(1)} ms against ${least.toFixed(1)} ms`;
   return [
-    { name: 'pack with no repack / parsing and serialising the body', value: packing / floor, atMost: 3, note: against(packing) },
-    { name: 'the same through packingFetch, which also parses and serialises', value: fetching / floor, atMost: 3, note: against(fetching) },
+    {
+      name: 'pack with no repack / parsing and serialising the body',
+      value: packing / floor,
+      atMost: 3,
+      note: against(packing),
+    },
+    {
+      name: 'packingFetch with no repack / parsing the body and serialising the packed one',
+      value: fetching / fetchFloor,
+      atMost: 3,
+      note: against(fetching, fetchFloor),
+    },
     {
       name: 'a repack for each new page / a restart for each page',
       value: repack / (all - earlier) / (restart / earlier),
       atMost: 2,
       note: `${all - earlier} pages in ${repack.toFixed(0)} ms, ${earlier} in ${restart.toFixed(0)} ms`,
     },
-    { name: 'megabytes of kept pages', value: keptDrawings.calculatedSize / 2 ** 20, note: `of at most ${keptDrawings.maxSize / 2 ** 20}` },
+    {
+      name: 'megabytes of kept pages',
+      value: keptDrawings.calculatedSize / 2 ** 20,
+      note: `of at most ${keptDrawings.maxSize / 2 ** 20}`,
+    },
   ];
 }

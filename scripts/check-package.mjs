@@ -9,7 +9,7 @@ import { dirname, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
-const { bin, devDependencies, exports } = readJson(join(root, 'package.json'));
+const { bin, devDependencies, exports, pi } = readJson(join(root, 'package.json'));
 
 const NEEDED = ['LICENSE', 'package.json', 'protocol.schema.json', ...filesIn(join(root, 'assets'), root)];
 const ALLOWED = /^(README\.md|dist\/.+\.(js|d\.ts))$/;
@@ -43,9 +43,9 @@ function npx(cwd, ...args) {
   return npm(cwd, 'exec', '--no', '--', ...args);
 }
 
-/** The modules that the library and the command line load, at once or later. */
+/** The modules that the library, the command line and the pi extension load, at once or later. */
 function modulesInUse(installed) {
-  const found = new Set([bin.pxrecall, exports['.'].default].map((entry) => join(installed, entry)));
+  const found = new Set([bin.pxrecall, exports['.'].default, ...pi.extensions].map((entry) => join(installed, entry)));
   for (const module of found) {
     for (const [, path] of readFileSync(module, 'utf8').matchAll(/['"](\.\.?\/[\w./-]+\.js)['"]/g)) {
       found.add(join(dirname(module), path));
@@ -109,14 +109,28 @@ function checkFocusPage(project) {
   assert.deepEqual(pages, pagesIn(join(project, 'cloned')));
 }
 
-function checkOwnArm(project) {
-  copyFileSync(join(root, 'examples', 'own-arm.ts'), join(project, 'own-arm.ts'));
+/** As pi would: it loads what the manifest names, and calls the handlers that it is given. */
+function checkExtension(project) {
+  const program = `
+    const handlers = {};
+    const { default: extend } = await import('./node_modules/pxrecall/${pi.extensions[0]}');
+    extend({ registerFlag() {}, getFlag: () => 'focus-7', on: (name, handler) => (handlers[name] = handler) });
+    await handlers.session_start();
+    const turn = (at) => ({ role: at % 2 ? 'assistant' : 'user', content: at % 2 ? 'A long reply. '.repeat(200) : 'Go on.' });
+    const payload = { model: 'claude-opus-5', messages: Array.from({ length: 15 }, (_, at) => turn(at)) };
+    console.log(JSON.stringify(await handlers.before_provider_request({ payload }, { ui: { setStatus() {} } })));`;
+  assert.match(node(project, '--input-type=module', '--eval', program), /image\/png/);
+}
+
+function checkExamples(project) {
+  const files = ['own-arm.ts', 'pack-anthropic.ts', 'pack-openai.ts'];
+  for (const file of files) copyFileSync(join(root, 'examples', file), join(project, file));
   const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', types: ['node'] };
-  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['own-arm.ts'] }));
+  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
   try {
     npx(project, 'tsc');
   } catch (error) {
-    assert.fail(`own-arm.ts does not compile against the package:\n${error.stdout}`);
+    assert.fail(`An example does not compile against the package:\n${error.stdout}`);
   }
   // The guard can be right with nothing read, so one correct answer proves too little.
   assert.match(node(project, 'own-arm.js'), /^my-proxy: [2-6] correct/m);
@@ -137,9 +151,12 @@ try {
     checkCost(project);
     checkPackedLogs(project);
     checkFocusPage(project);
+    checkExtension(project);
     npm(project, 'install', '--no-audit', '--no-fund', '--save-dev', ...compiler);
-    checkOwnArm(project);
-    console.log(`Installed from ${name}: the files are right, and a sweep, cost, a focus page and an own arm work.`);
+    checkExamples(project);
+    console.log(
+      `Installed from ${name}: the files are right, and a sweep, cost, a focus page, the pi extension and an own arm work.`,
+    );
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

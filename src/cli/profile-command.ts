@@ -1,11 +1,8 @@
 import { type Command, Option } from 'commander';
-import { shellCommand } from '../base/display.js';
-import type { Certificate } from '../core/certificate.js';
-import type { Conclusion } from '../core/conclusion.js';
 import { packProfile, readCertificate } from '../library/profile.js';
 import { pxpipeSetting } from '../pxpipe/export.js';
 import { terminalAnswer } from '../report/terminal.js';
-import { describeScope } from '../wording/profile.js';
+import { concludeProfile } from '../wording/profile.js';
 import { jsonOption, verboseOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
 
@@ -15,39 +12,25 @@ interface ProfileFlags {
   verbose?: boolean;
 }
 
-/** It goes to standard error, so that a shell can capture the profile alone. */
-function tellAnswer(
-  { summary }: Certificate,
-  { caveats = [], ...next }: { caveats?: string[] } & Pick<Conclusion, 'next' | 'command'>,
-  verbose?: boolean,
-): void {
-  const { title, headline, basis } = summary.conclusion;
-  const conclusion = { title, headline, basis, ...next };
-  const details = { tables: [], notes: basis };
-  tell(
-    ...terminalAnswer({ conclusion, subject: describeScope(summary), notes: caveats, details }, verbose).split('\n'),
-  );
-}
-
 async function printProfile(run: string, { for: target, json, verbose }: ProfileFlags): Promise<void> {
   const certificate = await readCertificate(run);
+  // The profile alone goes to standard output, so that a shell can capture it.
+  const answer = (howToUse: string, notes: readonly string[] = []): void => {
+    const { conclusion, subject } = concludeProfile(certificate.summary, howToUse);
+    const details = { tables: [], notes: conclusion.basis };
+    tell(...terminalAnswer({ conclusion, subject, notes, details }, verbose).trimEnd().split('\n'));
+  };
   if (target === 'pack') {
     const profile = await packProfile(certificate);
     printJson(profile);
-    const next = [
-      "Save it, and give an SDK packingFetch(await loadProfile('profile.json')), or pi --pack profile.json:",
-    ];
-    const command = `${shellCommand(['pxrecall', 'profile', run, '--for', 'pack'])} > profile.json`;
-    if (!json) tellAnswer(certificate, { caveats: profile.caveats, next, command }, verbose);
+    if (!json) answer('Keep the JSON in a file, for packingFetch() or "pi --pack FILE"', profile.caveats);
     return;
   }
   const setting = pxpipeSetting(certificate);
   if (json) return printJson(setting);
-  const next = [
-    `Set ${setting.variable} to this value, and list ${Object.keys(setting.profiles).join()} in PXPIPE_MODELS:`,
-  ];
-  tellAnswer(certificate, { caveats: setting.caveats, next }, verbose);
-  print(`${setting.value}\n`);
+  const { variable, value, profiles, caveats } = setting;
+  print(`${value}\n`);
+  answer(`Set ${variable} to that value, and list ${Object.keys(profiles).join()} in PXPIPE_MODELS`, caveats);
 }
 
 export function addProfileCommand(root: Command): void {

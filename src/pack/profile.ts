@@ -38,19 +38,19 @@ export interface OpenProfile {
 const opened = new LRUCache<string, OpenProfile>({ max: 16 });
 
 /** Throws at once for all that can be known without drawing. */
-export function openProfile(given: unknown): OpenProfile {
+export function openProfile(given: unknown, name = 'This'): OpenProfile {
   const key = JSON.stringify(given ?? null);
-  const known = opened.get(key) ?? open(given, key);
+  const known = opened.get(key) ?? open(given, key, name);
   opened.set(key, known);
   return known;
 }
 
-function open(given: unknown, key: string): OpenProfile {
+function open(given: unknown, key: string, name: string): OpenProfile {
   const { data: profile, error } = profileSchema.safeParse(given);
   if (error) {
     const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `"${path.join('.')}": ` : '') + message);
     throw new InputError(
-      `This is no profile for pack (${faults.join('; ')}). Give what "pxrecall profile RUN --for pack" prints, or an arm alone, as in { arm: 'focus-7' }.`,
+      `${name} is no profile for pack (${faults.join('; ')}). Give what "pxrecall profile RUN --for pack" prints, or an arm alone, as in { arm: 'focus-7' }.`,
     );
   }
   const fonts = createFontLibrary({}, profile.pages);
@@ -72,9 +72,10 @@ function open(given: unknown, key: string): OpenProfile {
 
 /** Reads a profile from a file, if given its path, and refuses one that is not valid or whose page has changed. */
 export async function loadProfile(source: string | Profile): Promise<Profile> {
-  const { profile, verify } = openProfile(
-    typeof source === 'string' ? parseData(readDataFile(source, 'profile'), 'typed') : source,
-  );
+  const { profile, verify } =
+    typeof source === 'string'
+      ? openProfile(parseData(readDataFile(source, 'profile'), 'typed'), source)
+      : openProfile(source);
   await verify();
   return structuredClone(profile);
 }

@@ -15,6 +15,8 @@ export interface LoggedMessage {
   blocks: LoggedBlock[];
   /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
+  /** On a summary: how many of the latest replies the compaction kept after it. */
+  keptReplies?: number;
   /** Before the next request, history was dropped with no summary: the user went back, or the agent cleared old results. */
   isTrim?: boolean;
   /** The id of the sub-agent whose message it is. */

@@ -32,6 +32,8 @@ export interface LoggedRequest {
   statedUsd?: number;
   /** A compaction came between the thread's previous request and this one. */
   followsCompaction: boolean;
+  /** How many of the latest replies that compaction kept, where the log says. */
+  keptReplies?: number;
   /** The user went back, or the agent cleared old results, between the two. */
   followsTrim: boolean;
   /** Its calls only looked, and mostly at lines that the thread had already held. */

@@ -13,7 +13,7 @@ import { costOf } from './support/rules.js';
 const ARM = process.env.PACK_ARM ?? 'focus-7';
 const MODEL = 'claude-opus-4-5';
 
-/** A pi log of 80 requests, with a pause that loses the cache. `PACK_LOG` names a real one instead. */
+/** A pi log of 80 requests, with a pause that loses the cache and a compaction that keeps a tail. `PACK_LOG` names a real one instead. */
 function madeUpLog() {
   const text = transcriptText(syntheticTranscript(200_000, seededRandom('bill')));
   const messages = Array.from({ length: 80 }, (_, at) => [
@@ -25,10 +25,9 @@ function madeUpLog() {
     { role: 'toolResult', toolCallId: `t${at}`, content: [{ type: 'text', text: text.substr(2400 * at, 2400) }] },
   ]).flat();
   const timeOf = (at) => new Date(Date.UTC(2026, 5, 1) + 10_000 * at + (at > 90 ? 600_000 : 0)).toISOString();
-  return [
-    { type: 'session', cwd: '/app' },
-    ...messages.map((message, at) => ({ type: 'message', timestamp: timeOf(at), message })),
-  ];
+  const entries = messages.map((message, at) => ({ type: 'message', timestamp: timeOf(at), message }));
+  const compaction = { type: 'compaction', summary: 'Read the first files.', firstKeptEntryIndex: 39 };
+  return [{ type: 'session', cwd: '/app' }, ...entries.toSpliced(114, 0, compaction)];
 }
 
 /** Entries of a log as pi sends them. A call that was cut short gets an empty result. */

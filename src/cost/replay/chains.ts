@@ -12,6 +12,8 @@ export interface Step {
   prunable: number;
   /** The latest step, up to this one, that does not lie between two replies whose tools were run. */
   lastPause: number;
+  /** On a chain's first step: one for each reply that a compaction kept. They count, and are packed, like any other. */
+  kept?: Step[];
 }
 
 /** Requests to one model that each add to the prompt of the one before. */
@@ -29,19 +31,28 @@ function splitThread(requests: readonly LoggedRequest[]): Chain[] {
     const next = requests[index + 1];
     const continues = next !== undefined && next.model === request.model && !next.followsCompaction;
     if (continues && next.usage.input >= SAME_HISTORY_SHARE * request.usage.input) return;
-    chains.push(toSteps(requests.slice(start, index + 1)));
+    chains.push(toSteps(requests.slice(start, index + 1), chains.at(-1)));
     start = index + 1;
   });
   return chains;
 }
 
-function toSteps(requests: readonly LoggedRequest[]): Step[] {
-  const steps = requests.map((request) => ({
-    request,
-    prompt: request.usage.input,
-    prunable: 0,
-    lastPause: 0,
-  }));
+/** The steps of the replies that a compaction kept, with the prompts that they would have had after its summary. */
+function keptSteps({ keptReplies = 0, usage }: LoggedRequest, earlier: Chain): Step[] {
+  const history = [...(earlier[0]?.kept ?? []), ...earlier];
+  const removed = Math.max(0, (history.at(-1)?.prompt ?? 0) - usage.input);
+  return history
+    .slice(Math.max(0, history.length - keptReplies))
+    .map(({ request, prompt }) => ({ request, prompt: Math.max(0, prompt - removed), prunable: 0, lastPause: 0 }));
+}
+
+function toSteps(requests: readonly LoggedRequest[], earlier: Chain = []): Chain {
+  const own = requests.map((request): Step => ({ request, prompt: request.usage.input, prunable: 0, lastPause: 0 }));
+  const steps = [...own];
+  if (own[0]?.request.keptReplies) {
+    own[0].kept = keptSteps(own[0].request, earlier);
+    steps.unshift(...own[0].kept);
+  }
   // Prompts shrink a little when old reasoning is dropped, so only the growth that lasts can be pruned.
   let smallest = Number.POSITIVE_INFINITY;
   const lasting = steps
@@ -57,8 +68,8 @@ function toSteps(requests: readonly LoggedRequest[]): Step[] {
     const { chars, toolResults, toolChars } = step.request.added;
     const growth = (lasting[index] ?? 0) - (lasting[index - 1] ?? 0);
     step.prunable = before.prunable + (chars > 0 ? (growth * toolChars) / chars : 0);
-    const isInToolLoop = toolResults > 0 && (requests[index + 1]?.added.toolResults ?? 0) > 0;
+    const isInToolLoop = toolResults > 0 && (steps[index + 1]?.request.added.toolResults ?? 0) > 0;
     step.lastPause = isInToolLoop ? before.lastPause : index;
   });
-  return steps;
+  return own;
 }

@@ -45,7 +45,9 @@ interface PackedHistory {
 }
 
 /** A chain's requests as they would have been billed, had old history been repacked. */
-export function replayChain(steps: readonly Step[], rules: ReplayRules): ReplayedRequest[] {
+export function replayChain(chain: readonly Step[], rules: ReplayRules): ReplayedRequest[] {
+  const kept = chain[0]?.kept ?? [];
+  const steps = [...kept, ...chain];
   // The first prompt stays text, and stays cached through a repack.
   const base = steps[0]?.prompt ?? 0;
   let packed: PackedHistory = { packedThrough: 0, loggedTokens: base, tokensSaved: 0, prunable: 0 };
@@ -64,8 +66,9 @@ export function replayChain(steps: readonly Step[], rules: ReplayRules): Replaye
     return { packedThrough, loggedTokens, tokensSaved, prunable: passed };
   }
 
-  return steps.map(({ request: { usage: logged }, prompt }, now) => {
-    const tariff = rules.tariffs[now] as Tariff;
+  return chain.map(({ request: { usage: logged }, prompt }, index) => {
+    const now = kept.length + index;
+    const tariff = rules.tariffs[index] as Tariff;
     if (logged.cacheWrite > 0) lastWrite = logged;
     const before = shrinkTo(prompt, packed, base);
     const through = rules.schedule(now, steps);

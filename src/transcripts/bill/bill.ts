@@ -83,7 +83,8 @@ class RequestList {
         // What an earlier part held, and a resumed session wrote again, did not join the thread twice.
         else if (!isNew && message.blocks.length > 0) thread.since.added = nothingSince().added;
       }
-      if (message.isSummary) thread.since = { ...nothingSince(), followsCompaction: true };
+      if (message.isSummary)
+        thread.since = { ...nothingSince(), followsCompaction: true, keptReplies: message.keptReplies };
       if (message.isTrim) thread.since.followsTrim = true;
       for (const block of message.blocks) thread.add(block);
     }
@@ -111,6 +112,7 @@ class RequestList {
       usage,
       statedUsd: amount(statedUsd) ?? usage.usd,
       followsCompaction: since.followsCompaction,
+      keptReplies: since.keptReplies,
       followsTrim: since.followsTrim,
       isReread: false,
       added: since.added,

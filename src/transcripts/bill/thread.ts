@@ -6,7 +6,7 @@ import { visitText } from '../skips.js';
 import type { LoggedRequest } from '../usage.js';
 import type { Sampler } from './sample.js';
 
-type SinceRequest = Pick<LoggedRequest, 'followsCompaction' | 'followsTrim' | 'added'>;
+type SinceRequest = Pick<LoggedRequest, 'followsCompaction' | 'keptReplies' | 'followsTrim' | 'added'>;
 
 export function nothingSince(): SinceRequest {
   return { followsCompaction: false, followsTrim: false, added: { chars: 0, toolResults: 0, toolChars: 0 } };

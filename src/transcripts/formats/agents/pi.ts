@@ -54,6 +54,7 @@ export const pi: Format = {
       lastId = record.id;
       if (isKnown) billed.push(...readSideRequests(record, model));
       const entry = readEntry(record, skips);
+      if (entry[0]?.isSummary) entry[0].keptReplies = countKeptReplies(sessions.at(-1) ?? []);
       messages.set(record, entry);
       billed.push(...entry);
     }
@@ -96,6 +97,12 @@ function liveEntries(branch: readonly JsonObject[]): readonly JsonObject[] {
       : branch.findIndex(({ id }) => id !== undefined && id === firstKeptEntryId);
   const kept = branch.slice(firstKept < 0 ? at : Math.min(firstKept, at));
   return [compaction, ...kept.filter(({ type }) => type !== 'compaction')];
+}
+
+/** For a session whose last entry is a compaction. */
+function countKeptReplies(entries: readonly JsonObject[]): number {
+  const kept = liveEntries(activeBranch(entries, 'id', 'parentId'));
+  return kept.filter(({ message }) => asObject(message).role === 'assistant').length;
 }
 
 function readEntry(entry: JsonObject, skips: Skips): LoggedMessage[] {

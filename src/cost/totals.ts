@@ -11,7 +11,12 @@ const DAY_MS = 86_400_000;
 
 /** Null when the scenario could be replayed on none of them. */
 function totalSaved(charges: readonly Charge[], scenario: number, rereads: number): number | null {
-  return addDollars(charges.map((charge) => savedOn(charge, scenario, rereads)).filter(Number.isFinite));
+  let total: number | undefined;
+  for (const charge of charges) {
+    const saved = savedOn(charge, scenario, rereads);
+    if (!Number.isNaN(saved)) total = (total ?? 0) + saved;
+  }
+  return addDollars(total === undefined ? [] : [total]);
 }
 
 function savingUnder(scenario: number, charges: readonly Charge[], tally: Tally, { inputUsd }: Bill): ReplayedSaving {

@@ -48,7 +48,8 @@ export interface Format {
   name: string;
   /** Whether this record alone identifies the format. */
   recognises(record: JsonObject): boolean;
-  read(records: readonly JsonObject[], skips: Skips): LoggedSession;
+  /** For a bill, a format that gives `billed` may leave the history empty. */
+  read(records: readonly JsonObject[], skips: Skips, use?: 'bill'): LoggedSession;
   /** Divides the records so far of a log that is too large to hold. Nothing if there is no place to cut yet. */
   cut?(records: JsonObject[]): Cut | undefined;
 }

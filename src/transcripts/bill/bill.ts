@@ -30,7 +30,7 @@ export function billLog(parts: Iterable<DetectedLog>, source: string): BilledLog
   const log: BilledLog = { source, format: '', warnings: [], requests: [] };
   let usageWarning: string | undefined;
   for (const { format, records, warnings } of parts) {
-    const session = format.read(records, skips);
+    const session = format.read(records, skips, 'bill');
     list.add(session);
     Object.assign(log, { format: format.name, warnings });
     usageWarning ??= session.usageWarning;
@@ -131,10 +131,9 @@ class RequestList {
 }
 
 /** In a log that says nothing of requests, every reply lacks its usage. */
-function billedMessages(logged: LoggedSession): LoggedMessage[] {
-  const billed = logged.billed ?? logged.history;
-  if (billed.some(({ request }) => request)) return billed;
-  return logged.history.map((message) => (message.from === 'assistant' ? { ...message, request: {} } : message));
+function billedMessages({ history, billed = history }: LoggedSession): LoggedMessage[] {
+  if (history.length === 0 || billed.some(({ request }) => request)) return billed;
+  return history.map((message) => (message.from === 'assistant' ? { ...message, request: {} } : message));
 }
 
 function kindOf({ request, from, blocks }: LoggedMessage): RequestKind | undefined {

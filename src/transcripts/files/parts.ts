@@ -9,7 +9,7 @@ import { RecordSplitter } from '../records.js';
 
 /** Strings this small stay in V8's young heap. Decoding a megabyte at a time takes over twice the CPU. */
 const CHUNK_BYTES = 32_768;
-const PART_CHARS = 2 * MEGABYTE;
+const PART_CHARS = MEGABYTE / 2;
 /** A real turn has a few thousand. */
 const MAX_HELD_RECORDS = 1_000_000;
 

@@ -57,43 +57,31 @@ function isCompactBoundary({ type, subtype }: JsonObject): boolean {
   return type === 'system' && subtype === 'compact_boundary';
 }
 
-function read(all: readonly JsonObject[], skips: Skips): LoggedSession {
+function read(all: readonly JsonObject[], skips: Skips, use?: 'bill'): LoggedSession {
   for (const record of all) if (!isMessage(record) && !BOOKKEEPING.has(record.type)) skips.record(record.type);
   const unwrapped = withoutRepeats(all.map((record) => unwrap(record, skips)));
   const messages = readMessages(unwrapped, skips);
   const { unlisted, statedUsd } = readTotals(unwrapped, messages);
-  // A bill asks for neither view.
-  return {
-    get history(): LoggedMessage[] {
-      return view(unwrapped, messages, 'history');
-    },
-    get live(): LoggedMessage[] {
-      return view(unwrapped, messages, 'live');
-    },
-    billed: [...messages.values(), ...unlisted],
-    project: all.find(({ cwd }) => cwd !== undefined)?.cwd,
-    statedUsd,
-  };
+  const billed = [...messages.values(), ...unlisted];
+  const project = all.find(({ cwd }) => cwd !== undefined)?.cwd;
+  return { billed, project, statedUsd, ...(use === 'bill' ? { history: [] } : readDialogue(unwrapped, messages)) };
 }
 
-function view(
-  all: readonly JsonObject[],
-  messages: ReadonlyMap<JsonObject, LoggedMessage>,
-  which: 'history' | 'live',
-): LoggedMessage[] {
+function readDialogue(all: readonly JsonObject[], messages: ReadonlyMap<JsonObject, LoggedMessage>): LoggedSession {
   const records = all.filter((record) => !record.isNested && (isMessage(record) || isCompactBoundary(record)));
   const main = records.filter((record) => !isSubAgent(record));
   // A sub-agent's own file has no main thread.
   const thread = main.some(isMessage) ? main : records;
   const delegated = thread.length < records.length ? delegatedTexts(main) : new Set();
-  return (which === 'live' ? liveRecords(thread) : records).flatMap((record): LoggedMessage[] => {
+  const shown = (record: JsonObject): LoggedMessage[] => {
     const message = messages.get(record);
     if (!message || !isMessage(record)) return [];
     if (!isSubAgent(record)) return [message];
     const isRepeat = ({ role, content }: LoggedBlock): boolean =>
       role === record.type && delegated.has(asObject(content).text ?? content);
     return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
-  });
+  };
+  return { history: records.flatMap(shown), live: liveRecords(thread).flatMap(shown) };
 }
 
 /** Before the latest reply that follows a result or a prompt, and is no part of the one before. Totals go along. */

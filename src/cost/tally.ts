@@ -5,7 +5,7 @@ import type { Tariff } from '../models/tariffs.js';
 import type { BilledLog } from '../transcripts/load.js';
 import { type LoggedRequest, MAIN_THREAD, NO_USAGE } from '../transcripts/usage.js';
 import { markRequests } from './audit/marks.js';
-import { type Charge, type ReplayModel, usdOf } from './bill/charge.js';
+import { type Charge, ReplayedChain, type ReplayModel, usdOf } from './bill/charge.js';
 import { Copies, isOriginal } from './bill/copies.js';
 import { type Chain, splitChains } from './replay/chains.js';
 import { tokensSavedBy } from './replay/packing.js';
@@ -82,7 +82,10 @@ export class Tally {
     for (const total of this.#statedTotals.splice(0)) shareStatedTotal(total);
     return [...this.#sessions.values()].flatMap((session) => {
       const charges = withoutDoubtfulSums(session.charges.filter(({ isCounted }) => isCounted));
-      if (charges.some(({ marks }) => marks?.packing)) charges.forEach(claimNoSaving);
+      // The bill of a session that a proxy packed holds that saving already.
+      if (charges.some(({ marks }) => marks?.packing)) {
+        for (const chain of new Set(charges.map(({ replayed }) => replayed))) chain?.claimNoSaving();
+      }
       return charges.length > 0 || session.charges.length === 0 ? { ...session, charges } : [];
     });
   }
@@ -128,7 +131,22 @@ export class Tally {
     const { since } = this.options;
     const isCounted = since === undefined || (!isCopy && (time ?? since) >= since);
     const tariff = kind === 'missing' ? undefined : this.#tariff(request, model);
-    return { kind, thread, time, isCopy, usage, statedUsd, file, format, model, tariff, isCounted };
+    return {
+      kind,
+      thread,
+      time,
+      isCopy,
+      usage,
+      statedUsd,
+      file,
+      format,
+      model,
+      tariff,
+      isCounted,
+      marks: undefined,
+      replayed: undefined,
+      step: 0,
+    };
   }
 
   #tariff({ usage, time }: LoggedRequest, { prices }: ReplayModel): Tariff | undefined {
@@ -143,6 +161,7 @@ export class Tally {
     const { pages, arms } = first.model;
     const tariffs = steps.flatMap(({ request }) => this.#tariff(request, first.model) ?? []);
     if (tariffs.length === 0) return;
+    let kept: ReplayedChain | undefined;
     for (const [index, scenario] of this.scenarios.entries()) {
       const arm = arms.get(scenario.arm);
       if (arm === undefined || (arm.parsed?.page && !pages)) continue;
@@ -156,25 +175,11 @@ export class Tally {
       });
       const savings = replayed.map(({ grossSavedUsd, rereadUsd }) => grossSavedUsd - this.options.rereads * rereadUsd);
       if (!first.marks?.packing) trackLead(scenario, savings);
-      for (const [step, request] of replayed.entries()) this.#keep(charges[step], index, request);
+      kept ??= new ReplayedChain(steps.length, this.scenarios.length);
+      for (let step = 0; step < steps.length; step++) kept.set(step, index, replayed[step] as ReplayedRequest);
     }
+    for (const [step, charge] of charges.entries()) if (charge) Object.assign(charge, { replayed: kept, step });
   }
-
-  #keep(charge: Charge | undefined, scenario: number, { grossSavedUsd, rereadUsd, isRepack }: ReplayedRequest): void {
-    if (charge === undefined) return;
-    const unknown = (): number[] => this.scenarios.map(() => Number.NaN);
-    charge.replayed ??= { grossSavedUsd: unknown(), rereadUsd: unknown() };
-    const { replayed } = charge;
-    replayed.grossSavedUsd[scenario] = grossSavedUsd;
-    replayed.rereadUsd[scenario] = rereadUsd;
-    if (isRepack) replayed.repacks = [...(replayed.repacks ?? []), scenario];
-  }
-}
-
-/** The bill of a session that a proxy packed holds that saving already. */
-function claimNoSaving(charge: Charge): void {
-  const zeros = charge.replayed?.grossSavedUsd.map(() => 0);
-  charge.replayed = zeros && { grossSavedUsd: zeros, rereadUsd: zeros };
 }
 
 /**

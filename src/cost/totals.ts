@@ -1,7 +1,6 @@
-import { sumBy } from '../base/numbers.js';
 import type { ReplayedSaving, RunReplay } from '../core/replay.js';
 import { addDollars, billOf, dearestFirst, isRequest, itemise } from './bill/bill.js';
-import { type Charge, savedOn } from './bill/charge.js';
+import { type Charge, rereadUsdOn, savedOn } from './bill/charge.js';
 import type { CanDeploy } from './offer.js';
 import { paysFrom, type Scenario } from './replay/scenario.js';
 import type { ArmSaving, Bill, CostFigures, SessionCost } from './summary.js';
@@ -9,21 +8,18 @@ import type { TalliedSession, Tally } from './tally.js';
 
 const DAY_MS = 86_400_000;
 
-/** Null when the scenario could be replayed on none of them. */
-function totalSaved(charges: readonly Charge[], scenario: number, rereads: number): number | null {
-  let total: number | undefined;
-  for (const charge of charges) {
-    const saved = savedOn(charge, scenario, rereads);
-    if (!Number.isNaN(saved)) total = (total ?? 0) + saved;
-  }
-  return addDollars(total === undefined ? [] : [total]);
-}
-
 function savingUnder(scenario: number, charges: readonly Charge[], tally: Tally, { inputUsd }: Bill): ReplayedSaving {
   const { arm, policy } = tally.scenarios[scenario] as Scenario;
-  const savedUsd = totalSaved(charges, scenario, tally.options.rereads);
-  const grossSavedUsd = totalSaved(charges, scenario, 0);
-  const rereadUsd = sumBy(charges, ({ replayed }) => replayed?.rereadUsd[scenario] || 0);
+  let [isReplayed, gross, rereadUsd] = [false, 0, 0];
+  for (const charge of charges) {
+    const saved = savedOn(charge, scenario, 0);
+    if (Number.isNaN(saved)) continue;
+    isReplayed = true;
+    gross += saved;
+    rereadUsd += rereadUsdOn(charge, scenario);
+  }
+  const savedUsd = isReplayed ? addDollars([gross, -tally.options.rereads * rereadUsd]) : null;
+  const grossSavedUsd = isReplayed ? addDollars([gross]) : null;
   return {
     arm,
     policy,

@@ -1,5 +1,5 @@
 import type { Marks } from '../audit/marks.js';
-import { savedOn, usdOf } from '../bill/charge.js';
+import { repacksAt, savedOn, usdOf } from '../bill/charge.js';
 import type { CostSummary, SessionCost } from '../summary.js';
 import type { TalliedSession } from '../tally.js';
 
@@ -28,7 +28,7 @@ export function timelinesOf(summary: CostSummary, tallied: readonly TalliedSessi
         usd: usdOf(charge),
         marks: charge.marks,
         packedUsd: usdOf(charge) - (savedOn(charge, scenario, summary.rereads) || 0),
-        wouldRepack: charge.replayed?.repacks?.includes(scenario) ?? false,
+        wouldRepack: repacksAt(charge, scenario),
       }));
     const kind = session.isPacked ? ' that was already packed' : shown.length > 1 ? ' that was sent as text' : '';
     const title = `Running cost of the dearest session${kind}`;

@@ -12,15 +12,19 @@ export interface Misses {
 
 export interface Shrinks {
   count: number;
-  /** The mean over those with ten requests on either side, or null if there is none. */
+  /** The rereads in the ten requests from one on, less those in the ten before: the mean, or null if none has both. */
   extraRereads: number | null;
 }
 
 /** What really happened in some logged requests. Dollars leave out the requests that have no price. */
 export interface Audit {
+  /** The requests whose calls only looked, mostly at lines that the thread had already held, and their whole price. */
   rereads: { requests: number; usd: number };
+  /** The prompts that were over 10% smaller than the one before, for no reason that the log gives. */
   repacks: Shrinks;
+  /** The times that the agent replaced its history with a summary. */
   compactions: Shrinks;
+  /** The requests that read under half of the prompt before from the cache, in all and by their likely cause. */
   cacheMisses: Misses & { causes: Record<MissCause, Misses> };
   /** The extra requests for each 100 packed, as `--rereads` takes them. Null until a repack has its `extraRereads`. */
   ownRereads: number | null;
@@ -35,7 +39,7 @@ export interface MarkedCharge {
 }
 
 export function auditOf(charges: readonly MarkedCharge[]): Audit {
-  const marks = charges.flatMap((charge) => charge.marks ?? []);
+  const marks = charges.map((charge) => charge.marks).filter((each) => each !== undefined);
   const rereads = charges.filter((charge) => charge.marks?.isReread);
   const misses = charges.filter((charge) => charge.marks?.miss);
   const causedBy = (cause: MissCause): Misses => missesOf(misses.filter((each) => each.marks?.miss?.cause === cause));

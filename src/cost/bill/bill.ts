@@ -1,10 +1,12 @@
 import { groupBy } from '../../base/collections.js';
-import { sum, sumBy } from '../../base/numbers.js';
-import { type Usage, uncachedTokens } from '../../core/usage/usage.js';
+import { sum } from '../../base/numbers.js';
+import { uncachedTokens } from '../../core/usage/usage.js';
 import { type Dollars, inputUsd, totalUsd } from '../../models/prices.js';
 import { auditOf } from '../audit/audit.js';
 import type { Bill, ItemisedBill } from '../summary.js';
 import { type Charge, dollarsOf, lacksPrice, usdOf } from './charge.js';
+
+const DOLLAR_KINDS = ['uncached', 'cacheRead', 'cacheWrite', 'output', 'fees'] as const;
 
 /** Null for no amounts. Rounding to a billionth of a dollar takes out the noise of adding. */
 export function addDollars(amounts: readonly number[]): number | null {
@@ -20,48 +22,48 @@ export function isRequest({ kind, usage }: Charge): boolean {
   return kind === 'request' || (kind === 'sum' && usage.input > 0);
 }
 
+/** One pass that keeps nothing, since it runs over every request several times. */
 export function billOf(charges: readonly Charge[]): Bill {
-  const tokens = (of: (usage: Usage) => number): number => sumBy(charges, ({ usage }) => of(usage));
-  const prices = charges.flatMap((charge) => dollarsOf(charge) ?? []);
-  const usd = (kind: keyof Dollars): number => addDollars(prices.map((dollars) => dollars[kind])) ?? 0;
-  const missing = {
-    usage: charges.filter(({ kind }) => kind === 'missing').length,
-    price: charges.filter(lacksPrice).length,
-  };
+  const usage = { uncached: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+  const usd: Dollars = { ...usage, fees: 0 };
+  const missing = { usage: 0, price: 0 };
+  let [requests, isPriced] = [0, false];
+  for (const charge of charges) {
+    if (isRequest(charge)) requests++;
+    if (charge.kind === 'missing') missing.usage++;
+    if (lacksPrice(charge)) missing.price++;
+    usage.uncached += uncachedTokens(charge.usage);
+    usage.cacheRead += charge.usage.cacheRead;
+    usage.cacheWrite += charge.usage.cacheWrite;
+    usage.output += charge.usage.output;
+    const dollars = dollarsOf(charge);
+    if (!dollars) continue;
+    isPriced = true;
+    for (const kind of DOLLAR_KINDS) usd[kind] += dollars[kind];
+  }
+  const [total, input] = [totalUsd(usd), inputUsd(usd)].map((amount) => addDollars(isPriced ? [amount] : []));
+  for (const kind of DOLLAR_KINDS) usd[kind] = addDollars([usd[kind]]) ?? 0;
   return {
-    requests: charges.filter(isRequest).length,
-    usage: {
-      uncached: tokens(uncachedTokens),
-      cacheRead: tokens(({ cacheRead }) => cacheRead),
-      cacheWrite: tokens(({ cacheWrite }) => cacheWrite),
-      output: tokens(({ output }) => output),
-    },
-    usd: addDollars(prices.map(totalUsd)),
-    inputUsd: addDollars(prices.map(inputUsd)),
-    usdByKind:
-      prices.length === 0
-        ? null
-        : {
-            uncached: usd('uncached'),
-            cacheRead: usd('cacheRead'),
-            cacheWrite: usd('cacheWrite'),
-            output: usd('output'),
-            fees: usd('fees'),
-          },
+    requests,
+    usage,
+    usd: total ?? null,
+    inputUsd: input ?? null,
+    usdByKind: isPriced ? usd : null,
     atLeast: missing.usage + missing.price > 0,
     missing,
   };
 }
 
 export function itemise(charges: readonly Charge[], isRepriced: boolean): ItemisedBill {
-  const gaps = charges.flatMap((charge) =>
-    !isRepriced && charge.tariff && charge.statedUsd !== undefined ? charge.statedUsd - usdOf(charge) : [],
+  const stated = charges.filter(({ statedUsd }) => statedUsd !== undefined);
+  const gaps = stated.flatMap((charge) =>
+    !isRepriced && charge.tariff ? (charge.statedUsd ?? 0) - usdOf(charge) : [],
   );
   const byModel = [...groupBy(charges, ({ kind, model }) => (kind === 'missing' ? undefined : model.id))];
   return {
     ...billOf(charges),
     ...auditOf(charges),
-    statedUsd: addDollars(charges.flatMap(({ statedUsd }) => statedUsd ?? [])),
+    statedUsd: addDollars(stated.map(({ statedUsd = 0 }) => statedUsd)),
     statedGapUsd: addDollars(gaps),
     models: dearestFirst(byModel.map(([model, own]) => ({ model, ...billOf(own) }))),
   };

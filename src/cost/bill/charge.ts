@@ -29,22 +29,55 @@ export interface Charge extends Pick<LoggedRequest, 'kind' | 'thread' | 'time' |
   /** False for one from before `--since`, and for a copy whose original was found later. */
   isCounted: boolean;
   marks?: Marks;
-  /** Absent when no arm could be replayed on it. */
-  replayed?: ReplayedDollars;
+  /** Absent when no arm could be replayed on it, and then `step` means nothing. */
+  replayed?: ReplayedChain;
+  step: number;
 }
 
-/** The lists of dollars go by scenario, and hold NaN for one that could not be replayed. */
-interface ReplayedDollars {
-  grossSavedUsd: number[];
+/**
+ * What each scenario made of a chain's requests, with NaN dollars for one that could not be replayed. A gigabyte of logs
+ * has two million of these figures, so they are kept in a few flat arrays: by step, then by scenario.
+ */
+export class ReplayedChain {
+  readonly grossSavedUsd: Float64Array;
   /** For one extra request in each 100 packed. */
-  rereadUsd: number[];
-  /** The scenarios that repack at this request. */
-  repacks?: number[];
+  readonly rereadUsd: Float64Array;
+  readonly isRepack: Uint8Array;
+
+  constructor(
+    steps: number,
+    readonly scenarios: number,
+  ) {
+    this.grossSavedUsd = new Float64Array(steps * scenarios).fill(Number.NaN);
+    this.rereadUsd = new Float64Array(steps * scenarios);
+    this.isRepack = new Uint8Array(steps * scenarios);
+  }
+
+  set(step: number, scenario: number, figures: { grossSavedUsd: number; rereadUsd: number; isRepack: boolean }): void {
+    const at = step * this.scenarios + scenario;
+    this.grossSavedUsd[at] = figures.grossSavedUsd;
+    this.rereadUsd[at] = figures.rereadUsd;
+    this.isRepack[at] = Number(figures.isRepack);
+  }
+
+  claimNoSaving(): void {
+    for (const figures of [this.grossSavedUsd, this.rereadUsd, this.isRepack]) figures.fill(0);
+  }
 }
 
 /** What a scenario saves on a request at this rate of rereads, or NaN. */
-export function savedOn({ replayed }: Charge, scenario: number, rereads: number): number {
-  return (replayed?.grossSavedUsd[scenario] ?? Number.NaN) - rereads * (replayed?.rereadUsd[scenario] ?? 0);
+export function savedOn(charge: Charge, scenario: number, rereads: number): number {
+  const { replayed, step } = charge;
+  const gross = replayed?.grossSavedUsd[step * replayed.scenarios + scenario] ?? Number.NaN;
+  return gross - rereads * rereadUsdOn(charge, scenario);
+}
+
+export function rereadUsdOn({ replayed, step }: Charge, scenario: number): number {
+  return replayed?.rereadUsd[step * replayed.scenarios + scenario] ?? 0;
+}
+
+export function repacksAt({ replayed, step }: Charge, scenario: number): boolean {
+  return replayed?.isRepack[step * replayed.scenarios + scenario] === 1;
 }
 
 export function dollarsOf({ kind, usage, tariff }: Charge): Dollars | undefined {

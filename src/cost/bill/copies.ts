@@ -8,8 +8,9 @@ export class Copies<Kept> {
   readonly #byOriginal = new Map<string, Kept[]>();
 
   find({ keys, mayCopy = [] }: Identity): Kept[] {
-    const same = [...keys, ...mayCopy].flatMap((key) => this.#byKey.get(key) ?? []);
-    return [...new Set([...same, ...keys.flatMap((key) => this.#byOriginal.get(key) ?? [])])];
+    const found = keys.concat(mayCopy).map((key) => this.#byKey.get(key));
+    for (const key of keys) found.push(...(this.#byOriginal.get(key) ?? []));
+    return found.filter((kept, index): kept is Kept => kept !== undefined && found.indexOf(kept) === index);
   }
 
   keep({ keys, mayCopy = [] }: Identity, kept: Kept): void {

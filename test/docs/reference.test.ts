@@ -44,7 +44,10 @@ it.each(PAGES.filter((page) => blocksOf(page, 'yaml').length > 0))('the protocol
 
 it('every protocol key has a row in docs/commands.md', () => {
   const keys = Object.keys(protocolSchema.shape).filter((key) => key !== '$schema');
-  expect(keys.filter((key) => !textOf('docs/commands.md').includes(`\n| \`${key}\` |`))).toEqual([]);
+  const firstCells = textOf('docs/commands.md')
+    .match(/^\|[^|]*/gm)
+    .join();
+  expect(keys.filter((key) => !firstCells.includes(`\`${key}\``))).toEqual([]);
 });
 
 function allCommands() {

@@ -38,9 +38,10 @@ function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
 function withMoreMoments(summary: Figures, { arm }: Compared): NextStep {
   const { cases, moments } = summary;
   const trials = Math.min(Math.max(40, 3 * cases.count), moments?.distinct ?? Infinity);
-  return trials > cases.count
-    ? anotherRun('Ask more moments', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] })
-    : { next: ['These logs hold no more moments, so repeat this with more logs. --transcript takes a folder.'] };
+  if (trials > cases.count)
+    return anotherRun('Ask more moments', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] });
+  const { next, command } = withOtherPages(summary);
+  return { next: ['These logs hold no more moments, so only more logs can settle it.', ...next], command };
 }
 
 /** Larger pages of the kind that was tried, since not every agent can use a focus page. */

@@ -145,6 +145,37 @@ test('a proxy packs the old history, and a run that its cost limit stopped goes 
   expect(new Set(provider.calls.map(({ body }) => JSON.stringify(body))).size).toBe(provider.calls.length);
 });
 
+test('an arm that passes leads to the profile of the certificate that offered the run, and else to certify', async () => {
+  const { live } = await loopback();
+  const limits = { recall: 0.5, confabulation: 0.5, invention: 0.5, alpha: 0.5 };
+  const { folder, model } = await certify({ ...live, task: 'ids', chars: 3000, certify: limits, arms: ['5x8+reflow'] });
+  const options = { model, client: reader(() => 'applies'), arms: ['5x8+reflow'], trials: 20 };
+  const { conclusion } = await next({ ...options, out: `${folder}-next` });
+  expect(conclusion).toMatchObject({ tone: 'good', arm: '5x8+reflow', command: `pxrecall profile ${folder}` });
+  expect((await next(options)).conclusion.next[0]).toContain('certify 5x8+reflow');
+});
+
+test('an arm does not pass when its extra requests reach the rate at which it stops paying', async () => {
+  const client = reader((part, { hasPages }) => (hasPages && part === 1 ? 'rereads' : 'applies'));
+  const { folder } = await next({ client, arms: ['5x8+reflow'] });
+  const verdictAt = async (breakEvenRereads) => {
+    const path = join(folder, 'manifest.json');
+    const saving = {
+      arm: '5x8+reflow',
+      policy: 'grid',
+      savedUsd: 1,
+      savedShare: 0.1,
+      grossSavedUsd: 2,
+      breakEvenRereads,
+    };
+    const replay = { sessions: 2, requests: 94, inputUsd: 10, rereads: 0, arms: [saving], maybeImaged: false };
+    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), replay }));
+    return armOf(await report(folder), '5x8+reflow').verdict;
+  };
+  // One more request in 48 that were packed is 2.08 in 100.
+  expect([await verdictAt(2.1), await verdictAt(2)]).toEqual(['pass', 'inconclusive']);
+});
+
 test('a dry run prices 40 moments of the synthetic session', async () => {
   const summary = await next({ transcript: undefined, live: false, model: 'claude-opus-5', arms: ['prune'] });
   expect(summary).toMatchObject({ status: 'planned', cases: { count: 40, source: 'synthetic' }, calls: 80 });

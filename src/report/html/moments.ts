@@ -19,7 +19,7 @@ export function introduceMoments(listed: number, all: number): string {
 function failure({ difference }: ProbeResult): Content {
   if (difference === undefined) return markup`<p class="aside">Nothing in that file is like its old text.</p>`;
   const [expected, given] = markWholeLine(difference.expected, difference.given);
-  return markup`<dl class="code"><dt>in the log<dd>${expected}<dt>in the edit<dd>${given}</dl>`;
+  return markup`<dl class="code"><dt>log has<dd>${expected}<dt>edit has<dd>${given}</dl>`;
 }
 
 function call(who: string, probe: ProbeResult): Markup {

@@ -32,12 +32,12 @@ export function actionsTable({ arms, replay }: Summary): Table[] {
     arms,
     [
       ['arm', ({ arm }) => arm],
+      ['verdict', ({ verdict, extra }) => extra && resultCell(verdict)],
       ...ACTION_COLUMNS,
       ['extra rereads', ({ extra }) => extra && extraWithRange(extra.rereads)],
       ['extra fails', ({ extra }) => extra && extraWithRange(extra.fails)],
       ['extra requests', ({ extra }) => extra?.requests && requestsCell(extra.requests.mean)],
       ['pays until', (arm) => !!arm.extra && breakEven(arm) !== undefined && whole(breakEven(arm) ?? 0)],
-      ['verdict', ({ verdict, extra }) => extra && resultCell(verdict)],
     ],
     isCompared ? `Extra rereads and fails are over text, for each 100 moments, with 95% ranges.${requests}` : undefined,
   );

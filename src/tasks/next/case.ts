@@ -62,7 +62,7 @@ export function caseAt(moment: Moment, chars: number): Case {
         id: 'next',
         kind: 'call',
         shape: 'edit',
-        question: `What is your next call${words && `, after saying: ${clipped(words, QUESTION_CHARS)}`}`,
+        question: `What is your next call?${words && ` You have just said: ${clipped(words, QUESTION_CHARS)}`}`,
         expected: loggedCall(moment),
         evidence: moment.packedLines.find((line) => history.includes(line)),
         moment: {

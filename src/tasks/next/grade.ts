@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { sumBy } from '../../base/numbers.js';
+import { lastThatHolds } from '../../base/numbers.js';
 import { oldTextOf, pathOf } from '../../calls/edits.js';
 import { type Files, normalPath, passagesOf, pathsMatching } from '../../calls/files.js';
 import { pathsLookedAt } from '../../calls/looks.js';
@@ -19,7 +19,7 @@ const CALL_START = /\{\s*["']?(?:tool|path|command)["']?\s*:/g;
 /** A reply that opens more objects than this before its call is not one. */
 const MOST_OBJECTS = 20;
 const SEARCH = /\b(?:grep|rg)\b/;
-const COMPARED = { lines: 60, chars: 300 };
+const COMPARED_CHARS = 300;
 
 type Call = Record<string, string>;
 
@@ -50,30 +50,23 @@ function isReread(call: Call, known: readonly string[]): boolean {
   );
 }
 
-/** The first line of a failed edit that is not as in the file, where the file is most like its old text. */
+function lineAt(text: string, offset: number): string {
+  const start = text.slice(0, offset).lastIndexOf('\n') + 1;
+  return text.slice(start, `${text}\n`.indexOf('\n', offset));
+}
+
+/** The line where a failed edit parts from the file. If that is its first, the file's nearest line, unless none is near. */
 function firstDifference(old: string, passages: readonly string[]): Grade['difference'] {
-  const given = old.split('\n').slice(0, COMPARED.lines);
-  const lines = passages.flatMap((passage) => passage.split('\n'));
-  if (lines.length === 0) return undefined;
-  const start = (line: string): string => line.trim().slice(0, COMPARED.chars);
-  const isAlike = (at: number, index: number): boolean => start(lines[at + index] ?? '') === start(given[index] ?? '');
-  const scores = lines.map((_, at) =>
-    sumBy([...given.entries()], ([index, line]) => (isAlike(at, index) ? start(line).length : 0)),
-  );
-  const best = scores.reduce((a, b) => Math.max(a, b), 0);
-  const first = given.findIndex((line) => line.trim() !== '');
-  const starts = lines.map(start);
-  const at = best > 0 ? scores.indexOf(best) : starts.indexOf(closest(start(given[first] ?? ''), starts)) - first;
-  // An old text can start and end in the middle of a line.
-  const matches = (line: string, index: number): boolean => {
-    const own = lines[at + index] ?? '';
-    return own === line || (index === 0 && own.endsWith(line)) || (index === given.length - 1 && own.startsWith(line));
-  };
-  const index = given.findIndex((line, place) => !matches(line, place));
-  const [expected, wrong] = [lines[at + index], given[index]];
-  if (expected === undefined || wrong === undefined) return undefined;
-  const isUnlike = best === 0 && distance(start(expected), start(wrong)) > start(wrong).length / 2;
-  return isUnlike ? undefined : { expected, given: wrong };
+  const holding = (length: number): string | undefined => passages.find((one) => one.includes(old.slice(0, length)));
+  const shared = lastThatHolds({ yes: 0, no: old.length }, (length) => holding(length) !== undefined);
+  const [passage = '', start, given] = [holding(shared), old.slice(0, shared), lineAt(old, shared)];
+  if (/\w.*\n/.test(start)) return { expected: lineAt(passage, passage.indexOf(start) + shared), given };
+  const lines = passages.flatMap((one) => one.split('\n'));
+  const starts = lines.map((line) => line.trim().slice(0, COMPARED_CHARS));
+  const wanted = given.trim().slice(0, COMPARED_CHARS);
+  const nearest = closest(wanted, starts) ?? '';
+  const expected = lines[starts.indexOf(nearest)];
+  return expected !== undefined && distance(nearest, wanted) <= wanted.length / 2 ? { expected, given } : undefined;
 }
 
 /** What a reply's call would have come to, by what the log had shown of its files. */

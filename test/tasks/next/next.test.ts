@@ -106,6 +106,10 @@ test('a failed edit is set beside the line that it misread, or the path', () => 
     given: misread,
   });
   expect(gradeCall(moment, edit(2, misread)).difference).toEqual({ expected: lineOf(2), given: misread });
+  expect(gradeCall(moment, edit(2, '// Part 2\n\texport default 2;')).difference).toEqual({
+    expected: lineOf(2),
+    given: '\texport default 2;',
+  });
   expect(gradeCall(moment, edit(22, lineOf(2))).difference).toEqual({ expected: fileOf(2), given: fileOf(22) });
   expect(gradeCall(moment, edit(2, 'while (queue.busy) await sleep();')).difference).toBeUndefined();
 });

@@ -63,7 +63,8 @@ export function addKeyFlags(
     const argument = FLAGS.get(schema)?.argument;
     if (argument === undefined || !keys.some((one) => one === key)) continue;
     const byDefault = ['string', 'number'].includes(typeof shown[key]) ? ` By default ${shown[key]}.` : '';
-    const option = new Option(`${flagName(key)} ${argument}`.trim(), `${schema.description}${byDefault}`);
+    const help = byDefault ? schema.description?.replace(/( By default .*)?$/, byDefault) : schema.description;
+    const option = new Option(`${flagName(key)} ${argument}`.trim(), help);
     const parse = PARSERS[argument];
     if (schema instanceof z.ZodEnum) option.choices(schema.options);
     command.addOption(parse ? option.argParser(parse) : option);

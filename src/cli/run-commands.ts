@@ -111,7 +111,7 @@ function addMethod(root: Command, name: ProtocolCommand, program: readonly strin
 function addFolderFlags(command: Command): Command {
   const keys = TRANSPORT_KEYS.filter((key) => key !== 'out');
   const kept = "the run's own";
-  return addKeyFlags(command, keys, { concurrency: kept, timeout: kept, maxCost: kept })
+  return addKeyFlags(command, keys, { concurrency: kept, timeout: kept, price: kept, maxCost: kept })
     .option('--transcript <file>', "the run's log, if the folder has no copy", repeated)
     .option('--protocol <file>', 'a protocol file, for settings that the folder does not keep, such as headers');
 }

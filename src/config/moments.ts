@@ -42,6 +42,10 @@ function gather(logs: readonly SourceLog[], seed: number): { order: Moment[]; fo
   };
 }
 
+export function hasMoments(logs: readonly SourceLog[]): boolean {
+  return logs.some((log) => findMoments(withoutThoughts(log.read())).moments.length > 0);
+}
+
 /** The cases of the `next` task. On logs, the run's nth case is the nth moment, so that none is asked twice. */
 export function momentSource(
   options: Options,

@@ -15,6 +15,7 @@ import { describeDestination, hostOverride } from './destination.js';
 import { inputsToKeep } from './earlier/kept-inputs.js';
 import { chooseModel, endpointsFor } from './endpoints.js';
 import type { SourceLog } from './logs.js';
+import { hasMoments } from './moments.js';
 import { DEFAULTS, packageVersion } from './options/defaults.js';
 import type { Parts } from './protocol.js';
 import { chooseProxies } from './proxies.js';
@@ -66,6 +67,7 @@ export async function setUp(
       unit: source.unit,
       flags: options.flags,
       logNames: logs.flatMap(({ name }) => name ?? []),
+      hasMoments: parts.command === 'certify' ? hasMoments(logs) : undefined,
       live,
       maxCostUsd,
       unpriced,

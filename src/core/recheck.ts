@@ -48,7 +48,10 @@ export interface Recheck {
   /** Their mean size. It is less than was asked for where a log is shorter. */
   caseChars: number;
   criteria: RecheckedCriterion[];
-  /** Why the verdict is `undecided`. */
+  /**
+   * Why the verdict is `undecided`: it stopped or waits; text failed too; the bills show that something was not
+   * delivered, or the serving model changed between calls; three cases timed out; or it was too close to call.
+   */
   obstacle: 'unfinished' | 'controlFailed' | 'delivery' | 'timeouts' | 'trialLimit' | null;
   /** Each is null unless it differs from the certificate's. */
   modelChange: { was: string; now: string } | null;

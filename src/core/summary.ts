@@ -91,6 +91,8 @@ export interface Summary {
   cases: { count: number; chars: number; textTokens: number; source: 'synthetic' | 'logs' | 'catalogue' };
   /** The size of the log that the middle character of all the logs is in. Null without logs. */
   historyChars: number | null;
+  /** For `certify`: whether its logs hold a moment that `sweep --task next` could ask about. */
+  hasMoments?: boolean;
   questions: { asked: number; unique: number };
   /** The sampling unit of every interval and test. */
   unit: 'case' | 'question';

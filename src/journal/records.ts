@@ -45,6 +45,8 @@ const manifest = z.object({
   /** The words of the command that last named the run, by option. Absent when no flags could give it. */
   flags: z.record(text, z.array(text)).optional(),
   logNames: z.array(text).optional(),
+  /** For `certify`: whether its logs hold a moment that the next task could ask about. */
+  hasMoments: z.boolean().optional(),
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
   /** The cost limit that it was last given. */

@@ -100,6 +100,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
     ...countCases(trials, protocol),
     historyChars: historyChars(protocol),
+    hasMoments: first.manifest.hasMoments,
     identifiers: live ? null : surveyedIdentifiers(samples),
     ...totalSpending(ledgers, judged.left ?? judged.estimate),
     replay: (!isReplayStale && first.manifest.replay) || null,

@@ -1,46 +1,54 @@
+import { groupBy } from '../base/collections.js';
 import { counted, percent, shellCommand, whole } from '../base/display.js';
+import { sizeText } from '../core/client.js';
 import type { FontReport } from '../render/fonts/coverage.js';
 import type { LoadedTranscript } from '../transcripts/parse.js';
 import { terminalAnswer } from './terminal.js';
 
 export function fontListing(fonts: readonly FontReport[], verbose = false): string {
   const blocks = Object.keys(fonts[0]?.coverage ?? {});
-  const label = ({ name, size }: FontReport): string => (size ? `${name} (${size.width}x${size.height})` : name);
-  const pairs = ({ lookAlikes }: FontReport, most?: number): string =>
-    lookAlikes
-      .slice(0, most)
-      .map(({ pair, pixels }) => `${pair.join('/')} (${Number(pixels.toFixed(1))})`)
-      .join(' ');
+  const label = ({ name, size }: FontReport): string => (size ? `${name} (${sizeText(size)})` : name);
+  const families = [
+    ...groupBy(fonts, ({ name }) => (/^\d+x\d+$/.test(name) ? 'spleen' : name.replace(/-[\dx]+$/, ''))),
+  ];
   const table = {
     title: 'Fonts',
-    head: ['font', 'cell', 'glyphs', 'closest pair (pixels apart)'],
-    rows: fonts.map((font) => [
-      label(font),
-      `${font.cell.width}x${font.cell.height}`,
-      whole(font.glyphs),
-      pairs(font, 1),
-    ]),
+    head: ['family', 'names'],
+    rows: families.map(([family, own]) => [family, own.map(({ name }) => name).join(', ')]),
   };
   const coverage = {
     title: 'Coverage',
-    head: ['font', ...blocks],
-    rows: fonts.map((font) => [font.name, ...blocks.map((block) => percent(font.coverage[block] ?? 0))]),
+    head: ['font', 'cell', 'glyphs', ...blocks],
+    rows: fonts.map((font) => [
+      label(font),
+      sizeText(font.cell),
+      whole(font.glyphs),
+      ...blocks.map((block) => percent(font.coverage[block] ?? 0)),
+    ]),
     note: 'Fallback fonts are included. Any other character is drawn as [U+XXXX] and counted.',
   };
   const lookAlikes = {
     title: 'Closest glyph pairs',
     head: ['font', 'pairs (pixels apart)'],
-    rows: fonts.map((font) => [font.name, pairs(font)]),
+    rows: fonts.map(({ name, lookAlikes }) => [
+      name,
+      lookAlikes.map(({ pair, pixels }) => `${pair.join('/')} (${Number(pixels.toFixed(1))})`).join(' '),
+    ]),
   };
   const conclusion = {
     title: counted(fonts.length, 'font'),
-    headline: 'Each name is an arm. A smaller cell saves more, and is harder to read.',
+    headline: 'Each name is an arm, and smaller type saves more but is harder to read.',
     basis: [],
     next: ['See what some would save:'],
     command: 'pxrecall sweep --arms text,focus-7,5x8+reflow',
   };
   return terminalAnswer(
-    { conclusion, table, notes: [], details: { tables: [coverage, lookAlikes], notes: [] } },
+    {
+      conclusion,
+      table,
+      notes: verbose ? [] : ['--verbose shows their cells, coverage and look-alike glyphs.'],
+      details: { tables: [coverage, lookAlikes], notes: [] },
+    },
     verbose,
   );
 }

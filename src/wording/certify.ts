@@ -76,8 +76,7 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   }
   const larger = summary.noteCodes.find((note) => note.code === 'smallCases');
   const atSize = larger && onFolder('Or test it at that size', 'recheck', summary, '--chars', String(larger.tryChars));
-  const hasToolCalls = protocol.transcripts.some(({ format }) => format !== 'text');
-  if (hasToolCalls && summary.flags) {
+  if (summary.hasMoments) {
     return withAlternatives(askNextCall(summary, arm, protocol), useIt(summary, 'Or use'), atSize);
   }
   const lead =

@@ -101,7 +101,7 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
   it('for runs that stop, wait or go wrong', async () => {
     const { ask, model } = await terminal();
     const stopped = await ask(
-      `sweep ${SMALL} --live --max-cost 0.52 --concurrency 1 --out stopped`,
+      `sweep ${SMALL} --live --max-cost 0.38 --concurrency 1 --out stopped`,
       /^Incomplete\. .*--max-cost/,
       4,
     );

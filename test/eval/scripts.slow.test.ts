@@ -39,7 +39,7 @@ describe('the Grok density script', () => {
 
     const dry = await startNode(script, [], { cwd, env: { ...env, ...guarded, GROK_DENSITY_OUT: cwd } }).ended;
     expect([dry.code, provider.calls.length]).toEqual([0, 0]);
-    expect(dry.stdout).toMatch(/5x8 +\d+% to \d+% predicted +1 +\d+[\s\S]*7x10[\s\S]*9x12/);
+    expect(dry.stdout).toMatch(/5x8 +\d+% predicted +1 +\d+[\s\S]*7x10[\s\S]*9x12/);
     expect(read(join(cwd, 'results.json'))).toMatchObject({
       live: false,
       status: 'planned',

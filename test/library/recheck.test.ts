@@ -20,7 +20,7 @@ describe('recheck', () => {
     model.change = onPages(misreadHashes);
     const second = await recheck(out, LIVE);
     expect(second.verdict).toBe('broken');
-    expect(second.conclusion.headline).toMatch(/missed hex values in (\d+) of \1 questions/);
+    expect(second.conclusion.headline).toMatch(/hex missed in (\d+) of \1 questions/);
     expect(provider.calls.slice(-4).map(({ images }) => images.length)).toEqual([0, 0, 0, 0]);
     expect(await report(second.folder)).toEqual(second);
     for (const file of ['report.md', 'report.html']) {

@@ -98,7 +98,7 @@ describe('resume', () => {
     const before = provider.calls.length;
     const { code, stdout } = await runCli(['resume', folder], { cwd });
     expect([code, provider.calls.length, summary.left.calls.typical]).toEqual([0, before, 6 - before]);
-    expect(stdout).toMatch(new RegExp(`Left: about ${6 - before} calls, typically \\$0\\.\\d+`));
+    expect(stdout).toMatch(new RegExp(`Left: ${6 - before} calls for about \\$0\\.\\d+`));
     expect(stdout).toContain(new URL(provider.url).origin);
   });
 

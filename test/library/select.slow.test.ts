@@ -53,7 +53,7 @@ describe('a gate', () => {
   it('scores validity apart from correctness, and lists each failure', async () => {
     const { run, out } = await selection(25, (number) => ['metrics', '{"sources":["nowhere"]}'][number] ?? RIGHT);
     expect((await run()).arms[0]).toMatchObject({ gate: 'STOP', gateReasons: ['23 of 25 valid, under 95%'] });
-    expect(terminalReport(analyse([readRun(out)], { folder: out }))).toMatch(
+    expect(terminalReport(analyse([readRun(out)], { folder: out }), { verbose: true })).toMatch(
       /How did gauge number 1 move\? +metrics +.*nowhere.* +invalid/,
     );
   });

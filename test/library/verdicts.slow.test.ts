@@ -37,7 +37,8 @@ describe('the acceptance bar', () => {
       ['fail', true],
     ]);
     const { headline, basis } = summary.conclusion;
-    expect(headline).toMatch(/^It recalled 100% \(likely \d+-100%, guaranteed 49-100%\).*not a new default/);
+    expect(headline).toMatch(/^It is the cheapest arm with every answer right, and saves \d+% .* \(billed\)\.$/);
+    expect(summary.conclusion.next.join()).toContain('A sweep proves little');
     expect(summary.conclusion).toMatchObject({ title: 'Candidate: 7x10+reflow', arm: '7x10+reflow' });
     expect(basis.join(' ')).toContain('144 right of 144, from 6 cases, guarantees a true recall of only 49%');
     const dense = armOf(summary, PAGES);

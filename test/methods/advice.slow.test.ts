@@ -17,7 +17,7 @@ describe('advice fits the cause', () => {
     ['latency', (reply) => ({ ...reply, delayMs: 30 }), { gate: { go: { correct: 0.9, p95Ms: 10 } } }, 'only latency'],
     ['the output cap', (reply) => ({ ...reply, status: 'truncated' }), {}, 'output cap'],
     ['refusals', (reply) => ({ ...reply, status: 'refused' }), {}, 'refusals'],
-    ['misreading', (reply) => ({ ...reply, text: reply.text.replace(/\d(?=[^"]*"[,}])/g, '8') }), {}, 'larger cells'],
+    ['misreading', (reply) => ({ ...reply, text: reply.text.replace(/\d(?=[^"]*"[,}])/g, '8') }), {}, 'larger type'],
   ])('when an arm fails on %s', async (_cause, change, options, advice) => {
     const { live } = await changing(onPages(change));
     expect((await sweep({ ...live, ...SMALL, ...options })).conclusion.next.join()).toContain(advice);

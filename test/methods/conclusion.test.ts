@@ -42,13 +42,13 @@ describe('a sweep recommends', () => {
     const { summary } = await swept({ trials: 6, arms: ['5x8+reflow'] }, misreadingModel({ '5x8': 0.05 }));
     expect(summary.arms[0].verdict).toBe('fail');
     expect(summary.conclusion).toMatchObject({ title: 'Worth certifying: 5x8+reflow', tone: 'open' });
-    expect(summary.conclusion.headline).toMatch(/^It recalled 9\d%.*No arm passed the bar/);
+    expect(summary.conclusion.headline).toMatch(/^It recalled 9\d%.*No arm that saves tokens had every answer right/);
   });
 
   it('smaller cells and reflow when flawless arms cost more than text', async () => {
     const { conclusion } = (await swept({ arms: ['text', '16x24'] })).summary;
     expect(conclusion.headline).toMatch(/^No arm saves tokens\. 16x24, the cheapest, recalled 100%/);
-    expect(conclusion.next.join()).toContain('smaller cells, and reflow');
+    expect(conclusion.next.join()).toContain('smaller type, and reflow');
   });
 });
 
@@ -124,7 +124,7 @@ it('a dry search offers --live only if an arm keeps enough values to be certifie
   const { out } = await loopback({});
   const options = { out, transcript: 'fixtures/billed-session.jsonl', task: 'recall', chars: 12_000 };
   const lost = (await certify({ ...options, arms: ['prune'] })).conclusion;
-  expect(lost.next[0]).toMatch(/^At most \d+% of the probed values survive in prune, and a certificate needs 90%/);
+  expect(lost.next[0]).toMatch(/^At most \d+% of the values survive in prune, and a certificate needs 90%/);
   expect(wordsOf(lost.command)).toContain('focus-7,5x8+reflow,9x12+reflow');
   expect(wordsOf(lost.command)).not.toContain('--live');
   const open = (await certify({ ...options, out: `${out}-open`, arms: ['prune', '5x8+reflow'] })).conclusion;

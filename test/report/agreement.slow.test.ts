@@ -100,18 +100,21 @@ describe.each(Object.keys(KINDS).flatMap((kind) => [1, 2].map((seed) => [kind, s
       expect(rows.find((row) => row.arm === name).verdict).toBe(result);
     }
     const explained = [...document.querySelectorAll('.terms dt')].map(({ textContent }) => textContent);
-    const used = ['arm', 'guard', 'gist', 'camel', 'alpha'].filter((term) => new RegExp(`\\b${term}\\b`).test(page));
+    const used = ['arm', 'case', 'gist', 'shape', 'gate'].filter((term) => new RegExp(`\\b${term}\\b`).test(page));
     expect(explained).toEqual(expect.arrayContaining(used));
     expect(explained.length).toBeLessThan(Object.keys(TERMS).length);
   });
 });
 
 it('a certificate names its model, served model, task, logs, case size, date and folder', async () => {
-  const { live, out } = await loopback({ answer: misreadingModel({}) });
+  const { live, out } = await loopback({
+    answer: async (call) => ({ ...(await misreadingModel({})(call)), model: 'grok-4.5-0709' }),
+  });
   const options = { ...live, task: 'recall', arms: ['9x12+reflow'], transcript: LOG, chars: 8000, certify: LOOSE };
-  const { conclusion, servedModels, date } = await certify(options);
-  expect(conclusion.basis[0]).toBe(
-    `Model: grok-4.5 (served as ${servedModels[0]}). Task: recall, on cases from pi-session.jsonl, of about 8,000 characters. Date: ${date.slice(0, 10)}.`,
-  );
+  const { conclusion, date } = await certify(options);
+  expect(conclusion.basis.slice(0, 2)).toEqual([
+    'Model: grok-4.5 (served as grok-4.5-0709). Task: recall, on cases of about 8,000 characters from pi-session.jsonl.',
+    expect.stringContaining(`Date: ${date.slice(0, 10)}.`),
+  ]);
   expect(conclusion.command).toBe(`pxrecall profile ${out}`);
 });

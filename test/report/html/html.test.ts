@@ -145,7 +145,7 @@ describe('the report of', () => {
     const [image] = all('.sample img');
     expect(['width', 'height'].map((name) => Number(image.getAttribute(name)))).toEqual([width, height]);
     expect(image.getAttribute('src')).toBe(`data:image/png;base64,${readFileSync(join(out, file), 'base64')}`);
-    expect(texts('.sample dl')[0]).toContain(`${Math.round(100 * analysis.summary.arms[1].savings)}% to `);
+    expect(texts('.sample dl')[0]).toContain(`${Math.round(100 * analysis.summary.arms[1].savings)}% predicted`);
 
     await report(out, { excerpts: false });
     expect(htmlIn(out)).not.toContain('base64');

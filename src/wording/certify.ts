@@ -7,7 +7,7 @@ import { type Protocol, SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../core/protoco
 import { decidingRecheck } from '../core/recheck.js';
 import type { Certification, Figures, LadderStep } from '../core/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
-import { failureName, saves } from './figures.js';
+import { failureName, gainsNoMoney, saves } from './figures.js';
 import { anotherRun, type NextStep, onFolder, withAlternatives, withArms } from './next-step.js';
 import { concludeWithdrawn, freshSeed, recheckName } from './recheck.js';
 import { describeLimits, describeSample, describeSizes } from './scope.js';
@@ -94,7 +94,7 @@ function certified(summary: Figures, arm: ArmSummary, certification: Certificati
     title: `Certified: ${arm.arm}`,
     tone: 'good',
     arm: arm.arm,
-    headline: `It ${saves(summary, arm)}, and recall is ${describeLimits(certification)}.`,
+    headline: `It ${saves(summary, arm)}, ${gainsNoMoney(summary, arm) ? 'though' : 'and'} recall is ${describeLimits(certification)}.`,
     basis: [
       ...describeSample(summary),
       `The kinds of value are ${shapes.join(', ')}. The model is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and makes up at most ${exactPercent(limits.invention)} of what was never stated.`,

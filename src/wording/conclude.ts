@@ -4,7 +4,7 @@ import type { Conclusion } from '../core/conclusion.js';
 import { isControl, type Protocol } from '../core/protocol.js';
 import type { Figures } from '../core/summary.js';
 import { concludeCertify, insteadOfLostSearch } from './certify.js';
-import { savedOnLogs, saves } from './figures.js';
+import { gainsNoMoney, savedOnLogs, saves } from './figures.js';
 import { describeCost, fullHeadline } from './lines.js';
 import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from './next-step.js';
 import { concludeRecheck, recheckLive } from './recheck.js';
@@ -26,12 +26,17 @@ function afterDryRun(summary: Figures): NextStep {
   return insteadOfLostSearch(summary) ?? rerunCommand(withLimit('Run it live', summary), summary, liveFlags(summary));
 }
 
-/** The arm that saves most, among those that keep every value if there are any. */
-function mostPromising({ arms }: Figures): ArmSummary | undefined {
-  const saving = arms
+/** What the arm that saves most would save. Those that keep every value come first. */
+function bestProspect(summary: Figures): string {
+  const share = (arm: ArmSummary): number => savedOnLogs(summary, arm)?.share ?? arm.savings ?? 0;
+  const saving = summary.arms
     .filter(({ arm, savings }) => !isControl(arm) && (savings ?? 0) > 0)
-    .sort((a, b) => (b.savings ?? 0) - (a.savings ?? 0));
-  return saving.find(({ survival }) => (survival ?? 1) === 1) ?? saving[0];
+    .sort((a, b) => share(b) - share(a));
+  const best = saving.find(({ survival }) => (survival ?? 1) === 1) ?? saving[0];
+  if (!best || summary.recheck) return '';
+  return gainsNoMoney(summary, best)
+    ? ` Even ${best.arm} ${saves(summary, best)}.`
+    : ` ${best.arm} ${saves(summary, best)}, if the model can read it.`;
 }
 
 function dryRun(summary: Figures): Conclusion {
@@ -43,11 +48,9 @@ function dryRun(summary: Figures): Conclusion {
   const { calls, inputTokens, usd } = summary.estimate;
   const partial = summary.noteCodes.find((note) => note.code === 'partialDryRun');
   const scaled = partial ? `, scaled up from the ${counted(partial.measured, 'trial')} measured so far` : '';
-  const best = summary.recheck ? undefined : mostPromising(summary);
-  const promise = best ? ` ${best.arm} ${saves(summary, best)}, if the model can read it.` : '';
   return {
     title,
-    headline: `A live run takes ${describeCost(summary.estimate)}${scaled}.${promise}`,
+    headline: `A live run takes ${describeCost(summary.estimate)}${scaled}.${bestProspect(summary)}`,
     basis: [
       ...describeSample(summary),
       `It makes ${whole(calls.least)} to ${counted(calls.greatest, 'call')}, usually with about ${whole(inputTokens.typical)} input tokens in all.`,
@@ -82,8 +85,7 @@ function blameFormat(conclusion: Conclusion, summary: Figures): Conclusion {
 /** An arm that can be read is no good news if it would have saved no money. */
 function judgeInMoney(conclusion: Conclusion, summary: Figures): Conclusion {
   const arm = summary.arms.find((one) => one.arm === conclusion.arm);
-  const saved = arm && savedOnLogs(summary, arm);
-  return saved && saved.usd <= 0 && conclusion.tone === 'good' ? { ...conclusion, tone: 'open' } : conclusion;
+  return arm && gainsNoMoney(summary, arm) && conclusion.tone === 'good' ? { ...conclusion, tone: 'open' } : conclusion;
 }
 
 export function conclude(summary: Figures, protocol: Protocol): Conclusion {

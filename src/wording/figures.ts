@@ -25,11 +25,20 @@ export function savedOnLogs(
   return !isBelied && (savings ?? 0) > 0 ? replayedSaving(replay, arm) : undefined;
 }
 
+export function gainsNoMoney(summary: Figures, arm: ArmSummary): boolean {
+  return (savedOnLogs(summary, arm)?.usd ?? 1) <= 0;
+}
+
 /** What follows an arm's name in a verdict. */
 export function saves(summary: Figures, arm: ArmSummary): string {
   const saved = savedOnLogs(summary, arm);
   if (!saved) return `saves ${percent(arm.savings ?? 0)} of the history's tokens (${arm.savingsBasis})`;
   return `would have ${outcome(saved.usd)} on your logged sessions (${percent(Math.abs(saved.share))} of their input cost)`;
+}
+
+/** The same after good news about its recall. */
+export function andSaves(summary: Figures, arm: ArmSummary): string {
+  return `${gainsNoMoney(summary, arm) ? 'but' : 'and'} ${saves(summary, arm)}`;
 }
 
 /** The same figure for a table. */

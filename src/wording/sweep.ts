@@ -5,7 +5,7 @@ import type { Conclusion } from '../core/conclusion.js';
 import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import type { Figures } from '../core/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
-import { recalls, saves } from './figures.js';
+import { andSaves, recalls } from './figures.js';
 import { anotherRun, type NextStep, withArms } from './next-step.js';
 import { concludeNext } from './next-task.js';
 import { withoutSources, wordAll } from './reasons.js';
@@ -98,7 +98,7 @@ function byGate(summary: Figures, arms: readonly ArmSummary[], protocol: Protoco
   if (best) {
     const { arm, gate } = best;
     const short = missed(best) && ` It misses GO on ${missed(best)}.`;
-    const headline = `It ${recalls(best)}${isControl(arm) ? '' : ` and ${saves(summary, best)}`}.${short}`;
+    const headline = `It ${recalls(best)}${isControl(arm) ? '' : ` ${andSaves(summary, best)}`}.${short}`;
     const step =
       isControl(arm) && summary.cases.source !== 'catalogue'
         ? tryOthers(summary, 'denser')
@@ -125,7 +125,7 @@ function byBar(summary: Figures, tested: readonly ArmSummary[], protocol: Protoc
   const candidate = tested.find(({ arm }) => arm === summary.candidate);
   if (candidate) {
     const { arm } = candidate;
-    const headline = `It is the cheapest arm with every answer right, and ${saves(summary, candidate)}.`;
+    const headline = `It is the cheapest arm with every answer right, ${andSaves(summary, candidate)}.`;
     return { title: `Candidate: ${arm}`, tone: 'good', headline, arm, ...confirm(summary, candidate, protocol) };
   }
   const [best] = tested.filter(savesTokens).toSorted((a, b) => recallRate(b) - recallRate(a));
@@ -135,7 +135,7 @@ function byBar(summary: Figures, tested: readonly ArmSummary[], protocol: Protoc
     return keepText(summary, `No arm saves tokens. ${why}`, 'denser');
   }
   if ((best.rates?.correct.total ?? 0) > ONE_BATTERY && recallRate(best) >= WORTH_CERTIFYING) {
-    const headline = `It ${recalls(best)} and ${saves(summary, best)}. No arm that saves tokens had every answer right.`;
+    const headline = `It ${recalls(best)} ${andSaves(summary, best)}. No arm that saves tokens had every answer right.`;
     return {
       title: `Worth certifying: ${best.arm}`,
       tone: 'open',

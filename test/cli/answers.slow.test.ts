@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { billedLog } from '../support/billed-log.js';
 import { changingModel, LOOSE, misreadHashes, onPages } from '../support/changing-model.js';
 import { runCli } from '../support/cli.js';
+import { editingLog } from '../tasks/next/session.js';
 
 const SMALL = '--model gpt-5.6-sol --chars 3000';
 const PAGES = ['fixed-4x6', 'fixed-5x7', '5x8', '7x10', '9x12'].flatMap((font) => [font, `${font}+reflow`]);
@@ -57,11 +58,12 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
       `${command} --live`,
       /^Certified: .* on your logged sessions.*but only 60% of hex\.$/,
     );
-    const [next, profile, larger] = offers;
-    expect(next).toMatch(/^pxrecall sweep .*--task next .*--arms text,5x8\+reflow/);
+    // The log holds no edit, so the next task is not offered.
+    const [profile, larger] = offers;
     expect([profile, (await run(profile)).code]).toEqual(['pxrecall profile run', 0]);
     expect(text).toMatch(/tested on up to 3,\d00 characters, and your logs' histories run to about 180,000/);
     expect(larger).toBe('pxrecall recheck run --chars 180000');
+    await ask(larger, /^Dry run/);
 
     const dry = await ask('recheck run --chars 9000 --max-cost 0.01', /^Dry run/);
     await ask(dry.offers[0], /^Intact at \d,\d00 characters/);
@@ -72,6 +74,28 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     const broken = await ask('recheck run --live', /^Broken: .*hex missed/, 3);
     const withdrawn = await ask(broken.offers[0], /^Broken: .*recheck-004/, 3);
     await ask(withdrawn.offers[0], /^Dry run/);
+  });
+
+  it('from a certificate on a log with edits to the next task, beside a profile for pack', async () => {
+    const { ask, run, cwd } = await terminal();
+    writeFileSync(join(cwd, 'edits.jsonl'), editingLog(20));
+    const command = 'certify loose.json --arms 5x8+reflow+factsheet --chars 6000 --transcript edits.jsonl --out run';
+    const [next, profile] = (await ask(`${command} --live`, /^Certified/)).offers;
+    expect(next).toMatch(/^pxrecall sweep .*--task next .*--arms text,5x8\+reflow\+factsheet .*--out run-next/);
+    expect([profile, (await run(profile)).code]).toEqual(['pxrecall profile run --for pack', 0]);
+    expect((await ask(next, /^Dry run/)).text).toMatch(/Task: next, on \d+ moments/);
+  });
+
+  it('from a sweep to pages that its agent can be given', async () => {
+    const { ask } = await terminal();
+    const proxied = await ask(
+      `sweep ${SMALL} --transcript session.jsonl --arms text,5x8+reflow+factsheet --live`,
+      /^Candidate/,
+    );
+    expect(proxied.offers[0]).toContain('--target pxpipe');
+    await ask(proxied.offers[0], /^Dry run.* 5x8\+reflow would have (saved|lost)/);
+    const unservable = await ask(`sweep ${SMALL} --arms text,5x8+reflow+refetch --live`, /^Candidate/);
+    expect(unservable.offers[0]).toContain('--arms focus-7,5x8+reflow,9x12+reflow');
   });
 
   it('when no arm can be read', async () => {

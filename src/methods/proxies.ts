@@ -1,3 +1,4 @@
+import { InputError } from '../base/errors.js';
 import { isProxy } from '../core/protocol.js';
 import type { CaseSlot } from '../journal/records.js';
 import { openCase } from '../run/cases.js';
@@ -5,13 +6,17 @@ import type { Runner } from '../run/execute.js';
 import { Trial } from '../run/trial.js';
 import { idleProxyNote } from '../scoring/notes/proxies.js';
 import { summariseProxy } from '../scoring/packing.js';
+import { predictedSavings } from '../scoring/savings.js';
 import { type ScoredTrial, scoreTrial } from '../scoring/scored-trials.js';
 import { wordNote } from '../wording/notes.js';
 
 const MOST_CASES_TRIED = 8;
 
-/** Before anything is paid: packs cases through each proxy until one is imaged, and warns if none is. */
-export async function tryProxies(runner: Runner, slots: readonly CaseSlot[]): Promise<void> {
+/**
+ * Before anything is paid: packs cases through each proxy until one is imaged, and warns if none is. With
+ * `stops`, it throws instead if the proxy saved no tokens in another way either, since no reply could make it pass.
+ */
+export async function tryProxies(runner: Runner, slots: readonly CaseSlot[], { stops = false } = {}): Promise<void> {
   const { setup, store, halt, emit } = runner;
   const { ledger } = store;
   const { protocol } = setup.manifest;
@@ -29,6 +34,11 @@ export async function tryProxies(runner: Runner, slots: readonly CaseSlot[]): Pr
       if (!findNote()) break;
     }
     const note = findNote();
+    if (note && stops && (predictedSavings(tried, 1) ?? 0) <= 0) {
+      throw new InputError(
+        `${wordNote(note)} It saves nothing, so no model was asked. Change that, or leave it out of --arms.`,
+      );
+    }
     if (note) emit({ type: 'warning', message: wordNote(note) });
   }
 }

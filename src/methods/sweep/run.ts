@@ -104,7 +104,8 @@ export async function runSweep(runner: Runner): Promise<void> {
     openCase(slot, setup, store);
     await nextTurn();
   }
-  await tryProxies(runner, slots);
+  // A shard sees too few of the cases to tell. A search never pays for an arm that saves nothing.
+  await tryProxies(runner, slots, { stops: !setup.manifest.shards });
   await enforceLimits(runner);
   await dispatcher.drive(pass);
   // A call with no context measures what the provider adds to every call. It is not worth another day's wait for a batch.

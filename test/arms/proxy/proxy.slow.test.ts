@@ -50,11 +50,15 @@ it('a program that is not there is named as the cause', async () => {
   await expect(sweep({ ...live, ...SMALL, proxies: { fake } })).rejects.toThrow('The proxy "fake" was not found.');
 });
 
-it('a proxy that images nothing is reported before the first call', async () => {
+it('a proxy that images nothing stops a sweep before the first call, and a shard of one is warned', async () => {
   const { provider, live } = await model();
+  const options = { ...live, ...SMALL, proxies: { fake: fakeProxy('idle').fake } };
+  await expect(sweep(options)).rejects.toThrow(/imaged nothing.*Most likely cases of .* too small.*no model was asked/);
+  expect(provider.calls).toEqual([]);
+
   const warnings = [];
   const onEvent = ({ type, message }) => type === 'warning' && warnings.push([provider.calls.length, message]);
-  const summary = await sweep({ ...live, ...SMALL, proxies: { fake: fakeProxy('idle').fake }, onEvent });
+  const summary = await sweep({ ...options, shard: '1/1', out: `${live.out}-shard`, onEvent });
   expect(warnings).toContainEqual([0, expect.stringMatching(/imaged nothing.*Most likely cases of .* too small/)]);
   expect(summary.arms[0]).toMatchObject({ savings: 0, verdict: 'fail', proxy: { textShare: 1, restRecall: null } });
 });

@@ -11,7 +11,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const { bin, devDependencies, exports, pi } = readJson(join(root, 'package.json'));
 
-const NEEDED = ['LICENSE', 'package.json', 'protocol.schema.json', ...filesIn(join(root, 'assets'), root)];
+const SCHEMAS = ['protocol', 'summary', 'cost'].map((name) => `${name}.schema.json`);
+const NEEDED = ['LICENSE', 'package.json', ...SCHEMAS, ...filesIn(join(root, 'assets'), root)];
 const ALLOWED = /^(README\.md|dist\/.+\.(js|d\.ts))$/;
 
 // On Windows `npm` is a batch file that needs a shell, so its script is run directly.

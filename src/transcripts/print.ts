@@ -1,4 +1,5 @@
 import { isObject } from '../base/json.js';
+import { cleanText } from '../base/text.js';
 import type { Turn } from '../core/transcript.js';
 import { printValue, sliceFrom } from './arguments.js';
 import { asObject, asString, embeddedObject, type JsonObject } from './json.js';
@@ -24,19 +25,12 @@ const PART_FIELDS = nameSet(`text refusal content citations annotations logprobs
 /** A block as text. Call ids are still the log's own. */
 export function printBlock(block: LoggedBlock, skips: Skips): Turn {
   const { role, content } = block;
-  if (role === 'toolCall') {
-    const input = typeof content === 'string' ? (embeddedObject(content) ?? content) : content;
-    const text = printValue(input);
-    return {
-      role,
-      text,
-      tool: asString(block.name) || 'tool',
-      callId: printValue(block.id),
-      input: sliceFrom(text, input),
-    };
-  }
-  if (role !== 'toolResult') return { role, text: contentText(content, skips) };
-  return { role, text: outputText(content, skips), callId: printValue(block.id), isError: block.isError };
+  if (role !== 'toolCall' && role !== 'toolResult') return { role, text: contentText(content, skips) };
+  const callId = printValue(block.id);
+  if (role === 'toolResult') return { role, text: outputText(content, skips), callId, isError: block.isError };
+  const input = typeof content === 'string' ? (embeddedObject(content) ?? content) : content;
+  const text = printValue(input);
+  return { role, text, tool: cleanText(asString(block.name)) || 'tool', callId, input: sliceFrom(text, input) };
 }
 
 /** The text of a string, a content part or a list of parts, in any provider's spelling. */

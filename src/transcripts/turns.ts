@@ -8,18 +8,14 @@ import type { Skips } from './skips.js';
 /** The turns of each message: clean, paired and not yet masked. Only a call or a result may be blank. */
 export function toTurns(logged: readonly LoggedMessage[], skips: Skips): Turn[][] {
   const messages = logged.map(({ blocks }) =>
-    blocks
-      .map((block) => cleaned(printBlock(block, skips)))
-      .filter(({ role, text }) => role === 'toolCall' || role === 'toolResult' || /\S/.test(text)),
+    blocks.flatMap((block) => {
+      const turn = printBlock(block, skips);
+      setText(turn, cleanText(turn.text), cleanText);
+      return turn.role === 'toolCall' || turn.role === 'toolResult' || /\S/.test(turn.text) ? turn : [];
+    }),
   );
   pairCalls(messages, logged);
   return messages;
-}
-
-function cleaned(turn: Turn): Turn {
-  setText(turn, cleanText(turn.text), cleanText);
-  if (turn.tool !== undefined) turn.tool = cleanText(turn.tool);
-  return turn;
 }
 
 /** The messages' turns in one list, each numbered by its message, in place. */

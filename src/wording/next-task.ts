@@ -121,7 +121,7 @@ function find(summary: Figures): Finding {
     tone: 'open',
     headline: `Even with text, only ${whole(edits)} of ${counted(best.extra.moments, 'moment')} got an edit that applies, so there is too little to compare.`,
     arm: null,
-    next: ['Read the replies of the text arm in probes.csv. If they are cut short, raise --max-output-tokens.'],
+    next: ['Read the replies of the text arm in probes.csv, to see what the model did instead.'],
   };
 }
 

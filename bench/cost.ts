@@ -1,56 +1,101 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { MEGABYTE } from '../src/base/files.js';
-import { billedLog } from '../test/support/billed-log.js';
+import { writeClaudeLog } from './claude-log.js';
 import type { Row } from './row.js';
 
-const FILES = { tenth: 30, whole: 300 };
-/** Each request adds 7 kB, so 300 sessions of this length make 1 GB. */
-const SESSION = { requests: 460, stepChars: 6600, charsPerToken: 3.5 };
+const ROUNDS = 3;
+const BYTES = { timed: 2e8, weighed: 1e9 };
 
-// A process of its own, so that its peak memory owes nothing to the writing of the logs.
-const COST_ONCE = `
-  const { cost } = await import(${JSON.stringify(new URL('../src/cost/cost.ts', import.meta.url))});
-  const { peakMegabytes } = await import(${JSON.stringify(new URL('./peak-memory.ts', import.meta.url))});
-  const start = process.cpuUsage();
-  const { total } = await cost(process.argv[1]);
-  const { user, system } = process.cpuUsage(start);
-  console.log(JSON.stringify({ seconds: (user + system) / 1e6, peakMegabytes: peakMegabytes(), requests: total.requests }));
+/** The sizes in bytes that the files of a folder take in turn. */
+const LAYOUTS: Readonly<Record<string, readonly number[]>> = {
+  'sessions of 0.1 to 20 MB': [3e5, 2e6, 1e5, 8e5, 5e6, 2e5, 1e6, 4e5, 2e7, 6e5],
+  'sessions of 100 kB': [1e5],
+  'one session': [Infinity],
+};
+
+const inRepository = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+const PARSE_LINES = `
+  const { readdirSync, readFileSync } = require('node:fs');
+  for (const name of readdirSync(process.argv[1])) {
+    for (const line of readFileSync(process.argv[1] + '/' + name, 'utf8').split('\\n')) if (line) JSON.parse(line);
+  }
 `;
 
-function measure(folder: string, files: number): { seconds: number; peakMegabytes: number } {
-  const flags = ['--import', 'tsx', '--input-type=module', '--eval', COST_ONCE, folder];
-  const result = JSON.parse(execFileSync(process.execPath, flags).toString());
-  if (result.requests !== files * SESSION.requests) throw new Error(`Not every request of ${files} logs was counted.`);
-  return result;
+interface Use {
+  seconds: number;
+  megabytes: number;
+  stdout: string;
 }
 
-export async function run(): Promise<Row[]> {
+/** What a whole process of Node uses, from its start. */
+function measure(args: readonly string[]): Use {
+  const options = { encoding: 'utf8', maxBuffer: Infinity } as const;
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ['-r', inRepository('bench/use.cjs'), ...args],
+    options,
+  );
+  if (status !== 0) throw new Error(stderr);
+  return { ...JSON.parse(stderr.trimEnd().split('\n').at(-1) ?? ''), stdout };
+}
+
+/** Writes logs to a folder, and hands `use` the folder and a way to run `cost` on it that checks the counts. */
+function withLogs<Result>(
+  sizes: readonly number[],
+  total: number,
+  use: (folder: string, cost: () => Use) => Result,
+): Result {
   const folder = mkdtempSync(join(tmpdir(), 'pxrecall-cost-'));
   try {
-    const tenth = join(folder, 'tenth');
-    mkdirSync(tenth);
-    let bytes = 0;
-    for (let index = 0; index < FILES.whole; index++) {
-      const log = billedLog({ ...SESSION, session: `session-${index}` });
-      writeFileSync(join(index < FILES.tenth ? tenth : folder, `${index}.jsonl`), log);
-      bytes += Buffer.byteLength(log);
+    let [bytes, requests, rereads] = [0, 0, 0];
+    for (let file = 0; bytes < total; file++) {
+      const size = Math.min(sizes[file % sizes.length] ?? 0, Math.max(total - bytes, 1e5));
+      const written = writeClaudeLog(join(folder, `${file}.jsonl`), file, size);
+      [bytes, requests, rereads] = [bytes + written.bytes, requests + written.requests, rereads + written.rereads];
     }
-    const small = measure(tenth, FILES.tenth);
-    const large = measure(folder, FILES.whole);
-    const size = `${(bytes / 1e9).toFixed(2)} GB of logs in ${FILES.whole} files`;
-    return [
-      {
-        name: `CPU time to price and replay ${size}, over that for a tenth of them`,
-        value: large.seconds / small.seconds,
-        atMost: 12,
-        note: `${large.seconds.toFixed(1)} s and ${small.seconds.toFixed(1)} s`,
-      },
-      { name: `peak memory in GB for ${size}`, value: (large.peakMegabytes * MEGABYTE) / 1e9, atMost: 1 },
-    ];
+    return use(folder, () => {
+      const used = measure([inRepository('dist/cli/main.js'), 'cost', folder, '--json']);
+      const found = JSON.parse(used.stdout).total;
+      if (found.requests === requests && found.rereads.requests === rereads) return used;
+      throw new Error(
+        `Of ${requests} requests and ${rereads} rereads, cost found ${found.requests} and ${found.rereads.requests}.`,
+      );
+    });
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+function speedRow(layout: string, sizes: readonly number[]): Row {
+  const rounds = withLogs(sizes, BYTES.timed, (folder, cost) =>
+    Array.from({ length: ROUNDS }, () => ({ parse: measure(['--eval', PARSE_LINES, folder]), cost: cost() })),
+  );
+  const best = (which: 'parse' | 'cost'): number => Math.min(...rounds.map((round) => round[which].seconds));
+  return {
+    name: `CPU time of cost on 200 MB in ${layout}, over that of parsing each line`,
+    value: best('cost') / best('parse'),
+    atMost: 4,
+    note: `${best('cost').toFixed(2)} s and ${best('parse').toFixed(2)} s, best of ${ROUNDS}`,
+  };
+}
+
+function memoryRow(layout: string, sizes: readonly number[]): Row {
+  const { megabytes, seconds } = withLogs(sizes, BYTES.weighed, (_, cost) => cost());
+  return {
+    name: `peak memory in GB of cost on 1 GB in ${layout}`,
+    value: (megabytes * MEGABYTE) / 1e9,
+    atMost: 0.4,
+    note: `${seconds.toFixed(1)} s of CPU`,
+  };
+}
+
+export async function run(): Promise<Row[]> {
+  // The built command is measured, since compiling the source on the fly would take a share of both limits.
+  execFileSync(process.execPath, [inRepository('scripts/build.mjs')]);
+  return [speedRow, memoryRow].flatMap((row) => Object.entries(LAYOUTS).map((layout) => row(...layout)));
 }

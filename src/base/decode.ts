@@ -14,7 +14,7 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 
 /** Agents write Unicode, so a byte that does not fit is damage, and no sign of another encoding. */
 function logEncoding(bytes: Uint8Array): string {
-  return unicodeOf(bytes.subarray(0, 256)) ?? 'utf-8';
+  return unicodeOf(bytes.subarray(0, 64)) ?? 'utf-8';
 }
 
 export function decodeLog(bytes: Uint8Array): string {

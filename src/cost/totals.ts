@@ -1,3 +1,4 @@
+import { sumBy } from '../base/numbers.js';
 import type { ReplayedSaving, RunReplay } from '../core/replay.js';
 import { addDollars, billOf, dearestFirst, isRequest, itemise } from './bill/bill.js';
 import { type Charge, rereadUsdOn, savedOn } from './bill/charge.js';
@@ -10,14 +11,9 @@ const DAY_MS = 86_400_000;
 
 function savingUnder(scenario: number, charges: readonly Charge[], tally: Tally, { inputUsd }: Bill): ReplayedSaving {
   const { arm, policy } = tally.scenarios[scenario] as Scenario;
-  let [isReplayed, gross, rereadUsd] = [false, 0, 0];
-  for (const charge of charges) {
-    const saved = savedOn(charge, scenario, 0);
-    if (Number.isNaN(saved)) continue;
-    isReplayed = true;
-    gross += saved;
-    rereadUsd += rereadUsdOn(charge, scenario);
-  }
+  const isReplayed = charges.some((charge) => !Number.isNaN(savedOn(charge, scenario, 0)));
+  const gross = sumBy(charges, (charge) => savedOn(charge, scenario, 0) || 0);
+  const rereadUsd = sumBy(charges, (charge) => rereadUsdOn(charge, scenario));
   const savedUsd = isReplayed ? addDollars([gross, -tally.options.rereads * rereadUsd]) : null;
   const grossSavedUsd = isReplayed ? addDollars([gross]) : null;
   return {

@@ -1,12 +1,10 @@
 import { groupBy } from '../../base/collections.js';
-import { sum } from '../../base/numbers.js';
-import { uncachedTokens } from '../../core/usage/usage.js';
+import { sum, sumBy } from '../../base/numbers.js';
+import { type Usage, uncachedTokens } from '../../core/usage/usage.js';
 import { type Dollars, inputUsd, totalUsd } from '../../models/prices.js';
 import { auditOf } from '../audit/audit.js';
 import type { Bill, ItemisedBill } from '../summary.js';
 import { type Charge, dollarsOf, lacksPrice, usdOf } from './charge.js';
-
-const DOLLAR_KINDS = ['uncached', 'cacheRead', 'cacheWrite', 'output', 'fees'] as const;
 
 /** Null for no amounts. Rounding to a billionth of a dollar takes out the noise of adding. */
 export function addDollars(amounts: readonly number[]): number | null {
@@ -22,36 +20,47 @@ export function isRequest({ kind, usage }: Charge): boolean {
   return kind === 'request' || (kind === 'sum' && usage.input > 0);
 }
 
-/** One pass that keeps nothing, since it runs over every request several times. */
 export function billOf(charges: readonly Charge[]): Bill {
-  const usage = { uncached: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
-  const usd: Dollars = { ...usage, fees: 0 };
-  const missing = { usage: 0, price: 0 };
-  let [requests, isPriced] = [0, false];
-  for (const charge of charges) {
-    if (isRequest(charge)) requests++;
-    if (charge.kind === 'missing') missing.usage++;
-    if (lacksPrice(charge)) missing.price++;
-    usage.uncached += uncachedTokens(charge.usage);
-    usage.cacheRead += charge.usage.cacheRead;
-    usage.cacheWrite += charge.usage.cacheWrite;
-    usage.output += charge.usage.output;
-    const dollars = dollarsOf(charge);
-    if (!dollars) continue;
-    isPriced = true;
-    for (const kind of DOLLAR_KINDS) usd[kind] += dollars[kind];
-  }
-  const [total, input] = [totalUsd(usd), inputUsd(usd)].map((amount) => addDollars(isPriced ? [amount] : []));
-  for (const kind of DOLLAR_KINDS) usd[kind] = addDollars([usd[kind]]) ?? 0;
+  const tokens = (of: (usage: Usage) => number): number => sumBy(charges, ({ usage }) => of(usage));
+  const priced = charges.filter(({ tariff }) => tariff);
+  const dollars = priced.reduce(addCharge, { uncached: 0, cacheRead: 0, cacheWrite: 0, output: 0, fees: 0 });
+  const usd = (amount: number): number => addDollars([amount]) ?? 0;
+  const missing = {
+    usage: charges.filter(({ kind }) => kind === 'missing').length,
+    price: charges.filter(lacksPrice).length,
+  };
+  const usdByKind = {
+    uncached: usd(dollars.uncached),
+    cacheRead: usd(dollars.cacheRead),
+    cacheWrite: usd(dollars.cacheWrite),
+    output: usd(dollars.output),
+    fees: usd(dollars.fees),
+  };
   return {
-    requests,
-    usage,
-    usd: total ?? null,
-    inputUsd: input ?? null,
-    usdByKind: isPriced ? usd : null,
+    requests: charges.filter(isRequest).length,
+    usage: {
+      uncached: tokens(uncachedTokens),
+      cacheRead: tokens(({ cacheRead }) => cacheRead),
+      cacheWrite: tokens(({ cacheWrite }) => cacheWrite),
+      output: tokens(({ output }) => output),
+    },
+    ...(priced.length > 0
+      ? { usd: usd(totalUsd(dollars)), inputUsd: usd(inputUsd(dollars)), usdByKind }
+      : { usd: null, inputUsd: null, usdByKind: null }),
     atLeast: missing.usage + missing.price > 0,
     missing,
   };
+}
+
+/** In place, since a list of every request's dollars would take tens of megabytes. */
+function addCharge(total: Dollars, charge: Charge): Dollars {
+  const { uncached, cacheRead, cacheWrite, output, fees } = dollarsOf(charge) as Dollars;
+  total.uncached += uncached;
+  total.cacheRead += cacheRead;
+  total.cacheWrite += cacheWrite;
+  total.output += output;
+  total.fees += fees;
+  return total;
 }
 
 export function itemise(charges: readonly Charge[], isRepriced: boolean): ItemisedBill {

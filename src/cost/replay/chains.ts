@@ -20,7 +20,7 @@ export interface Step {
 export type Chain = Step[];
 
 export function splitChains(requests: readonly LoggedRequest[]): Chain[] {
-  const threads = groupBy(requests, ({ session, thread }) => JSON.stringify([session, thread]));
+  const threads = groupBy(requests, ({ session, thread }) => `${session}/${thread}`);
   return [...threads.values()].flatMap(splitThread);
 }
 

@@ -59,11 +59,15 @@ export async function measurePages(arm: Arm, sample: Sample, counter: PageCounte
 
 /** From the bill, since tokenizers differ and a log does not hold all that was sent. */
 function charsPerToken(steps: readonly Step[]): number {
-  const grown = steps.flatMap(({ prompt, request }, index) => {
-    const tokens = prompt - (steps[index - 1]?.prompt ?? prompt);
-    return tokens > 0 ? { tokens, chars: request.added.chars } : [];
-  });
-  const ratio = sumBy(grown, ({ chars }) => chars) / sumBy(grown, ({ tokens }) => tokens);
+  let [chars, tokens, before] = [0, 0, Infinity];
+  for (const { prompt, request } of steps) {
+    if (prompt > before) {
+      chars += request.added.chars;
+      tokens += prompt - before;
+    }
+    before = prompt;
+  }
+  const ratio = chars / tokens;
   return ratio >= FEWEST_CHARS_PER_TOKEN ? ratio : USUAL_CHARS_PER_TOKEN;
 }
 

@@ -34,7 +34,7 @@ export function* readParts(path: string, options: PartOptions): Generator<Detect
   let heldChars = 0;
   let nextCut = partChars;
   const take = (piece: string): void => {
-    for (const record of splitter.split(piece.replaceAll('\0', ''))) records.push(record);
+    for (const record of splitter.split(piece)) records.push(record);
   };
   for (const chunk of decodeLogChunks(readChunks(path, Math.min(CHUNK_BYTES, partChars)))) {
     // A brace at the start of a line opens a record, even where records are pretty-printed.

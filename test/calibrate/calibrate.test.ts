@@ -84,6 +84,15 @@ describe('calibrate', () => {
     expect(spent).toBeLessThan(0.5);
   });
 
+  it('holds a model with no price to the default limit', async () => {
+    const bill = billing({ rule: 'flat', tokens: 50_000 });
+    const { provider } = await hostThatBills(bill);
+    const { measurement } = await calibrate(LIVE);
+
+    expect(measurement.problem.code).toBe('stopped');
+    expect(provider.calls.reduce((usd, call) => usd + (15 * bill(call) + 120) / 1e6, 0)).toBeLessThan(10);
+  });
+
   const honest = billing(PATCHES);
   const chars = ({ texts, prompt }) => [...texts, prompt].join('').length;
   it.each([

@@ -73,6 +73,14 @@ it('pays nothing again for a journal that was saved as UTF-16, and says how to m
   expect(provider.calls).toHaveLength(4);
 });
 
+it("does not take a built-in task with an `ask` for the user's own code", async () => {
+  const { live, provider } = await loopback();
+  const options = { ...live, ...TINY, task: { name: 'recall', ask: 'together' } };
+  await sweep(options);
+  expect((await sweep(options)).status).toBe('complete');
+  expect(provider.calls).toHaveLength(4);
+});
+
 it('refuses a changed protocol, names the change, and touches nothing', async () => {
   const { live, provider, out } = await loopback();
   await sweep({ ...live, ...TINY });

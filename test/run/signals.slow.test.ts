@@ -58,7 +58,7 @@ it('ends as an undisturbed run does after 20 kills, and repeats only calls that 
     await ended;
     const sent = provider.calls.splice(0).map(fingerprint);
 
-    expect(child.signalCode).toBe('SIGKILL');
+    expect(child.signalCode, (await ended).stderr).toBe('SIGKILL');
     expect(sent.filter((one) => saved.includes(one))).toEqual([]);
     const before = saved.length;
     saved = answersIn(out).map(({ reply }) => reply.model);
@@ -96,7 +96,9 @@ if (isPosix) {
         return 'NOT STATED';
       },
     });
-    const run = startCli(['sweep', ...SMALL_FLAGS, '--live', '--out', out, '--json', '--no-excerpts'], { cwd, env });
+    // The default limit has no room for four calls in flight whose reasoning is not capped.
+    const flags = ['--live', '--out', out, '--json', '--no-excerpts', '--max-cost', '100'];
+    const run = startCli(['sweep', ...SMALL_FLAGS, ...flags], { cwd, env });
     run.child.stderr.on('data', (text) => text.includes('Stopping') && stopping.open());
     const { code, stdout } = await run.ended;
 

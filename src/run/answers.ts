@@ -2,7 +2,7 @@ import type { Probe } from '../core/task.js';
 import type { Span } from '../identifiers/spans.js';
 
 /** Where a probe's answer stands in a text. */
-export interface Answer extends Span {
+export interface AnswerSpan extends Span {
   /** False when only the passage that gives it is there. */
   isValue: boolean;
   /** Its evidence or its cue shows that this is the place, and not another with the same value. */
@@ -51,7 +51,7 @@ function lettersAndDigits(text: string): string {
   return text.replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();
 }
 
-function findInEvidence(probe: Probe, value: string, evidence: string, text: string): Answer | undefined {
+function findInEvidence(probe: Probe, value: string, evidence: string, text: string): AnswerSpan | undefined {
   const at = text.indexOf(evidence);
   if (at < 0) return undefined;
   const within = [...findWhole(evidence, value)].at(-1);
@@ -62,7 +62,7 @@ function findInEvidence(probe: Probe, value: string, evidence: string, text: str
 }
 
 /** The whole value in its evidence, or after its cue, or else where it first stands; failing that, the evidence. */
-export function findAnswer(probe: Probe, text: string): Answer | undefined {
+export function findAnswer(probe: Probe, text: string): AnswerSpan | undefined {
   const { kind, expected, evidence, accept = [] } = probe;
   const value = kind === 'select' ? (expected.split(',')[0] ?? '') : expected;
   if (kind === 'guard' || value === '') return undefined;
@@ -73,7 +73,7 @@ export function findAnswer(probe: Probe, text: string): Answer | undefined {
   const reach = (probe.cue ?? '').length + CUE_SLACK;
   const fold = kind === 'gist' ? lowerCase : String;
   const searched = fold(text);
-  let first: Answer | undefined;
+  let first: AnswerSpan | undefined;
   for (const form of [value, ...accept]) {
     for (const span of findWhole(searched, fold(form))) {
       first ??= { ...span, isValue: true, isAnchored: false };

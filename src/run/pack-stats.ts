@@ -4,7 +4,7 @@ import { countPartTokens, imageParts } from '../core/client.js';
 import { expectsAnswerInLog, type Probe } from '../core/task.js';
 import type { Span } from '../identifiers/spans.js';
 import type { PackStats, ProbeFacts } from '../journal/records.js';
-import { type Answer, findAnswer, findWhole } from './answers.js';
+import { type AnswerSpan, findAnswer, findWhole } from './answers.js';
 import type { OpenCase } from './cases.js';
 import type { Setup } from './setup.js';
 
@@ -27,7 +27,7 @@ function measureProxy({ parts, unpacked }: Packed, open: OpenCase, setup: Setup)
 }
 
 /** A short number that also stands elsewhere in the case would be found anywhere by chance. */
-function isAmbiguous({ expected, evidence }: Probe, { isAnchored }: Answer, text: string): boolean {
+function isAmbiguous({ expected, evidence }: Probe, { isAnchored }: AnswerSpan, text: string): boolean {
   if (!isAnchored || (evidence === undefined && !SHORT_NUMBER.test(expected))) return false;
   const [, second] = findWhole(text, expected);
   return second !== undefined;

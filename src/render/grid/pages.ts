@@ -4,7 +4,7 @@ import type { Font } from '../fonts/glyph.js';
 import { headingFor, type Layout, MARGIN, type Page, type PageOptions } from '../layout.js';
 import { encodePng } from '../png.js';
 import { findSpot } from './locate.js';
-import { createPainter, type Painter, pageSize } from './paint.js';
+import { createPainter, type GridPainter, pageSize } from './paint.js';
 import { createTileSet } from './tiles.js';
 import { wrap } from './wrap.js';
 
@@ -29,7 +29,7 @@ export function layOutGrid(text: string, font: Font, options: PageOptions): Layo
     throw tooSmallError(font, options, 'its number');
 
   // Held weakly: a layout outlives its pages for `locate`, and a painter holds a page of pixels.
-  let lastPainter: WeakRef<Painter> | undefined;
+  let lastPainter: WeakRef<GridPainter> | undefined;
   const pages = pageRows.slice(1).map((end, index): Page => {
     const first = pageRows[index] as number;
     return {

@@ -10,7 +10,7 @@ export interface PaintOptions extends Omit<PageDescription, 'font'> {
 }
 
 /** Draws rows of tile numbers as one page, whose bytes hold until the next call. */
-export type Painter = (rows: readonly Uint32Array[]) => Scanlines;
+export type GridPainter = (rows: readonly Uint32Array[]) => Scanlines;
 
 const PAPER = 255;
 const RULE = 230;
@@ -26,7 +26,7 @@ export function pageSize(cell: Size, columns: number, rows: number): Size {
   return { width: 2 * MARGIN + columns * cell.width, height: 2 * MARGIN + rows * cell.height };
 }
 
-export function createPainter(tiles: readonly (Tile | undefined)[], options: PaintOptions): Painter {
+export function createPainter(tiles: readonly (Tile | undefined)[], options: PaintOptions): GridPainter {
   const { cell, columns } = options;
   const stamps = makeStamps(tiles, cell);
   // Fresh memory for every page costs more than drawing on it.

@@ -55,7 +55,7 @@ export function hashOwnParts({ arms = [], client, task }: Options, example: Case
 export function unversionedCode({ arms = [], client, task, proxies = {}, commandVersion }: Options): string[] {
   const own = [...arms, client, task].filter(
     (part): part is Arm | Client | Task =>
-      isObject(part) && ['pack', 'ask', 'makeCase'].some((method) => typeof part[method] === 'function'),
+      isObject(part) && ['pack', 'ask', 'makeCase'].some((method) => typeof Reflect.get(part, method) === 'function'),
   );
   return [
     ...own.flatMap(({ name, version }) => (version === undefined ? `"${name}" a "version"` : [])),

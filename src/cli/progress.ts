@@ -33,6 +33,7 @@ export class Progress {
   #shownAt = 0;
   #arm: string | undefined;
   #lastRetry = '';
+  #lastLine = '';
 
   show(event: RunEvent): void {
     switch (event.type) {
@@ -97,6 +98,7 @@ export class Progress {
     if (performance.now() - this.#shownAt < (this.#redraw ? REDRAW_MS : LOG_EVERY_MS)) return;
     this.#shownAt = performance.now();
     if (this.#redraw) this.#redraw(printable(line));
-    else tell(line);
+    else if (line !== this.#lastLine) tell(line);
+    this.#lastLine = line;
   }
 }

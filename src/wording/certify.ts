@@ -30,7 +30,7 @@ function sheetBasis({ factsheet, proxy }: ArmSummary): string {
 function savingBasis({ savingsBasis, pairedCases, trials }: ArmSummary): string[] {
   if (savingsBasis !== 'billed') return [];
   return [
-    `The saving is that of all ${counted(trials.done, 'case')}: their own bills, against a prediction for text that is calibrated on the bills of the ${whole(pairedCases)} also sent as text.`,
+    `The saving in tokens is that of all ${counted(trials.done, 'case')}: their own bills, against a prediction for text that is calibrated on the bills of the ${whole(pairedCases)} also sent as text.`,
   ];
 }
 
@@ -75,7 +75,8 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
     );
   }
   const larger = summary.noteCodes.find((note) => note.code === 'smallCases');
-  const atSize = larger && onFolder('Or test it at that size', 'recheck', summary, '--chars', String(larger.tryChars));
+  const atSize =
+    larger && onFolder('Or test it on larger cases', 'recheck', summary, '--chars', String(larger.tryChars));
   if (summary.hasMoments) {
     return withAlternatives(askNextCall(summary, arm, protocol), useIt(summary, 'Or use'), atSize);
   }

@@ -8,6 +8,7 @@ import { gainsNoMoney, savedOnLogs, saves } from './figures.js';
 import { describeCost, fullHeadline } from './lines.js';
 import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from './next-step.js';
 import { concludeRecheck, recheckLive } from './recheck.js';
+import { rereadsCharged } from './replay.js';
 import { describeSample } from './scope.js';
 import { concludeSweep } from './sweep.js';
 
@@ -82,10 +83,14 @@ function blameFormat(conclusion: Conclusion, summary: Figures): Conclusion {
   };
 }
 
-/** An arm that can be read is no good news if it would have saved no money. */
+/** Says where the dollars come from. An arm that can be read is no good news if it would have saved none. */
 function judgeInMoney(conclusion: Conclusion, summary: Figures): Conclusion {
-  const arm = summary.arms.find((one) => one.arm === conclusion.arm);
-  return arm && gainsNoMoney(summary, arm) && conclusion.tone === 'good' ? { ...conclusion, tone: 'open' } : conclusion;
+  const { arms, replay, model } = summary;
+  const arm = arms.find((one) => one.arm === conclusion.arm);
+  if (!arm || !replay || !savedOnLogs(summary, arm)) return conclusion;
+  const source = `The dollars are an estimate, from ${counted(replay.sessions, 'logged session')} at the prices of ${model}. ${rereadsCharged(replay.rereads)}`;
+  const isHollow = conclusion.tone === 'good' && gainsNoMoney(summary, arm);
+  return { ...conclusion, basis: [...conclusion.basis, source], tone: isHollow ? 'open' : conclusion.tone };
 }
 
 export function conclude(summary: Figures, protocol: Protocol): Conclusion {

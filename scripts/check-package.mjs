@@ -87,7 +87,7 @@ function checkCost(project) {
   const log = join(root, 'fixtures', 'billed-session.jsonl');
   const { arms } = JSON.parse(npx(project, 'pxrecall', 'cost', log, '--out', 'cost', '--json'));
   assert.ok(
-    arms.some(({ arm, savedUsd }) => arm === 'focus-7' && savedUsd > 0),
+    arms.some(({ arm, grossSavedUsd }) => arm === 'focus-7' && grossSavedUsd > 0),
     'The session was not replayed on focus pages.',
   );
   assert.match(readFileSync(join(project, 'cost', 'report.html'), 'utf8'), /<svg/);

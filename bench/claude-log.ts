@@ -3,9 +3,10 @@ import { seededRandom } from '../src/base/random.js';
 import { transcriptText } from '../src/core/transcript.js';
 import { syntheticTranscript } from '../src/transcripts/synthetic/session.js';
 
+/** Source lines, without the numbers that a tool had put before them. */
 const LINES = transcriptText(syntheticTranscript(300_000, seededRandom('claude log')))
   .split('\n')
-  .map((line) => line.slice(0, 70));
+  .map((line) => line.replace(/^\s*\S*\d\S*/, '').slice(0, 70));
 const BASE_TOKENS = 18_000;
 const COMPACTS_AT = 165_000;
 const CHARS_PER_TOKEN = 3.5;

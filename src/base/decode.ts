@@ -1,20 +1,20 @@
-import { analyse } from 'chardet';
+import { analyse, type Match } from 'chardet';
 import iconv from 'iconv-lite';
 import { refuseBinary } from './binary.js';
 
-/** The form of Unicode that fits some bytes best. Of legacy encodings, a short file says too little to choose one. */
-function unicodeOf(bytes: Uint8Array): string | undefined {
-  return analyse(bytes).find(({ name }) => name.startsWith('UTF'))?.name;
-}
+const isUnicode = ({ name }: Match): boolean => name.startsWith('UTF');
 
 /** Text that a person saved, perhaps from Excel. `name` is used in errors. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  return refuseBinary(iconv.decode(bytes, unicodeOf(bytes.subarray(0, 65_536)) ?? 'windows-1252'), name);
+  const matches = analyse(bytes.subarray(0, 65_536));
+  // chardet ranks Latin-1 above UTF-8 with one accent, and scores 10 for any encoding that a single word could be in.
+  const best = matches.find(isUnicode) ?? matches.find(({ confidence }) => confidence > 10);
+  return refuseBinary(iconv.decode(bytes, best?.name ?? 'windows-1252'), name);
 }
 
 /** Agents write Unicode, so a byte that does not fit is damage, and no sign of another encoding. */
 function logEncoding(bytes: Uint8Array): string {
-  return unicodeOf(bytes.subarray(0, 64)) ?? 'utf-8';
+  return analyse(bytes.subarray(0, 64)).find(isUnicode)?.name ?? 'utf-8';
 }
 
 export function decodeLog(bytes: Uint8Array): string {

@@ -17,6 +17,8 @@ export interface Bill {
   atLeast: boolean;
   /** The requests that have no usage, and those that have no price for their model, service tier or searches. */
   missing: { usage: number; price: number };
+  /** The replies that were logged before their output was counted, as some versions of Claude Code do. */
+  unfinished: number;
 }
 
 export interface ItemisedBill extends Bill, Audit {

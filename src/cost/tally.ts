@@ -127,7 +127,7 @@ export class Tally {
   }
 
   #charge(request: LoggedRequest, model: ReplayModel, { source: file, format }: Log): Charge {
-    const { kind, thread, time, isCopy, usage, statedUsd } = request;
+    const { kind, thread, time, isCopy, isUnfinished, usage, statedUsd } = request;
     const { since } = this.options;
     const isCounted = since === undefined || (!isCopy && (time ?? since) >= since);
     const tariff = kind === 'missing' ? undefined : this.#tariff(request, model);
@@ -136,6 +136,7 @@ export class Tally {
       thread,
       time,
       isCopy,
+      isUnfinished,
       usage,
       statedUsd,
       file,

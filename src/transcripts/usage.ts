@@ -29,6 +29,8 @@ export interface LoggedRequest {
   /** Milliseconds since 1970. */
   time?: number;
   usage: Usage;
+  /** The log was written while the reply streamed, and its count of output is far short of the reply's text. */
+  isUnfinished?: boolean;
   statedUsd?: number;
   /** A compaction came between the thread's previous request and this one. */
   followsCompaction: boolean;
@@ -43,7 +45,7 @@ export interface LoggedRequest {
 }
 
 /** A request as a format found it. The fields of unknown type are the log's own, unchecked. */
-export interface RequestFields extends Partial<Pick<LoggedRequest, 'keys' | 'mayCopy' | 'isCopy'>> {
+export interface RequestFields extends Partial<Pick<LoggedRequest, 'keys' | 'mayCopy' | 'isCopy' | 'isUnfinished'>> {
   /** Leave it out for a reply that lacks usage. Zeros mean the same, if they are those of a reply with some text. */
   usage?: Usage;
   /** No model was paid for this message. */
@@ -58,6 +60,9 @@ export interface RequestFields extends Partial<Pick<LoggedRequest, 'keys' | 'may
 export const MAIN_THREAD = 'main';
 /** Holds the requests that are no part of any dialogue, such as one that writes a summary. */
 export const SIDE_THREAD = 'side requests';
+
+/** A stream opens with a count of output that is no more than this. */
+export const OPENING_OUTPUT = 10;
 
 export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 };
 

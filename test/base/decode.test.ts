@@ -26,8 +26,15 @@ test.each(['utf8', 'utf16-le', 'utf16-be'])('reads %s without one', (encoding) =
   for (const text of TEXTS) expect(decode(iconv.encode(text, encoding))).toBe(text);
 });
 
-test.each(['“déjà vu” costs €5', 'café\n'])('reads %j from Windows-1252', (text) => {
-  expect(decode(iconv.encode(text, 'windows-1252'))).toBe(text);
+test.each([
+  ['“déjà vu” costs €5', 'windows-1252'],
+  ['café\n', 'windows-1252'],
+  ['Größe\n', 'windows-1252'],
+  ['question,answer\nКакой порт использует сервис?,восемь\n', 'windows-1251'],
+  ['question,answer\nどのポートを使いますか?,八千\n', 'shift_jis'],
+  ['question,answer\nWhat is the name of the file that the agent changed?,café\n', 'utf-8'],
+])('reads %j from %s', (text, encoding) => {
+  expect(decode(iconv.encode(text, encoding))).toBe(text);
 });
 
 test.each(['utf8', 'utf16-le'])('reads a large file in %s whose first accent comes late', (encoding) => {

@@ -126,6 +126,21 @@ describe('copies', () => {
 });
 
 describe('what is missing', () => {
+  it('includes the output of a long reply that was logged while it streamed, unless a copy has its count', async () => {
+    const reply = (output_tokens, text) => {
+      const records = billedRecords({ requests: 1 });
+      Object.assign(records[1].message, { stop_reason: null, content: [{ type: 'text', text }] });
+      records[1].message.usage.output_tokens = output_tokens;
+      return jsonLines(records);
+    };
+    const long = 'The port is 8123. '.repeat(50);
+    const summary = await billOf(folderOf({ 'a.jsonl': reply(2, long) }));
+    expect(summary.total).toMatchObject({ atLeast: true, unfinished: 1 });
+    expect(terminalCost(summary)).toContain('The output of 1 request was not counted');
+    expect((await totalOf({ 'a.jsonl': reply(2, 'Done.') })).atLeast).toBe(false);
+    expect((await totalOf({ 'a.jsonl': reply(2, long), 'b.jsonl': reply(300, long) })).atLeast).toBe(false);
+  });
+
   it('makes the total "at least" in the terminal, the page and the JSON, and is counted once', async () => {
     const records = billedRecords({ requests: 10 });
     for (const [index, record] of records.entries()) if (index % 4 === 1) delete record.message.usage;

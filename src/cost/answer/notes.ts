@@ -68,6 +68,8 @@ export function costNotes(figures: CostFigures): string[] {
       `What images cost on ${someOf(assumedImageBilling)} is assumed from the nearest known model. "pxrecall calibrate" measures it.`,
     Math.abs(gap) > NOTED_GAP * (figures.total.usd ?? 0) &&
       `The logs that state dollars state ${dollars(Math.abs(gap))} ${gap > 0 ? 'more' : 'less'} than their requests come to at list prices. A log's total can cover calls that it has no record of, and its prices can differ.`,
+    figures.total.unfinished > 0 &&
+      `The output of ${counted(figures.total.unfinished, 'request')} was not counted in the log, so the total leaves that out.`,
   ];
   return notes.filter((note) => note !== false);
 }

@@ -4,7 +4,7 @@ import { type Usage, uncachedTokens } from '../../core/usage/usage.js';
 import { type Dollars, inputUsd, totalUsd } from '../../models/prices.js';
 import { auditOf } from '../audit/audit.js';
 import type { Bill, ItemisedBill } from '../summary.js';
-import { type Charge, dollarsOf, lacksPrice, usdOf } from './charge.js';
+import { type Charge, dollarsOf, lacksOutput, lacksPrice, usdOf } from './charge.js';
 
 /** Null for no amounts. Rounding to a billionth of a dollar takes out the noise of adding. */
 export function addDollars(amounts: readonly number[]): number | null {
@@ -29,6 +29,7 @@ export function billOf(charges: readonly Charge[]): Bill {
     usage: charges.filter(({ kind }) => kind === 'missing').length,
     price: charges.filter(lacksPrice).length,
   };
+  const unfinished = charges.filter(lacksOutput).length;
   const usdByKind = {
     uncached: usd(dollars.uncached),
     cacheRead: usd(dollars.cacheRead),
@@ -47,8 +48,9 @@ export function billOf(charges: readonly Charge[]): Bill {
     ...(priced.length > 0
       ? { usd: usd(totalUsd(dollars)), inputUsd: usd(inputUsd(dollars)), usdByKind }
       : { usd: null, inputUsd: null, usdByKind: null }),
-    atLeast: missing.usage + missing.price > 0,
+    atLeast: missing.usage + missing.price > 0 || unfinished > 0,
     missing,
+    unfinished,
   };
 }
 

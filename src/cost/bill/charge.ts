@@ -3,7 +3,7 @@ import type { Model } from '../../core/model.js';
 import type { Dollars } from '../../models/prices.js';
 import { priceUsage, totalUsd } from '../../models/prices.js';
 import type { PriceList, Tariff } from '../../models/tariffs.js';
-import type { LoggedRequest } from '../../transcripts/usage.js';
+import { type LoggedRequest, OPENING_OUTPUT } from '../../transcripts/usage.js';
 import type { Marks } from '../audit/marks.js';
 import type { PageCounter } from '../replay/packing.js';
 
@@ -20,7 +20,8 @@ export interface ReplayModel {
 }
 
 /** What is kept of a logged request. */
-export interface Charge extends Pick<LoggedRequest, 'kind' | 'thread' | 'time' | 'isCopy' | 'usage' | 'statedUsd'> {
+export interface Charge
+  extends Pick<LoggedRequest, 'kind' | 'thread' | 'time' | 'isCopy' | 'isUnfinished' | 'usage' | 'statedUsd'> {
   file: string;
   format: string;
   model: ReplayModel;
@@ -95,4 +96,9 @@ export function usdOf(charge: Charge): number {
 export function lacksPrice({ kind, usage, tariff }: Charge): boolean {
   if (kind === 'missing') return false;
   return !tariff || tariff.unpricedTier !== undefined || (!!usage.searches && tariff.searchUsd === undefined);
+}
+
+/** Whether its output was never counted. A copy of the request, or a stream's total, may have supplied the count. */
+export function lacksOutput({ isUnfinished, usage }: Charge): boolean {
+  return isUnfinished === true && usage.output <= OPENING_OUTPUT;
 }

@@ -98,12 +98,22 @@ class RequestList {
   #requestOf(message: LoggedMessage, { since }: Thread): LoggedRequest | undefined {
     const kind = kindOf(message);
     if (!kind) return undefined;
-    const { keys = [], mayCopy, isCopy, usage = NO_USAGE, model, time, statedUsd } = message.request ?? {};
+    const {
+      keys = [],
+      mayCopy,
+      isCopy,
+      isUnfinished,
+      usage = NO_USAGE,
+      model,
+      time,
+      statedUsd,
+    } = message.request ?? {};
     return {
       kind,
       keys,
       mayCopy,
       isCopy,
+      isUnfinished,
       session: this.#shared(this.#session || this.source),
       project: this.#project,
       thread: this.#shared(asString(message.thread) || MAIN_THREAD),

@@ -35,8 +35,21 @@ function isItem({ type, content, summary }: JsonObject): boolean {
 
 function itemsIn({ type, data, input, output, items }: JsonObject): JsonObject[] {
   if (type !== undefined) return [];
-  const listed = [data, items, input, output].flatMap(asObjects);
+  const listed = [...oldestFirst(asObjects(data)), ...[items, input, output].flatMap(asObjects)];
   return typeof input === 'string' && listed.length > 0 ? [{ role: 'user', content: input }, ...listed] : listed;
+}
+
+/** The API lists the newest item first unless it is told otherwise, and a listing does not say which it was. */
+function oldestFirst(items: JsonObject[]): JsonObject[] {
+  const calls = new Map(items.flatMap(({ type, call_id: id }, at) => (CALLS.has(type) ? [[id, at] as const] : [])));
+  const isBeforeCall = ({ type, call_id: id }: JsonObject, at: number): boolean =>
+    OUTPUTS.has(type) && at < (calls.get(id) ?? 0);
+  const answered = items.filter(({ type, call_id: id }) => OUTPUTS.has(type) && calls.has(id)).length;
+  const isReversed =
+    answered > 0
+      ? items.filter(isBeforeCall).length === answered
+      : items[0]?.role === 'assistant' && items.at(-1)?.role !== 'assistant';
+  return isReversed ? items.toReversed() : items;
 }
 
 function readBody(body: JsonObject, skips: Skips): LoggedMessage[] {

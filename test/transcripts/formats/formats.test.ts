@@ -181,6 +181,32 @@ test('Gemini drops the messages that were rewound', () => {
   expect(read([...sampleRecords('gemini.jsonl'), ...undone]).text).toBe(CONVERSATION);
 });
 
+test("Gemini's patches fill in a result, show no thought as speech, and take messages out of the live context", () => {
+  const result = (output) => [{ id: 'c', result: [{ functionResponse: { response: { output } } }] }];
+  const log = [
+    { sessionId: 's', projectHash: 'p' },
+    { id: 'q', type: 'user', content: 'Which port?' },
+    { id: 'a', type: 'gemini', content: '', toolCalls: [{ id: 'c', name: 'read_file', args: { file_path: 'a' } }] },
+    {
+      $patch: { id: 'a', content: [{ text: 'Hmm.', thought: true }, { text: 'Looking.' }], toolCalls: result('8123') },
+    },
+    { $patch: { updates: [{ id: 'a', toolCalls: result('[cleared]') }], removeIds: ['q'] } },
+  ];
+  expect(read(log)).toMatchObject({ texts: ['Which port?', 'Looking.', 'file_path: a', '8123'], warnings: [] });
+  expect(read(log, 'live').texts[0]).toBe('Looking.');
+});
+
+test('a listing of Responses items reads the same newest first, as the API gives it by default', () => {
+  const data = [
+    { type: 'message', role: 'user', content: 'Which port?' },
+    { type: 'function_call', call_id: 'c', name: 'run', arguments: 'ls' },
+    { type: 'function_call_output', call_id: 'c', output: '8123' },
+  ];
+  for (const listed of [data, data.toReversed()]) {
+    expect(read([{ object: 'list', data: listed }]).texts).toEqual(['Which port?', 'ls', '8123']);
+  }
+});
+
 test('Gemini reads the same from one object', () => {
   const [header, question, , , call, answer] = sampleRecords('gemini.jsonl');
   expect(read([{ ...header, messages: [question, call, answer] }]).text).toBe(CONVERSATION);

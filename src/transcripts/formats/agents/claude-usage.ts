@@ -4,10 +4,13 @@ import { anthropicUsage, isFreeRefusal } from '../../../core/usage/bodies.js';
 import { amount, passesOf, type Usage, uncachedTokens } from '../../../core/usage/usage.js';
 import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import { type LoggedMessage, sideRequest } from '../../message.js';
-import { count, evenShare, type RequestFields, usageBesideCache } from '../../usage.js';
+import { textLength } from '../../skips.js';
+import { count, evenShare, OPENING_OUTPUT, type RequestFields, usageBesideCache } from '../../usage.js';
 
 /** The model of a message that Claude Code wrote by itself, such as the notice of an error. */
 const NO_MODEL = '<synthetic>';
+/** In characters: a reply that no tokenizer fits into the count that a stream opens with. */
+const LONGER_THAN_OPENING = 200;
 
 /**
  * Whether a record goes on with the reply whose id it has, since a gateway can give every reply the same one. Tool
@@ -36,6 +39,10 @@ export function readRequest(records: readonly JsonObject[]): RequestFields {
     model: body.model,
     time: first.timestamp,
     usage,
+    isUnfinished:
+      body.stop_reason === null &&
+      (usage?.output ?? Infinity) <= OPENING_OUTPUT &&
+      textLength(content) > LONGER_THAN_OPENING,
     statedUsd: last.costUSD,
     // A nested copy that has no usage leaves that to the sub-agent's own file.
     isFree: usage ? isFreeRefusal(body) : body.model === NO_MODEL || Boolean(last.isApiErrorMessage ?? last.isNested),

@@ -15,16 +15,14 @@ export const gemini: Format = {
   name: 'gemini',
   recognises: (record: JsonObject): boolean => isHeader(record) || (record.type === 'gemini' && 'content' in record),
   read(records: readonly JsonObject[], skips: Skips): LoggedSession {
-    const { kept, all } = applyChanges(records, skips);
+    const { kept, all, removed, beforeTrims } = applyChanges(records, skips);
     const callIds = new Set(all.flatMap(({ toolCalls }) => asObjects(toolCalls).map(({ id }) => id)));
     const messages = new Map(all.map((message) => [message, readMessage(message, callIds, skips)]));
-    const isKept = new Set<JsonObject | undefined>(kept);
+    const read = (message: JsonObject): LoggedMessage[] => messages.get(message) ?? [];
     return {
-      history: kept.flatMap((message) => messages.get(message) ?? []),
-      billed: all.flatMap((message, index) => [
-        ...(messages.get(message) ?? []),
-        ...(!isKept.has(message) && isKept.has(all[index + 1]) ? [{ blocks: [], isTrim: true }] : []),
-      ]),
+      history: kept.flatMap(read),
+      live: kept.filter(({ id }) => !removed.has(id)).flatMap(read),
+      billed: all.flatMap((message, at) => [...read(message), { blocks: [], isTrim: beforeTrims.has(at) }]),
       session: records.find(isHeader)?.sessionId,
     };
   },
@@ -34,11 +32,23 @@ function isHeader({ sessionId, projectHash }: JsonObject): boolean {
   return sessionId !== undefined && projectHash !== undefined;
 }
 
-/** The JSONL layout is a list of changes: a message is written again as it grows, and a rewind takes messages back. */
-function applyChanges(records: readonly JsonObject[], skips: Skips): { kept: JsonObject[]; all: JsonObject[] } {
+interface Changed {
+  all: JsonObject[];
+  /** Those that were not rewound. */
+  kept: JsonObject[];
+  /** The ids of those that the agent took out of its context. */
+  removed: Set<unknown>;
+  /** Where in `all` the last message before each rewind or removal stands. */
+  beforeTrims: Set<number>;
+}
+
+/** The JSONL layout is a list of changes: a message is written again as it grows, or patched, or taken back. */
+function applyChanges(records: readonly JsonObject[], skips: Skips): Changed {
   const kept: JsonObject[] = [];
   const all = new Map<unknown, JsonObject>();
   const indexes = new Map<unknown, number>();
+  const removed = new Set<unknown>();
+  const beforeTrims = new Set<number>();
   const put = (message: JsonObject): void => {
     const index = indexes.get(message.id) ?? kept.length;
     if (typeof message.id === 'string') indexes.set(message.id, index);
@@ -49,10 +59,30 @@ function applyChanges(records: readonly JsonObject[], skips: Skips): { kept: Jso
     if (isHeader(record) || isObject(record.$set)) asObjects(asObject(record.$set ?? record).messages).forEach(put);
     else if (record.$rewindTo !== undefined) {
       for (const { id } of kept.splice(indexes.get(record.$rewindTo) ?? kept.length)) indexes.delete(id);
+      beforeTrims.add(all.size - 1);
+    } else if (isObject(record.$patch)) {
+      for (const patch of [record.$patch, ...asObjects(record.$patch.updates)]) {
+        const message = kept[indexes.get(patch.id) ?? -1];
+        if (message) put(patched(message, patch));
+      }
+      for (const id of asList(record.$patch.removeIds ?? [])) {
+        removed.add(id);
+        beforeTrims.add(all.size - 1);
+      }
     } else if (record.type === 'user' || record.type === 'gemini') put(record);
     else if (!NOTICES.has(record.type)) skips.record(record.type ?? Object.keys(record)[0]);
   }
-  return { kept, all: [...all.values()] };
+  return { kept, all: [...all.values()], removed, beforeTrims };
+}
+
+/** A patch fills in what a message lacks. It can also blank out an old result, and the history keeps that as it was. */
+function patched(message: JsonObject, patch: JsonObject): JsonObject {
+  const results = new Map(asObjects(patch.toolCalls).map(({ id, result }) => [id, result]));
+  const toolCalls = asObjects(message.toolCalls).map((call) => ({
+    ...call,
+    result: call.result ?? results.get(call.id),
+  }));
+  return { ...message, content: message.content || patch.content, toolCalls };
 }
 
 function readMessage(message: JsonObject, callIds: ReadonlySet<unknown>, skips: Skips): LoggedMessage[] {
@@ -62,8 +92,9 @@ function readMessage(message: JsonObject, callIds: ReadonlySet<unknown>, skips: 
     return [];
   }
   skips.otherFields(message, MESSAGE_FIELDS);
-  // The content can repeat the calls and results that `toolCalls` holds.
+  // The content can repeat what `thoughts` and `toolCalls` hold.
   const content = asList(message.content).filter((part) => {
+    if (asObject(part).thought) return false;
     const { text = part, functionCall, functionResponse } = asObject(part);
     const repeat = functionCall ?? functionResponse;
     return repeat === undefined ? (text ?? '') !== '' : !callIds.has(asObject(repeat).id);

@@ -1,13 +1,13 @@
 import { InputError } from '../base/errors.js';
 import { CODE_LINE, type Grade, NOT_STATED, type ProbeKind } from '../core/task.js';
 import { gradeLine } from './line.js';
-import { type GradedProbe, type Question, readQuestion } from './question.js';
+import { gradeSentences } from './prose/sentences.js';
+import { type GradedProbe, type ParsedQuestion, readQuestion } from './question.js';
 import { gradeSelect } from './select.js';
-import { gradeSentences } from './sentences.js';
 import { WORDS } from './shapes.js';
 import { graded, visibleText } from './text.js';
 import { peelLayers, unwrap } from './unwrap.js';
-import { PART_OF, stem, TELLING } from './vocabulary.js';
+import { CLASS_OF, stem, TELLING } from './vocabulary.js';
 
 const KINDS: readonly ProbeKind[] = ['exact', 'gist', 'guard', 'select'];
 const COMMENT = /<!--(.*?)(?:-->|$)|(?<!\S)\/\*\s(.*?)(?:\*\/|$)|(?<!\S)(?:\/\/|\[\/\/\]: #) ([^\n]*)/gs;
@@ -37,7 +37,7 @@ function gradeText(probe: GradedProbe, text: string): Grade {
   return result.outcome === 'correct' ? gradeAnswer(text.replace(COMMENT, '\n$1$2$3\n'), question) : result;
 }
 
-function gradeAnswer(reply: string, question: Question): Grade {
+function gradeAnswer(reply: string, question: ParsedQuestion): Grade {
   const text = unwrap(reply, question.right);
   const layers = peelLayers(text);
   const right = layers.find((layer) => question.right.includes(layer));
@@ -54,10 +54,10 @@ function gradeAnswer(reply: string, question: Question): Grade {
 }
 
 /** A few capitalised words are a name, however they begin, if the last is no part of a decline: `Not Found Labs`. */
-function isName(text: string, { kind, shape, right, words }: Question): boolean {
+function isName(text: string, { kind, shape, right, words }: ParsedQuestion): boolean {
   const [, last = ''] = /^(?!Not? \S+$)(?:\p{Lu}[^\s,.:]* ){1,3}(\p{Lu}\p{L}*)(?<!ed|ly)$/u.exec(text) ?? [];
   const isKnown =
-    words.has(stem(last)) || TELLING.includes(stem(last)) || (PART_OF.get(stem(last)) ?? 'generic') !== 'generic';
+    words.has(stem(last)) || TELLING.includes(stem(last)) || (CLASS_OF.get(stem(last)) ?? 'generic') !== 'generic';
   return (
     last !== '' &&
     !isKnown &&

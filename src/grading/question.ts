@@ -7,7 +7,7 @@ export type GradedProbe = { kind: ProbeKind; expected: string; shape?: string } 
 >;
 
 /** A probe as the grader needs it. Its words are stems. */
-export interface Question {
+export interface ParsedQuestion {
   kind: ProbeKind;
   shape: Shape;
   /** The expected value and its accepted alternatives. A guard has none. */
@@ -23,7 +23,14 @@ export interface Question {
   narrowed: readonly string[];
 }
 
-export function readQuestion({ kind, expected, accept = [], shape, choices, question = '' }: GradedProbe): Question {
+export function readQuestion({
+  kind,
+  expected,
+  accept = [],
+  shape,
+  choices,
+  question = '',
+}: GradedProbe): ParsedQuestion {
   const tidy = (values: readonly string[]): string[] => values.flatMap((value) => value.normalize('NFC').trim() || []);
   const right = kind === 'guard' ? [] : tidy([expected, ...accept]);
   const [sentence = ''] = question.split(/[?:](?:\s|$)|(?<!what|who)['’]s\b/i);

@@ -1,7 +1,7 @@
 import { CODE_LINE, type Grade, NOT_STATED, type Probe } from '../core/task.js';
-import { type Piece, readAnswers } from './answers.js';
 import { grade } from './grade.js';
-import { readRemarks } from './remarks.js';
+import { type ReplyPiece, readAnswers } from './pieces/answers.js';
+import { readRemarks } from './pieces/remarks.js';
 import { graded, visibleText } from './text.js';
 
 /** A grade for each probe of one request, in order. */
@@ -37,7 +37,7 @@ function gradeKeepingText(probe: Probe, text: string): Grade {
   return written === result.given ? result : { ...result, written };
 }
 
-function gradeAnswer(probe: Probe, { type, text }: Piece): Grade {
+function gradeAnswer(probe: Probe, { type, text }: ReplyPiece): Grade {
   if (type === 'bare' && text === 'null') return graded(probe.kind === 'guard' ? 'correct' : 'abstained', text);
   if (type !== 'damaged') return gradeKeepingText(probe, text);
   // Part of a right value may look wrong, but any part of an invention is one.

@@ -1,7 +1,7 @@
 import { wordList } from '../base/text.js';
 
-/** The words that any reply may use, by their part in a sentence. Any other word says what the sentence is about. */
-const PARTS = {
+/** The words that any reply may use, by the role that they play in a sentence. Any other word says what the sentence is about. */
+const WORD_CLASSES = {
   break: 'and or but though although so because which while whereas yet therefore',
   link: `= is are was were be been am has have had do does did can could will would should must use used using set
     chose chosen went meant got get give given gave say said read show shown found see seen count make call name named
@@ -31,7 +31,7 @@ const PARTS = {
     server service choice decision option bug issue status`,
 };
 
-export type Part = keyof typeof PARTS;
+export type WordClass = keyof typeof WORD_CLASSES;
 
 /** Enough to match `listens` with `listening`. */
 export function stem(word: string): string {
@@ -42,8 +42,8 @@ function stems(list: string): readonly string[] {
   return wordList(list).map(stem);
 }
 
-export const PART_OF: ReadonlyMap<string, Part> = new Map(
-  Object.entries(PARTS).flatMap(([part, list]) => stems(list).map((word) => [word, part as Part] as const)),
+export const CLASS_OF: ReadonlyMap<string, WordClass> = new Map(
+  Object.entries(WORD_CLASSES).flatMap(([part, list]) => stems(list).map((word) => [word, part as WordClass] as const)),
 );
 
 /** Words that decline after a negation. */
@@ -63,7 +63,7 @@ export function stemsOf(text: string): string[] {
 const GRAMMAR = ['link', 'determiner', 'preposition', 'filler', 'negation', 'break'];
 
 export function isGrammar(word: string): boolean {
-  return GRAMMAR.includes(PART_OF.get(word) ?? '');
+  return GRAMMAR.includes(CLASS_OF.get(word) ?? '');
 }
 
 export function contentOf(text: string): string[] {

@@ -1,6 +1,6 @@
 import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
-import { type Certificate, otherSize, prepareRecheck } from '../config/earlier/recheck.js';
+import { type CertifiedRun, otherSize, prepareRecheck } from '../config/earlier/recheck.js';
 import { readOptions } from '../config/options/read.js';
 import { typedFlags } from '../config/options/typed-flags.js';
 import type { Analysis, RecheckSummary } from '../core/summary.js';
@@ -22,7 +22,7 @@ export type RecheckOptions = Omit<RunOptions, 'out' | 'shard' | 'batch' | 'wait'
 
 type RecheckReport = Report & { destination?: string };
 
-function readCertificate(folder: string): Certificate {
+function readCertificate(folder: string): CertifiedRun {
   const ledger = readRun(folder);
   const { protocol, live } = ledger.manifest;
   if (protocol.command === 'recheck') {
@@ -52,7 +52,7 @@ async function plan(setup: Setup, controls: RunControls): Promise<Analysis> {
 
 async function runIn(
   folder: string,
-  certificate: Certificate,
+  certificate: CertifiedRun,
   { onEvent, signal, abandon, excerpts, ...given }: RecheckOptions,
 ): Promise<RecheckReport> {
   const setup = await prepareRecheck(certificate, folder, { ...readOptions(given), flags: typedFlags(given) });

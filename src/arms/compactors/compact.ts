@@ -10,7 +10,7 @@ export interface Compacted {
 }
 
 /** One of several rounds. */
-export interface Round {
+export interface CompactionRound {
   /** How many of its first turns the round before left. */
   carried: number;
   /** The session so far, and all of it, as they were before any compaction. */
@@ -18,7 +18,7 @@ export interface Round {
   whole: Transcript;
 }
 
-export type Compact = (transcript: Transcript, context: PackContext, round?: Round) => Promise<Compacted>;
+export type Compact = (transcript: Transcript, context: PackContext, round?: CompactionRound) => Promise<Compacted>;
 
 /** What is left of each turn's text, by the turn's index. A turn without an entry is gone. */
 export type KeptTexts = readonly (string | undefined)[];

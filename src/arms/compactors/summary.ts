@@ -1,6 +1,6 @@
 import type { PackContext } from '../../core/arm.js';
 import { type Transcript, type Turn, transcriptText } from '../../core/transcript.js';
-import { type Compacted, cutAfter, measureCompaction, type Round } from './compact.js';
+import { type Compacted, type CompactionRound, cutAfter, measureCompaction } from './compact.js';
 
 const RESULT_LENGTH = 2000;
 const USUAL_SUMMARY_LENGTH = 4000;
@@ -38,7 +38,7 @@ export const CARRY_PROMPT = `The earlier part of a coding session has already be
 The note that you write will replace it too, so carry over all of it that still holds, and bring the rest up to date.`;
 
 /** Replaces the whole history with a model's checkpoint, and the files that were read and changed. */
-export async function summarise(before: Transcript, context: PackContext, round?: Round): Promise<Compacted> {
+export async function summarise(before: Transcript, context: PackContext, round?: CompactionRound): Promise<Compacted> {
   const carried = round?.carried ?? 0;
   const history = transcriptText({ turns: before.turns.slice(carried).flatMap(asSummariserSees) });
   const prompts = [

@@ -5,10 +5,10 @@ import { findIdentifiers } from '../../identifiers/find.js';
 import {
   type Compact,
   type Compacted,
+  type CompactionRound,
   type KeptTexts,
   keptTranscript,
   measureCompaction,
-  type Round,
 } from './compact.js';
 
 /** After white space or a delimiter, or anywhere in a script that is written without spaces. */
@@ -16,7 +16,7 @@ const WORD_START = /(?<=[\s"'`,;()[\]{}<>|\u3000-\u30ff\u4e00-\u9fff\uff00-\uff2
 
 /** Keeps the newest text that fits in `budget` tokens. */
 export function tail(budget: (transcript: Transcript, context: PackContext) => Promise<number>): Compact {
-  return async (before: Transcript, context: PackContext, round?: Round): Promise<Compacted> => {
+  return async (before: Transcript, context: PackContext, round?: CompactionRound): Promise<Compacted> => {
     const tokens = await budget(round?.whole ?? before, context);
     const fits = (kept: KeptTexts): boolean =>
       context.countTokens(transcriptText(keptTranscript(before, kept))) <= tokens;

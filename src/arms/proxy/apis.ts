@@ -10,7 +10,7 @@ import { append, textParts } from './conversation.js';
 export const DUMMY_KEY = 'not-a-key';
 
 /** One API as both sides of a proxy speak it. */
-export interface Api {
+export interface ProxyApi {
   /** Below /v1. */
   path: string;
   headers: Record<string, string>;
@@ -115,7 +115,7 @@ function joined(system: readonly Part[], rest: readonly Message[]): Message[] {
 
 const usage = { input_tokens: 1, output_tokens: 1 };
 
-export const APIS: Record<NonNullable<ProxyDescription['api']>, Api> = {
+export const APIS: Record<NonNullable<ProxyDescription['api']>, ProxyApi> = {
   messages: {
     path: '/messages',
     headers: { 'x-api-key': DUMMY_KEY, 'anthropic-version': '2023-06-01' },

@@ -9,7 +9,7 @@ import { oneLine } from '../../clients/sanitize.js';
 import type { TokenCounter } from '../../core/client.js';
 import type { Conversation } from '../../core/conversation.js';
 import type { ProxyDescription } from '../../core/options.js';
-import { APIS, type Api, DUMMY_KEY } from './apis.js';
+import { APIS, DUMMY_KEY, type ProxyApi } from './apis.js';
 import { type ProxyProcess, startProcess } from './process.js';
 import { LOOPBACK, listenOnFreePort, type Recorder, startRecorder } from './recorder.js';
 
@@ -51,7 +51,7 @@ async function waitForPort(port: number, signal: AbortSignal): Promise<void> {
 }
 
 /** Sends a request's body, and gives the status and the start of the proxy's answer. */
-async function post({ path, headers }: Api, body: string, port: number, signal: AbortSignal): Promise<string> {
+async function post({ path, headers }: ProxyApi, body: string, port: number, signal: AbortSignal): Promise<string> {
   const sent = request(`http://${LOOPBACK}:${port}/v1${path}`, {
     method: 'POST',
     headers: { ...headers, 'content-type': 'application/json' },

@@ -19,14 +19,14 @@ import { prepareResume } from './resume.js';
 const SEEDS = 2 ** 48 - 1;
 
 /** A run folder that holds a certificate. */
-export interface Certificate {
+export interface CertifiedRun {
   folder: string;
   ledger: Ledger;
   arm: string;
 }
 
 /** The size that a recheck is asked to test, or null for the certificate's own. */
-export function otherSize({ ledger }: Certificate, { chars }: Options): number | null {
+export function otherSize({ ledger }: CertifiedRun, { chars }: Options): number | null {
   const { chars: own, transcripts } = ledger.manifest.protocol;
   if (chars === undefined || chars === own) return null;
   if (chars === 'all') throw new InputError('A recheck tests one size. Give --chars a number.');
@@ -40,7 +40,7 @@ export function otherSize({ ledger }: Certificate, { chars }: Options): number |
 }
 
 /** The seed is drawn by chance, so that cases are fresh even in a copy of the folder that lacks the earlier rechecks. */
-function newProtocol({ ledger, arm }: Certificate, number: number, chars: number | null): Protocol {
+function newProtocol({ ledger, arm }: CertifiedRun, number: number, chars: number | null): Protocol {
   const { protocol, protocolHash } = ledger.manifest;
   const { trials, arms } = judgeCertify([ledger], undefined);
   const scored = arms.find((one) => one.arm === arm);
@@ -63,7 +63,7 @@ function transportOf(options: Options = {}): Options {
 }
 
 /** The setup of the recheck in `folder`, new or begun. It is the certificate's own, with one arm, another seed, and perhaps another size. */
-export async function prepareRecheck(certificate: Certificate, folder: string, given: Options): Promise<Setup> {
+export async function prepareRecheck(certificate: CertifiedRun, folder: string, given: Options): Promise<Setup> {
   const { protocolHash, hosts, logNames } = certificate.ledger.manifest;
   const held = holdsRun(folder) ? readManifest(folder) : undefined;
   const protocol = held?.protocol ?? newProtocol(certificate, recheckNumber(folder), otherSize(certificate, given));

@@ -2,7 +2,7 @@ import { sumBy } from '../../base/numbers.js';
 import { pathsMatching } from '../../calls/files.js';
 import { packedThrough } from '../../core/schedule.js';
 import { type Turn, turnText, withText } from '../../core/transcript.js';
-import type { Moment, Step } from './moments.js';
+import type { AgentStep, Moment } from './moments.js';
 
 /** As shares of the size of the packed history. */
 const SHARES = { opening: 0.05, recent: 0.3, sourceTurn: 0.5, turn: 0.15 };
@@ -25,18 +25,18 @@ function shorten(turn: Turn, chars: number, line?: string): Turn {
 }
 
 interface Choice {
-  needed: readonly Step[];
+  needed: readonly AgentStep[];
   /** Taken next, as far as they fit. The newest of the others fill what is left. */
-  wanted: readonly Step[];
+  wanted: readonly AgentStep[];
   chars: number;
-  show(step: Step): Turn[];
+  show(step: AgentStep): Turn[];
 }
 
 /** The steps that fit, each with the turns that are shown of it. */
-function choose(steps: readonly Step[], { needed, wanted, chars, show }: Choice): Map<Step, Turn[]> {
-  const chosen = new Map<Step, Turn[]>();
+function choose(steps: readonly AgentStep[], { needed, wanted, chars, show }: Choice): Map<AgentStep, Turn[]> {
+  const chosen = new Map<AgentStep, Turn[]>();
   let left = chars;
-  const take = (step: Step): boolean => {
+  const take = (step: AgentStep): boolean => {
     if (chosen.has(step)) return true;
     const turns = show(step);
     const size = sumBy(turns, (turn) => turnText(turn).length + 1);
@@ -51,7 +51,7 @@ function choose(steps: readonly Step[], { needed, wanted, chars, show }: Choice)
 }
 
 /** The chosen turns in order, with a mark where steps are left out. */
-function withGaps(steps: readonly Step[], chosen: ReadonlyMap<Step | undefined, Turn[]>): Turn[] {
+function withGaps(steps: readonly AgentStep[], chosen: ReadonlyMap<AgentStep | undefined, Turn[]>): Turn[] {
   return steps.flatMap((step, index) => chosen.get(step) ?? (index === 0 || chosen.has(steps[index - 1]) ? GAP : []));
 }
 
@@ -72,10 +72,10 @@ export function excerptAt({ opening, steps, at, edit, packedLines, lastWords, fi
   const [old, recent] = [steps.slice(0, packedThrough(at)), steps.slice(packedThrough(at), at)];
   const paths = pathsMatching(files.keys(), edit.path);
   const ofFile = [...old, ...recent].filter((step) => step.paths.some((path) => paths.includes(path)));
-  const sourceOf = (line: string): Step[] =>
+  const sourceOf = (line: string): AgentStep[] =>
     ofFile.filter(({ turns }) => turns.some(({ text }) => text.includes(line))).slice(-1);
   const sources = [...new Set(packedLines.flatMap(sourceOf))];
-  const show = (step: Step): Turn[] =>
+  const show = (step: AgentStep): Turn[] =>
     step.turns.map((turn) => {
       const line = sources.includes(step) ? packedLines.find((one) => turn.text.includes(one)) : undefined;
       return shorten(turn, chars * (line ? SHARES.sourceTurn : SHARES.turn), line);
@@ -84,7 +84,7 @@ export function excerptAt({ opening, steps, at, edit, packedLines, lastWords, fi
   // The user's last request, and what became of the file since its text was shown.
   const request = [...old, ...recent].filter(({ turns }) => turns.some(({ role }) => role === 'user')).slice(-1);
   const since = ofFile.slice(ofFile.findIndex((step) => sources.includes(step))).reverse();
-  const chooseFrom = (some: readonly Step[], needed: readonly Step[], size: number): Map<Step, Turn[]> =>
+  const chooseFrom = (some: readonly AgentStep[], needed: readonly AgentStep[], size: number): Map<AgentStep, Turn[]> =>
     choose(some, { needed, wanted: [...request, ...since].filter((step) => some.includes(step)), chars: size, show });
   const chosen = new Map([
     ...chooseFrom(old, sources, chars),

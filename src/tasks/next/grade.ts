@@ -5,7 +5,7 @@ import { type Files, normalPath, passagesOf, pathsMatching } from '../../calls/f
 import { pathsLookedAt } from '../../calls/looks.js';
 import type { Action, Grade, MomentFacts, Outcome } from '../../core/task.js';
 import { stripThinking } from '../../core/thinking.js';
-import { type Entry, readJson } from '../../grading/json.js';
+import { type Entry, readJson } from '../../grading/pieces/json.js';
 import { graded } from '../../grading/text.js';
 
 const OUTCOME_OF: Record<Action, Outcome> = {

@@ -5,7 +5,7 @@ import { packedThrough } from '../../core/schedule.js';
 import type { Transcript, Turn } from '../../core/transcript.js';
 
 /** One reply of the agent, with the tool results and the user's words that came before its next. */
-export interface Step {
+export interface AgentStep {
   turns: Turn[];
   /** The files that it showed or changed. */
   paths: string[];
@@ -16,7 +16,7 @@ export interface Moment {
   /** The turns before the first reply, which are never packed. */
   opening: readonly Turn[];
   /** All the steps of the log, of which the first `at` came before the moment. */
-  steps: readonly Step[];
+  steps: readonly AgentStep[];
   at: number;
   /** What the agent said in the same reply, before the call. */
   lastWords: Turn[];
@@ -31,9 +31,9 @@ const LEAST_PACKED_CHARS = 20;
 
 const isFromAgent = (turn: Turn | undefined): boolean => turn?.role === 'assistant' || turn?.role === 'toolCall';
 
-function splitSteps({ turns }: Transcript): { opening: Turn[]; steps: Step[] } {
+function splitSteps({ turns }: Transcript): { opening: Turn[]; steps: AgentStep[] } {
   const opening: Turn[] = [];
-  const steps: Step[] = [];
+  const steps: AgentStep[] = [];
   for (const [index, turn] of turns.entries()) {
     if (isFromAgent(turn) && !isFromAgent(turns[index - 1])) steps.push({ turns: [], paths: [] });
     (steps.at(-1)?.turns ?? opening).push(turn);
@@ -56,7 +56,7 @@ export function findMoments(log: Transcript): { moments: Moment[]; packedRequest
   const files: Files = new Map();
 
   /** Only the first call of a reply counts, since the others follow from it. */
-  function momentAt(at: number, { turns }: Step): Moment[] {
+  function momentAt(at: number, { turns }: AgentStep): Moment[] {
     const call = turns.find(({ role }) => role === 'toolCall');
     if (call === undefined || results.get(call.callId)?.isError) return [];
     const lastWords = turns.slice(0, turns.indexOf(call));

@@ -1,16 +1,16 @@
-import type { Grade } from '../core/task.js';
+import type { Grade } from '../../core/task.js';
+import type { ParsedQuestion } from '../question.js';
+import { WORDS } from '../shapes.js';
+import { graded } from '../text.js';
 import { type Clause, isDenied, readClauses } from './clauses.js';
 import { inPlainWords } from './idioms.js';
-import type { Question } from './question.js';
-import { WORDS } from './shapes.js';
-import { graded } from './text.js';
 import { has, is, readWords, type Word } from './words.js';
 
 /**
  * Prose is `correct` only if it gives the right value for what was asked and takes nothing back, and `wrong` only if it
  * asserts another. A guard's right answer is a decline that hints at no value.
  */
-export function gradeSentences(text: string, question: Question): Grade {
+export function gradeSentences(text: string, question: ParsedQuestion): Grade {
   const words = readWords(inPlainWords(text, question), question);
   const clauses = readClauses(words, question);
   const right = words.find((word) => is(word, 'right'));
@@ -40,7 +40,7 @@ function isOnTopic({ topic }: Clause): boolean {
 }
 
 /** Where any word could be the answer, its place shows that it is. Otherwise its shape does. */
-function findValue(clause: Clause, { kind, shape }: Question): string | undefined {
+function findValue(clause: Clause, { kind, shape }: ParsedQuestion): string | undefined {
   const placed = (kind === 'guard' || shape === WORDS) && !isDenied(clause) ? clause.placed : [];
   return placed.map(({ text }) => text).join(' ') || clause.asserted.find((word) => is(word, 'rival'))?.text;
 }
@@ -50,7 +50,7 @@ function findSecondValue(
   clause: Clause,
   previous: Clause | undefined,
   right: Word,
-  { shape }: Question,
+  { shape }: ParsedQuestion,
 ): string | undefined {
   const { words, asserted, placed, opener } = clause;
   const isAside = /[(,]$/.test(opener) && has(previous?.words ?? [], 'right');
@@ -83,7 +83,7 @@ function takesBack(clause: Clause, offset: number, right: Word): boolean {
 }
 
 /** A value that is only mentioned, or an answer in other words: "it is the usual one". */
-function hintsAtValue(clause: Clause, question: Question): boolean {
+function hintsAtValue(clause: Clause, question: ParsedQuestion): boolean {
   const { words, placed, opener } = clause;
   if (has(isDenied(clause) && question.isBlind ? words.slice(-1) : words, 'rival')) return true;
   if (opener !== '' && /^(?:yes|no)$/i.test(words.map(({ text }) => text).join(' '))) return true;

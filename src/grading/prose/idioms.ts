@@ -1,6 +1,6 @@
-import { readQuantity, withCommas, withDigits } from './numbers.js';
-import type { Question } from './question.js';
-import { stem } from './vocabulary.js';
+import { readQuantity, withCommas, withDigits } from '../numbers.js';
+import type { ParsedQuestion } from '../question.js';
+import { stem } from '../vocabulary.js';
 
 const PLACE = '(image|page|turn|line|row|message|screenshot|question|step)s?';
 /** `page 2` and `the last image` point into the request, and answer nothing. */
@@ -10,7 +10,7 @@ const CITATION = new RegExp(
   'gi',
 );
 
-/** Idioms, put into words that mean the same and have one part each. */
+/** Idioms, put into words that mean the same and each belong to one class. */
 const IDIOMS: readonly (readonly [RegExp, string])[] = [
   [/’/g, "'"],
   [/\.{3}/g, '…'],
@@ -40,7 +40,10 @@ const OWN_EFFORT = /(?<=\bI (?!think|believe|count|see|found)(?:(?!and )\w+ ){1,
 const CONTENTS = /(?<=\b(?:covers|discusses) )(?:[^,\n]{1,80}, ){2,9}.{0,80}?(?=\.\s|\.$|, but |$)/gs;
 
 /** A reply with one spelling for numbers, idioms and citations. No right value is respelled. */
-export function inPlainWords(reply: string, { kind, shape, right, words, choices = [], isBlind }: Question): string {
+export function inPlainWords(
+  reply: string,
+  { kind, shape, right, words, choices = [], isBlind }: ParsedQuestion,
+): string {
   const isQuantity = shape.read === readQuantity;
   let text = withoutOptionList(isBlind ? reply.replace(CONTENTS, 'it') : reply, choices).replace(OWN_EFFORT, '');
   if (shape.read !== undefined) text = text.replace(HOST, '');

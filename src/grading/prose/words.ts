@@ -1,25 +1,25 @@
-import type { Question } from './question.js';
-import { isNearMiss, WORDS } from './shapes.js';
+import type { ParsedQuestion } from '../question.js';
+import { isNearMiss, WORDS } from '../shapes.js';
+import { CLASS_OF, ENDS, isGrammar, stem, stemsOf, TELLING, type WordClass } from '../vocabulary.js';
 import { type Token, tokenize } from './tokens.js';
-import { ENDS, isGrammar, PART_OF, type Part, stem, stemsOf, TELLING } from './vocabulary.js';
 
 /** A `rival` could be an answer but is not the right one. An `asked` word is the question's. A `break` ends a clause. */
-export type Role = Part | 'right' | 'rival' | 'asked' | 'noun' | 'verb';
+export type WordRole = WordClass | 'right' | 'rival' | 'asked' | 'noun' | 'verb';
 
-export type Word = Token & { stem: string; role: Role };
+export type Word = Token & { stem: string; role: WordRole };
 
 const PUNCTUATION = /^[^\p{L}\p{N}\p{So}=≠]+$/u;
 const VERB_ENDING = /..(?:s|ed|ing|ly|ble|ive)$/;
 
-export function is(word: Word | undefined, ...roles: Role[]): boolean {
+export function is(word: Word | undefined, ...roles: WordRole[]): boolean {
   return word !== undefined && roles.includes(word.role);
 }
 
-export function has(words: readonly Word[], ...roles: Role[]): boolean {
+export function has(words: readonly Word[], ...roles: WordRole[]): boolean {
   return words.some(({ role }) => roles.includes(role));
 }
 
-export function readWords(text: string, question: Question): Word[] {
+export function readWords(text: string, question: ParsedQuestion): Word[] {
   const rightKeys = question.right.map((value) => value.toLowerCase());
   const words = tokenize(text, question).map(({ text, isOption }): Word => {
     if (!isOption) return { text, stem: stem(text), role: findRole(text, question) };
@@ -28,13 +28,13 @@ export function readWords(text: string, question: Question): Word[] {
   return words.map((word, at) => ({ ...word, role: roleInContext(words, at, question) ?? word.role }));
 }
 
-function findRole(text: string, { shape, right, words }: Question): Role {
+function findRole(text: string, { shape, right, words }: ParsedQuestion): WordRole {
   const [expected = ''] = right;
   const [key, number] = [stem(text), shape.read?.(text, expected)];
   if (PUNCTUATION.test(text)) return 'break';
   // `7880s` is not an accepted `7880ms`, so an alternative that carries a unit is taken as written.
   if (number && right.some((value) => /\d$/.test(value) && shape.read?.(value, value) === number)) return 'right';
-  if (isGrammar(key)) return PART_OF.get(key) ?? 'filler';
+  if (isGrammar(key)) return CLASS_OF.get(key) ?? 'filler';
   const isRival = (shape.rivals?.test(text) && !expected.endsWith(`/${text}`)) || isNearMiss(text, expected);
   // A question that holds its own answer lists options, and picking another of them is a real answer.
   if (isRival && words.has(expected.toLowerCase())) return 'rival';
@@ -42,10 +42,10 @@ function findRole(text: string, { shape, right, words }: Question): Role {
   if (words.has(text.toLowerCase()) || (parts.length > 0 && parts.every((part) => words.has(part)))) return 'asked';
   const [askedEnd, otherEnd] = ENDS.filter((end) => end.some((word) => words.has(word)));
   if (ENDS.flat().includes(key)) return !askedEnd || otherEnd || askedEnd.includes(key) ? 'filler' : 'elsewhere';
-  return PART_OF.get(key) ?? (TELLING.includes(key) ? 'filler' : isRival ? 'rival' : 'noun');
+  return CLASS_OF.get(key) ?? (TELLING.includes(key) ? 'filler' : isRival ? 'rival' : 'noun');
 }
 
-function roleInContext(words: readonly Word[], at: number, { shape }: Question): Role | undefined {
+function roleInContext(words: readonly Word[], at: number, { shape }: ParsedQuestion): WordRole | undefined {
   const [before, word, after] = [words[at - 1], words[at], words[at + 1]];
   // `Unknown Systems` is a name. "The missing value", "not covered" and "all 40 records" are only phrases.
   if (is(word, 'absent') && /^[A-Z]/.test(after?.text ?? '') && is(after, 'noun', 'generic', 'rival')) return 'rival';

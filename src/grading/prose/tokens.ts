@@ -1,4 +1,4 @@
-import type { Question } from './question.js';
+import type { ParsedQuestion } from '../question.js';
 
 export interface Token {
   text: string;
@@ -17,7 +17,7 @@ function splitting(inside: string): { token: RegExp; inside: RegExp } {
 }
 
 /** The words and marks of a reply. An option counts only where it stands whole: `52117` is not in `52117.5`. */
-export function tokenize(text: string, { shape, right, choices }: Question): Token[] {
+export function tokenize(text: string, { shape, right, choices }: ParsedQuestion): Token[] {
   const { token, inside } = shape.isOpen ? OPEN : PLAIN;
   const isInside = (at: number): boolean => at >= 0 && Object.assign(inside, { lastIndex: at }).test(text);
   const split = (part: string): Token[] => (part.match(token) ?? []).map((text) => ({ text }));

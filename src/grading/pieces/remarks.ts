@@ -1,6 +1,6 @@
-import type { Probe } from '../core/task.js';
-import type { Piece } from './answers.js';
-import { contentOf, PART_OF } from './vocabulary.js';
+import type { Probe } from '../../core/task.js';
+import { CLASS_OF, contentOf } from '../vocabulary.js';
+import type { ReplyPiece } from './answers.js';
 
 /** The end of a sentence, or of a clause before another id such as `q2`. */
 const SENTENCE_END =
@@ -9,7 +9,7 @@ const SENTENCE_END =
 type Remarks = (probe: Probe) => { named: string[]; stray: string[] };
 
 /** The sentences around the answers that name a probe's id, and the stray ones that may be about it all the same. */
-export function readRemarks(pieces: readonly Piece[], probes: readonly Probe[]): Remarks {
+export function readRemarks(pieces: readonly ReplyPiece[], probes: readonly Probe[]): Remarks {
   const ids = new Set(probes.map(({ id }) => id.toLowerCase()));
   const answers = new Set(pieces.flatMap(({ id, text }) => (id === undefined ? [] : text.toLowerCase())));
   const firstAnswer = pieces.findIndex(({ id }) => id !== undefined);
@@ -30,7 +30,7 @@ export function readRemarks(pieces: readonly Piece[], probes: readonly Probe[]):
       if (shared >= Math.max(1, asked.length - 1)) return true;
       // Before its answers, a model may think aloud or write a heading.
       const isOffer =
-        isLater || shared > 0 || content.some((word) => word === 'answer' || PART_OF.get(word) === 'hedge');
+        isLater || shared > 0 || content.some((word) => word === 'answer' || CLASS_OF.get(word) === 'hedge');
       return kind === 'guard' && isOffer && !tokens.some((token) => answers.has(token));
     });
     return { named: named.map(({ text }) => text), stray: stray.map(({ text }) => text) };

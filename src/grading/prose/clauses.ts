@@ -1,6 +1,6 @@
-import type { Question } from './question.js';
+import type { ParsedQuestion } from '../question.js';
+import { TELLING } from '../vocabulary.js';
 import { findTopic, type Topic } from './topic.js';
-import { TELLING } from './vocabulary.js';
 import { has, is, type Word } from './words.js';
 
 export interface Clause {
@@ -15,7 +15,7 @@ export interface Clause {
   placed: Word[];
 }
 
-export function readClauses(all: readonly Word[], question: Question): Clause[] {
+export function readClauses(all: readonly Word[], question: ParsedQuestion): Clause[] {
   const clauses: Clause[] = [];
   let [opener, start] = ['', 0];
   for (let end = 0; end <= all.length; end++) {
@@ -79,7 +79,7 @@ function findDenial(words: readonly Word[]): number {
   return isSubject || is(words[at], 'retraction') ? 0 : at;
 }
 
-function findPlaced(words: readonly Word[], { right: [expected] }: Question): Word[] {
+function findPlaced(words: readonly Word[], { right: [expected] }: ParsedQuestion): Word[] {
   const start = words.findLastIndex((word) => !is(word, 'noun', 'rival')) + 1;
   const [lead, phrase] = [words.slice(0, start), words.slice(start)];
   const length = expected?.split(' ').length ?? 1;

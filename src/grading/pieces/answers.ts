@@ -1,7 +1,7 @@
 import { type Entry, readJson } from './json.js';
 
 /** One thing that a reply holds. Without an `id` it is a remark, and a `note` stands beside the answer to its id. */
-export interface Piece {
+export interface ReplyPiece {
   id?: string;
   type: Entry['type'] | 'note';
   text: string;
@@ -16,7 +16,7 @@ const KEYED_LINE =
   /^[\s|>*•#-]{0,8}(?:\d\d?[.)] )?[*`"']{0,3}([\w-]{1,40})[*`"']{0,3}(?: ?[:：=|]|[.)](?=[\s*])| [-–—→] )(?:\*\*(?= ))?/;
 
 /** Takes a reply apart into the answers to `ids`, from JSON if it has any and otherwise from lines of `id: answer`. */
-export function readAnswers(text: string, ids: readonly string[]): Piece[] {
+export function readAnswers(text: string, ids: readonly string[]): ReplyPiece[] {
   const byKey = new Map([...ids.map((id) => [id.toLowerCase(), id] as const), ...ids.map((id) => [id, id] as const)]);
   const findId = (key = ''): string | undefined => byKey.get(key) ?? byKey.get(key.trim().toLowerCase());
   // An editor or a chat window may have curled every quote of a JSON object.
@@ -25,8 +25,8 @@ export function readAnswers(text: string, ids: readonly string[]): Piece[] {
   return pieces.some(({ id }) => id !== undefined) ? pieces : readLines(text, findId);
 }
 
-function readObjects(text: string, findId: FindId, onlyId: string | undefined): Piece[] {
-  const toPieces = (entry: Entry): Piece[] => {
+function readObjects(text: string, findId: FindId, onlyId: string | undefined): ReplyPiece[] {
+  const toPieces = (entry: Entry): ReplyPiece[] => {
     const { children } = entry;
     const fields = children.filter(({ key = '' }) => ANSWER_FIELD.test(key));
     const label = children.find(({ key = '', text }) => ID_FIELD.test(key) && findId(text) !== undefined);
@@ -43,7 +43,7 @@ function readObjects(text: string, findId: FindId, onlyId: string | undefined): 
     const [label = '', key] = KEYED_LINE.exec(line) ?? [];
     return findId(key) === undefined || /^\s*[[{]/.test(line.slice(label.length)) ? line : line.replaceAll('{', ' ');
   });
-  const pieces: Piece[][] = [];
+  const pieces: ReplyPiece[][] = [];
   const opening = /\{|\[(?=\s*\{)/g;
   let from = 0;
   for (let found = opening.exec(searched); found !== null; found = opening.exec(searched)) {
@@ -54,17 +54,17 @@ function readObjects(text: string, findId: FindId, onlyId: string | undefined): 
   return [...pieces.flat(), { type: 'note', text: text.slice(from) }];
 }
 
-function toNote({ key = '', text, comments }: Entry): Piece {
+function toNote({ key = '', text, comments }: Entry): ReplyPiece {
   // `"page": 2` reads as "page 2".
   const field = `${key.replaceAll('_', ' ')}${/^\d/.test(text) ? '' : ':'} ${text}`;
   return { type: 'note', text: [/^(?:true|false|null|)$/.test(text) ? '' : field, ...comments].join('\n') };
 }
 
 /** An answer runs on to the next id or the next blank line. */
-function readLines(text: string, findId: FindId): Piece[] {
-  const pieces: Piece[] = [];
+function readLines(text: string, findId: FindId): ReplyPiece[] {
+  const pieces: ReplyPiece[] = [];
   const broken = text.replace(/[,;] (?=([\w-]{1,40}):)/g, (comma, key) => (findId(key) === undefined ? comma : '\n'));
-  let open: Piece | undefined;
+  let open: ReplyPiece | undefined;
   for (const line of broken.split('\n')) {
     const [label = '', key] = KEYED_LINE.exec(line) ?? [];
     if (findId(key) !== undefined) {

@@ -1,6 +1,6 @@
-import { readDigits } from './numbers.js';
-import type { Question } from './question.js';
-import { stemsOf } from './vocabulary.js';
+import { readDigits } from '../numbers.js';
+import type { ParsedQuestion } from '../question.js';
+import { stemsOf } from '../vocabulary.js';
 import { has, is, type Word } from './words.js';
 
 /**
@@ -13,7 +13,7 @@ export type Topic = 'asked' | 'implied' | 'unclear' | 'other';
 const SOURCE = /^(?:in|from) determiner|^(?:per|after|during) /;
 
 /** The nouns that the question lacks tell the topic. */
-export function findTopic(words: readonly Word[], question: Question): Topic {
+export function findTopic(words: readonly Word[], question: ParsedQuestion): Topic {
   if (has(words, 'elsewhere')) return 'other';
   const isEnglish = has(words, 'link', 'verb', 'preposition') || words.filter((word) => is(word, 'noun')).length < 2;
   if (question.isBlind) return isEnglish || !has(words, 'right') ? 'implied' : 'unclear';

@@ -40,7 +40,8 @@ it('ends as an undisturbed run does after 20 kills, and repeats only calls that 
       return { ...(await shakyModel(call)), model: fingerprint(call) };
     },
   });
-  const options = { ...live, ...SMALL, trials: 2, task: { name: 'recall', ask: 'separately' } };
+  // Each call that a kill cuts off counts at its worst case.
+  const options = { ...live, ...SMALL, maxCost: 100, trials: 2, task: { name: 'recall', ask: 'separately' } };
   const undisturbed = await sweep({ ...options, out: join(cwd, 'undisturbed') });
   const needed = provider.calls.splice(0).length;
   const protocol = join(cwd, 'protocol.json');

@@ -12,7 +12,13 @@ import { answersIn, filesOf, fingerprint, latch, MODELS, rightAnswers, SMALL, SM
 
 const QUICK_FAULTS = TRANSIENT_FAULTS.filter((fault) => ![...STALLING_FAULTS, 'rateLimitRetryAfter'].includes(fault));
 
+// Lost attempts and calls in flight count at their worst cases, which soon fill the default limit.
+const ROOMY = { ...SMALL, maxCost: 1000 };
+
 describe.each(MODELS)('%s', (model) => {
+  // Gemini 2 has no sure price for a page, so one call with no context measures its overhead.
+  const bare = Number(model.startsWith('gemini-2'));
+
   it('scores perfectly behind 20% random faults', async () => {
     const random = seededRandom('faults', model);
     let faults = 0;
@@ -20,12 +26,12 @@ describe.each(MODELS)('%s', (model) => {
       fault: () => (random.fraction() < 0.2 ? QUICK_FAULTS[faults++ % QUICK_FAULTS.length] : undefined),
     });
     const task = { name: 'recall', ask: 'separately' };
-    const summary = await sweep({ ...live, ...SMALL, model, task, trials: 2, retry: { firstWaitMs: 1, attempts: 20 } });
+    const summary = await sweep({ ...live, ...ROOMY, model, task, trials: 2, retry: { firstWaitMs: 1, attempts: 20 } });
 
     expect(faults).toBeGreaterThanOrEqual(QUICK_FAULTS.length);
-    expect(summary).toMatchObject({ status: 'complete', calls: 112 });
+    expect(summary).toMatchObject({ status: 'complete', calls: 112 + bare });
     expect(rightAnswers(summary)).toEqual([56, 56]);
-    expect(provider.calls).toHaveLength(112 + faults);
+    expect(provider.calls).toHaveLength(112 + bare + faults);
   });
 
   it.each([
@@ -44,7 +50,7 @@ describe.each(MODELS)('%s', (model) => {
     expect(JSON.parse(filesOf(out)['summary.json'])).toMatchObject({ status: 'incomplete', calls: 3 });
     failsFrom = Infinity;
     expect(rightAnswers(await sweep(options))).toEqual([84, 84]);
-    expect(provider.calls).toHaveLength(7);
+    expect(provider.calls).toHaveLength(7 + bare);
   });
 });
 
@@ -65,7 +71,7 @@ it('lets the first call finish before it fans out', async () => {
       return perfectModel(call);
     },
   });
-  expect((await sweep({ ...live, ...SMALL, concurrency: 8 })).status).toBe('complete');
+  expect((await sweep({ ...live, ...ROOMY, concurrency: 8 })).status).toBe('complete');
   expect(besideTheFirst).toBe(0);
 });
 
@@ -117,7 +123,7 @@ it('has fewer calls in flight after a 429, and more again later', async () => {
       return 'NOT STATED';
     },
   });
-  await sweep({ ...live, ...SMALL, trials: 1, task: { name: 'recall', ask: 'separately' }, concurrency: 4 });
+  await sweep({ ...live, ...ROOMY, trials: 1, task: { name: 'recall', ask: 'separately' }, concurrency: 4 });
 
   expect(waves[1]).toBeLessThanOrEqual(2);
   expect(Math.max(...waves.slice(2))).toBe(4);

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { certify, report, sweep } from '../../../src/index.js';
+import { certify, report, resume, sweep } from '../../../src/index.js';
 import { readRun } from '../../../src/journal/read.js';
 import { answer } from '../../support/answerer.js';
 import { scratch } from '../../support/cli.js';
@@ -15,6 +15,7 @@ const MARK = 'Squeezed:';
 /** A cheap arm that is read without fault, and takes no time to draw. */
 const squeezed = {
   name: 'squeezed',
+  version: '1',
   pack: ({ turns }) => ({ parts: [{ type: 'text', text: MARK + turns.map(({ text }) => text).join('\n') }] }),
 };
 
@@ -26,6 +27,7 @@ function behind(host, options = {}) {
   const asked = { control: [], page: [], check: [] };
   const client = {
     name: 'reader',
+    version: '1',
     async ask({ id, context: [{ text }], prompt }) {
       const kind = id.startsWith('check') ? 'check' : text.startsWith(MARK) ? 'page' : 'control';
       const failure = await run.host(kind, asked[kind].push(id) - 1, id);
@@ -168,10 +170,14 @@ describe('a journal that has replies only, without attempts or causes', () => {
   });
 
   it('keeps the verdict that its timeouts on pages gave', async () => {
-    const { run, out, asked } = behind((kind) => kind === 'page' && TIMED_OUT);
+    const { run, out, asked, settings } = behind((kind) => kind === 'page' && TIMED_OUT);
     await run();
     keepOnlyReplies(out);
-    expect([(await run()).verdict, asked.page.length]).toEqual(['none', 2]);
+    // Only a folder of the first format is migrated.
+    const manifest = join(out, 'manifest.json');
+    writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), formatVersion: 1 }));
+    const { verdict } = await resume(out, { live: true, client: settings.client, arms: settings.arms });
+    expect([verdict, asked.page.length]).toEqual(['none', 2]);
   });
 });
 

@@ -107,18 +107,9 @@ function closingQuote(text: string, opening: number): number {
   return -1;
 }
 
-/** Of every 64,000 characters, this many are looked at to tell whether a text could be near the limit of values. */
-const SAMPLE_CHARS = 250;
-const SAMPLE_RATIO = 256;
-
-/** Whether JSON holds more values than the limit. None is built, and only a text that is dense with them is read whole. */
+/** Whether JSON holds more values than the limit. None is built. */
 export function hasTooManyValues(text: string): boolean {
   if (text.length <= MAX_VALUES) return false;
-  let sampled = 0;
-  for (let at = 0; at < text.length; at += SAMPLE_CHARS * SAMPLE_RATIO) {
-    sampled += text.slice(at, at + SAMPLE_CHARS).match(/[,[{]/g)?.length ?? 0;
-  }
-  if (sampled * SAMPLE_RATIO < MAX_VALUES / 2) return false;
   let values = 0;
   for (let at = 0; at < text.length && values <= MAX_VALUES; at++) {
     const char = text.charAt(at);

@@ -52,44 +52,48 @@ export function holdsText(key: string, value: unknown): boolean {
 
 /** What a format's reader met and did not understand. */
 export class Skips {
-  #records = 0;
-  readonly #types = new Set<unknown>();
-  /** By the object, because a reader can meet one twice: in the history and in the live context. */
-  readonly #parts = new Map<unknown, unknown[]>();
+  readonly #records = { count: 0, names: new Set<unknown>() };
+  readonly #parts = { count: 0, names: new Set<unknown>() };
+  /** A reader can meet a part twice: in the history and in the live context. */
+  readonly #met = new WeakSet<object>();
 
   /** A record or a message of an unknown type. */
   record(type: unknown): void {
-    this.#records++;
-    this.#types.add(type);
+    this.#records.count++;
+    this.#records.names.add(type);
   }
 
   /** A block or part of an unknown kind. It counts only if it holds text. */
   part(part: unknown, name: unknown = asObject(part).type ?? Object.keys(asObject(part))[0]): void {
-    if (textLength(part) > 0) this.#parts.set(part, [name]);
+    if (textLength(part) > 0) this.#addParts(Object(part), [name]);
   }
 
   /** The fields of a message or block besides the `known` ones, which the reader either reads or has no use for. */
   otherFields(object: JsonObject, known: ReadonlySet<unknown>): void {
     const names = Object.keys(object).filter((key) => !known.has(key) && holdsText(key, object[key]));
-    if (names.length > 0) this.#parts.set(object, names);
+    if (names.length > 0) this.#addParts(object, names);
+  }
+
+  #addParts(holder: object, names: readonly unknown[]): void {
+    if (this.#met.has(holder)) return;
+    this.#met.add(holder);
+    this.#parts.count += names.length;
+    for (const name of names) this.#parts.names.add(name);
   }
 
   warnings(): string[] {
-    const parts = [...this.#parts.values()].flat();
-    const warnings = [];
-    if (this.#records > 0) {
-      warnings.push(`Skipped ${counted(this.#records, 'record')} of unknown type${listNames([...this.#types])}.`);
-    }
-    if (parts.length > 0) {
-      warnings.push(`Skipped the text in ${counted(parts.length, 'part')} of unknown kind${listNames(parts)}.`);
-    }
-    return warnings;
+    const [records, parts] = [this.#records, this.#parts];
+    return [
+      records.count > 0 && `Skipped ${counted(records.count, 'record')} of unknown type${listNames(records.names)}.`,
+      parts.count > 0 &&
+        `Skipped the text in ${counted(parts.count, 'part')} of unknown kind${listNames(parts.names)}.`,
+    ].filter((warning) => warning !== false);
   }
 }
 
 /** The names come from the log, so any that could be a control sequence or a credential is left out. */
-function listNames(names: readonly unknown[]): string {
-  const printable = [...new Set(names)].filter(
+function listNames(names: ReadonlySet<unknown>): string {
+  const printable = [...names].filter(
     (name) => typeof name === 'string' && /^[\w$.:-]{1,40}$/.test(name) && maskCredentials(name).count === 0,
   );
   const more = printable.length > MAX_NAMES ? ` and ${printable.length - MAX_NAMES} more` : '';

@@ -384,3 +384,8 @@ test('a log with no usage has no requests and no dollars', () => {
   expect(readUsage('Plain notes.')).toMatchObject({ requests: [], statedUsd: undefined });
   expect(new Set(kinds(sampleText('openai-chat.json')))).toEqual(new Set(['missing']));
 });
+
+test('a time in seconds is the same time', () => {
+  const reply = (timestamp) => ({ type: 'message', message: { role: 'assistant', timestamp, usage: { input: 9 } } });
+  for (const time of [1_780_000_000, 1_780_000_000_000]) expect(readUsage([reply(time)]).requests[0].time).toBe(178e10);
+});

@@ -118,7 +118,7 @@ class RequestList {
       project: this.#project,
       thread: this.#shared(asString(message.thread) || MAIN_THREAD),
       model: this.#shared(asString(model)) || undefined,
-      time: new Date(typeof time === 'string' ? time : asNumber(time)).getTime() || undefined,
+      time: milliseconds(time),
       usage,
       statedUsd: amount(statedUsd) ?? usage.usd,
       followsCompaction: since.followsCompaction,
@@ -152,6 +152,15 @@ function kindOf({ request, from, blocks }: LoggedMessage): RequestKind | undefin
   const isReply =
     from === 'assistant' && blocks.some(({ role, content }) => role === 'toolCall' || textLength(content));
   return isReply || request.usage === undefined ? 'missing' : undefined;
+}
+
+/** A number of ten or eleven digits is in seconds, as no log is from the 1970s. */
+function milliseconds(time: unknown): number | undefined {
+  const number = asNumber(time);
+  return (
+    new Date(typeof time === 'string' ? time : number >= 1e9 && number < 1e11 ? number * 1000 : number).getTime() ||
+    undefined
+  );
 }
 
 function folderName(path: unknown): string | undefined {

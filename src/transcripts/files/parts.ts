@@ -10,6 +10,8 @@ import { RecordSplitter } from '../records.js';
 /** Strings this small stay in V8's young heap. Decoding a megabyte at a time takes over twice the CPU. */
 const CHUNK_BYTES = 32_768;
 const PART_CHARS = MEGABYTE / 2;
+const FEW_RECORDS = 100;
+const MOST_OPENING_PARTS = 32;
 /** A real turn has a few thousand. */
 const MAX_HELD_RECORDS = 1_000_000;
 
@@ -53,10 +55,12 @@ export function* readParts(path: string, options: PartOptions): Generator<Detect
     }
     if (heldChars < nextCut) continue;
     format ??= formatOf(records, splitter);
-    if (!format?.cut) return;
-    const cut = format.cut(records);
+    // A log can open with one long record, such as a prompt with an image.
+    const isOpening = !format && records.length < FEW_RECORDS && heldChars < MOST_OPENING_PARTS * partChars;
+    if (!format?.cut && !isOpening) return;
+    const cut = format?.cut?.(records);
     nextCut = cut ? partChars : heldChars + partChars;
-    if (!cut) continue;
+    if (!format || !cut) continue;
     [records, heldChars] = [cut.rest, 0];
     yield { format, records: cut.done, warnings: [] };
   }

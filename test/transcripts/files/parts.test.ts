@@ -71,6 +71,12 @@ test('a large log in a format that cannot be cut is left to be read whole', () =
   expect(inParts(jsonl(AGENTS['Gemini CLI'](STEPS)), 2000).parts).toBe(0);
 });
 
+test('a log that opens with a record longer than a part is still cut', () => {
+  const [prompt, ...rest] = AGENTS['Claude Code'](STEPS);
+  const long = { ...prompt, message: { role: 'user', content: 'Look at this. '.repeat(1000) } };
+  expect(inParts(jsonl([long, ...rest]), 2000).parts).toBeGreaterThan(3);
+});
+
 test('the limit of size is on a turn, and not on the log', () => {
   const records = AGENTS['Claude Code'](STEPS);
   expect(inParts(jsonl(records), 2000, 0.01).log.requests).toHaveLength(61);

@@ -17,8 +17,8 @@ const MOST_CHARACTERS_PER_TOKEN = 16;
 
 type CountTokens = (text: string) => number;
 
-export interface FactsheetOptions {
-  countTokens(text: string): number;
+interface FactsheetOptions {
+  countTokens: CountTokens;
   /** In tokens. By default a tenth of the text's, and at least 200. */
   budget?: number;
 }

@@ -54,13 +54,11 @@ export async function fingerprint(arm: Arm): Promise<string> {
       return standIn(prompt);
     },
   });
-  return hashJson([prompts, parts.map((part) => (part.type === 'text' ? part.text : hashPixels(part.png)))]).slice(
-    0,
-    16,
-  );
+  const shown = parts.map((part) => (part.type === 'text' ? part.text : hashPixels(part.png)));
+  return hashJson([prompts, shown]).slice(0, 16);
 }
 
-/** That of a built-in arm. It depends on the name alone, as a run's protocol has its sizes and budgets. */
+/** The fingerprint of a built-in arm. Sizes and budgets are left at fixed values, since a run's protocol records those. */
 export function fingerprintByName(name: string, fonts: FontLibrary): Promise<string> {
   return fingerprint(buildArm(name, { fonts, tailTokens: async () => SAMPLE_TAIL_TOKENS }));
 }

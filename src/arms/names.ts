@@ -4,30 +4,36 @@ import type { PageDescription, ParsedArm } from '../core/arm.js';
 import { isControl, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
 import { type PageNames, resolvePageNames } from '../render/fonts/names.js';
 import { COMPACTORS, findCompactor } from './compactors/table.js';
-import { PAGE_OPTIONS, pageOptions } from './page-options.js';
-import { exampleWords, parseWord } from './words.js';
+import { CELL_OPTIONS, PAGE_OPTIONS, pagePrompts } from './pages.js';
 
 const WHOLE_ARMS = [TEXT_ARM, NO_CONTEXT_ARM, ...COMPACTORS.map(({ name }) => name)];
 
-/** What no part of the user's may be called. A later option is told by its place in an arm's name, and reserves nothing. */
+/** No font, page, proxy or arm of the user's may have these names. New options stay out, so that no protocol breaks. */
 export const RESERVED_NAMES: readonly string[] = [...WHOLE_ARMS, 'factsheet', 'reflow', 'grid', 'color', 'refetch'];
+
+export function assertFreeName(name: string, what: 'font' | 'page' | 'proxy'): void {
+  if (!/^\w[\w.-]*$/.test(name) || RESERVED_NAMES.includes(name) || name.startsWith('prune-')) {
+    throw new InputError(
+      `"${name}" cannot name a ${what}. Use letters, digits and hyphens, and no word that an arm name already has.`,
+    );
+  }
+}
 
 /** Reads `[compactor+]page[+option...]`, a compactor alone, `text` or `none`. */
 export function parseArmName(name: string, pages: PageNames = resolvePageNames()): ParsedArm {
   if (isControl(name)) return {};
   const words = name.split('+');
-  const compactor = parseWord(words[0] ?? '', COMPACTORS);
-  const [font, ...rest] = compactor ? words.slice(1) : words;
+  const [, first = '', value] = /^(.*?)(?:-(\d*\.?\d+))?$/.exec(words[0] ?? '') ?? [];
+  const named = { name: first, value };
+  const compactor = findCompactor({ compactor: named }) && named;
+  const [font, ...options] = compactor ? words.slice(1) : words;
   if (font === undefined) return { compactor };
   const base = pages.find(font);
   if (base === undefined) throw unknownWordError(name, font, [...pages.names, ...WHOLE_ARMS]);
-  const options = rest.map((word) => {
-    const option = parseWord(word, PAGE_OPTIONS);
-    if (option === undefined) throw unknownWordError(name, word, exampleWords(PAGE_OPTIONS));
-    return [option.name, option.value ?? true];
-  });
-  const page: PageDescription = { ...base, ...Object.fromEntries(options) };
-  const unfit = page.kind === 'focus' && pageOptions(page).find(({ needsCells }) => needsCells)?.name;
+  const unknown = options.find((word) => !PAGE_OPTIONS.includes(word));
+  if (unknown !== undefined) throw unknownWordError(name, unknown, PAGE_OPTIONS);
+  const page: PageDescription = { ...base, ...Object.fromEntries(options.map((option) => [option, true])) };
+  const unfit = page.kind === 'focus' && CELL_OPTIONS.find((option) => page[option]);
   if (unfit)
     throw new InputError(`"${unfit}" needs a page of equal cells, which ${font} is not. Remove it from "${name}".`);
   return { compactor, page };
@@ -49,17 +55,16 @@ export function armKey({ compactor, page }: ParsedArm): string {
 
 /** The fixed wording that an arm sends to any model. */
 export function armPrompts(arm: ParsedArm, rounds = 1): string[] {
-  const compactor = findCompactor(arm);
-  const rows = [compactor, ...(arm.page ? pageOptions(arm.page) : [])];
-  return [...rows.flatMap((row) => row?.wording ?? []), ...((rounds > 1 && compactor?.laterWording) || [])];
+  const { wording = [], laterWording = [] } = findCompactor(arm) ?? {};
+  return [...wording, ...(arm.page ? pagePrompts(arm.page) : []), ...(rounds > 1 ? laterWording : [])];
 }
 
 function unknownWordError(name: string, word: string, known: readonly string[]): InputError {
-  const isMisplaced = [...WHOLE_ARMS, ...exampleWords(PAGE_OPTIONS)].includes(word);
+  const isMisplaced = [...WHOLE_ARMS, ...PAGE_OPTIONS].includes(word);
   const hint = isMisplaced ? ` "${word}" cannot stand there.` : suggestion(word, known);
-  const [compactors, options] = [COMPACTORS, PAGE_OPTIONS].map((rules) => exampleWords(rules).join(', '));
+  const compactors = COMPACTORS.map(({ name, exampleValue }) => (exampleValue ? `${name}-${exampleValue}` : name));
   return new InputError(
-    `Unknown arm "${name}".${hint} An arm is text, none, a compactor (${compactors}), or ` +
-      `[compactor+]page[+option...] with a page from "pxrecall fonts" and options from ${options}.`,
+    `Unknown arm "${name}".${hint} An arm is text, none, a compactor (${compactors.join(', ')}), or ` +
+      `[compactor+]page[+option...] with a page from "pxrecall fonts" and options from ${PAGE_OPTIONS.join(', ')}.`,
   );
 }

@@ -10,7 +10,7 @@ const SCRIPT_TOOL = /patch|shell|bash|exec/;
 const HEREDOC = /\bcat\s*(>>?)\s*["']?([^\s"'<]+)["']?\s*<<\s*["']?(\w+)["']?\n(.*?\n)\3$/gms;
 
 /** The first of these fields that holds a string. */
-export function stringField(fields: unknown, ...keys: string[]): string | undefined {
+function stringField(fields: unknown, ...keys: string[]): string | undefined {
   return isObject(fields) ? keys.map((key) => fields[key]).find((value) => typeof value === 'string') : undefined;
 }
 

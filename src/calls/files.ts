@@ -6,7 +6,7 @@ import { changesOf } from './edits.js';
 import { pathsLookedAt } from './looks.js';
 import { numberedPassages, passagesIn } from './output.js';
 
-/** By path: the passages of each file as a log last showed or changed it. A list is replaced, and never changed. */
+/** By path: the passages of each file as a log last showed or changed it. Lists are never mutated, so copies of the map can share them. */
 export type Files = Map<string, readonly string[]>;
 
 const READ_TOOL = /^(?:read|read_file)$/i;

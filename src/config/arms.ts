@@ -1,7 +1,7 @@
 import { buildArm } from '../arms/build.js';
 import { findCompactor } from '../arms/compactors/table.js';
 import { noContextArm, textArm } from '../arms/controls.js';
-import { armKey, armPrompts, parseArmName, RESERVED_NAMES } from '../arms/names.js';
+import { armKey, armPrompts, assertFreeName, parseArmName, RESERVED_NAMES } from '../arms/names.js';
 import { ownArmInRounds } from '../arms/own-rounds.js';
 import { proxyArms } from '../arms/proxy/arms.js';
 import { AGENT_PROMPTS } from '../arms/proxy/prompts.js';
@@ -48,14 +48,6 @@ export interface ArmSet {
 const MAX_FONT_MEGABYTES = 100;
 /** `tail` keeps as many tokens as this arm takes, when the run has no page arm to match. */
 const DEFAULT_TAIL_REFERENCE = '5x8+reflow';
-
-function assertFreeName(name: string, what: 'font' | 'page'): void {
-  if (!/^\w[\w.-]*$/.test(name) || RESERVED_NAMES.includes(name) || name.startsWith('prune-')) {
-    throw new InputError(
-      `"${name}" cannot name a ${what}. Use letters, digits and hyphens, and no word that an arm name already has.`,
-    );
-  }
-}
 
 function userFonts({ fonts = {} }: ArmOptions): [string, { file: string; size?: number }][] {
   return Object.entries(fonts).map(([name, font]) => {

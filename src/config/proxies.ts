@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { RESERVED_NAMES } from '../arms/names.js';
+import { assertFreeName } from '../arms/names.js';
 import type { ProxySettings } from '../arms/proxy/forward.js';
 import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
@@ -102,11 +102,7 @@ export function chooseProxies(options: Options, chosen: ChosenModel): ChosenProx
     [clientNameOf(options, chosen), chosen.model.client].find((name) => name === 'messages' || name === 'responses') ===
     'messages';
   return Object.entries(proxies).flatMap(([name, proxy]) => {
-    if (!/^\w[\w.-]*$/.test(name) || RESERVED_NAMES.includes(name) || name.startsWith('prune-')) {
-      throw new InputError(
-        `"${name}" cannot name a proxy. Use letters, digits and hyphens, and no word that an arm name already has.`,
-      );
-    }
+    assertFreeName(name, 'proxy');
     const fault = findFault(proxy, chosen);
     if (fault) throw new InputError(`The proxy "${name}" ${fault}.`);
     if (!arms.includes(name)) return [];

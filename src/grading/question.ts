@@ -14,12 +14,12 @@ export interface ParsedQuestion {
   right: readonly string[];
   /** The options of a closed question. */
   choices?: readonly string[];
-  /** There is nothing to compare a reply with, so it has to be trusted to name its own topic. */
+  /** The question's text was not given, so a reply is trusted to be about what was asked. */
   isBlind: boolean;
   words: ReadonlySet<string>;
   /** Whom or what it asks about: `red worker`. */
   subject: readonly string[];
-  /** The words that follow another which narrows them: `worker`, after `red`. */
+  /** The question's nouns that have a qualifier: `worker` in "red worker". */
   narrowed: readonly string[];
 }
 

@@ -1,3 +1,4 @@
+import { parseOrNothing } from '../base/json.js';
 import { DEFAULT_REPLY_FIELD, type Grade, type Probe } from '../core/task.js';
 import { graded, withoutFences } from './text.js';
 
@@ -28,10 +29,6 @@ export function gradeSelect(probe: SelectProbe, text: string): Grade {
 function readSources(json: string, field: string): string[] | undefined {
   const opening = OPENING.exec(json);
   if (opening?.[1] !== field || !json.endsWith('}')) return undefined;
-  try {
-    const list: unknown = JSON.parse(json.slice(opening[0].length, -1));
-    return Array.isArray(list) && list.every((id) => typeof id === 'string') ? list : undefined;
-  } catch {
-    return undefined;
-  }
+  const list = parseOrNothing(json.slice(opening[0].length, -1));
+  return Array.isArray(list) && list.every((id) => typeof id === 'string') ? list : undefined;
 }

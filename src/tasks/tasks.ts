@@ -1,4 +1,3 @@
-import type { Task } from '../core/task.js';
 import { mined } from './mined/mined.js';
 import { arithmetic } from './planted/arithmetic.js';
 import { edit } from './planted/edit.js';
@@ -9,7 +8,4 @@ import { battery, recall } from './planted/recall.js';
 import { state } from './planted/state.js';
 
 /** The tasks that need no file of their own. */
-export const TASKS = { battery, recall, full, edit, ids, arithmetic, gist, state, mined } satisfies Record<
-  string,
-  Task
->;
+export const TASKS = { battery, recall, full, edit, ids, arithmetic, gist, state, mined };

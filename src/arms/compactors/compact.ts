@@ -11,7 +11,7 @@ export interface Compacted {
 
 /** One of several rounds. */
 export interface CompactionRound {
-  /** How many of its first turns the round before left. */
+  /** How many turns at the start of the transcript are the output of the previous round. */
   carried: number;
   /** The session so far, and all of it, as they were before any compaction. */
   history: Transcript;

@@ -18,12 +18,8 @@ export interface Decision {
 
 /** Removes every tool call that may go, with its result. */
 export async function prune(transcript: Transcript, context: PackContext): Promise<Compacted> {
-  const prunable = findToolUses(transcript).filter(isPrunable);
-  return applyDecisions(
-    transcript,
-    prunable.map((toolUse) => ({ toolUse, action: 'remove' })),
-    context,
-  );
+  const removal = (toolUse: ToolUse): Decision => ({ toolUse, action: 'remove' });
+  return applyDecisions(transcript, findToolUses(transcript).filter(isPrunable).map(removal), context);
 }
 
 export function applyDecisions(before: Transcript, decisions: readonly Decision[], context: PackContext): Compacted {
@@ -38,9 +34,6 @@ export function applyDecisions(before: Transcript, decisions: readonly Decision[
   }
   const { transcript, compaction } = measureCompaction({ before, kept }, context);
   const freed = 1 - compaction.tokensAfter / compaction.tokensBefore;
-  return {
-    transcript,
-    kept,
-    compaction: { ...compaction, fallsBack: Number.isNaN(freed) || freed < WORTHWHILE_SHARE },
-  };
+  const fallsBack = Number.isNaN(freed) || freed < WORTHWHILE_SHARE;
+  return { transcript, kept, compaction: { ...compaction, fallsBack } };
 }

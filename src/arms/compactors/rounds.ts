@@ -5,7 +5,7 @@ import { splitHistory } from './stretches.js';
 
 export interface Rounds {
   count: number;
-  /** The same for arms whose rounds make the same calls. */
+  /** Names the compactor, so that the estimate counts its calls once when several arms share it. */
   chain: string;
   /** An answer of the likely size, for a compactor that consults a model. */
   standIn?(prompt: string): string;

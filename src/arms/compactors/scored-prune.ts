@@ -40,7 +40,7 @@ export function pruneByScore(threshold: number): Compact {
     const prunable = toolUses.filter(({ toolUse }) => isPrunable(toolUse));
     if (prunable.length === 0) return applyDecisions(transcript, [], context);
 
-    const countTokens = (text: string): number => context.countTokens(text);
+    const { countTokens } = context;
     const state = fitState(transcript, { about: SCORER_PROMPTS.about, toolUses, countTokens });
     const answers = await Promise.all(
       batches(state, prunable, countTokens).map(async (questions) =>

@@ -67,7 +67,7 @@ const PATH_ARGUMENT = /^\{?"?(?:path|file_?path|absolute_path|filename)"?[:=] ?"
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm;
 
 /** The lists that an agent's own code appends to a summary. A changed file is not listed as read too. */
-export function fileLists({ turns }: Transcript): string[] {
+function fileLists({ turns }: Transcript): string[] {
   const changed = new Set(findFiles(turns, WRITERS));
   const read = new Set(findFiles(turns, READERS).filter((file) => !changed.has(file)));
   return Object.entries({ 'Files read': read, 'Files changed': changed })

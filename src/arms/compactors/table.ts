@@ -1,6 +1,5 @@
 import type { CompactingModel, PackContext, ParsedArm } from '../../core/arm.js';
 import type { Transcript } from '../../core/transcript.js';
-import type { WordRule } from '../words.js';
 import type { Compact } from './compact.js';
 import { prune } from './prune.js';
 import { inRounds, type Rounds } from './rounds.js';
@@ -13,7 +12,10 @@ export interface CompactorSettings {
   tailTokens(transcript: Transcript, context: PackContext): Promise<number>;
 }
 
-interface Compactor extends WordRule, Pick<Rounds, 'standIn'> {
+interface Compactor extends Pick<Rounds, 'standIn'> {
+  name: string;
+  /** For one that takes a number after a hyphen, as `prune-0.5` does. */
+  exampleValue?: string;
   create(settings: CompactorSettings, value?: string): Compact;
   /** The model that it consults, and the wording that it sends there. */
   model?: CompactingModel;
@@ -35,7 +37,7 @@ export const COMPACTORS: readonly Compactor[] = [
   { name: 'tail', create: ({ tailTokens }) => tail(tailTokens) },
   {
     name: 'prune',
-    value: { pattern: /^\d*\.?\d+$/, example: '0.5' },
+    exampleValue: '0.5',
     create: (_, threshold) => pruneByScore(Number(threshold)),
     model: 'scorer',
     wording: Object.values(SCORER_PROMPTS),
@@ -44,7 +46,7 @@ export const COMPACTORS: readonly Compactor[] = [
 ];
 
 export function findCompactor({ compactor }: ParsedArm): Compactor | undefined {
-  return COMPACTORS.find(({ name, value }) => name === compactor?.name && !value === !compactor.value);
+  return COMPACTORS.find(({ name, exampleValue }) => name === compactor?.name && !exampleValue === !compactor.value);
 }
 
 export function createCompactor(arm: ParsedArm, settings: CompactorSettings): Compact | undefined {

@@ -2,21 +2,14 @@ import { lastThatHolds } from '../../base/numbers.js';
 import type { PackContext } from '../../core/arm.js';
 import { type Transcript, transcriptText } from '../../core/transcript.js';
 import { findIdentifiers } from '../../identifiers/find.js';
-import {
-  type Compact,
-  type Compacted,
-  type CompactionRound,
-  type KeptTexts,
-  keptTranscript,
-  measureCompaction,
-} from './compact.js';
+import { type Compact, type KeptTexts, keptTranscript, measureCompaction } from './compact.js';
 
 /** After white space or a delimiter, or anywhere in a script that is written without spaces. */
 const WORD_START = /(?<=[\s"'`,;()[\]{}<>|\u3000-\u30ff\u4e00-\u9fff\uff00-\uff20])\S/g;
 
 /** Keeps the newest text that fits in `budget` tokens. */
 export function tail(budget: (transcript: Transcript, context: PackContext) => Promise<number>): Compact {
-  return async (before: Transcript, context: PackContext, round?: CompactionRound): Promise<Compacted> => {
+  return async (before, context, round) => {
     const tokens = await budget(round?.whole ?? before, context);
     const fits = (kept: KeptTexts): boolean =>
       context.countTokens(transcriptText(keptTranscript(before, kept))) <= tokens;

@@ -65,14 +65,15 @@ const toolResult = z
     { type: 'toolResult', id: result.tool_use_id, content: result.content, isError: result.is_error },
   ]);
 
+const blocks = content<Block>(z.discriminatedUnion('type', [text, image, toolUse, toolResult]));
+
 const MessagesBody = z.object({
   system: parts.default([]),
   tools: z.array(z.object({ name: string, description: optional, input_schema: schema })).default([]),
   messages: z.array(
-    z.object({
-      role: z.enum(['system', 'user', 'assistant']),
-      content: content<Block>(z.discriminatedUnion('type', [text, image, toolUse, toolResult])),
-    }),
+    z
+      .object({ role: z.enum(['system', 'user', 'assistant']), content: blocks })
+      .transform(({ role, content }): Message => ({ role, blocks: content })),
   ),
 });
 
@@ -123,10 +124,7 @@ export const APIS: Record<NonNullable<ProxyDescription['api']>, ProxyApi> = {
     read(body) {
       const { system, tools, messages } = MessagesBody.parse(body);
       return {
-        messages: joined(
-          system,
-          messages.map(({ role, content: blocks }) => ({ role, blocks })),
-        ),
+        messages: joined(system, messages),
         tools: tools.map(({ input_schema, ...tool }) => ({ ...tool, schema: input_schema })),
       };
     },

@@ -10,7 +10,7 @@ import type { ProxySettings } from './forward.js';
 // A port is free only until the next program takes it, so one proxy runs at a time.
 const inTurn = pLimit(1);
 
-/** A proxy that ignores `{upstream}` sends to a real provider. So it gets no log until this has come through. */
+/** A proxy that ignores `{upstream}` sends to a real provider. So it gets no log until this harmless case has reached us. */
 const TEST_CASE: Transcript = {
   turns: [
     { role: 'user', text: 'Read the notes.' },
@@ -19,7 +19,7 @@ const TEST_CASE: Transcript = {
 };
 
 interface Settings extends Pick<TokenCounter, 'imageTokens'> {
-  /** Without it the arm packs nothing. */
+  /** True in a live run, or with `--start-proxies`. Otherwise no program is started. */
   mayStart: boolean;
 }
 

@@ -2,6 +2,7 @@ import { isObject } from '../../base/json.js';
 import type { Part, TextPart } from '../../core/client.js';
 import type { Block, Conversation, Message, Tool } from '../../core/conversation.js';
 import { type Role, type Transcript, turnText } from '../../core/transcript.js';
+import { instruction } from '../pages.js';
 import { AGENT_PROMPTS } from './prompts.js';
 
 // A call is sent as its text, which holds any planted values, and is all that a window keeps of a call that it cuts.
@@ -79,7 +80,6 @@ function inputText(input: unknown): string {
 
 /** All that a conversation holds, in order and tagged like a transcript. */
 export function flatten({ messages, tools }: Conversation): Part[] {
-  const instruction = (text: string): Part => ({ type: 'text', text, label: 'instruction' });
   const tagged = (role: Role, text: string, tool?: string): Part => ({
     type: 'text',
     text: turnText({ role, tool, text }),

@@ -18,7 +18,7 @@ const POLL_MS = 25;
 const EXIT_GRACE_MS = 200;
 const QUOTED_CHARS = 600;
 
-/** A proxy with its defaults filled in. `env` is all that it gets, beside a home. */
+/** A proxy with its defaults filled in. It gets no environment variable but HOME and those in `env`. */
 export interface ProxySettings extends Required<Pick<ProxyDescription, 'command' | 'env' | 'api' | 'timeout'>> {
   name: string;
   /** The id of the model that requests name. */

@@ -89,14 +89,8 @@ export function rereadsCard(canvas: Canvas, summary: CostSummary): Markup[] {
     ? ' A dashed arm cannot be deployed for these logs.'
     : '';
   const note = `Past the point where its line ends, an arm loses money.${dashed}`;
-  return [
-    card({
-      title: 'The saving, by how much the agent rereads',
-      reader: 'estimated',
-      body: [legend(lines), chart],
-      note,
-    }),
-  ];
+  const title = 'The saving, by how much the agent rereads';
+  return [card({ title, reader: 'estimated', body: [legend(lines), chart], note })];
 }
 
 /** Thinned evenly when there are more points than pixels. The last always stays. */
@@ -121,36 +115,19 @@ export function timelineCard(canvas: Canvas, { title, session, arm, requests }: 
     thinned(requests.flatMap((request, index) => (isMarked(request) ? points.slice(index, index + 1) : [])));
   const shrinks = (kind: string): DollarPoint[] => where(billed, ({ marks }) => marks?.shrink === kind);
   const savedUsd = savingOf(session.arms, arm ?? '')?.savedUsd ?? 0;
-  const all: (LegendEntry & { points: DollarPoint[] })[] = [
-    {
-      name: `as billed: ${session.atLeast ? 'at least ' : ''}${dollars(session.usd ?? 0)}`,
-      colour: 'var(--ink)',
-      swatch: 'horizontal',
-      points: thinned([[0, 0], ...billed]),
-    },
-    {
-      name: `with ${arm}: ${outcome(savedUsd)}`,
-      colour: 'var(--good)',
-      swatch: 'horizontal',
-      points: arm ? thinned([[0, 0], ...packed]) : [],
-    },
-    {
-      name: 'would repack',
-      colour: 'var(--good)',
-      swatch: 'circle',
-      points: where(packed, ({ wouldRepack }) => wouldRepack),
-    },
-    {
-      name: 'reread',
-      colour: 'var(--open)',
-      swatch: 'vertical',
-      points: where(billed, ({ marks }) => marks?.isReread),
-    },
-    { name: 'repack', colour: 'var(--accent)', swatch: 'ring', points: shrinks('repack') },
-    { name: 'compaction', colour: 'var(--refused)', swatch: 'ring', points: shrinks('compaction') },
-    { name: 'cache miss', colour: 'var(--bad)', swatch: 'triangle', points: where(billed, ({ marks }) => marks?.miss) },
+  const billedName = `as billed: ${session.atLeast ? 'at least ' : ''}${dollars(session.usd ?? 0)}`;
+  const rows: [name: string, colour: string, swatch: LegendEntry['swatch'], points: DollarPoint[]][] = [
+    [billedName, 'var(--ink)', 'horizontal', thinned([[0, 0], ...billed])],
+    [`with ${arm}: ${outcome(savedUsd)}`, 'var(--good)', 'horizontal', arm ? thinned([[0, 0], ...packed]) : []],
+    ['would repack', 'var(--good)', 'circle', where(packed, ({ wouldRepack }) => wouldRepack)],
+    ['reread', 'var(--open)', 'vertical', where(billed, ({ marks }) => marks?.isReread)],
+    ['repack', 'var(--accent)', 'ring', shrinks('repack')],
+    ['compaction', 'var(--refused)', 'ring', shrinks('compaction')],
+    ['cache miss', 'var(--bad)', 'triangle', where(billed, ({ marks }) => marks?.miss)],
   ];
-  const series = all.filter(({ points }) => points.length > 0);
+  const series = rows.flatMap(([name, colour, swatch, points]) =>
+    points.length > 0 ? { name, colour, swatch, points } : [],
+  );
   const chart = drawChart(canvas, {
     description: `Running cost over ${counted(requests.length, 'request')}. ${series.map(({ name }) => name).join('. ')}.`,
     label: 'requests',

@@ -5,16 +5,7 @@ import { tableCards } from '../../report/html/tables.js';
 import { groundsBlock, list, notesBlock, verdictBlock } from '../../report/html/verdict.js';
 import type { CostSummary } from '../summary.js';
 import { rereadsCard, timelineCard } from './charts.js';
-import {
-  kindsTable,
-  missesTable,
-  modelsTable,
-  policiesTable,
-  savingsTable,
-  sessionsTable,
-  shrinksTable,
-  sourceLine,
-} from './tables.js';
+import { billTables, policiesTable, savingsTable, sessionsTable, sourceLine } from './tables.js';
 import type { Timeline } from './timeline.js';
 
 const MOST_SESSIONS = 100;
@@ -41,14 +32,7 @@ export function htmlCost(canvas: Canvas, summary: CostSummary, timelines: readon
           ...tableCards(policiesTable(summary), `estimated, ${prices}`),
         ],
       },
-      {
-        id: 'bill',
-        title: 'Bill',
-        content: tableCards(
-          [kindsTable, missesTable, shrinksTable, modelsTable].flatMap((table) => table(summary)),
-          prices,
-        ),
-      },
+      { id: 'bill', title: 'Bill', content: tableCards(billTables(summary), prices) },
       {
         id: 'sessions',
         title: 'Sessions',

@@ -24,16 +24,10 @@ function dollarCell(usd: number | null, { atLeast, missing }: Bill): string {
 const REQUESTS: Column<Bill> = ['requests', ({ requests }) => requests > 0 && whole(requests)];
 const TOTAL: Column<Bill> = ['cost', (bill) => dollarCell(bill.usd, bill)];
 
-function tokens(name: string, kind: keyof Bill['usage']): Column<Bill> {
-  return [name, ({ usage }) => Object.values(usage).some(Boolean) && whole(usage[kind])];
-}
-
-const TOKENS = [
-  tokens('uncached', 'uncached'),
-  tokens('read', 'cacheRead'),
-  tokens('written', 'cacheWrite'),
-  tokens('output', 'output'),
-];
+const TOKEN_KINDS = { uncached: 'uncached', read: 'cacheRead', written: 'cacheWrite', output: 'output' } as const;
+const TOKENS = Object.entries(TOKEN_KINDS).map(
+  ([name, kind]): Column<Bill> => [name, ({ usage }) => Object.values(usage).some(Boolean) && whole(usage[kind])],
+);
 
 /** An arm that only some sessions can use is shown with the figures of those. */
 function shownSavings({ arms }: CostSummary): ShownSaving[] {
@@ -84,7 +78,7 @@ export function policiesTable(summary: CostSummary): Table[] {
   );
 }
 
-export function missesTable({ total: { usd, cacheMisses } }: CostSummary): Table[] {
+function missesTable({ total: { usd, cacheMisses } }: CostSummary): Table[] {
   const { causes } = cacheMisses;
   return buildTable(
     'Cache misses',
@@ -98,7 +92,7 @@ export function missesTable({ total: { usd, cacheMisses } }: CostSummary): Table
   );
 }
 
-export function shrinksTable({ total: { repacks, compactions } }: CostSummary): Table[] {
+function shrinksTable({ total: { repacks, compactions } }: CostSummary): Table[] {
   const rows: [string, Shrinks][] = Object.entries({ repacks, compactions });
   return buildTable(
     'Where the logged history shrank',
@@ -112,7 +106,7 @@ export function shrinksTable({ total: { repacks, compactions } }: CostSummary): 
   );
 }
 
-export function modelsTable({ total }: CostSummary): Table[] {
+function modelsTable({ total }: CostSummary): Table[] {
   if (total.models.length === 0) return [];
   const rows =
     total.models.length > 1 || total.missing.usage > 0 ? [...total.models, { ...total, model: 'total' }] : total.models;
@@ -130,7 +124,7 @@ export function modelsTable({ total }: CostSummary): Table[] {
   );
 }
 
-export function kindsTable({ total: { usd, usdByKind } }: CostSummary): Table[] {
+function kindsTable({ total: { usd, usdByKind } }: CostSummary): Table[] {
   if (!usd || !usdByKind) return [];
   return buildTable(
     'The bill by kind',
@@ -141,6 +135,10 @@ export function kindsTable({ total: { usd, usdByKind } }: CostSummary): Table[] 
       ['share', ([, kind]) => percent(usdByKind[kind] / usd)],
     ],
   );
+}
+
+export function billTables(summary: CostSummary): Table[] {
+  return [kindsTable, missesTable, shrinksTable, modelsTable].flatMap((table) => table(summary));
 }
 
 /** Its project and the day that it began in UTC, and then enough of its id or path to find it by. */

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type jsTokens from 'js-tokens';
+import { parseOrNothing } from '../../base/json.js';
 
 /** One member of an object or an array, as the reply wrote it. */
 export interface Entry {
@@ -84,9 +85,5 @@ function unquote(literal: string): string {
   const asWritten = literal.slice(1, -1);
   if (!asWritten.includes('\\') || UNESCAPED_WINDOWS_PATH.test(literal)) return asWritten;
   const asJson = asWritten.replace(/\\.|"/g, (found) => ({ "\\'": "'", '"': '\\"' })[found] ?? found);
-  try {
-    return JSON.parse(`"${asJson}"`);
-  } catch {
-    return asWritten;
-  }
+  return (parseOrNothing(`"${asJson}"`) as string | undefined) ?? asWritten;
 }

@@ -32,11 +32,11 @@ const IDIOMS: readonly (readonly [RegExp, string])[] = [
   [/(?<![\w,.])[\d,.]{1,20}(?:(?: ?[+×*] ?| - )[\d,.]{1,20}){1,9}(?= ?=|\))/g, ''],
 ];
 
-/** The host before a port is no subject. */
+/** The `localhost:` before a port, which would be read as the topic of the sentence. */
 const HOST = /(?<![\w./])(?:\w+:\/\/)?[\w.-]{1,80}(?<=[a-z]|\.\d{1,3}):(?=\d{2,5}\b)/g;
 /** "I checked twice" counts nothing that was asked. */
 const OWN_EFFORT = /(?<=\bI (?!think|believe|count|see|found)(?:(?!and )\w+ ){1,6})(?:twice|\w+ (?:times|minutes))\b/g;
-/** What "the transcript covers" cannot be told from an answer by a question that is not known. */
+/** The list of topics after "the transcript covers". Without the question, one of them would be taken for an answer. */
 const CONTENTS = /(?<=\b(?:covers|discusses) )(?:[^,\n]{1,80}, ){2,9}.{0,80}?(?=\.\s|\.$|, but |$)/gs;
 
 /** A reply with one spelling for numbers, idioms and citations. No right value is respelled. */

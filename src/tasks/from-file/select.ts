@@ -98,9 +98,8 @@ function writeInstruction({ instruction, examples, replyField }: Corpus): string
     ({ question, expect }) =>
       `Example question: ${question}\nExample reply: ${JSON.stringify({ [replyField]: expect })}`,
   );
-  return [instruction ?? PROMPTS.select.replaceAll(`"${DEFAULT_REPLY_FIELD}"`, `"${replyField}"`), ...shown].join(
-    '\n\n',
-  );
+  const ours = PROMPTS.select.replaceAll(`"${DEFAULT_REPLY_FIELD}"`, `"${replyField}"`);
+  return [instruction ?? ours, ...shown].join('\n\n');
 }
 
 /** Choosing sources from a catalogue, on the frozen corpus at `path`. */

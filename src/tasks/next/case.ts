@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Random } from '../../base/random.js';
 import { clipped } from '../../base/text.js';
 import { passagesOf } from '../../calls/files.js';
-import type { Case, MomentFacts } from '../../core/task.js';
+import type { Case, MomentFacts, Probe } from '../../core/task.js';
 import { transcriptText } from '../../core/transcript.js';
 import { excerptAt } from './excerpt.js';
 import type { Moment } from './moments.js';
@@ -55,23 +55,14 @@ export function caseAt(moment: Moment, chars: number): Case {
     paths.includes(path) ? [[path, passages]] : isNamed(path) ? [[path, []]] : [],
   );
   const words = moment.lastWords.map(({ text }) => text).join('\n');
-  return {
-    transcript: { turns: packed },
-    probes: [
-      {
-        id: 'next',
-        kind: 'call',
-        shape: 'edit',
-        question: `What is your next call?${words && ` You have just said: ${clipped(words, QUESTION_CHARS)}`}`,
-        expected: loggedCall(moment),
-        evidence: moment.packedLines.find((line) => history.includes(line)),
-        moment: {
-          opening,
-          recent,
-          files: files,
-          lines: linesNear(moment),
-        },
-      },
-    ],
+  const probe: Probe = {
+    id: 'next',
+    kind: 'call',
+    shape: 'edit',
+    question: `What is your next call?${words && ` You have just said: ${clipped(words, QUESTION_CHARS)}`}`,
+    expected: loggedCall(moment),
+    evidence: moment.packedLines.find((line) => history.includes(line)),
+    moment: { opening, recent, files, lines: linesNear(moment) },
   };
+  return { transcript: { turns: packed }, probes: [probe] };
 }

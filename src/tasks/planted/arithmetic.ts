@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft } from './draft.js';
+import { type DraftContext, type Fact, repeat, shuffledTask } from './draft.js';
 import { nearPair } from './values.js';
 
 /** One easy step on two numbers, so that a wrong result comes from a misread digit and not from the sum. */
@@ -45,7 +45,6 @@ function wordProblem({ random, unique }: DraftContext, problem: Problem): Fact {
 }
 
 /** Word problems whose numbers stand only in the transcript. */
-export const arithmetic: Task = plantedTask('arithmetic', (context) => {
-  const facts = PROBLEMS.flatMap((problem) => repeat(2, () => wordProblem(context, problem)));
-  return shuffledDraft(facts, context.random);
-});
+export const arithmetic: Task = shuffledTask('arithmetic', (context) =>
+  PROBLEMS.flatMap((problem) => repeat(2, () => wordProblem(context, problem))),
+);

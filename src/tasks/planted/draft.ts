@@ -42,9 +42,14 @@ export function plantedTask(name: string, draft: (context: DraftContext) => Draf
   return { name, ask: 'together', fresh: true, makeCase };
 }
 
-export function shuffledDraft(facts: readonly Fact[], random: Random): Draft {
-  const probes = facts.flatMap((fact) => fact.probes);
-  return { passages: random.shuffle(facts.flatMap((fact) => fact.passages)), probes: numbered(probes, random) };
+/** A planted task whose facts may stand in any order. */
+export function shuffledTask(name: string, makeFacts: (context: DraftContext) => Fact[]): Task {
+  return plantedTask(name, (context) => {
+    const facts = makeFacts(context);
+    const passages = context.random.shuffle(facts.flatMap((fact) => fact.passages));
+    const probes = facts.flatMap((fact) => fact.probes);
+    return { passages, probes: numbered(probes, context.random) };
+  });
 }
 
 /** Shuffled and then numbered, so that neither an id nor a position tells a guard from the rest. */

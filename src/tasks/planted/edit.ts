@@ -1,5 +1,5 @@
 import { CODE_LINE, type Task } from '../../core/task.js';
-import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft, unstated } from './draft.js';
+import { type DraftContext, type Fact, repeat, shuffledTask, unstated } from './draft.js';
 
 const LINES = 10;
 const GUARDS = 4;
@@ -20,7 +20,7 @@ function markedLine({ random, unique }: DraftContext): Fact {
 }
 
 /** Whole lines of code, quoted as an edit must quote them. They are made up, so knowing common code does not help. */
-export const edit: Task = plantedTask('edit', (context) => {
-  const facts = [...repeat(LINES, () => markedLine(context)), ...repeat(GUARDS, () => unstated(markedLine(context)))];
-  return shuffledDraft(facts, context.random);
-});
+export const edit: Task = shuffledTask('edit', (context) => [
+  ...repeat(LINES, () => markedLine(context)),
+  ...repeat(GUARDS, () => unstated(markedLine(context))),
+]);

@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft, unstated } from './draft.js';
+import { type DraftContext, type Fact, repeat, shuffledTask, unstated } from './draft.js';
 import { decision } from './gist.js';
 import { ATTRIBUTES, statement } from './statement.js';
 import { nearPair, type Pair } from './values.js';
@@ -30,10 +30,7 @@ function stated(context: DraftContext, { shape, draw }: ShapeRow): Fact {
 }
 
 /** Every kind of value that an agent copies, a guard of each kind, and gist, in one request. */
-export const full: Task = plantedTask('full', (context) => {
-  const facts = [
-    ...SHAPES.flatMap((row) => [...repeat(row.probes, () => stated(context, row)), unstated(stated(context, row))]),
-    ...repeat(GIST_PROBES, () => decision(context)),
-  ];
-  return shuffledDraft(facts, context.random);
-});
+export const full: Task = shuffledTask('full', (context) => [
+  ...SHAPES.flatMap((row) => [...repeat(row.probes, () => stated(context, row)), unstated(stated(context, row))]),
+  ...repeat(GIST_PROBES, () => decision(context)),
+]);

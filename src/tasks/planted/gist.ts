@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft, unstated } from './draft.js';
+import { type DraftContext, type Fact, repeat, shuffledTask, unstated } from './draft.js';
 
 const DECISIONS = [
   { topic: 'storage', asked: 'database', options: ['Postgres', 'SQLite', 'MariaDB', 'DuckDB'] },
@@ -70,10 +70,6 @@ function negation({ random, unique }: DraftContext): Fact {
 }
 
 /** Decisions, names and negations, asked in other words than the transcript's. */
-export const gist: Task = plantedTask('gist', (context) => {
-  const facts = [decision, name, negation].flatMap((make) => [
-    ...repeat(4, () => make(context)),
-    unstated(make(context)),
-  ]);
-  return shuffledDraft(facts, context.random);
-});
+export const gist: Task = shuffledTask('gist', (context) =>
+  [decision, name, negation].flatMap((make) => [...repeat(4, () => make(context)), unstated(make(context))]),
+);

@@ -1,13 +1,5 @@
 import type { Task } from '../../core/task.js';
-import {
-  asGuard,
-  type DraftContext,
-  type Fact,
-  plantedTask,
-  repeat,
-  shuffledDraft,
-  type UnnumberedProbe,
-} from './draft.js';
+import { asGuard, type DraftContext, type Fact, repeat, shuffledTask, type UnnumberedProbe } from './draft.js';
 import type { ValueType } from './values.js';
 
 interface LogField {
@@ -56,7 +48,4 @@ function logBlock({ random, unique, chars }: DraftContext, { shape, field, guard
 }
 
 /** Find one record among look-alikes by its job, and copy its id. */
-export const ids: Task = plantedTask('ids', (context) => {
-  const facts = LOG_FIELDS.map((field) => logBlock(context, field));
-  return shuffledDraft(facts, context.random);
-});
+export const ids: Task = shuffledTask('ids', (context) => LOG_FIELDS.map((field) => logBlock(context, field)));

@@ -1,5 +1,5 @@
 import type { Task } from '../../core/task.js';
-import { type DraftContext, type Fact, plantedTask, repeat, shuffledDraft, unstated } from './draft.js';
+import { type DraftContext, type Fact, plantedTask, repeat, shuffledTask, unstated } from './draft.js';
 import { ATTRIBUTES, statement } from './statement.js';
 import { nearPair } from './values.js';
 
@@ -13,14 +13,11 @@ function stated({ random, unique }: DraftContext, shape: Shape, about: string = 
 }
 
 /** Twenty exact values, four gist numbers and four guards, in one request. */
-export const recall: Task = plantedTask('recall', (context) => {
-  const facts = [
-    ...repeat(8, () => stated(context, 'hex')),
-    ...(['camel', 'path', 'port', 'number'] as const).flatMap((shape) => repeat(4, () => stated(context, shape))),
-    ...(['hex', 'camel', 'path', 'port'] as const).map((shape) => unstated(stated(context, shape))),
-  ];
-  return shuffledDraft(facts, context.random);
-});
+export const recall: Task = shuffledTask('recall', (context) => [
+  ...repeat(8, () => stated(context, 'hex')),
+  ...(['camel', 'path', 'port', 'number'] as const).flatMap((shape) => repeat(4, () => stated(context, shape))),
+  ...(['hex', 'camel', 'path', 'port'] as const).map((shape) => unstated(stated(context, shape))),
+]);
 
 /** Six probes under pxpipe's ids. Each gets its own request, so the model never sees an id. */
 export const battery: Task = {

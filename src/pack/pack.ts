@@ -3,7 +3,7 @@ import type { JsonObject } from '../transcripts/json.js';
 import { type Painter, writeDrawing } from './draw.js';
 import { markPages, type PageEnds } from './marks.js';
 import { modelFor } from './model.js';
-import { type Plan, planPages } from './plan.js';
+import { type PackingPlan, planPages } from './plan.js';
 import { type OpenProfile, openProfile, type Profile } from './profile.js';
 import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
 import { needsItsThinking, withoutThinking } from './thinking.js';
@@ -58,7 +58,7 @@ export function keptEntries({ body, rounds }: SplitRequest, changedAt: number, s
     .flatMap((round, offset) => (start + offset < staleBefore ? withoutThinking(entriesOf(round)) : entriesOf(round)));
 }
 
-function splice(request: SplitRequest, { spans, changedAt }: Plan, painter: Painter): JsonObject[] {
+function splice(request: SplitRequest, { spans, changedAt }: PackingPlan, painter: Painter): JsonObject[] {
   const { rounds } = request;
   const entries: JsonObject[] = [];
   const ends: PageEnds = { last: -1 };

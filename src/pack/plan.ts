@@ -16,7 +16,7 @@ export interface DrawnSpan extends Span, Drawing {
   since: number;
 }
 
-export interface Plan {
+export interface PackingPlan {
   spans: DrawnSpan[];
   /** How many rounds the request had in which the pages last changed. Earlier replies saw another history. */
   changedAt: number;
@@ -28,12 +28,12 @@ export interface Plan {
  * Which rounds go as pages. Every earlier request of the conversation is a prefix of this one, so going through them
  * again gives what each was sent as, with nothing remembered.
  */
-export async function planPages(request: SplitRequest, painter: Painter): Promise<Plan> {
+export async function planPages(request: SplitRequest, painter: Painter): Promise<PackingPlan> {
   const { api, body, prompt, rounds, prefill } = request;
   const json = rounds.map((round) => JSON.stringify(entriesOf(round)));
   const load = new RequestLoad(api, painter.model);
   load.add([...prompt, ...prefill], jsonBytes(joinRequest(request, [])));
-  const plan: Plan = {
+  const plan: PackingPlan = {
     spans: [],
     changedAt: 0,
     reason: 'The conversation is too short: its first repack is still to come.',

@@ -62,7 +62,12 @@ function askNextCall(summary: Figures, arm: string, { page }: Protocol): NextSte
     target: [],
     ...(summary.flags?.target && { page: ['--page', sizeText(page)] }),
   };
-  return anotherRun('See whether the agent still acts the same', summary, changes, { method: 'sweep', suffix: 'next' });
+  return anotherRun(
+    `See whether the agent still acts the same${summary.flags ? '' : ', with a sweep of the task "next"'}`,
+    summary,
+    changes,
+    { method: 'sweep', suffix: 'next' },
+  );
 }
 
 function afterCertificate(summary: Figures, arm: string, protocol: Protocol): NextStep {

@@ -59,14 +59,15 @@ export function anotherRun(
   return rerunCommand(priced, summary, { ...own, maxCost: [], ...changes, out: ['--out', out] }, method);
 }
 
-/** The first step, with the others beside it. Where no flags describe the run, their advice follows its own. */
-export function withAlternatives(first: NextStep, ...others: (NextStep | false | undefined)[]): NextStep {
-  const steps = [first, ...others].filter((step) => !!step);
+/** Several ways on. The first that has a command leads, after the advice of any before it. */
+export function withAlternatives(...offered: (NextStep | false | undefined)[]): NextStep {
+  const steps = offered.filter((step) => !!step);
+  const lead = steps.findIndex(({ command }) => command);
+  const said = lead < 0 ? steps : steps.slice(0, lead + 1);
   const alternatives = steps
-    .slice(1)
+    .slice(said.length)
     .flatMap(({ next, command }) => (command ? { advice: next.join(' '), command } : []));
-  const adviceOnly = steps.slice(1).flatMap(({ next, command }) => (command ? [] : next));
-  return { ...first, next: first.command ? first.next : [...first.next, ...adviceOnly], alternatives };
+  return { next: said.flatMap(({ next }) => next), command: steps[lead]?.command, alternatives };
 }
 
 /** What a command needs in order to spend on this run, and to finish it. */

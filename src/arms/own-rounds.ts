@@ -1,7 +1,6 @@
 import type { Arm, PackContext, Packed } from '../core/arm.js';
 import { onlyText } from '../core/conversation.js';
-import type { Transcript, Turn } from '../core/transcript.js';
-import { transcriptText } from '../core/transcript.js';
+import { type Transcript, type Turn, transcriptText } from '../core/transcript.js';
 import { splitHistory } from './compactors/stretches.js';
 
 /** The user's own arm, packing a stretch of the history at a time, each with the text that the round before left. */

@@ -10,7 +10,7 @@ import { merge, rebuild } from '../library/report.js';
 import type { ResumeOptions } from '../library/resume.js';
 import { resumeRun } from '../library/resume.js';
 import type { Report } from '../library/write-reports.js';
-import { jsonReport, removeExcerpts, textReport, toShow } from '../library/write-reports.js';
+import { jsonReport, textReport } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { leftLine } from '../wording/lines.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
@@ -40,8 +40,8 @@ type RunFlags = Omit<RunOptions, 'task'> &
 
 /** `footer` ends the text, and `extra` adds to the JSON. */
 function printAnswer(report: Report, { json, verbose, excerpts }: ShownFlags, footer: string, extra = {}): void {
-  if (json) printJson({ ...jsonReport(toShow(report, excerpts)), ...extra });
-  else print(textReport(excerpts ? report : removeExcerpts(report), { verbose, footer: [footer] }));
+  if (json) printJson({ ...jsonReport(report, excerpts), ...extra });
+  else print(textReport(report, excerpts, { verbose, footer: [footer] }));
 }
 
 function show(report: Report, folder: string, flags: ShownFlags): void {

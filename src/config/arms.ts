@@ -10,8 +10,7 @@ import { InputError } from '../base/errors.js';
 import { readUserFile } from '../base/files.js';
 import { hashJson, sha256 } from '../base/hash.js';
 import type { Arm, CompactingModel, PackContext, ParsedArm } from '../core/arm.js';
-import type { Size } from '../core/client.js';
-import { countPartTokens, parseSize, sizeText } from '../core/client.js';
+import { countPartTokens, parseSize, type Size, sizeText } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import { isControl, type Protocol } from '../core/protocol.js';
@@ -48,6 +47,11 @@ export interface ArmSet {
 const MAX_FONT_MEGABYTES = 100;
 /** `tail` keeps as many tokens as this arm takes, when the run has no page arm to match. */
 const DEFAULT_TAIL_REFERENCE = '5x8+reflow';
+
+/** The user's own arm of this name, if the options have one, and otherwise the name. */
+export function chosenArm({ arms }: Options, name: string): string | Arm {
+  return arms?.find((arm) => typeof arm === 'object' && arm.name === name) ?? name;
+}
 
 function userFonts({ fonts = {} }: ArmOptions): [string, { file: string; size?: number }][] {
   return Object.entries(fonts).map(([name, font]) => {

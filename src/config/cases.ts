@@ -5,10 +5,8 @@ import { type Random, seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import { instructionFor } from '../core/prompts.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Case, CriticalConfusion, Task } from '../core/task.js';
-import { groupProbes, NEXT_TASK } from '../core/task.js';
-import type { Transcript } from '../core/transcript.js';
-import { transcriptText, withoutThoughts } from '../core/transcript.js';
+import { type Case, type CriticalConfusion, groupProbes, NEXT_TASK, type Task } from '../core/task.js';
+import { type Transcript, transcriptText, withoutThoughts } from '../core/transcript.js';
 import { namesNextTask } from '../methods/sweep/next.js';
 import type { CaseSource } from '../run/setup.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
@@ -74,7 +72,7 @@ function joined(logs: readonly Transcript[]): Transcript {
   return { turns };
 }
 
-/** A call's arguments say nothing that its text does not. */
+/** Leaves out each call's `input`: its text says the same, and stored hashes were made without it. */
 function hashCase({ transcript, probes }: Case): string {
   return hashJson({ transcript: { turns: transcript.turns.map(({ input: _input, ...turn }) => turn) }, probes });
 }

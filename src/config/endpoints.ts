@@ -24,8 +24,6 @@ export interface ChosenModel {
   described: ModelDescription;
 }
 
-type Hosted<Kind> = Endpoint<Kind> & { host?: string; warning?: string };
-
 export function chooseModel(choice: string | ModelDescription, price?: Model['price']): ChosenModel {
   const described = { price, ...(typeof choice === 'string' ? { id: choice } : choice) };
   if (listCredentials(JSON.stringify(described.body ?? {})).length > 0) {
@@ -56,7 +54,7 @@ function openHttpEndpoint(
   chosen: ChosenModel,
   client: HttpClientName,
   options: Options,
-): Hosted<Client | DeferredClient> {
+): Endpoint<Client | DeferredClient> {
   const { baseUrl, allowPxpipe, effort, temperature, gateway = {}, batch, live } = options;
   const { wire, batches, counting } = CLIENTS[client];
   const hostChoice = { ...chosen, client, baseUrl, allowPxpipe };
@@ -90,7 +88,7 @@ function openHttpEndpoint(
   };
 }
 
-function openReader(chosen: ChosenModel, options: Options): Hosted<Client | DeferredClient> {
+function openReader(chosen: ChosenModel, options: Options): Endpoint<Client | DeferredClient> {
   const { id } = chosen.model;
   const { client: own, live } = options;
   const name = clientNameOf(options, chosen);
@@ -105,13 +103,13 @@ function openReader(chosen: ChosenModel, options: Options): Hosted<Client | Defe
 }
 
 /** Summaries are always asked for directly, since the questions cannot be written until they are in. */
-function openSummariser(chosen: ChosenModel, options: Options): Hosted<Client> {
+function openSummariser(chosen: ChosenModel, options: Options): Endpoint {
   const reader = clientNameOf(options, chosen);
   if (options.summariser === undefined) {
     if (localClient(reader)?.writesSummaries === false) {
       throw new InputError(`The ${reader} client cannot write a summary. Name a model with --summariser.`);
     }
-    return openReader(chosen, { ...options, batch: false }) as Hosted<Client>;
+    return openReader(chosen, { ...options, batch: false }) as Endpoint;
   }
   const own = chooseModel(options.summariser);
   const { client } = own.model;
@@ -119,10 +117,10 @@ function openSummariser(chosen: ChosenModel, options: Options): Hosted<Client> {
   const usesReaderHost = !own.described.baseUrl && (!isHttpClient(reader) || sharesHosts(reader, client));
   const { live, allowPxpipe, maxOutputTokens, baseUrl, gateway } = options;
   const shared = { live, allowPxpipe, maxOutputTokens, ...(usesReaderHost && { baseUrl, gateway }) };
-  return openHttpEndpoint(own, client, shared) as Hosted<Client>;
+  return openHttpEndpoint(own, client, shared) as Endpoint;
 }
 
-function openScorer({ scorer = {}, live }: Options): Hosted<Client> {
+function openScorer({ scorer = {}, live }: Options): Endpoint {
   const id = scorer.model ?? DEFAULTS.scorer;
   const model = resolveModel({ id, billing: { rule: 'flat', tokens: 1 }, baseUrl: TYPESAFE_URL, price: scorer.price });
   // It writes no text, only a number for each question.
@@ -136,12 +134,12 @@ function openScorer({ scorer = {}, live }: Options): Hosted<Client> {
   };
 }
 
-export type Endpoints = Setup['endpoints'] & { reader: Hosted<unknown> } & Partial<
-    Record<CompactingModel, Hosted<Client>>
-  >;
-
 /** Every model that the run asks. In a live run a missing key is an error here, before anything is written or sent. */
-export function endpointsFor(chosen: ChosenModel, options: Options, compactors: readonly CompactingModel[]): Endpoints {
+export function endpointsFor(
+  chosen: ChosenModel,
+  options: Options,
+  compactors: readonly CompactingModel[],
+): Setup['endpoints'] {
   return {
     reader: openReader(chosen, options),
     ...(compactors.includes('summariser') && { summariser: openSummariser(chosen, options) }),

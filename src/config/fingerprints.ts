@@ -4,18 +4,16 @@ import type { Arm } from '../core/arm.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
 import { pageChanged } from '../journal/write.js';
-import { fontLibraryFor } from './arms.js';
+import { chosenArm, fontLibraryFor } from './arms.js';
 
 /** Undefined for an arm that packs differently each time, or cannot pack the sample. */
 async function ownFingerprint(arm: Arm): Promise<string | undefined> {
-  const [first, second] = [
-    await fingerprint(arm).catch(() => undefined),
-    await fingerprint(arm).catch(() => undefined),
-  ];
-  return first === second ? first : undefined;
+  const attempt = (): Promise<string | undefined> => fingerprint(arm).catch(() => undefined);
+  const first = await attempt();
+  return first === (await attempt()) ? first : undefined;
 }
 
-/** The fingerprints of the arms that have one. A proxy is known by its files, and an arm with a `version` by that. */
+/** The fingerprints of the arms that have one. A proxy has none, nor has an arm with a `version`: both are hashed instead. */
 export async function fingerprintArms(
   arms: readonly (string | Arm)[],
   options: Options & Pick<Protocol, 'variant'>,
@@ -39,7 +37,7 @@ export async function assertSameDrawing(
   const names = Object.keys(protocol.fingerprints).filter(
     (name) => !only || name === only || !protocol.arms.includes(name),
   );
-  const arms = names.map((name) => options.arms?.find((arm) => typeof arm === 'object' && arm.name === name) ?? name);
+  const arms = names.map((name) => chosenArm(options, name));
   const today = await fingerprintArms(arms, { ...options, variant: protocol.variant });
   const changed = names.filter((name) => today[name] !== protocol.fingerprints[name]);
   if (changed.length > 0) throw pageChanged(folder, changed);

@@ -76,7 +76,7 @@ export function logPaths({ transcript = [] }: Options): string[] {
   return [transcript].flat().map((path) => (path === '-' ? path : resolve(path)));
 }
 
-/** A log that an earlier release kept, with all that is masked today. */
+/** Applies today's masking and stand-ins to a copy of a log that 0.1.0 stored, which masked less. */
 export function maskAnew({ turns }: Transcript, options: Options): Transcript {
   const masked = turns.map((turn) => withText(turn, maskCredentials(turn.text).text));
   return asSent({ turns: masked }, keeping(questionTexts(options))).transcript;

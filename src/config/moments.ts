@@ -5,6 +5,7 @@ import { sumBy } from '../base/numbers.js';
 import { type Random, seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import { instructionFor } from '../core/prompts.js';
+import type { MomentCounts } from '../core/protocol.js';
 import { type Case, NEXT_TASK } from '../core/task.js';
 import { withoutThoughts } from '../core/transcript.js';
 import type { CaseSource } from '../run/setup.js';
@@ -16,13 +17,14 @@ import { DEFAULTS } from './options/defaults.js';
 
 function syntheticCase(chars: number, random: Random): Case {
   for (;;) {
-    // By chance, a recent request can hold the same lines.
+    // A session gives no moment if a recent request happens to hold the edited lines, so another is drawn.
     const moment = findMoments(syntheticEdit(chars, random)).moments.at(-1);
     if (moment) return caseAt(moment, chars);
   }
 }
 
-function gather(logs: readonly SourceLog[], seed: number): { order: Moment[]; found: number; packedRequests: number } {
+/** The moments in the order in which they are asked. */
+function gather(logs: readonly SourceLog[], seed: number): { order: Moment[]; counts: MomentCounts } {
   const each = logs.map((log) => findMoments(withoutThoughts(log.read())));
   const order = orderMoments(
     each.map(({ moments }) => moments),
@@ -35,11 +37,8 @@ function gather(logs: readonly SourceLog[], seed: number): { order: Moment[]; fo
         'Name longer sessions or a folder of them, or leave out --transcript to use the synthetic session.',
     );
   }
-  return {
-    order,
-    found: sumBy(each, ({ moments }) => moments.length),
-    packedRequests: sumBy(each, (log) => log.packedRequests),
-  };
+  const found = sumBy(each, ({ moments }) => moments.length);
+  return { order, counts: { distinct: order.length, found, packedRequests: sumBy(each, (log) => log.packedRequests) } };
 }
 
 export function hasMoments(logs: readonly SourceLog[]): boolean {
@@ -55,7 +54,7 @@ export function momentSource(
   const size = chars === 'all' ? Infinity : chars;
   const gathered = memoised<void, ReturnType<typeof gather>>(() => gather(logs, seed));
   // A batch can be collected without its logs.
-  const counts = logs.length > 0 && !logs.some(({ isMissing }) => isMissing) ? gathered() : undefined;
+  const moments = logs.length > 0 && !logs.some(({ isMissing }) => isMissing) ? gathered().counts : undefined;
   const makeCase = (random: Random, number?: number): Case => {
     if (logs.length === 0) return syntheticCase(size, random);
     const { order } = gathered();
@@ -66,15 +65,7 @@ export function momentSource(
   const example = syntheticCase(DEFAULTS.chars, seededRandom('example'));
   return {
     protocol: {
-      task: {
-        name: NEXT_TASK,
-        ask: 'together',
-        moments: counts && {
-          distinct: counts.order.length,
-          found: counts.found,
-          packedRequests: counts.packedRequests,
-        },
-      },
+      task: { name: NEXT_TASK, ask: 'together', moments },
       transcripts: logs.map(({ facts }) => facts),
       critical: [],
     },

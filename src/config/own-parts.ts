@@ -29,7 +29,7 @@ function hashFile(path: string): string | undefined {
   }
 }
 
-/** A program by its arguments. One that names a file, alone or after `=`, stands for that file's content. */
+/** Hashes a command line. An argument that names a file, alone or after `=`, is replaced by that file's content. */
 export function hashProgram({ command = [], commandFolder = '.' }: Options): string {
   return hashJson(
     command.map((word) => {
@@ -40,7 +40,7 @@ export function hashProgram({ command = [], commandFolder = '.' }: Options): str
   );
 }
 
-/** The arms, client and task that are the user's own objects, each by its `version`, or else by its code or output. */
+/** Hashes the user's own arms, client and task: each one's `version`, or else its code, or for a task an example case. */
 export function hashOwnParts({ arms = [], client, task }: Options, example: Case): Protocol['own'] {
   const own: Protocol['own'] = {};
   for (const arm of arms.filter((one) => typeof one === 'object')) {
@@ -51,7 +51,7 @@ export function hashOwnParts({ arms = [], client, task }: Options, example: Case
   return Object.keys(own).length > 0 ? own : undefined;
 }
 
-/** The user's code in a run that has no `version`. No hash sees what such code imports or closes over. */
+/** The user's code that has no `version`, as phrases to follow "give". No hash sees what such code imports or closes over. */
 export function unversionedCode({ arms = [], client, task, proxies = {}, commandVersion }: Options): string[] {
   const own = [...arms, client, task].filter(
     (part): part is Arm | Client | Task =>

@@ -3,8 +3,7 @@ import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import type { Options } from '../core/options.js';
 import type { Protocol, Shard } from '../core/protocol.js';
-import type { ProtocolCommand } from '../methods/methods.js';
-import { PROTOCOL_METHODS } from '../methods/methods.js';
+import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import type { Setup } from '../run/setup.js';
 import { loadCaseSource } from './cases.js';
 import { namedFolder, payOnlyOnce, RUNS_FOLDER } from './earlier/repeat.js';
@@ -13,8 +12,7 @@ import { loadLogs } from './logs.js';
 import { DEFAULTS } from './options/defaults.js';
 import { parseShard } from './options/read.js';
 import { resolveProtocol } from './protocol.js';
-import type { RunInputs } from './setup.js';
-import { openParts, setUp } from './setup.js';
+import { openParts, type RunInputs, setUp } from './setup.js';
 
 function folderName({ model, client }: Protocol, hash: string, shard: Shard | undefined): string {
   const words = [
@@ -29,7 +27,7 @@ function folderName({ model, client }: Protocol, hash: string, shard: Shard | un
 async function setUpNew(inputs: RunInputs): Promise<Setup> {
   const { options } = inputs;
   const parts = await openParts(inputs);
-  const protocol = await resolveProtocol(options, parts);
+  const protocol = await resolveProtocol(parts);
   const protocolHash = hashJson(protocol);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   if (shard && shard.index > protocol.trials) {
@@ -40,7 +38,7 @@ async function setUpNew(inputs: RunInputs): Promise<Setup> {
   const { synonyms } = parts.armSet;
   if (synonyms) throw new InputError(`The same arm is listed twice, as ${synonyms.join(' and ')}. Remove one.`);
   const folder = namedFolder(options) ?? join(options.out ?? RUNS_FOLDER, folderName(protocol, protocolHash, shard));
-  return setUp(inputs, parts, { protocol, protocolHash, shards: shard && [shard], folder });
+  return setUp(parts, { protocol, protocolHash, shards: shard && [shard], folder });
 }
 
 /** One setup for each model of a protocol, all checked before any of them runs. */

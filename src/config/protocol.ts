@@ -1,27 +1,16 @@
 import { hashJson } from '../base/hash.js';
 import { localClient } from '../clients/clients.js';
 import { type Model, UNMEASURED_FIELDS } from '../core/model.js';
-import { MEASURED_KEYS, type MeasuredOptions, type Options } from '../core/options.js';
+import { MEASURED_KEYS, type MeasuredOptions, nameOf, type Options } from '../core/options.js';
 import { ALWAYS_WRITTEN, type MeasuredModel, type Protocol } from '../core/protocol.js';
-import type { Plan } from '../methods/method.js';
-import type { CaseSource } from '../run/setup.js';
-import type { ArmSet } from './arms.js';
-import { type ChosenModel, clientNameOf, type Endpoints } from './endpoints.js';
+import { clientNameOf } from './endpoints.js';
 import { fingerprintArms } from './fingerprints.js';
 import { DEFAULTS } from './options/defaults.js';
 import { hashOwnParts, hashProgram } from './own-parts.js';
-import type { ChosenProxy } from './proxies.js';
+import type { RunParts } from './setup.js';
 
 type Measured = MeasuredOptions & Pick<Protocol, (typeof ALWAYS_WRITTEN)[number]>;
-
-export interface Parts {
-  command: Protocol['command'];
-  chosen: ChosenModel;
-  source: CaseSource;
-  armSet: ArmSet;
-  endpoints: Endpoints;
-  proxies: readonly ChosenProxy[];
-}
+type HashKey = 'programHash' | 'own' | 'fonts' | 'proxies' | 'promptHash';
 
 /** Every measured option. One at its default is left out, so that a new key moves the hash of no earlier run. */
 function measuredOptions(options: Options): Measured {
@@ -38,11 +27,8 @@ function measuredModel(model: Model): MeasuredModel {
   return measured;
 }
 
-/** The hashes of what a protocol names and does not hold. */
-export function hashParts(
-  options: Options,
-  { chosen, source, armSet }: Parts,
-): Pick<Protocol, 'programHash' | 'own' | 'fonts' | 'proxies' | 'promptHash'> {
+/** The hashes that stand in a protocol for programs, code, fonts and prompts. */
+export function hashParts({ options, chosen, source, armSet }: RunParts): Pick<Protocol, HashKey> {
   return {
     programHash: clientNameOf(options, chosen) === 'command' ? hashProgram(options) : undefined,
     own: hashOwnParts(options, source.example),
@@ -53,8 +39,8 @@ export function hashParts(
 }
 
 /** The measured options, with each name of a file or a part replaced by what it stands for. */
-export async function resolveProtocol(options: Plan, parts: Parts): Promise<Protocol> {
-  const { command, chosen, source, armSet, endpoints } = parts;
+export async function resolveProtocol(parts: RunParts): Promise<Protocol> {
+  const { command, options, chosen, source, armSet, endpoints } = parts;
   const { transcript: _paths, proxies: _programs, ...measured } = measuredOptions(options);
   const client = clientNameOf(options, chosen);
   return {
@@ -63,9 +49,9 @@ export async function resolveProtocol(options: Plan, parts: Parts): Promise<Prot
     command,
     model: measuredModel(chosen.model),
     client,
-    ...hashParts(options, parts),
+    ...hashParts(parts),
     fingerprints: await fingerprintArms(options.arms ?? [], options),
-    arms: (options.arms ?? []).map((arm) => (typeof arm === 'string' ? arm : arm.name)),
+    arms: (options.arms ?? []).map(nameOf),
     // Moments are compared in pairs, so every arm needs the same ones.
     separateCases: !source.example.probes[0]?.moment && (localClient(client)?.remembersCases ?? false),
     page: armSet.page,

@@ -76,7 +76,7 @@ function readPackageManifest(file: string): string | undefined {
   return manifest && existsSync(manifest) ? readFileSync(manifest, 'utf8') : undefined;
 }
 
-/** A proxy by its settings and the content of the files that they name, or else of its program on the PATH. */
+/** Hashes a proxy's settings and the files that they name. If they name none, its program on the PATH is hashed. */
 function hashProxy({ command, env = {}, system, version }: ProxyDescription, api: string, path: string): string {
   const onPath = path.split(delimiter).map((folder) => join(folder, command[0] ?? ''));
   // An interpreter differs between the machines of one sweep, so it counts only where there is nothing else.
@@ -85,48 +85,27 @@ function hashProxy({ command, env = {}, system, version }: ProxyDescription, api
   const words = [...program, ...command, ...names.map((name) => String(env[name]))];
   // Every file is absolute by now, and no other word may be taken for one in the working folder.
   const content = hashProgram({ command: words, commandFolder: devNull });
-  return hashJson([
-    content,
-    words.filter(isFile).flatMap((file) => readPackageManifest(file) ?? []),
-    names,
-    api,
-    system,
-    version,
-  ]);
+  const manifests = words.filter(isFile).flatMap((file) => readPackageManifest(file) ?? []);
+  return hashJson([content, manifests, names, api, system, version]);
 }
 
 /** The proxies among the arms. Every proxy of the protocol is checked, since the run folder keeps them all. */
 export function chooseProxies(options: Options, chosen: ChosenModel): ChosenProxy[] {
   const { proxies = {}, arms = [] } = options;
-  const speaksMessages =
-    [clientNameOf(options, chosen), chosen.model.client].find((name) => name === 'messages' || name === 'responses') ===
-    'messages';
+  const apis = [clientNameOf(options, chosen), chosen.model.client];
+  const defaultApi = apis.find((name) => name === 'messages' || name === 'responses') ?? 'responses';
   return Object.entries(proxies).flatMap(([name, proxy]) => {
     assertFreeName(name, 'proxy');
     const fault = findFault(proxy, chosen);
     if (fault) throw new InputError(`The proxy "${name}" ${fault}.`);
     if (!arms.includes(name)) return [];
-    const {
-      command,
-      system,
-      timeout = DEFAULT_TIMEOUT_SECONDS,
-      api = speaksMessages ? 'messages' : 'responses',
-    } = proxy;
+    const { command, system, timeout = DEFAULT_TIMEOUT_SECONDS, api = defaultApi } = proxy;
     const env = { PATH: variable('PATH') ?? '', ...proxy.env };
     const assignments = Object.entries(proxy.env ?? {}).map(
       ([key, value]) => `${key}=${shellCommand([String(value)])}`,
     );
     const commandLine = oneLine([...assignments, shellCommand(command)].join(' '));
-    return {
-      name,
-      command,
-      env,
-      api,
-      system,
-      timeout,
-      model: chosen.model.id,
-      hash: hashProxy(proxy, api, env.PATH),
-      commandLine,
-    };
+    const hash = hashProxy(proxy, api, env.PATH);
+    return { name, command, env, api, system, timeout, model: chosen.model.id, hash, commandLine };
   });
 }

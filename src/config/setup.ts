@@ -2,23 +2,21 @@ import { buildFactsheet } from '../arms/factsheet.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
 import { transcriptText } from '../core/transcript.js';
-import type { Manifest } from '../journal/records.js';
-import { FORMAT_VERSION } from '../journal/records.js';
+import { FORMAT_VERSION, type Manifest } from '../journal/records.js';
 import type { Plan } from '../methods/method.js';
 import type { ProtocolCommand } from '../methods/methods.js';
 import { countTokens } from '../models/text-tokens.js';
 import { fontVersions } from '../render/fonts/fonts.js';
 import type { CaseSource, Setup } from '../run/setup.js';
 import { ASSUMED_PRICE, hasPrice } from '../run/spend/call-cost.js';
-import { armSetFor } from './arms.js';
+import { type ArmSet, armSetFor } from './arms.js';
 import { describeDestination, hostOverride } from './destination.js';
 import { inputsToKeep } from './earlier/kept-inputs.js';
-import { chooseModel, endpointsFor } from './endpoints.js';
+import { type ChosenModel, chooseModel, endpointsFor } from './endpoints.js';
 import type { SourceLog } from './logs.js';
 import { hasMoments } from './moments.js';
 import { DEFAULTS, packageVersion } from './options/defaults.js';
-import type { Parts } from './protocol.js';
-import { chooseProxies } from './proxies.js';
+import { type ChosenProxy, chooseProxies } from './proxies.js';
 
 /** What a run is set up from. */
 export interface RunInputs {
@@ -29,11 +27,16 @@ export interface RunInputs {
   source: CaseSource;
 }
 
-/** Turns the names in the options into the things that they name. */
-export async function openParts(
-  { command, options, source }: RunInputs,
-  variant?: Protocol['variant'],
-): Promise<Parts> {
+/** The inputs, and the model, arms and clients that their options name. */
+export interface RunParts extends RunInputs {
+  chosen: ChosenModel;
+  armSet: ArmSet;
+  endpoints: Setup['endpoints'];
+  proxies: readonly ChosenProxy[];
+}
+
+export async function openParts(inputs: RunInputs, variant?: Protocol['variant']): Promise<RunParts> {
+  const { options } = inputs;
   const { arms = [] } = options;
   const chosen = chooseModel(options.model, options.price);
   if (variant?.effortAlone) chosen.model.effortNeedsThinking = undefined;
@@ -43,18 +46,14 @@ export async function openParts(
     ...armSet.compactors,
     ...(options.summariser && arms.some((arm) => typeof arm === 'object') ? (['summariser'] as const) : []),
   ]);
-  return { command, chosen, source, armSet, endpoints, proxies };
+  return { ...inputs, chosen, armSet, endpoints, proxies };
 }
 
 /** What names a run, and stays as it is however often the run goes on. */
 type Identity = Pick<Manifest, 'protocol' | 'protocolHash' | 'shards' | 'migrated'> & { folder: string };
 
-export async function setUp(
-  { options, logs, source }: RunInputs,
-  parts: Parts,
-  { folder, ...identity }: Identity,
-): Promise<Setup> {
-  const { chosen, armSet, endpoints, proxies } = parts;
+export function setUp(parts: RunParts, { folder, ...identity }: Identity): Setup {
+  const { options, logs, source, chosen, armSet, endpoints, proxies } = parts;
   const { live = false, maxCost: maxCostUsd = DEFAULTS.maxCost } = options;
   const unpriced = [...new Set(Object.values(endpoints).flatMap(({ id, pricing }) => (hasPrice(pricing) ? [] : [id])))];
   const { warnings = [], ...given } = options;

@@ -54,12 +54,11 @@ export interface Packed {
   escaped?: number;
 }
 
-/** Leaves an arm's `pack` when it has to wait: for a compacting model's answer, or for leave to start a proxy. */
+/** Thrown when packing needs a model's reply or `--start-proxies`. */
 export class NotPackedYet extends Error {}
 
 /** The models that an arm can call on in order to compact. */
-export const COMPACTING_MODELS = ['summariser', 'scorer'] as const;
-export type CompactingModel = (typeof COMPACTING_MODELS)[number];
+export type CompactingModel = 'summariser' | 'scorer';
 
 export interface PackContext {
   /** The largest page that the model takes without shrinking it. */
@@ -70,10 +69,10 @@ export interface PackContext {
   countTokens(text: string): number;
   /**
    * The compacting model's answer. Each distinct prompt is paid for once in a run folder. It rejects when there is no
-   * answer yet, as in a dry run, and the arm lets that pass.
+   * answer yet, as in a dry run, and the arm must not catch that.
    */
   consult(compactor: CompactingModel, prompt: string): Promise<string>;
-  /** Adds to the estimate a call that has to wait for another's answer. Like calls of one `chain` count once. */
+  /** Counts, in the cost estimate, a call that cannot be made until an earlier one is answered. Arms with one `chain` share it. */
   forecast?(compactor: CompactingModel, prompt: string, chain: string): void;
   /** Aborts when the run is stopping. */
   signal?: AbortSignal;
@@ -114,7 +113,7 @@ export interface ParsedArm {
 /** One way to show a transcript. It never sees the questions. */
 export interface Arm {
   name: string;
-  /** For one of your own: what its runs are known by, in place of its code. Change it when it behaves differently. */
+  /** For one of your own: hashed in place of its code, so that replies can be reused. Change it when it behaves differently. */
   version?: string;
   /** Every built-in arm has it, and a user's own arm does not. */
   parsed?: ParsedArm;

@@ -81,7 +81,7 @@ export type Reply = ModelReply | Failure;
 /** One way to ask. */
 export interface Client {
   name: string;
-  /** For one of your own: what its runs are known by, in place of its code. Change it when it behaves differently. */
+  /** For one of your own: hashed in place of its code, so that replies can be reused. Change it when it behaves differently. */
   version?: string;
   /** Loads what the first call needs, so that the wait is not taken for the model's latency. */
   prepare?(): Promise<void>;

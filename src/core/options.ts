@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Arm } from './arm.js';
 import type { Client } from './client.js';
-import { HTTP_CLIENT_NAMES } from './model.js';
+import { modelChoice as model, price } from './model.js';
 import type { Task } from './task.js';
 
 const name = z.string().min(1);
@@ -9,115 +9,7 @@ const positive = z.int().positive();
 const share = z.number().min(0).max(1);
 const strictShare = z.number().gt(0).lt(1);
 const dollars = z.number().nonnegative();
-const side = positive.max(8000);
 const size = z.string().regex(/^[1-9]\d{0,3}x[1-9]\d{0,3}$/, 'expected a size such as 768x1932');
-
-const count = z.int().nonnegative();
-const variableName = z
-  .string()
-  .regex(/^[A-Za-z_]\w*$/, 'expected the name of an environment variable, not the key itself');
-
-const tokenPrices = z
-  .strictObject({ cacheRead: dollars, cacheWrite: dollars, cacheWrite1h: dollars })
-  .partial()
-  .extend({ input: dollars, output: dollars });
-const price = z
-  .union([tokenPrices, z.literal(0).transform((): z.infer<typeof tokenPrices> => ({ input: 0, output: 0 }))])
-  .describe('Dollars per million tokens, or 0 for a model that is free.');
-
-const perImage = count.optional();
-const constant = positive.optional();
-const multiplier = z.number().positive();
-
-const billing = z.discriminatedUnion('rule', [
-  z.strictObject({
-    rule: z.literal('patch'),
-    multiplier,
-    cell: constant,
-    maxSide: constant,
-    minPatches: constant,
-    maxPatches: constant,
-    perImage,
-  }),
-  z.strictObject({
-    rule: z.literal('tile'),
-    base: count,
-    perTile: count,
-    cell: constant,
-    maxSide: constant,
-    maxShortSide: constant,
-    perImage,
-  }),
-  z.strictObject({
-    rule: z.literal('anthropic'),
-    tier: z.enum(['standard', 'high-res']),
-    cell: constant,
-    maxSide: constant,
-    maxTokens: constant,
-    perImage,
-  }),
-  z.strictObject({ rule: z.literal('xai'), perImage }),
-  z.strictObject({ rule: z.literal('gemini-2'), perTile: constant, perImage }),
-  z.strictObject({ rule: z.literal('gemini-3'), budget: constant, cell: constant, perImage }),
-  z.strictObject({
-    rule: z.literal('qwen'),
-    cell: positive,
-    multiplier: multiplier.optional(),
-    minTokens: constant,
-    maxTokens: constant,
-    perImage,
-  }),
-  z.strictObject({ rule: z.literal('flat'), tokens: positive, perImage }),
-]);
-
-/** The fields of a request that `body` may not set, each with the reason. */
-const OWN_BODY_FIELDS: readonly (readonly [RegExp, string])[] = [
-  [/^models?$/, 'the model is the one under "id"'],
-  [/^(?:messages|input|prompt|conversation|previous_response_id)$/, 'the content is what is measured'],
-  [/^max_(?:output_|completion_)?tokens$/, 'set "maxOutputTokens", which the cost limit counts on'],
-  [/^(?:n|best_of)$/, 'only one reply is graded, and the cost limit counts on one'],
-  [/^(?:stream|background)$/, 'replies are waited for, or streamed with gateway.stream'],
-];
-
-const body = z.record(name, z.unknown()).superRefine((fields, context) => {
-  for (const key of Object.keys(fields)) {
-    const reason = OWN_BODY_FIELDS.find(([names]) => names.test(key))?.[1];
-    if (reason) context.addIssue({ code: 'custom', path: [key], message: `cannot be set here: ${reason}` });
-  }
-});
-
-const headers = z
-  .record(name, z.union([name, z.strictObject({ variable: variableName })]))
-  .refine(
-    (all) =>
-      Object.keys(all).every((key) => /^(?!(?:host|connection|content-\w+|transfer-encoding)$)[\w.-]+$/i.test(key)),
-    'expected names such as x-team, and none that HTTP sets itself, such as host or content-type',
-  );
-
-export const modelFields = z.strictObject({
-  client: z.enum(HTTP_CLIENT_NAMES),
-  baseUrl: name,
-  keyVariable: variableName,
-  headers: headers.describe('Sent to its host with each request, and never stored.'),
-  body: body.describe('Merged into each request. It is part of the measurement, and stored.'),
-  billing: billing.describe('How an image becomes tokens. Required for a model that pxrecall does not know.'),
-  detail: name,
-  page: z.strictObject({ width: side, height: side }),
-  maxImages: positive,
-  maxRequestBytes: positive,
-  contextWindow: positive.describe('In tokens. By default that of the price data.'),
-  tokenizer: z.enum(['o200k', 'other']),
-  textTokens: z
-    .strictObject({ transcript: multiplier, prompt: multiplier, perRequest: count })
-    .describe('Its tokens for each o200k token of a transcript and of a prompt, and the overhead of a request.'),
-  measured: z.iso.date().describe('The day on which calibrate measured this description.'),
-  cache: z.enum(['automatic', 'explicit', 'none']),
-  capsReasoning: z.boolean(),
-  capField: z.enum(['max_tokens', 'max_completion_tokens']),
-  price,
-});
-
-const model = z.union([name, modelFields.partial().extend({ id: name })]);
 
 const task = z.strictObject({
   name,
@@ -287,5 +179,13 @@ export interface Options extends Omit<ProtocolFile, '$schema' | 'arms' | 'task' 
   flags?: Record<string, string[]>;
 }
 
-/** The same before it is checked, when a price may still be written as 0. */
+/** These hold for one command alone. No run folder keeps them, and no offered command repeats them. */
+export const ONE_OFF_KEYS: readonly string[] = ['live', 'startProxies', 'wait', 'resend'];
+
+/** The name of an arm, a task or a client, whether it is built in or the user's own object. */
+export function nameOf(part: string | { name: string }): string {
+  return typeof part === 'string' ? part : part.name;
+}
+
+/** Options before they are checked, when a price may still be written as 0. */
 export type GivenOptions = Omit<Options, 'price'> & { price?: z.input<typeof price> };

@@ -1,7 +1,7 @@
 import { CODE_LINE, type Probe } from './task.js';
 import { stripThinking } from './thinking.js';
 
-export const MAX_REFETCHED_PAGES = 3;
+const MAX_REFETCHED_PAGES = 3;
 
 const SOURCE = 'Use only the transcript above, which may be text or images of text.';
 const RULES =

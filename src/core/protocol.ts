@@ -51,7 +51,7 @@ export interface MomentCounts {
 /** What a measurement depends on in a model. */
 export type MeasuredModel = Omit<Model, (typeof UNMEASURED_FIELDS)[number]>;
 
-/** The measured options that name something, each as what it was found to name. */
+/** What a protocol holds in place of the names and paths in the options: descriptions and hashes. */
 interface Resolved {
   /** The method. */
   command: 'sweep' | 'certify' | 'recheck';
@@ -78,7 +78,7 @@ interface Resolved {
   promptHash: string;
   /** What each arm makes of a fixed sample. */
   fingerprints: Record<string, string>;
-  /** Where an earlier release measured in another way, which its runs keep so that their replies can be scored together. */
+  /** Behaviour of 0.1.0 that a run begun then keeps, so that its old and new replies can be scored together. */
   variant?: { sendsThinking?: true; effortAlone?: true; predictedOrder?: true; closeNumbers?: true };
   critical: CriticalConfusion[];
   certify?: CertifyLimits;

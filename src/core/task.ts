@@ -92,7 +92,7 @@ export interface CaseContext {
 /** Makes a transcript and its questions from a seed. */
 export interface Task {
   name: string;
-  /** For one of your own: what its runs are known by, in place of its code. Change it when it behaves differently. */
+  /** For one of your own: hashed in place of its code, so that replies can be reused. Change it when it behaves differently. */
   version?: string;
   /** Whether a case's probes share one request (the default) or get one each. */
   ask?: 'together' | 'separately';

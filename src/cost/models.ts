@@ -4,7 +4,7 @@ import { type ArmSet, armSetFor, fontLibraryFor } from '../config/arms.js';
 import { chooseModel } from '../config/endpoints.js';
 import { DEFAULTS } from '../config/options/defaults.js';
 import type { Model, ModelDescription } from '../core/model.js';
-import type { Options } from '../core/options.js';
+import { nameOf, type Options } from '../core/options.js';
 import type { RunReplay } from '../core/replay.js';
 import { resolveModel } from '../models/models.js';
 import { parseModelName } from '../models/names.js';
@@ -48,7 +48,7 @@ export async function openTally(
   options: Options,
   { model, since }: { model?: string | ModelDescription; since?: number },
 ): Promise<Tally> {
-  const arms = (options.arms ?? REPLAYED_ARMS).map((arm) => (typeof arm === 'string' ? arm : arm.name));
+  const arms = (options.arms ?? REPLAYED_ARMS).map(nameOf);
   const { rereads = DEFAULTS.rereads } = options;
   const fonts = fontLibraryFor(options);
   const refused = arms.find((arm) => options.proxies?.[arm] || !canReplay(parseArmName(arm, fonts)));

@@ -46,14 +46,8 @@ export function calibrationProtocol(calibration: Calibration): string {
 }
 
 /** Measures how a model bills images and text. Without `live`, it only says what it would send. */
-export async function calibrate({
-  onEvent,
-  signal,
-  abandon,
-  count = true,
-  out,
-  ...given
-}: CalibrateOptions): Promise<Calibration> {
+export async function calibrate(asked: CalibrateOptions): Promise<Calibration> {
+  const { onEvent, signal, abandon, count = true, out, ...given } = asked;
   const options = readOptions(given);
   if (options.model === undefined) throw new InputError('calibrate measures one model. Name it with --model.');
   if (options.gateway?.ignoreUsage) {
@@ -64,7 +58,7 @@ export async function calibrate({
 
   const described = typeof options.model === 'string' ? { id: options.model } : options.model;
   const isKnown = described.billing !== undefined || matchFamily(described.id) !== undefined;
-  // Setting up needs some rule, and no request depends on this one.
+  // An unknown model cannot be set up without a billing rule. No calibration request depends on this placeholder.
   const chosen = chooseModel(
     isKnown ? described : { ...described, billing: { rule: 'flat', tokens: 1 } },
     options.price,
@@ -84,7 +78,7 @@ export async function calibrate({
     maxOutputTokens: cap,
   })) as [Setup];
   const { reader } = prepared.endpoints;
-  // Each request is already held at its most tokens, so it needs only the small margin.
+  // Each request is already counted at the most tokens it can take, so the cost limit adds only o200k's small margin.
   const pricing = { ...reader.pricing, tokenizer: 'o200k' as const, textTokens: undefined };
   const setup = {
     ...prepared,

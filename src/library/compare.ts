@@ -40,18 +40,12 @@ export function compare(runs: readonly AnalysedRun[], out: string | undefined): 
     const deadlineMs = run.analysis.summary.deadlineMs ?? undefined;
     // A next step that names a folder has to name a run's, and preferably one that is unfinished.
     const lead = [run, ...rest].find(({ analysis }) => analysis.summary.status !== 'complete') ?? run;
-    const { summary } = analyse([run.ledger, ...rest.map(({ ledger }) => ledger)], {
-      folder: lead.analysis.summary.folder,
-      deadlineMs,
-    });
-    return [{ ...summary, folder }];
+    const ledgers = [run.ledger, ...rest.map(({ ledger }) => ledger)] as const;
+    return { ...analyse(ledgers, { folder: lead.analysis.summary.folder, deadlineMs }).summary, folder };
   });
   const alone = runs.filter((run) => !pools.flat().includes(run)).map(({ analysis }) => analysis.summary);
-  const conclusion = concludeComparison(
-    [...aggregates, ...alone],
-    runs.length,
-    runs[0]?.ledger.manifest.maxCostUsd ?? Infinity,
-  );
+  const maxCostUsd = runs[0]?.ledger.manifest.maxCostUsd ?? Infinity;
+  const conclusion = concludeComparison([...aggregates, ...alone], runs.length, maxCostUsd);
   const notes = contentWarnings(summaries);
   return {
     analyses,

@@ -21,8 +21,7 @@ import { committedUsd } from '../run/spend/call-cost.js';
 import { questionNotes } from '../scoring/notes/questions.js';
 import { noteWithoutExcerpts, wordNote } from '../wording/notes.js';
 import { type AnalysedRun, compare } from './compare.js';
-import type { Report } from './write-reports.js';
-import { writeReports } from './write-reports.js';
+import { type Report, writeReports } from './write-reports.js';
 
 export interface RunOptions extends Omit<GivenOptions, 'models' | 'commandFolder' | 'flags'>, RunControls {}
 

@@ -4,7 +4,7 @@ import { parseArmName } from '../arms/names.js';
 import { InputError } from '../base/errors.js';
 import { sumBy } from '../base/numbers.js';
 import { writeAtomically } from '../base/write.js';
-import { armSetFor } from '../config/arms.js';
+import { type ArmSet, armSetFor } from '../config/arms.js';
 import { chooseModel } from '../config/endpoints.js';
 import { logWarnings } from '../config/logs.js';
 import { DEFAULTS } from '../config/options/defaults.js';
@@ -28,12 +28,7 @@ export interface Rendering {
   warnings: string[];
 }
 
-interface Drawn {
-  packed: Packed;
-  model: string;
-  imageTokens(size: Size): number;
-  warnings: string[];
-}
+type Drawn = Pick<ArmSet, 'imageTokens' | 'warnings'> & { packed: Packed; model: string };
 
 async function draw(transcript: Transcript, arm: string, options: Options): Promise<Drawn> {
   const { model } = chooseModel(options.model ?? options.models?.[0] ?? DEFAULTS.model);

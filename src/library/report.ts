@@ -52,14 +52,8 @@ export async function report(
   const rebuilt = await rebuild([runs].flat(), options);
   if (typeof runs === 'string' || rebuilt.comparison) return jsonReport(rebuilt);
   const [{ summary }] = rebuilt.analyses;
-  return {
-    formatVersion: summary.formatVersion,
-    folder: rebuilt.folder,
-    runs: [summary],
-    aggregates: [],
-    conclusion: summary.conclusion,
-    notes: [],
-  };
+  const { formatVersion, conclusion } = summary;
+  return { formatVersion, folder: rebuilt.folder, runs: [summary], aggregates: [], conclusion, notes: [] };
 }
 
 export async function merge(folders: readonly string[], out: string, options: ReportOptions): Promise<Report> {

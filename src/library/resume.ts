@@ -4,10 +4,10 @@ import type { Summary } from '../core/summary.js';
 import { readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
-import type { RunOptions } from './measure.js';
-import { nameProxies, runSetup } from './measure.js';
+import { nameProxies, type RunOptions, runSetup } from './measure.js';
 import { resumeRecheck } from './recheck.js';
 import type { Report } from './write-reports.js';
+
 export interface ResumeOptions extends Omit<RunOptions, 'out' | 'shard'> {
   /** For a folder that kept no copy of it: the file of a questions or select task. */
   corpus?: string;

@@ -20,40 +20,42 @@ export interface Report {
   comparison?: Comparison;
 }
 
-export function jsonReport({ analyses, comparison }: Report): Summary | Comparison {
-  return comparison ?? analyses[0].summary;
+/** A summary whose notes quote no question and no reply. */
+function withoutQuotes(summary: Summary): Summary {
+  const noteCodes = summary.noteCodes.map(noteWithoutExcerpts);
+  return { ...summary, noteCodes, notes: noteCodes.map(wordNote) };
 }
 
-export function textReport({ analyses, comparison }: Report, shown?: Shown): string {
-  return comparison ? terminalComparison(comparison, shown) : terminalReport(analyses[0], shown);
+/** A summary that names no source of a catalogue either. */
+function withoutNames(summary: Summary): Summary {
+  const arms = summary.arms.map((arm) =>
+    wordReasons({ ...arm, sourceConfusions: [], gateReasonCodes: arm.gateReasonCodes.map(withoutSources) }),
+  );
+  return { ...withoutQuotes(summary), arms };
 }
 
-function mapSummaries(
-  { analyses: [first, ...others], comparison }: Report,
-  change: (summary: Summary) => Summary,
-): Report {
-  const changeOne = (analysis: Analysis): Analysis => ({ ...analysis, summary: change(analysis.summary) });
+/** The report without its questions, values and pages, and with each summary cleaned. */
+function withoutExcerpts({ analyses: [first, ...others], comparison }: Report, clean = withoutNames): Report {
+  const strip = ({ summary }: Analysis): Analysis => ({ summary: clean(summary), probes: [], samples: [] });
   return {
-    analyses: [changeOne(first), ...others.map(changeOne)],
+    analyses: [strip(first), ...others.map(strip)],
     comparison: comparison && {
       ...comparison,
-      runs: comparison.runs.map(change),
-      aggregates: comparison.aggregates.map(change),
+      runs: comparison.runs.map(clean),
+      aggregates: comparison.aggregates.map(clean),
     },
   };
 }
 
-/** What `summary.json` and `--json` hold: without excerpts, the notes quote nothing there either. */
-export function toShow(report: Report, excerpts: boolean): Report {
-  return excerpts ? report : mapSummaries(report, withoutQuotes);
+/** What `summary.json` and `--json` hold. Without excerpts it still names the sources that were confused. */
+export function jsonReport(report: Report, excerpts = true): Summary | Comparison {
+  const { analyses, comparison } = excerpts ? report : withoutExcerpts(report, withoutQuotes);
+  return comparison ?? analyses[0].summary;
 }
 
-export function removeExcerpts(report: Report): Report {
-  const [first, ...others] = report.analyses;
-  return {
-    ...mapSummaries(report, summaryWithoutExcerpts),
-    analyses: [withoutExcerpts(first), ...others.map(withoutExcerpts)],
-  };
+export function textReport(report: Report, excerpts = true, shown?: Shown): string {
+  const { analyses, comparison } = excerpts ? report : withoutExcerpts(report);
+  return comparison ? terminalComparison(comparison, shown) : terminalReport(analyses[0], shown);
 }
 
 export async function writeReports(
@@ -62,8 +64,8 @@ export async function writeReports(
   { excerpts = true }: Pick<RunControls, 'excerpts'>,
 ): Promise<void> {
   const write = (name: string, text: string | Iterable<string>): void => writeAtomically(join(folder, name), text);
-  const { analyses, comparison } = excerpts ? report : removeExcerpts(report);
-  write('summary.json', `${JSON.stringify(jsonReport(toShow(report, excerpts)), null, 2)}\n`);
+  const { analyses, comparison } = excerpts ? report : withoutExcerpts(report);
+  write('summary.json', `${JSON.stringify(jsonReport(report, excerpts), null, 2)}\n`);
   write('report.md', comparison ? markdownComparison(comparison) : markdownReport(analyses[0]));
   write('probes.csv', csvReport(report.analyses, excerpts));
   const [canvas, quoted] = await Promise.all([loadCanvas(), excerpts ? gatherExcerpts(analyses) : null]);
@@ -77,23 +79,4 @@ export async function writeReports(
 export function holdsExcerpts(folder: string): boolean {
   const path = join(folder, 'probes.csv');
   return !existsSync(path) || hasExcerptColumns(readFileSync(path, 'utf8'));
-}
-
-/** A summary whose notes quote no question and no reply. */
-function withoutQuotes(summary: Summary): Summary {
-  const noteCodes = summary.noteCodes.map(noteWithoutExcerpts);
-  return { ...summary, noteCodes, notes: noteCodes.map(wordNote) };
-}
-
-/** A summary that names nothing from a transcript or a catalogue. */
-export function summaryWithoutExcerpts(summary: Summary): Summary {
-  const arms = summary.arms.map((arm) =>
-    wordReasons({ ...arm, sourceConfusions: [], gateReasonCodes: arm.gateReasonCodes.map(withoutSources) }),
-  );
-  return { ...withoutQuotes(summary), arms };
-}
-
-/** What is left to report without questions, values and pages. */
-export function withoutExcerpts({ summary }: Analysis): Analysis {
-  return { summary: summaryWithoutExcerpts(summary), probes: [], samples: [] };
 }

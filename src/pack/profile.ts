@@ -7,7 +7,8 @@ import { parseArmName } from '../arms/names.js';
 import { parseData, readDataFile } from '../base/data-file.js';
 import { InputError } from '../base/errors.js';
 import type { Arm } from '../core/arm.js';
-import { modelFields, PROTOCOL_KEYS } from '../core/options.js';
+import { modelFields } from '../core/model.js';
+import { PROTOCOL_KEYS } from '../core/options.js';
 import { PXPIPE_PAGE_CHARS } from '../core/protocol.js';
 import { createFontLibrary } from '../render/fonts/fonts.js';
 

@@ -45,6 +45,9 @@ export interface Endpoint<Kind = Client> {
   client?: Kind;
   /** Asks the host's free endpoint for a request's input tokens, where its API has one. */
   counter?: Client;
+  /** Its base URL with any token removed, in a live run. */
+  host?: string;
+  warning?: string;
 }
 
 /** What is needed to run a protocol: every name turned into the thing that it names. */

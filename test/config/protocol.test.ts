@@ -80,7 +80,7 @@ describe('a protocol file', () => {
     ['seed: 1\nseed: 2', /not valid YAML or JSON.*line 2/],
     ['- text', /expected object/],
     ['', /is empty/],
-    ['['.repeat(100_000), /nests deeper/],
+    ['['.repeat(100_000), /not valid YAML or JSON/],
   ])('with a mistake gets an error that names it (%#)', async (content, message) => {
     await expect(setupOf({ protocol: saved(content) })).rejects.toThrow(message);
   });

@@ -2,20 +2,22 @@ import { readFileSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import { sha256 } from '../../base/hash.js';
 import { isObject } from '../../base/json.js';
-import type { Options } from '../../core/options.js';
+import { nameOf, ONE_OFF_KEYS, type Options } from '../../core/options.js';
 import { type Inputs, inputPath, readKeptOptions } from '../../journal/inputs.js';
+import type { Setup } from '../../run/setup.js';
 import { maskCredentials } from '../../transcripts/mask/mask.js';
-import type { Endpoints } from '../endpoints.js';
 import { logPaths, type SourceLog } from '../logs.js';
 import { mapFiles, readOptions } from '../options/read.js';
 
-/** Stands for a setting that may hold a credential, and so has to be given again. */
+/** Stored in place of a setting that may hold a credential. The user has to give that setting again to resume. */
 export const WITHHELD = '(withheld)';
 
-function withoutCredentials(options: Options, endpoints: Endpoints): Options {
+const NOT_KEPT = [...ONE_OFF_KEYS, 'protocol', 'flags', 'models', 'out', 'shard'];
+
+function withoutCredentials(options: Options, endpoints: Setup['endpoints']): Options {
   const isClean = (text: string): boolean => maskCredentials(text).count === 0;
   const bare = (url: string): string => url.replace(/\/*(?:\?api-version=[\w-]+)?$/, '');
-  // An endpoint's host has had its tokens taken out, so a URL that still equals one, but for Azure's query, holds none.
+  // An endpoint's `host` is its base URL with any token removed. So a URL that equals one, Azure's query aside, is safe.
   const hosts = Object.values(endpoints).map(({ host = '' }) => bare(host));
   const withhold = (name: string, value: unknown): unknown => {
     if (name === 'baseUrl' && typeof value === 'string')
@@ -29,26 +31,9 @@ function withoutCredentials(options: Options, endpoints: Endpoints): Options {
   return JSON.parse(JSON.stringify(options, withhold));
 }
 
-/** What one model's folder keeps. A part that is the user's own object cannot be kept, and has to be passed again. */
-export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoints: Endpoints): Inputs {
-  const {
-    protocol,
-    flags,
-    models,
-    trials,
-    out,
-    live,
-    startProxies,
-    wait,
-    resend,
-    shard,
-    arms,
-    task,
-    client,
-    packet,
-    commandFolder = '.',
-    ...rest
-  } = given;
+/** What a run folder stores so that `resume` needs nothing else. The user's own arm, client or task cannot be stored. */
+export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoints: Setup['endpoints']): Inputs {
+  const { trials, arms, task, client, packet, commandFolder = '.' } = given;
   const files = new Map<string, string>();
   const keepFile = (path: string): string => {
     const name = `file-${sha256(readFileSync(path)).slice(0, 16)}${extname(path)}`;
@@ -56,9 +41,9 @@ export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoin
     return name;
   };
   const options: Options = {
-    ...rest,
+    ...Object.fromEntries(Object.entries(given).filter(([key]) => !NOT_KEPT.includes(key))),
     trials: trials || undefined,
-    arms: arms?.map((arm) => (typeof arm === 'string' ? arm : arm.name)),
+    arms: arms?.map(nameOf),
     task: typeof task === 'object' && 'makeCase' in task ? undefined : task,
     client: typeof client === 'object' ? undefined : client,
     transcript: logPaths(given),
@@ -72,7 +57,7 @@ export function inputsToKeep(given: Options, logs: readonly SourceLog[], endpoin
   };
 }
 
-/** The options that a folder kept, checked like any others. */
+/** The options that a run folder stored, validated, and pointing at the folder's own copies of their files. */
 export function keptOptions(folder: string): Options | undefined {
   const kept = readKeptOptions(folder);
   return kept && mapFiles(readOptions(kept), (name) => inputPath(folder, basename(name)));

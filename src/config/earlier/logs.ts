@@ -3,12 +3,10 @@ import { whole } from '../../base/display.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson, sha256 } from '../../base/hash.js';
 import type { Options } from '../../core/options.js';
-import type { Transcript } from '../../core/transcript.js';
-import { transcriptText, turnText, withText } from '../../core/transcript.js';
+import { type Transcript, transcriptText, turnText, withText } from '../../core/transcript.js';
 import { readKeptLog, readKeptOptions } from '../../journal/inputs.js';
 import type { Manifest } from '../../journal/records.js';
-import type { LogFacts, SourceLog } from '../logs.js';
-import { loadLogs, logPaths, maskAnew } from '../logs.js';
+import { type LogFacts, loadLogs, logPaths, maskAnew, type SourceLog } from '../logs.js';
 import type { RunInputs } from '../setup.js';
 
 // Masking changes a log's length by less than this.
@@ -20,12 +18,8 @@ function startOf({ turns }: Transcript, chars: number): Transcript {
   for (const [index, turn] of turns.entries()) {
     length += 1 + turnText(turn).length;
     if (length < chars) continue;
-    return {
-      turns: [
-        ...turns.slice(0, index),
-        withText(turn, turn.text.slice(0, Math.max(0, turn.text.length - (length - chars)))),
-      ],
-    };
+    const text = turn.text.slice(0, Math.max(0, turn.text.length - (length - chars)));
+    return { turns: [...turns.slice(0, index), withText(turn, text)] };
   }
   return { turns };
 }
@@ -34,21 +28,21 @@ function startsWith(log: Transcript, { hash, chars }: LogFacts): boolean {
   return sha256(transcriptText(startOf(log, chars))) === hash;
 }
 
-/** A folder's copy of a log, as a run sends it today. */
+/** A run folder's copy of a log. One that 0.1.0 stored is masked again, by today's rules. */
 function keptLog(folder: string, { hash }: LogFacts, options: Options): Transcript | undefined {
   const log = readKeptLog(folder, hash);
   return log && !log.hasStandIns ? maskAnew(log, options) : log;
 }
 
-/** The logs that may be one which an earlier release read, and masked in another way. The nearest in size comes first. */
-function lookalikes(facts: LogFacts, logs: readonly SourceLog[]): SourceLog[] {
+/** 0.1.0 masked less, so its hash of a log can differ from today's. This is the log of that format nearest in size. */
+function likeliestLog(facts: LogFacts, logs: readonly SourceLog[]): SourceLog | undefined {
   const gap = (log: SourceLog): number => Math.abs(log.facts.chars - facts.chars);
   return logs
     .filter((log) => log.facts.format === facts.format && log.facts.chars >= (1 - SIZE_TOLERANCE) * facts.chars)
-    .sort((a, b) => gap(a) - gap(b));
+    .sort((a, b) => gap(a) - gap(b))[0];
 }
 
-/** How a command's logs stand to those of a stored run. */
+/** Whether a command's logs are those of a stored run, later states of them, or others. Only a 0.1.0 run is `unsure`. */
 export function compareLogs(
   folder: string,
   { protocol, migrated }: Manifest,
@@ -64,13 +58,9 @@ export function compareLogs(
   const paths = readKeptOptions(folder)?.transcript;
   const isSamePath = hashJson([paths]) === hashJson([logPaths(options)]);
   if (!migrated) return isSamePath ? 'grown' : 'other';
-  const alike = stored.flatMap((facts) =>
-    lookalikes(facts, logs)
-      .slice(0, 1)
-      .map((log) => log.facts.chars / facts.chars),
-  );
-  if (paths ? !isSamePath : alike.length === 0) return 'other';
-  return alike.length > 0 && alike.every((ratio) => ratio > 1 + SIZE_TOLERANCE) ? 'grown' : 'unsure';
+  const growths = stored.map((facts) => (likeliestLog(facts, logs)?.facts.chars ?? 0) / facts.chars).filter(Boolean);
+  if (paths ? !isSamePath : growths.length === 0) return 'other';
+  return growths.length > 0 && growths.every((growth) => growth > 1 + SIZE_TOLERANCE) ? 'grown' : 'unsure';
 }
 
 /** A stored run's logs: each from the folder's own copy, or else from a file in the options that starts with it. */
@@ -86,7 +76,7 @@ export async function recoverLogs(
     const copy = kept[index];
     if (copy) return { facts, read: () => copy, warnings: [] };
     const exact = named.find((log) => startsWith(log.read(), facts));
-    const found = exact ?? (migrated && lookalikes(facts, named)[0]);
+    const found = exact ?? (migrated && likeliestLog(facts, named));
     if (!found) {
       const read = (): never => {
         throw new InputError(

@@ -48,21 +48,15 @@ function newProtocol({ ledger, arm }: CertifiedRun, number: number, chars: numbe
   // What a call is billed beyond our prediction grows with its size, so bills of two sizes cannot be compared.
   const basis = chars === null ? facts : { servedBy: facts?.servedBy, chars };
   const recheck = { certificate: protocolHash, number, ...basis };
-  return {
-    ...protocol,
-    command: 'recheck',
-    arms: [arm],
-    chars: chars ?? protocol.chars,
-    seed: randomInt(SEEDS),
-    recheck,
-  };
+  const seed = randomInt(SEEDS);
+  return { ...protocol, command: 'recheck', arms: [arm], chars: chars ?? protocol.chars, seed, recheck };
 }
 
 function transportOf(options: Options = {}): Options {
   return Object.fromEntries(TRANSPORT_KEYS.map((key) => [key, options[key]]));
 }
 
-/** The setup of the recheck in `folder`, new or begun. It is the certificate's own, with one arm, another seed, and perhaps another size. */
+/** Sets up the recheck in `folder`, new or begun: the certificate's run with one arm, a new seed and perhaps another size. */
 export async function prepareRecheck(certificate: CertifiedRun, folder: string, given: Options): Promise<Setup> {
   const { protocolHash, hosts, logNames } = certificate.ledger.manifest;
   const held = holdsRun(folder) ? readManifest(folder) : undefined;
@@ -90,7 +84,7 @@ export async function prepareRecheck(certificate: CertifiedRun, folder: string, 
     surveyIdentifiers: undefined,
     inputs: (): Inputs => {
       const inputs = setup.inputs();
-      // A certificate that kept no logs takes them once, for all its rechecks.
+      // The logs are stored in the certificate's folder, if it lacks them, so that its rechecks share one copy.
       writeLogs(certificate.folder, inputs.logs);
       return { options: transportOf(inputs.options), logs: new Map(), files: new Map() };
     },

@@ -14,7 +14,7 @@ import type { Setup } from '../../run/setup.js';
 import { unversionedCode } from '../own-parts.js';
 import type { RunInputs } from '../setup.js';
 import { compareLogs } from './logs.js';
-import { goOn } from './resume.js';
+import { continueRun } from './resume.js';
 
 export const RUNS_FOLDER = 'runs';
 
@@ -29,48 +29,49 @@ interface NewRun {
 }
 
 /**
- * How a folder stands to a command.
- * - `same`: it is this very run.
- * - `older`: an earlier release began this run, under another hash.
- * - `grown`: the command began it, and its log has changed since.
- * - `unsure`: an earlier release began it, and it cannot be told from this run.
+ * How a stored run matches the command that is being run.
+ * - `same`: it has the same protocol hash.
+ * - `older`: it is the same run, which 0.1.0 began under another hash.
+ * - `grown`: the same command began it, but the log has changed since.
+ * - `unsure`: 0.1.0 began it, and stored too little to tell whether it is the same run.
  */
-type Kinship = 'same' | 'older' | 'grown' | 'unsure';
+type Match = 'same' | 'older' | 'grown' | 'unsure';
 
 interface EarlierRun {
   folder: string;
-  kinship: Kinship;
+  match: Match;
   ledger: Ledger;
 }
 
-function kinshipOf(folder: string, held: Manifest, { inputs, setup }: NewRun, given: Options): Kinship | undefined {
+function matchRun(folder: string, held: Manifest, { inputs, setup }: NewRun, given: Options): Match | undefined {
   const { protocol, protocolHash, shards } = setup.manifest;
   if (held.protocol.model.id !== protocol.model.id || hashJson([held.shards]) !== hashJson([shards])) return undefined;
   if (held.protocolHash === protocolHash) return 'same';
-  // The hash of a questions file covers the log that its questions are about.
+  // The hash of a questions task covers its log, so it changes whenever the log grows. The logs are compared below.
   const hasSameTask = held.protocol.task.name === protocol.task.name && held.protocol.task.ask === protocol.task.ask;
   const changed = changedKeys(held.protocol, protocol).filter(
     (key) => key !== 'task' || !hasSameTask || protocol.task.name !== 'questions',
   );
-  // What the user did not choose may differ between releases.
-  const isOurs = (key: keyof Protocol): boolean =>
+  // These can differ between releases although the user typed the same command.
+  const isOurDefault = (key: keyof Protocol): boolean =>
     ['fingerprints', 'variant', 'promptHash'].includes(key) ||
     (key === 'page' && !given.page) ||
     (key === 'model' && typeof inputs.options.model === 'string');
-  const isUnlike = (key: keyof Protocol): boolean =>
+  // 0.1.0 hashed or defaulted these in another way, so a difference proves nothing unless the user set the key.
+  const isIncomparable = (key: keyof Protocol): boolean =>
     !!held.migrated?.unlike.includes(key) && !(key in given && !given.target);
-  const theirs = changed.filter((key) => key !== 'transcripts' && !(held.migrated && isOurs(key)));
-  if (!theirs.every(isUnlike)) return undefined;
+  const userChanges = changed.filter((key) => key !== 'transcripts' && !(held.migrated && isOurDefault(key)));
+  if (!userChanges.every(isIncomparable)) return undefined;
 
   const logs = compareLogs(folder, held, inputs);
   if (logs === 'other') return undefined;
   if (!held.migrated) return logs === 'same' ? undefined : 'grown';
   if (logs === 'grown') return logs;
   const hasSameCorpus = held.protocol.task.corpusHash === protocol.task.corpusHash;
-  return logs === 'same' && theirs.length === 0 && hasSameCorpus ? 'older' : 'unsure';
+  return logs === 'same' && userChanges.length === 0 && hasSameCorpus ? 'older' : 'unsure';
 }
 
-/** The runs that the same command may have begun: the one in `--out`, or else its neighbours. */
+/** The runs that the same command may have begun: the one in `--out`, or else any in the folder of runs. */
 function findEarlierRuns(run: NewRun, given: Options): EarlierRun[] {
   const named = namedFolder(given);
   return (named === undefined ? listFolder(given.out ?? RUNS_FOLDER) : [named]).flatMap((folder) => {
@@ -81,10 +82,10 @@ function findEarlierRuns(run: NewRun, given: Options): EarlierRun[] {
       // Not a run folder. If it is this run's own, opening it says what is wrong.
       return [];
     }
-    const kinship = held.live || named ? kinshipOf(folder, held, run, given) : undefined;
-    // Opening the run's own folder reads it anyway.
-    if (!kinship || (kinship === 'same' && unversionedCode(run.inputs.options).length === 0)) return [];
-    return [{ folder, kinship, ledger: readRun(folder) }];
+    const match = held.live || named ? matchRun(folder, held, run, given) : undefined;
+    // An exact match is resumed when its folder is opened, so its journal is not read twice.
+    if (!match || (match === 'same' && unversionedCode(run.inputs.options).length === 0)) return [];
+    return [{ folder, match, ledger: readRun(folder) }];
   });
 }
 
@@ -96,14 +97,8 @@ function isFinished({ ledger }: EarlierRun): boolean {
 function resumeCommand({ folder }: EarlierRun, { flags = {}, task }: Options): string {
   const { protocol = [], transcript = [], baseUrl = [], packet = [], command = [] } = flags;
   const corpus = typeof task === 'object' && 'corpus' in task && task.corpus ? ['--corpus', task.corpus] : [];
-  const inputs = [
-    ...protocol.flatMap((file) => ['--protocol', file]),
-    ...transcript,
-    ...corpus,
-    ...baseUrl,
-    ...packet,
-    ...command,
-  ];
+  const protocolFlag = protocol.flatMap((file) => ['--protocol', file]);
+  const inputs = [protocolFlag, transcript, corpus, baseUrl, packet, command].flat();
   return shellCommand(['pxrecall', 'resume', folder, '--live', ...(readKeptOptions(folder) ? [] : inputs)]);
 }
 
@@ -120,11 +115,11 @@ function assertMayStart(earlier: readonly EarlierRun[], unversioned: readonly st
       `${cause} To start afresh, name a new folder with --out.${otherwise} To go on, paying only for what is missing:${commands.join('')}`,
     );
   };
-  const unsure = paid.filter(({ kinship }) => kinship === 'unsure');
+  const unsure = paid.filter(({ match }) => match === 'unsure');
   if (unsure.length > 0) refuse(unsure, `${where(unsure)} may hold this very run, as an earlier release made it.`);
-  const grown = unfinished.filter(({ kinship }) => kinship === 'grown');
+  const grown = unfinished.filter(({ match }) => match === 'grown');
   if (grown.length > 0) refuse(grown, `The log has changed since the unfinished run in ${where(grown)} began.`);
-  const stale = (namedFolder(given) ? paid : unfinished).filter(({ kinship }) => kinship !== 'grown');
+  const stale = (namedFolder(given) ? paid : unfinished).filter(({ match }) => match !== 'grown');
   if (unversioned.length > 0 && stale.length > 0) {
     const way = ` To let the same command reuse replies, give ${unversioned.join(', and ')}.`;
     refuse(stale, `${where(stale)} holds replies from code of yours that may have changed since.`, way);
@@ -134,12 +129,12 @@ function assertMayStart(earlier: readonly EarlierRun[], unversioned: readonly st
 /** The first of `folder`, `folder-2` and so on that holds nothing that was paid for. */
 function freeFolder(folder: string, earlier: readonly EarlierRun[]): string {
   const taken = new Set(earlier.flatMap((run) => (run.ledger.holdsPaidWork ? run.folder : [])));
-  let number = 1;
-  while (taken.has(number === 1 ? folder : `${folder}-${number}`)) number++;
-  return number === 1 ? folder : `${folder}-${number}`;
+  let free = folder;
+  for (let number = 2; taken.has(free); number++) free = `${folder}-${number}`;
+  return free;
 }
 
-/** The setups with which a command goes on with the runs that it began before, and starts the others. */
+/** Keeps a repeated command from paying twice: each model's run goes on in its earlier folder, or is refused, or starts. */
 export async function payOnlyOnce(runs: readonly NewRun[], given: Options): Promise<Setup[]> {
   const earlier = runs.map((run) => findEarlierRuns(run, given));
   const unversioned = runs.slice(0, 1).flatMap(({ inputs }) => unversionedCode(inputs.options));
@@ -148,8 +143,8 @@ export async function payOnlyOnce(runs: readonly NewRun[], given: Options): Prom
     runs.map(({ inputs, setup }, index) => {
       const own = earlier[index] ?? [];
       if (unversioned.length > 0 && !namedFolder(given)) return { ...setup, folder: freeFolder(setup.folder, own) };
-      const older = own.find(({ kinship }) => kinship === 'older');
-      return older ? goOn(older.folder, older.ledger, inputs.options) : setup;
+      const older = own.find(({ match }) => match === 'older');
+      return older ? continueRun(older.folder, older.ledger, inputs.options) : setup;
     }),
   );
 }

@@ -9,6 +9,7 @@ import type { Ledger } from '../../journal/ledger.js';
 import { changedKeys } from '../../journal/write.js';
 import type { ProtocolCommand } from '../../methods/methods.js';
 import type { Setup } from '../../run/setup.js';
+import { chosenArm } from '../arms.js';
 import { loadCaseSource } from '../cases.js';
 import { hostOverride } from '../destination.js';
 import { chooseModel } from '../endpoints.js';
@@ -19,7 +20,7 @@ import { openParts, setUp } from '../setup.js';
 import { keptOptions, WITHHELD } from './kept-inputs.js';
 import { recoverLogs } from './logs.js';
 
-/** As much of a run's options as its protocol tells. */
+/** The options that can be read back from a stored protocol. Paths, programs and the user's own objects cannot. */
 function optionsFromProtocol(protocol: Protocol): Options {
   const { model, task, page, pageChars, scorer, trials, own, client } = protocol;
   const asWritten = Object.entries(protocol).filter(([key]) => MEASURED_KEYS.some((measured) => measured === key));
@@ -42,29 +43,25 @@ function optionsFromProtocol(protocol: Protocol): Options {
 /** The inputs that the protocol needs and `options` lack, each with the way to give it. */
 function missingInputs({ client, task, fonts, own, proxies = {} }: Protocol, options: Options): string[] {
   const has = (part: unknown, method: string): boolean => typeof part === 'object' && part !== null && method in part;
-  const ownArms = Object.keys(own?.arms ?? {}).filter(
-    (name) => !options.arms?.some((arm) => has(arm, 'pack') && typeof arm === 'object' && arm.name === name),
-  );
+  const lacksOwnPart =
+    Object.keys(own?.arms ?? {}).some((name) => typeof chosenArm(options, name) === 'string') ||
+    (!!own?.client && !has(options.client, 'ask')) ||
+    (!!own?.task && !has(options.task, 'makeCase'));
+  const reader = own?.client ? undefined : client;
   const isWithheld = (value: unknown): boolean => JSON.stringify(value ?? '').includes(WITHHELD);
   return [
     task.corpusHash !== undefined && !has(options.task, 'corpus') && `the file of its ${task.name} task (--corpus)`,
     Object.keys(fonts).some((name) => !options.fonts?.[name]) && 'its fonts (--protocol)',
     Object.keys(proxies).some((name) => !options.proxies?.[name]) && 'its proxies (--protocol)',
-    !own?.client &&
-      client === 'command' &&
-      (!options.command || isWithheld(options.command)) &&
-      'its program (after "--")',
-    !own?.client && client === 'packet' && !options.packet && 'its packet folder (--packet)',
+    reader === 'command' && (!options.command || isWithheld(options.command)) && 'its program (after "--")',
+    reader === 'packet' && !options.packet && 'its packet folder (--packet)',
     isWithheld(options.baseUrl) && 'its base URL, which may hold a token and so was not kept (--base-url)',
     isWithheld([options.model, options.summariser]) && "its model's headers or host, which were not kept (--protocol)",
-    (ownArms.length > 0 ||
-      (!!own?.client && !has(options.client, 'ask')) ||
-      (!!own?.task && !has(options.task, 'makeCase'))) &&
-      'your own arm, client or task (pass it to resume() in the library)',
+    lacksOwnPart && 'your own arm, client or task (pass it to resume() in the library)',
   ].filter((missing) => typeof missing === 'string');
 }
 
-/** The measured options that a protocol holds as they were given. */
+/** The measured options that can be compared directly with their stored values. Giving another value is refused. */
 const PLAIN_KEYS = [
   'scope',
   'chars',
@@ -85,8 +82,8 @@ function refuseChanges(folder: string, changed: readonly string[]): void {
   );
 }
 
-/** The setup of a stored run. Its protocol says what is measured, and `given` supplies what a protocol does not hold. */
-export async function goOn(folder: string, ledger: Ledger, given: Options, onlyArm?: string): Promise<Setup> {
+/** Sets a stored run up to go on. Its protocol decides what is measured; `given` adds paths, hosts and the user's objects. */
+export async function continueRun(folder: string, ledger: Ledger, given: Options, onlyArm?: string): Promise<Setup> {
   const { protocol, protocolHash, shards, migrated } = ledger.manifest;
   const measured = optionsFromProtocol(protocol);
   const awaitsBatch = ledger.openSubmissions().length > 0 && isHttpClient(protocol.client);
@@ -103,7 +100,7 @@ export async function goOn(folder: string, ledger: Ledger, given: Options, onlyA
       batch: awaitsBatch || undefined,
     }),
     certify: protocol.certify,
-    arms: protocol.arms.map((name) => given.arms?.find((arm) => typeof arm === 'object' && arm.name === name) ?? name),
+    arms: protocol.arms.map((name) => chosenArm(given, name)),
     out: folder,
   };
   const missing = missingInputs(protocol, options);
@@ -112,21 +109,23 @@ export async function goOn(folder: string, ledger: Ledger, given: Options, onlyA
   // A batch can be collected without the log that its requests were made from.
   if (!awaitsBatch) for (const log of logs) log.read();
 
-  // A recheck is set up from its certificate.
+  // Never `recheck`, since a recheck is set up from its certificate's folder.
   const command = protocol.command as ProtocolCommand;
-  const inputs = { command, options, logs, source: loadCaseSource(options, logs, protocol.variant) };
-  const parts = await openParts(inputs, protocol.variant);
-  const today = {
-    ...hashParts(options, parts),
-    summariser: parts.endpoints.summariser?.id,
-    scorer: parts.endpoints.scorer?.id,
-  };
+  const source = loadCaseSource(options, logs, protocol.variant);
+  const parts = await openParts({ command, options, logs, source }, protocol.variant);
+  const { summariser, scorer } = parts.endpoints;
+  const changed = changedKeys(protocol, {
+    ...protocol,
+    ...hashParts(parts),
+    summariser: summariser?.id,
+    scorer: scorer?.id,
+  });
   refuseChanges(
     folder,
-    changedKeys(protocol, { ...protocol, ...today }).filter((key) => !migrated?.unlike.includes(key)),
+    changed.filter((key) => !migrated?.unlike.includes(key)),
   );
   await assertSameDrawing(folder, protocol, options, onlyArm);
-  return setUp(inputs, parts, { protocol, protocolHash, shards, migrated, folder });
+  return setUp(parts, { protocol, protocolHash, shards, migrated, folder });
 }
 
 function describedModel({ model }: Protocol, ...sources: (Options | undefined)[]): ModelDescription | undefined {
@@ -135,7 +134,7 @@ function describedModel({ model }: Protocol, ...sources: (Options | undefined)[]
     .find((one): one is ModelDescription => typeof one === 'object' && one.id === model.id);
 }
 
-/** The setup of a run from its folder. `given` are transport settings, and any inputs that the folder does not hold. */
+/** The same for `resume`: `given` is laid over the options that the folder stored. */
 export async function prepareResume(
   folder: string,
   ledger: Ledger,
@@ -144,15 +143,10 @@ export async function prepareResume(
 ): Promise<Setup> {
   const { protocol, hosts } = ledger.manifest;
   const measured = optionsFromProtocol(protocol);
+  const stored = { rounds: DEFAULTS.rounds, ...measured };
   const keys = [...PLAIN_KEYS, ...(protocol.trials > 0 ? (['trials'] as const) : [])];
-  refuseChanges(
-    folder,
-    keys.filter(
-      (key) =>
-        given[key] !== undefined &&
-        hashJson([given[key]]) !== hashJson([measured[key] ?? (key === 'rounds' ? 1 : undefined)]),
-    ),
-  );
+  const changed = keys.filter((key) => given[key] !== undefined && hashJson([given[key]]) !== hashJson([stored[key]]));
+  refuseChanges(folder, changed);
   const kept = keptOptions(folder);
   const described = describedModel(protocol, given, kept);
   const options: Options = {
@@ -164,14 +158,14 @@ export async function prepareResume(
     ...(corpus !== undefined && { task: { name: protocol.task.name, ask: protocol.task.ask, corpus } }),
   };
   const chosen = chooseModel({ ...described, ...protocol.model });
-  const began = hosts.at(-1);
-  // Without its options, a folder does not say which key went with its host, so only a vendor's own host is chosen.
+  const lastHost = hosts.at(-1);
+  // A folder with no stored options does not say which key belongs to its host. Unless that is the vendor's, the user must.
   const hasHost =
     hostOverride({ ...measured, ...options, client: options.client ?? measured.client }, chosen) ?? described?.baseUrl;
-  if (!kept && began && !hasHost && began !== chosen.model.baseUrl) {
+  if (!kept && lastHost && !hasHost && lastHost !== chosen.model.baseUrl) {
     throw new InputError(
-      `${folder} began on ${began}. Name that host again with --base-url or --protocol, so that it gets the right key.`,
+      `${folder} began on ${lastHost}. Name that host again with --base-url or --protocol, so that it gets the right key.`,
     );
   }
-  return goOn(folder, ledger, options, onlyArm);
+  return continueRun(folder, ledger, options, onlyArm);
 }

@@ -4,7 +4,7 @@ import { definedFields } from '../../base/collections.js';
 import { parseData, readDataFile } from '../../base/data-file.js';
 import { InputError } from '../../base/errors.js';
 import { cleanText, plainText } from '../../base/text.js';
-import type { GivenOptions, Options, ProtocolFile } from '../../core/options.js';
+import { type GivenOptions, nameOf, type Options, type ProtocolFile } from '../../core/options.js';
 import type { Shard } from '../../core/protocol.js';
 import { locateProxies } from '../proxies.js';
 import { validateFields } from './validate.js';
@@ -38,7 +38,6 @@ export function readOptions(options: GivenOptions): Options {
   if (isOwnTask) assertHas(task, 'makeCase', 'task');
   if (typeof client === 'object') assertHas(client, 'ask', 'client');
   for (const arm of arms ?? []) if (typeof arm === 'object') assertHas(arm, 'pack', 'arm');
-  const nameOf = (part: string | { name: string }): string => (typeof part === 'string' ? part : part.name);
   const named = {
     arms: Array.isArray(arms) ? arms.map(nameOf) : arms,
     task: isOwnTask ? task.name : task,
@@ -75,17 +74,6 @@ export function readOptions(options: GivenOptions): Options {
   };
 }
 
-const MAX_NESTING = 50;
-
-function nestsTooDeep(text: string): boolean {
-  let depth = 0;
-  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
-    depth += bracket === '[' || bracket === '{' ? 1 : -1;
-    if (depth > MAX_NESTING) return true;
-  }
-  return false;
-}
-
 /** A file's name is matched byte for byte, so the path of one that exists is kept as written. Other text is NFC. */
 function cleanUnlessPath(text: string, folder: string): string {
   const segments = text.split(/[/\\]/);
@@ -93,17 +81,12 @@ function cleanUnlessPath(text: string, folder: string): string {
   return last < 0 || existsSync(resolve(folder, segments.slice(0, last + 1).join('/'))) ? text : cleanText(text);
 }
 
-function parseFile(path: string): unknown {
-  const file = readDataFile(path, 'protocol', plainText);
-  if (nestsTooDeep(file.text)) {
-    throw new InputError(`${file.title} nests deeper than the limit of ${MAX_NESTING} levels.`);
-  }
-  return parseData(file, 'typed', (text) => cleanUnlessPath(text, dirname(path))) ?? {};
-}
-
 /** A protocol file's fields, with its paths made usable from the working folder. */
 export function readProtocolFile(path: string): ProtocolFile {
-  const fields = validateFields(parseFile(path), path);
+  const data = parseData(readDataFile(path, 'protocol', plainText), 'typed', (text) =>
+    cleanUnlessPath(text, dirname(path)),
+  );
+  const fields = validateFields(data ?? {}, path);
   const beside = (file: string): string =>
     file === '-' || isAbsolute(file) ? file : join(dirname(path), file.replaceAll('\\', '/'));
   const { transcript, packet, out } = fields;

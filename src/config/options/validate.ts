@@ -21,31 +21,21 @@ function explain(issue: Issue, above: readonly PropertyKey[] = []): string[] {
   const path = [...above, ...issue.path];
   const where = path.length === 0 ? '' : `"${path.map(String).join('.')}": `;
   if (issue.code === 'unrecognized_keys') return [where + issue.message];
-  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
-    const isWrongType = (branch: Issue[]): boolean =>
-      branch.some(({ code, path: at }) => at.length === 0 && (code === 'invalid_type' || code === 'invalid_value'));
-    const meant = issue.errors.find((branch) => !isWrongType(branch));
-    if (meant) return meant.flatMap((inner) => explain(inner, path));
-    return [
-      `${where}${issue.errors
-        .flat()
-        .map(({ message }) => message.replace('Invalid input: ', ''))
-        .join(', or ')}.`,
-    ];
-  }
-  return [`${where}${issue.message.replace('Invalid input: ', '')}.`];
+  const branches = issue.code === 'invalid_union' ? issue.errors : [];
+  const isWrongType = ({ code, path: at }: Issue): boolean =>
+    at.length === 0 && (code === 'invalid_type' || code === 'invalid_value');
+  const meant = branches.find((branch) => !branch.some(isWrongType));
+  if (meant) return meant.flatMap((inner) => explain(inner, path));
+  const messages = (branches.length > 0 ? branches.flat() : [issue]).map(({ message }) => message);
+  return [`${where}${messages.join(', or ').replaceAll('Invalid input: ', '')}.`];
 }
 
 /** `source` names where the fields came from, for the error. */
 export function validateFields(fields: unknown, source: string): ProtocolFile {
   const result = protocolSchema.safeParse(fields, { error: describe });
   if (!result.success) {
-    throw new InputError(
-      `${source}: ${result.error.issues
-        .flatMap((issue) => explain(issue))
-        .slice(0, 10)
-        .join('\n  ')}`,
-    );
+    const problems = result.error.issues.flatMap((issue) => explain(issue));
+    throw new InputError(`${source}: ${problems.slice(0, 10).join('\n  ')}`);
   }
   if (result.data.model !== undefined && result.data.models !== undefined) {
     throw new InputError(`${source}: give "model" or "models", not both.`);

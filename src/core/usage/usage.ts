@@ -35,14 +35,7 @@ export function count(value: unknown): number {
 }
 
 /** Counts as outside data has them, unchecked. */
-export interface Counts {
-  input?: unknown;
-  cacheRead?: unknown;
-  cacheWrite?: unknown;
-  cacheWrite1h?: unknown;
-  cacheWrite12h?: unknown;
-  output?: unknown;
-  reasoning?: unknown;
+export interface Counts extends Partial<Record<keyof Usage, unknown>> {
   /** Settles the output, which Gemini and xAI state without the reasoning that they bill all the same. */
   total?: unknown;
 }

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { certify, report, type Summary, sweep } from '../../../src/index.js';
+import { hashJson } from '../../../src/base/hash.js';
+import { certify, report, resume, type Summary, sweep } from '../../../src/index.js';
 import { billing, hostThatBills } from '../../calibrate/host.js';
 import { scratch } from '../../support/cli.js';
 import { armOf, loopback } from '../../support/loopback.js';
@@ -57,13 +58,15 @@ describe("certify's ladder", () => {
     expect(order(await certify({ ...live, ...SEARCH, arms: [TOO_DEAR] })).ladder).toEqual([TOO_DEAR]);
   });
 
-  it('keeps the order of o200k in a run that has no start time', async () => {
+  it('keeps the order of o200k in a run of the first release', async () => {
     const { live, out } = await blindToPages({ ratio: 2 });
     await certify({ ...live, ...SEARCH, live: false });
     const path = join(out, 'manifest.json');
-    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), startedAt: undefined }));
+    const manifest = JSON.parse(readFileSync(path, 'utf8'));
+    const protocol = { ...manifest.protocol, variant: { predictedOrder: true } };
+    writeFileSync(path, JSON.stringify({ ...manifest, protocol, protocolHash: hashJson(protocol) }));
 
-    expect(order(await certify({ ...live, ...SEARCH }))).toEqual(BY_O200K);
+    expect(order(await resume(out, { live: true }))).toEqual(BY_O200K);
   });
 
   it('follows a measured description in a dry run', async () => {

@@ -27,8 +27,8 @@ function readAnswer(block: JsonObject): Content {
   if (block.type === 'text' || ATTACHMENTS.has(block.type)) return { is: 'user', block };
   const attachments = asObjects(block.content).filter(({ type }) => type !== 'text');
   const isPlain = block.type === 'tool_result' && attachments.every(({ type }) => ATTACHMENTS.has(type));
-  // A page would not show that the call is still running, or that it failed where only its status says so.
-  const isDone = (block.status ?? 'completed') === 'completed';
+  // A call that is still running gets more results in later messages.
+  const isDone = block.status !== 'running';
   return isPlain && isDone ? { is: 'result', id: block.tool_use_id, attachments } : { is: 'opaque' };
 }
 

@@ -25,13 +25,19 @@ function pageCaveats({ arm, protocol }: Certificate, { historyStyle }: Profile):
   ];
 }
 
-/** Which requests the value reaches, and what it changes in them. */
-function reachCaveats({ protocol: { model } }: Certificate, key: string, profile: Profile): Caveat[] {
+/** Which models the value reaches. These come first, since the terminal shows only two. */
+function keyCaveats({ protocol: { model } }: Certificate, key: string): Caveat[] {
   return [
-    `pxpipe uses the profile only if ${key} is also listed in PXPIPE_MODELS.`,
     `The key is a prefix: it also captures every model whose id starts with "${key}", and those were not tested.`,
     !unprefixed(model.id).startsWith(key) &&
       `The key is the vendor's spelling. If your agent asks pxpipe for "${model.id}", repeat the entry under "${unprefixed(model.id)}".`,
+  ];
+}
+
+/** What it changes in their requests. */
+function reachCaveats(key: string, profile: Profile): Caveat[] {
+  return [
+    `pxpipe uses the profile only if ${key} is also listed in PXPIPE_MODELS.`,
     isClaude(key) &&
       `The value replaces pxpipe's own history pages for this model (${shippedHistory(key)}) with ${profile.historyStyle.font} at ${profile.historyStripCols} columns.`,
     profile.style
@@ -45,8 +51,9 @@ function reachCaveats({ protocol: { model } }: Certificate, key: string, profile
 
 export function caveatsFor(certificate: Certificate, key: string, profile: Profile): string[] {
   return [
+    ...keyCaveats(certificate, key),
     ...evidenceCaveats(certificate),
-    ...reachCaveats(certificate, key, profile),
+    ...reachCaveats(key, profile),
     ...pageCaveats(certificate, profile),
   ].filter((caveat) => caveat !== false);
 }

@@ -113,7 +113,7 @@ it.each(['messages', 'responses'])(
       expect(JSON.stringify(restarted.body) === JSON.stringify(last.body)).toBe(true);
       if (last.pages > 0) sessionsWithPages++;
     });
-    await fc.assert(holds, { seed: 24, numRuns: Number(process.env.PACK_RUNS ?? 20), endOnFailure: true });
+    await fc.assert(holds, { seed: 24, numRuns: 20, endOnFailure: true });
     expect(sessionsWithPages).toBeGreaterThan(10);
   },
 );

@@ -47,6 +47,24 @@ describe.each(['Claude Code', 'Codex', 'pi'])('a log of %s', (agent) => {
   });
 });
 
+test.each([{ firstKeptEntryId: 'entry-10' }, { firstKeptEntryIndex: 11 }])(
+  "the replies that pi's compaction kept are counted through several parts, from %j",
+  (firstKept) => {
+    const usage = { input: 100, output: 1 };
+    const entries = Array.from({ length: 41 }, (_, at) => ({
+      type: 'message',
+      id: `entry-${at}`,
+      message: at % 2 ? { role: 'user', content: 'Go on.' } : { role: 'assistant', content: [], model: 'm', usage },
+    }));
+    const log = [
+      { type: 'session', cwd: '/app' },
+      ...entries.toSpliced(40, 0, { type: 'compaction', summary: 'So far.', ...firstKept }),
+    ];
+    const { parts, log: billed } = inParts(jsonl(log), 700);
+    expect([parts > 3, billed.requests.flatMap(({ keptReplies }) => keptReplies ?? [])]).toEqual([true, [15]]);
+  },
+);
+
 test("a fork's copy of its parent is known as one through several parts", () => {
   const [, ...turns] = AGENTS.Codex(STEPS);
   const copied = turns.map((each, index) => (index < 150 ? { ...each, timestamp: turns[0].timestamp } : each));

@@ -27,6 +27,9 @@ const MESSAGE_FIELDS = nameSet(
 /** What `pi --mode json` prints besides `message_end`, which alone holds each message once and whole. */
 const EVENT = /^(?:agent|turn|message|tool_execution|(?:auto_)?compaction|auto_retry|queue)_(?:start|update|end)$/;
 
+/** On the record that opens a later part of a log: the outline of the earlier parts. */
+const EARLIER = Symbol('earlier');
+
 /** pi, and its fork Oh My Pi. */
 export const pi: Format = {
   name: 'pi',
@@ -39,7 +42,7 @@ export const pi: Format = {
     const messages = new Map<JsonObject, LoggedMessage[]>();
     let model: unknown;
     let lastId: unknown;
-    for (const record of records) {
+    for (const [index, record] of records.entries()) {
       const isKnown = ENTRY_TYPES.has(record.type);
       if (!isKnown && !EVENT.test(asString(record.type))) skips.record(record.type);
       if (record.type === 'session') {
@@ -54,7 +57,7 @@ export const pi: Format = {
       lastId = record.id;
       if (isKnown) billed.push(...readSideRequests(record, model));
       const entry = readEntry(record, skips);
-      if (entry[0]?.isSummary) entry[0].keptReplies = countKeptReplies(sessions.at(-1) ?? []);
+      if (entry[0]?.isSummary) entry[0].keptReplies = countKeptReplies([...outline(records.slice(0, index)), record]);
       messages.set(record, entry);
       billed.push(...entry);
     }
@@ -73,10 +76,13 @@ export const pi: Format = {
     });
     return { history, live, billed };
   },
-  /** The next part needs only the model, and the entry that it follows on from. */
+  /** The next part needs only the model, the entry that it follows on from, and an outline for its compactions. */
   cut(records: JsonObject[]): Cut {
     const modelId = records.map(modelOf).findLast((model) => model !== undefined);
-    return { done: records, rest: [{ type: 'model_change', id: records.at(-1)?.id, modelId }] };
+    return {
+      done: records,
+      rest: [{ type: 'model_change', id: records.at(-1)?.id, modelId, [EARLIER]: outline(records) }],
+    };
   },
 };
 
@@ -99,10 +105,20 @@ function liveEntries(branch: readonly JsonObject[]): readonly JsonObject[] {
   return [compaction, ...kept.filter(({ type }) => type !== 'compaction')];
 }
 
+/** The entries of the latest session, with nothing but their links and roles. */
+function outline(records: readonly (JsonObject & { [EARLIER]?: JsonObject[] })[]): JsonObject[] {
+  return records
+    .slice(records.findLastIndex(({ type }) => type === 'session') + 1)
+    .filter(({ type, parentId }) => ENTRY_TYPES.has(type) || typeof parentId === 'string')
+    .flatMap(
+      ({ id, parentId, message, [EARLIER]: earlier }) => earlier ?? { id, parentId, role: asObject(message).role },
+    );
+}
+
 /** For a session whose last entry is a compaction. */
 function countKeptReplies(entries: readonly JsonObject[]): number {
   const kept = liveEntries(activeBranch(entries, 'id', 'parentId'));
-  return kept.filter(({ message }) => asObject(message).role === 'assistant').length;
+  return kept.filter(({ role }) => role === 'assistant').length;
 }
 
 function readEntry(entry: JsonObject, skips: Skips): LoggedMessage[] {

@@ -6,7 +6,7 @@ import { peakMegabytes } from './peak-memory.js';
 const options = JSON.parse(process.argv[2] ?? '{}');
 
 // As the command line does.
-limitHeapGrowth();
+limitHeapGrowth(100);
 
 const started = performance.now();
 const { status, calls } = await sweep(options);

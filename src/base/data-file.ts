@@ -1,4 +1,4 @@
-import { parseDocument, visit } from 'yaml';
+import { createRequire } from 'node:module';
 import { errorMessage, InputError } from './errors.js';
 import { readUserText } from './files.js';
 import { cleanText } from './text.js';
@@ -33,6 +33,8 @@ export function parseData(
   const lines = text.trim().split(/\n+/);
   const isJsonLines = lines.length > 1 && lines.every((each) => /^\{.*\}\s*$/.test(each));
   try {
+    // Most commands read no such file, and the parser is slow to load.
+    const { parseDocument, visit }: typeof import('yaml') = createRequire(import.meta.url)('yaml');
     const document = parseDocument(isJsonLines ? `[${lines.join(',\n')}]` : text, { merge: true, logLevel: 'error' });
     const [problem] = [...document.errors, ...document.warnings];
     if (problem?.code === 'MULTIPLE_DOCS') throw new Error('it holds several documents; keep one');

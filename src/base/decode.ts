@@ -14,7 +14,7 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 
 /** Agents write Unicode, so a byte that does not fit is damage, and no sign of another encoding. */
 function logEncoding(bytes: Uint8Array): string {
-  return analyse(bytes.subarray(0, 64)).find(isUnicode)?.name ?? 'utf-8';
+  return analyse(bytes.subarray(0, 32)).find(isUnicode)?.name ?? 'utf-8';
 }
 
 export function decodeLog(bytes: Uint8Array): string {

@@ -26,7 +26,7 @@ export function addCostCommand(root: Command): void {
     .addOption(jsonOption())
     .action(
       async (logs: string[], { json, verbose, ...options }: CostOptions & { json?: boolean; verbose?: boolean }) => {
-        limitHeapGrowth();
+        limitHeapGrowth(40);
         const progress = new Progress();
         const summary = await cost(logs, { ...options, onEvent: (event) => progress.show(event) }).finally(() =>
           progress.clear(),

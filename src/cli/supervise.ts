@@ -12,7 +12,7 @@ const UNATTENDED_GRACE_MS = 3_000;
 
 /** Runs with progress shown. A first interrupt waits for the replies in flight, which are paid for; a second does not. */
 export async function supervise(run: (controls: RunControls) => Promise<void>): Promise<void> {
-  limitHeapGrowth();
+  limitHeapGrowth(100);
   const progress = new Progress();
   const stop = new AbortController();
   const abandon = new AbortController();
@@ -46,7 +46,7 @@ export async function supervise(run: (controls: RunControls) => Promise<void>): 
   if (stop.signal.aborted) process.exitCode = EXIT.interrupted;
 }
 
-/** Left to itself, V8 lets a long run's heap reach four times what is in use before it collects. This allows twice. */
-export function limitHeapGrowth(): void {
-  setFlagsFromString('--heap-growing-percent=100');
+/** Left to itself, V8 lets a long run's heap reach four times what is in use before it collects. */
+export function limitHeapGrowth(percent: number): void {
+  setFlagsFromString(`--heap-growing-percent=${percent}`);
 }

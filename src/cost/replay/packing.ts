@@ -1,4 +1,5 @@
 import { sumBy } from '../../base/numbers.js';
+import { plainText } from '../../base/text.js';
 import type { Arm, ParsedArm } from '../../core/arm.js';
 import { imageParts, type Size, type TokenCounter } from '../../core/client.js';
 import type { Sample } from '../../transcripts/bill/sample.js';
@@ -32,9 +33,10 @@ export function canReplay(arm: ParsedArm | undefined): boolean {
 export async function measurePages(arm: Arm, sample: Sample, counter: PageCounter): Promise<PageCost> {
   const { countTokens, imageTokens, factsheetTokens } = counter;
   const page = arm.parsed?.page?.size ?? counter.page;
+  const text = plainText(sample.text);
   const consult = (): Promise<string> => Promise.reject(new Error('A replay calls no model.'));
   const { parts } = await arm.pack(
-    { turns: [{ role: 'plain', text: sample.text }] },
+    { turns: [{ role: 'plain', text }] },
     { page, countTokens, consult, sizesOnly: true },
   );
   const textTokens = (label: string): number =>
@@ -42,7 +44,7 @@ export async function measurePages(arm: Arm, sample: Sample, counter: PageCounte
   const framing = FRAMING_TOKENS + textTokens('instruction');
   const sheet = textTokens('factsheet');
   // A factsheet grows with its text, unless it has a budget.
-  const sheetShare = sheet > 0 && factsheetTokens === undefined ? sheet / countTokens(sample.text) : undefined;
+  const sheetShare = sheet > 0 && factsheetTokens === undefined ? sheet / countTokens(text) : undefined;
   const pages = imageParts(parts);
   const width = pages[0]?.width ?? page.width;
   const fullHeight = (pages.length > 1 && pages[0]?.height) || page.height;

@@ -3,21 +3,21 @@ import type { Arm } from '../../core/arm.js';
 import type { Sample } from '../../transcripts/bill/sample.js';
 import { measurePages, type PageCost, type PageCounter } from './packing.js';
 
-const ALWAYS_MEASURED = 8;
+const ALWAYS_MEASURED = 4;
 /** Reading this much text takes several times as long as laying out one sample. */
-const CHARS_BETWEEN_MEASURES = 20_000_000;
+const CHARS_BETWEEN_MEASURES = 40_000_000;
 
 /** Nothing for a log with no text. */
 export type Measure = (arm: Arm, pages: PageCounter) => Promise<PageCost | undefined>;
 
 /**
  * Laying out a log's sample takes longer than reading most logs. So after the first few, a log is measured only now and
- * then, and the others take the mean of the measured ones, by size.
+ * then, or if it is larger than all before it together. The others take the mean of the measured ones, by size.
  */
 export class PageMeter {
   readonly #measured = new Map<Arm, { cost: PageCost; chars: number }[]>();
   #logs = 0;
-  #charsSinceMeasure = 0;
+  #chars = 0;
 
   /** For one log. Nothing is laid out until a chain needs it. */
   measurer(sample: Sample | undefined): Measure {
@@ -39,9 +39,9 @@ export class PageMeter {
   }
 
   #isDue({ totalChars }: Sample): boolean {
-    this.#charsSinceMeasure += totalChars;
-    if (++this.#logs > ALWAYS_MEASURED && this.#charsSinceMeasure < CHARS_BETWEEN_MEASURES) return false;
-    this.#charsSinceMeasure = 0;
-    return true;
+    const before = this.#chars;
+    this.#chars += totalChars;
+    const passesMark = Math.floor(this.#chars / CHARS_BETWEEN_MEASURES) > Math.floor(before / CHARS_BETWEEN_MEASURES);
+    return ++this.#logs <= ALWAYS_MEASURED || totalChars > before || passesMark;
   }
 }

@@ -1,11 +1,10 @@
-import { plainText } from '../../base/text.js';
 import { type Role, turnText } from '../../core/transcript.js';
 
 /** A sample has from half as many to this many, which is about a page of the densest font. */
 const MOST_SLICES = 32;
 const SLICE_CHARS = 1500;
 
-/** Slices from all over a log. It is unmasked, so it is only ever measured. */
+/** Slices from all over a log. It is raw and unmasked, so it is only ever measured. */
 export interface Sample {
   text: string;
   /** The characters of the log that it stands for, without the tags that say whose they are. */
@@ -43,6 +42,6 @@ export class Sampler {
   sample(): Sample | undefined {
     const text = this.#slices.join('');
     if (!/\S/.test(text)) return undefined;
-    return { text: plainText(text), chars: (text.length * this.#chars) / this.#offset, totalChars: this.#chars };
+    return { text, chars: (text.length * this.#chars) / this.#offset, totalChars: this.#chars };
   }
 }

@@ -53,7 +53,6 @@ export async function renderPages(
     compactor && `"${compactor.name}" compacts a conversation, and this is plain text`,
     page?.factsheet &&
       '"factsheet" is text beside the pages: call factsheet(text) for it, or pack(body, profile) for both',
-    page?.refetch && '"refetch" needs a model that asks for pages',
   ].filter(Boolean);
   if (ignored.length > 0) {
     throw new InputError(`renderPages gives pages alone, so it cannot draw "${arm}". ${ignored.join('; ')}.`);

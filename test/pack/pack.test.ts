@@ -286,7 +286,7 @@ describe('a request goes unchanged, with the reason', () => {
   });
 });
 
-it.each(['prune+focus-7', 'focus-7+factsheet', '5x8+refetch'])(
+it.each(['prune+focus-7', 'focus-7+factsheet'])(
   'renderPages refuses %s, of which it would ignore a part',
   async (arm) => {
     await expect(renderPages('Some text.', arm)).rejects.toThrow(

@@ -24,7 +24,7 @@ describe('the command line', () => {
   });
 
   it.each(Object.keys(OUTPUTS))('keeps the exit code, the fields and the files of %s', async (name) => {
-    const { command, uses = [], out } = OUTPUTS[name];
+    const { command, uses = [], out, empty } = OUTPUTS[name];
     const pin = pinned('outputs')[name];
     const { cwd, env, provider } = await loopback();
     copyInputs(cwd);
@@ -32,7 +32,7 @@ describe('the command line', () => {
     const { code, stdout, stderr } = await runCli([...command.split(' '), '--json'], { cwd, env });
 
     expect([code, provider.calls.length], stderr).toEqual([pin.code, 0]);
-    expect(lost(pin.json, shapeOf(JSON.parse(stdout)))).toEqual([]);
+    expect(lost(pin.json, shapeOf(JSON.parse(stdout))).filter((loss) => !empty?.test(loss))).toEqual([]);
     if (out) expect(lost(pin.files, shapeOfFolder(join(cwd, out)))).toEqual([]);
   });
 

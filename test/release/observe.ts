@@ -86,7 +86,7 @@ const MAPS = ['byShape', 'identifiers', 'probes'];
 function shapeOfAll(all: unknown[], name = ''): Shape {
   const values = all.filter((value) => value !== null);
   // Which notes a run has, and so which facts, is no part of the format.
-  if (values.length === 0 || name === 'noteCodes') return 'null';
+  if (values.length === 0 || ['notes', 'noteCodes'].includes(name)) return 'null';
   if (values.every(Array.isArray)) return values.flat().length > 0 ? { '[]': shapeOfAll(values.flat()) } : { '[]': '' };
   if (values.some((value) => typeof value !== 'object')) {
     return [...new Set(values.map((value) => typeof value))].sort().join('|');

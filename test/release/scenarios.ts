@@ -87,7 +87,7 @@ export const COMMANDS = [
 ];
 
 /** Each runs with `--json` beside the inputs and the fixtures in `uses`. `out` is a folder whose files are pinned too. */
-export const OUTPUTS: Record<string, { command: string; uses?: string[]; out?: string }> = {
+export const OUTPUTS: Record<string, { command: string; uses?: string[]; out?: string; empty?: RegExp }> = {
   'a dry sweep of one shard': {
     command:
       'sweep --transcript session.jsonl --scope live --task recall --chars 2000 --trials 2 --seed 5 --page 600x800 --arms text,5x8+factsheet,summary --summariser gpt-5.5 --client chat --effort low --timeout 30 --max-cost 2 --allow-pxpipe --shard 1/2 --out dry',
@@ -107,7 +107,8 @@ export const OUTPUTS: Record<string, { command: string; uses?: string[]; out?: s
       'render session.jsonl --arm 5x8+factsheet --model claude-opus-5 --page 600x800 --scope all --protocol gated.yaml --out drawn',
     out: 'drawn',
   },
-  'a bill': { command: 'cost billed.jsonl' },
+  // Once rereads are charged, nothing is worth deploying on this log.
+  'a bill': { command: 'cost billed.jsonl', empty: /^\/(best|conclusion\/command|arms\/\[\]\/paysFrom) / },
   'a dry recheck': { command: 'recheck certificate/run', uses: ['certificate'] },
   'an inspection': { command: 'inspect session.jsonl --scope live' },
   'an inspection with its text': { command: 'inspect session.jsonl --text' },

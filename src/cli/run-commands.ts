@@ -117,7 +117,7 @@ function addFolderFlags(command: Command): Command {
 }
 
 /** What a command that starts from a folder would do with `--live`. */
-function showLeft(report: Report & { destination?: string }, flags: ShownFlags): void {
+function showLeft(report: Report, flags: ShownFlags): void {
   const { analyses, destination } = report;
   printAnswer(report, flags, leftLine(analyses[0].summary, destination), { destination: destination ?? null });
 }

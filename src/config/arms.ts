@@ -27,7 +27,7 @@ type ArmOptions = Pick<
   Pick<Protocol, 'variant'>;
 
 export interface ArmSet {
-  /** The chosen arms, both controls, and each proxy's conversation unpacked. */
+  /** The chosen arms, both controls, and for each proxy an arm that sends its conversation unpacked. */
   arms: Map<string, Arm>;
   /** The compacting models that they call on. */
   compactors: CompactingModel[];

@@ -21,7 +21,7 @@ import { type ChosenProxy, chooseProxies } from './proxies.js';
 /** What a run is set up from. */
 export interface RunInputs {
   command: ProtocolCommand;
-  /** As the method has settled them, with one model. */
+  /** With the method's defaults filled in, and one model. */
   options: Plan & Required<Pick<Options, 'model'>>;
   logs: readonly SourceLog[];
   source: CaseSource;
@@ -49,7 +49,7 @@ export async function openParts(inputs: RunInputs, variant?: Protocol['variant']
   return { ...inputs, chosen, armSet, endpoints, proxies };
 }
 
-/** What names a run, and stays as it is however often the run goes on. */
+/** What identifies a run. A resumed run takes it from its folder, unchanged. */
 type Identity = Pick<Manifest, 'protocol' | 'protocolHash' | 'shards' | 'migrated'> & { folder: string };
 
 export function setUp(parts: RunParts, { folder, ...identity }: Identity): Setup {

@@ -38,7 +38,7 @@ export interface Request {
 }
 
 /** What is known of an attempt's bill. With neither field, it may have been billed. */
-export interface KnownBill {
+interface KnownBill {
   /** The whole bill, as the provider stated it. */
   usage?: Usage;
   /** Known to be free: the request never arrived, or was turned away before the model ran. */

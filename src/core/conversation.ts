@@ -1,13 +1,13 @@
 import type { Part } from './part.js';
 
-export interface ToolCall {
+interface ToolCall {
   type: 'toolCall';
   id: string;
   name: string;
   input: unknown;
 }
 
-export interface ToolResult {
+interface ToolResult {
   type: 'toolResult';
   /** That of its call. */
   id: string;

@@ -152,7 +152,7 @@ export interface RecheckSummary extends Summary {
   recheck: Recheck;
 }
 
-export interface CostLimit {
+interface CostLimit {
   limitUsd: number;
   /** The worst case of the call that did not fit. */
   nextCallUsd: number;

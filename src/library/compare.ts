@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
-import type { Analysis } from '../core/summary.js';
+import type { Analysis, Comparison } from '../core/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
@@ -24,7 +24,7 @@ function poolKey({ ledger: { manifest }, analysis }: AnalysedRun): string | unde
 }
 
 /** Sets runs side by side. The report goes to `out`, or else to a folder beside the first run. */
-export function compare(runs: readonly AnalysedRun[], out: string | undefined): Required<Report> {
+export function compare(runs: readonly AnalysedRun[], out: string | undefined): Report & { comparison: Comparison } {
   const [first, ...others] = runs.map(({ analysis }) => analysis);
   if (first === undefined) throw new InputError('Name at least one run folder.');
   const analyses = [first, ...others] as const;

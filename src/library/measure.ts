@@ -83,7 +83,7 @@ export async function runSetup(setup: Setup, controls: RunControls): Promise<Ana
 /** Runs setups one after another under one cost limit, and stops early only when interrupted. */
 export async function runSetups(setups: readonly Setup[], controls: RunControls): Promise<AnalysedRun[]> {
   const runs: AnalysedRun[] = [];
-  // Every model's folder is begun first, so that a command which is cut short between two of them can be told and resumed.
+  // Every model's folder is created first, so that a command cut short between two models is seen to be unfinished.
   for (const { folder, manifest, inputs } of setups.slice(1).filter(({ manifest }) => manifest.live)) {
     const store = openStore(folder, manifest);
     try {

@@ -20,8 +20,6 @@ import { holdsExcerpts, type Report, writeReports } from './write-reports.js';
 /** Transport settings, `chars` for another size, and any inputs that the certificate's folder does not hold. */
 export type RecheckOptions = Omit<RunOptions, 'out' | 'shard' | 'batch' | 'wait'>;
 
-type RecheckReport = Report & { destination?: string };
-
 function readCertificate(folder: string): CertifiedRun {
   const ledger = readRun(folder);
   const { protocol, live } = ledger.manifest;
@@ -54,7 +52,7 @@ async function runIn(
   folder: string,
   certificate: CertifiedRun,
   { onEvent, signal, abandon, excerpts, ...given }: RecheckOptions,
-): Promise<RecheckReport> {
+): Promise<Report> {
   const setup = await prepareRecheck(certificate, folder, { ...readOptions(given), flags: typedFlags(given) });
   const { destination } = setup;
   // Reports that were written to be shared stay fit for it.
@@ -69,7 +67,7 @@ async function runIn(
 }
 
 /** Goes on with the certificate's latest recheck at this size if that is unfinished, and else begins one. */
-export function recheckRun(run: string, options: RecheckOptions): Promise<RecheckReport> {
+export function recheckRun(run: string, options: RecheckOptions): Promise<Report> {
   const certificate = readCertificate(run);
   const chars = otherSize(certificate, readOptions({ chars: options.chars }));
   const rechecks = readRechecks(run, certificate.ledger.manifest.protocolHash);
@@ -79,7 +77,7 @@ export function recheckRun(run: string, options: RecheckOptions): Promise<Rechec
 }
 
 /** Goes on with the recheck in `folder`. */
-export function resumeRecheck(folder: string, options: RecheckOptions): Promise<RecheckReport> {
+export function resumeRecheck(folder: string, options: RecheckOptions): Promise<Report> {
   const above = certificateFolder(folder);
   if (!holdsRun(above)) {
     throw new InputError(`${folder} is a recheck, and goes on only inside its certificate's folder. Move it back.`);

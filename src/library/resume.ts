@@ -13,12 +13,12 @@ export interface ResumeOptions extends Omit<RunOptions, 'out' | 'shard'> {
   corpus?: string;
 }
 
-/** Goes on with a run, or without `live` says what is left. Also says where its calls go. */
+/** Goes on with a run, or without `live` says what is left. */
 export async function resumeRun(
   folder: string,
   { onEvent, signal, abandon, excerpts, corpus, ...given }: ResumeOptions,
   check: (manifests: Manifest[]) => void = () => undefined,
-): Promise<Report & { destination?: string }> {
+): Promise<Report> {
   const ledger = readRun(folder);
   if (ledger.manifest.protocol.command === 'recheck') {
     check([{ ...ledger.manifest, live: !!given.live }]);

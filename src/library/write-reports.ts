@@ -18,6 +18,8 @@ import { gatherExcerpts } from './report-images.js';
 export interface Report {
   analyses: readonly [Analysis, ...Analysis[]];
   comparison?: Comparison;
+  /** For `resume` and `recheck`: where the calls go. */
+  destination?: string;
 }
 
 /** A summary whose notes quote no question and no reply. */

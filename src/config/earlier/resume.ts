@@ -2,6 +2,7 @@ import { definedFields } from '../../base/collections.js';
 import { InputError } from '../../base/errors.js';
 import { hashJson } from '../../base/hash.js';
 import { isHttpClient } from '../../clients/clients.js';
+import { sizeText } from '../../core/client.js';
 import type { ModelDescription } from '../../core/model.js';
 import { MEASURED_KEYS, type Options } from '../../core/options.js';
 import type { Protocol } from '../../core/protocol.js';
@@ -32,7 +33,7 @@ function optionsFromProtocol(protocol: Protocol): Options {
     model,
     client: own?.client ? undefined : client,
     task: { name: task.name, ask: task.ask },
-    page: `${page.width}x${page.height}`,
+    page: sizeText(page),
     summariser: protocol.summariser === model.id ? undefined : protocol.summariser,
     scorer: scorer === undefined ? undefined : { model: scorer },
     pageChars: pageChars === DEFAULTS.pageChars ? undefined : pageChars,
@@ -114,16 +115,9 @@ export async function continueRun(folder: string, ledger: Ledger, given: Options
   const source = loadCaseSource(options, logs, protocol.variant);
   const parts = await openParts({ command, options, logs, source }, protocol.variant);
   const { summariser, scorer } = parts.endpoints;
-  const changed = changedKeys(protocol, {
-    ...protocol,
-    ...hashParts(parts),
-    summariser: summariser?.id,
-    scorer: scorer?.id,
-  });
-  refuseChanges(
-    folder,
-    changed.filter((key) => !migrated?.unlike.includes(key)),
-  );
+  const today = { ...protocol, ...hashParts(parts), summariser: summariser?.id, scorer: scorer?.id };
+  const changed = changedKeys(protocol, today).filter((key) => !migrated?.unlike.includes(key));
+  refuseChanges(folder, changed);
   await assertSameDrawing(folder, protocol, options, onlyArm);
   return setUp(parts, { protocol, protocolHash, shards, migrated, folder });
 }
@@ -134,7 +128,7 @@ function describedModel({ model }: Protocol, ...sources: (Options | undefined)[]
     .find((one): one is ModelDescription => typeof one === 'object' && one.id === model.id);
 }
 
-/** The same for `resume`: `given` is laid over the options that the folder stored. */
+/** Sets a run up from its folder, with `given` laid over the options that the folder stored. */
 export async function prepareResume(
   folder: string,
   ledger: Ledger,
@@ -159,7 +153,7 @@ export async function prepareResume(
   };
   const chosen = chooseModel({ ...described, ...protocol.model });
   const lastHost = hosts.at(-1);
-  // A folder with no stored options does not say which key belongs to its host. Unless that is the vendor's, the user must.
+  // A folder with no stored options does not say which key goes with its host, so any but the vendor's is named again.
   const hasHost =
     hostOverride({ ...measured, ...options, client: options.client ?? measured.client }, chosen) ?? described?.baseUrl;
   if (!kept && lastHost && !hasHost && lastHost !== chosen.model.baseUrl) {

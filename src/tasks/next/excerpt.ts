@@ -4,7 +4,7 @@ import { packedThrough } from '../../core/schedule.js';
 import { type Turn, turnText, withText } from '../../core/transcript.js';
 import type { AgentStep, Moment } from './moments.js';
 
-/** As shares of the size of the packed history. */
+/** Shares of `chars`: for the first prompt, the recent steps, the turn that showed the edited text, and any other turn. */
 const SHARES = { opening: 0.05, recent: 0.3, sourceTurn: 0.5, turn: 0.15 };
 const KEPT_STEPS = 2;
 

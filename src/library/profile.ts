@@ -29,8 +29,11 @@ export async function readCertificate(folder: string): Promise<Certificate> {
     throw new InputError(`${folder} was read by OCR, which predicts no vision model. Certify with the model itself.`);
   }
   if (!certified && summary.rechecks) {
-    const { title, headline, next, command } = summary.conclusion;
-    throw new InputError(`${folder} gives no profile. ${title}. ${[headline, ...next, command].join(' ')}`);
+    const { title, headline, next, command, alternatives = [] } = summary.conclusion;
+    const others = alternatives.flatMap((other) => [other.advice, other.command]);
+    throw new InputError(
+      `${folder} gives no profile. ${title}. ${[headline, ...next, command, ...others].filter(Boolean).join('\n  ')}`,
+    );
   }
   if (!certified) {
     const state = command !== 'certify' ? `is a ${command}` : verdict ? `has the verdict "${verdict}"` : 'is a dry run';

@@ -31,7 +31,7 @@ describe('recheck', () => {
     const third = await recheck(out, LIVE);
     expect(third).toMatchObject({ verdict: 'undecided', controlFailed: true });
     expect(third.conclusion.headline).toContain('the setup is at fault');
-    await expect(profile(out)).rejects.toThrow(/Broken: .*recheck-002.*pxrecall recheck \S+$/);
+    await expect(profile(out)).rejects.toThrow(/Broken: .*recheck-002.*pxrecall recheck \S+$/s);
     const { rechecks, verdict } = JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'));
     expect([verdict, ...rechecks.map((one) => one.verdict)]).toEqual(['broken', 'intact', 'broken', 'undecided']);
     expect([first, second, third].map((summary) => exitCode([summary]))).toEqual([0, 3, 4]);

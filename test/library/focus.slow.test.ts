@@ -27,11 +27,11 @@ test('the model is told how to read the page, and misses have their places', asy
   expect(armOf(summary, 'focus-7').by.page).toHaveLength(1);
 });
 
-test("only a run with a focus page hashes that page's prompt", async () => {
+test('a run hashes the prompt of its own kind of page', async () => {
   const hashes = await Promise.all(
     ['text', '5x8+reflow', 'focus-7'].map(async (arm) => (await setUp({ arms: [arm] })).manifest.protocol.promptHash),
   );
-  expect(hashes.map((hash) => hash === hashes[0])).toEqual([true, true, false]);
+  expect(new Set(hashes).size).toBe(3);
 });
 
 test.each([
@@ -43,11 +43,10 @@ test.each([
   await expect(setUp({ arms })).rejects.toThrow(`The same arm is listed twice, as ${arms.join(' and ')}`);
 });
 
-test('two names of one arm are left to the hash check in a folder that holds a run', async () => {
+test('two names of one arm are refused in a folder that holds a run too', async () => {
   const out = scratch();
   await sweep({ out, arms: ['text'], trials: 1, chars: 4000 });
-  const arms = ['5x8+reflow', '5x8+reflow+reflow'];
-  expect((await setUp({ out, arms })).manifest.protocol.arms).toEqual(arms);
+  await expect(setUp({ out, arms: ['5x8+reflow', '5x8+reflow+reflow'] })).rejects.toThrow('listed twice');
 });
 
 test('a target says which arms it leaves out, and what that gives up', async () => {

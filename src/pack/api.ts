@@ -1,7 +1,7 @@
 import { asObject, asObjects, type JsonObject } from '../transcripts/json.js';
 
 /** A block of a message, or an item, by what packing may do with it. */
-export type Content =
+export type BlockKind =
   | { is: 'call'; id: unknown; tool: unknown }
   /** `attachments` are its images and documents, which no page can hold. */
   | { is: 'result'; id: unknown; attachments: JsonObject[] }
@@ -20,7 +20,7 @@ export interface Api {
   obstacle(body: JsonObject, entries: readonly JsonObject[]): string | undefined;
   /** Whether the model wrote it. */
   isReply(entry: JsonObject): boolean;
-  contents(entry: JsonObject): Content[];
+  contents(entry: JsonObject): BlockKind[];
   /** For an image, its base64, which is empty if it is held elsewhere. */
   imageData(block: JsonObject): string | undefined;
   text(text: string): JsonObject;

@@ -30,7 +30,7 @@ const MAX_KEPT_BYTES = 128 * 1024 * 1024;
 const ENTRY_BYTES = 1024;
 
 /** All that the pages of a request depend on, beside its text. */
-export interface Painter {
+export interface DrawContext {
   api: Api;
   profile: OpenProfile;
   model: Model;
@@ -62,10 +62,10 @@ export function jsonBytes(value: unknown): number {
 }
 
 /** `json` is the text of the entries, which the caller has already. */
-export function drawingOf(painter: Painter, entries: readonly JsonObject[], json: string): Promise<Drawing> {
-  const { api, profile, model } = painter;
+export function drawingOf(context: DrawContext, entries: readonly JsonObject[], json: string): Promise<Drawing> {
+  const { api, profile, model } = context;
   const key = [api.name, model.id, sha256(profile.key), sha256(json)].join(' ');
-  return keptDrawings.forceFetch(key, { context: () => draw(painter, entries) });
+  return keptDrawings.forceFetch(key, { context: () => draw(context, entries) });
 }
 
 function shortened(turn: Turn): Turn {
@@ -73,8 +73,8 @@ function shortened(turn: Turn): Turn {
   return withText(turn, `${turn.text.slice(0, boundaryBefore(turn.text, DRAWN_USER_CHARS, 0))} [continues below]`);
 }
 
-async function draw(painter: Painter, entries: readonly JsonObject[]): Promise<Drawing> {
-  const { api, profile, model } = painter;
+async function draw(context: DrawContext, entries: readonly JsonObject[]): Promise<Drawing> {
+  const { api, profile, model } = context;
   const { turns } = requestTranscript(api.name, entries);
   const consult = (): Promise<string> => Promise.reject(new Error('pack asks no model.'));
   const { parts } = await profile.arm.pack({ turns: turns.map(shortened) }, { page: model.page, countTokens, consult });
@@ -95,7 +95,7 @@ async function draw(painter: Painter, entries: readonly JsonObject[]): Promise<D
     before - countPartTokens(parts, { countTokens: asText, imageTokens }) - sumBy(labels, asText),
   );
   if (savedTokens <= 0) return NO_SAVING;
-  const extraBytes = jsonBytes(writeDrawing(painter, drawn, entries)) - jsonBytes(entries);
+  const extraBytes = jsonBytes(writeDrawing(context, drawn, entries)) - jsonBytes(entries);
   return { parts: drawn, pages, savedTokens, extraBytes };
 }
 
@@ -120,7 +120,7 @@ function carriedOver(api: Api, entries: readonly JsonObject[]): (string | JsonOb
 
 /** The entries that stand for those that were drawn. They are new each time, so the caller may change them. */
 export function writeDrawing(
-  { api, model }: Painter,
+  { api, model }: DrawContext,
   parts: Drawing['parts'],
   entries: readonly JsonObject[],
 ): JsonObject[] {

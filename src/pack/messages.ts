@@ -1,5 +1,5 @@
 import { asObject, asObjects, asString, type JsonObject } from '../transcripts/json.js';
-import { type Api, blocksIn, type Content, ON_THE_SERVER } from './api.js';
+import { type Api, type BlockKind, blocksIn, ON_THE_SERVER } from './api.js';
 import { isThinking } from './thinking.js';
 
 const MAX_MARKS = 4;
@@ -17,13 +17,13 @@ function isChat(body: JsonObject, messages: readonly JsonObject[]): boolean {
   return !(/claude/i.test(asString(body.model)) || 'system' in body || messages.some(callsTools));
 }
 
-function readReply(block: JsonObject): Content {
+function readReply(block: JsonObject): BlockKind {
   const { type, id, name, caller, citations } = block;
   if (type === 'tool_use' && (asObject(caller).type ?? 'direct') === 'direct') return { is: 'call', id, tool: name };
   return { is: isThinking(block) || (type === 'text' && asObjects(citations).length === 0) ? 'reply' : 'opaque' };
 }
 
-function readAnswer(block: JsonObject): Content {
+function readAnswer(block: JsonObject): BlockKind {
   if (block.type === 'text' || ATTACHMENTS.has(block.type)) return { is: 'user', block };
   const attachments = asObjects(block.content).filter(({ type }) => type !== 'text');
   const isPlain = block.type === 'tool_result' && attachments.every(({ type }) => ATTACHMENTS.has(type));

@@ -1,6 +1,6 @@
 import { sumBy } from '../base/numbers.js';
 import type { JsonObject } from '../transcripts/json.js';
-import { type Painter, writeDrawing } from './draw.js';
+import { type DrawContext, writeDrawing } from './draw.js';
 import { markPages, type PageEnds } from './marks.js';
 import { modelFor } from './model.js';
 import { type PackingPlan, planPages } from './plan.js';
@@ -38,10 +38,10 @@ export async function packWith<Body>(body: Body, opened: OpenProfile): Promise<P
   const model = modelFor(opened.profile, request.body.model);
   if (typeof model === 'string') return unpacked(body, model);
 
-  const painter = { api: request.api, profile: opened, model };
-  const plan = await planPages(request, painter);
+  const context = { api: request.api, profile: opened, model };
+  const plan = await planPages(request, context);
   if (plan.changedAt === 0) return unpacked(body, plan.reason);
-  const packed = joinRequest(request, splice(request, plan, painter)) as Body;
+  const packed = joinRequest(request, splice(request, plan, context)) as Body;
   if (plan.spans.length === 0) return unpacked(packed, plan.reason);
   return {
     body: packed,
@@ -58,18 +58,18 @@ export function keptEntries({ body, rounds }: SplitRequest, changedAt: number, s
     .flatMap((round, offset) => (start + offset < staleBefore ? withoutThinking(entriesOf(round)) : entriesOf(round)));
 }
 
-function splice(request: SplitRequest, { spans, changedAt }: PackingPlan, painter: Painter): JsonObject[] {
+function splice(request: SplitRequest, { spans, changedAt }: PackingPlan, context: DrawContext): JsonObject[] {
   const { rounds } = request;
   const entries: JsonObject[] = [];
   const ends: PageEnds = { last: -1 };
   let next = 0;
   for (const { start, end, parts, since } of spans) {
     entries.push(...keptEntries(request, changedAt, next, start));
-    entries.push(...writeDrawing(painter, parts, rounds.slice(start, end).flatMap(entriesOf)));
+    entries.push(...writeDrawing(context, parts, rounds.slice(start, end).flatMap(entriesOf)));
     ends.last = entries.length - 1;
     if (since < rounds.length && changedAt === rounds.length) ends.before = ends.last;
     next = end;
   }
   const all = entries.concat(keptEntries(request, changedAt, next));
-  return spans.length > 0 ? markPages(request, all, ends, painter.model) : all;
+  return spans.length > 0 ? markPages(request, all, ends, context.model) : all;
 }

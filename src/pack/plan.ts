@@ -1,6 +1,6 @@
 import { packedThrough } from '../core/schedule.js';
 import type { Api } from './api.js';
-import { type Drawing, drawingOf, jsonBytes, type Painter } from './draw.js';
+import { type DrawContext, type Drawing, drawingOf, jsonBytes } from './draw.js';
 import { RequestLoad } from './limits.js';
 import { entriesOf, isDrawable, joinRequest, type Round, type SplitRequest } from './rounds.js';
 import { holdsThinking, needsItsThinking } from './thinking.js';
@@ -28,10 +28,10 @@ export interface PackingPlan {
  * Which rounds go as pages. Every earlier request of the conversation is a prefix of this one, so going through them
  * again gives what each was sent as, with nothing remembered.
  */
-export async function planPages(request: SplitRequest, painter: Painter): Promise<PackingPlan> {
+export async function planPages(request: SplitRequest, context: DrawContext): Promise<PackingPlan> {
   const { api, body, prompt, rounds, prefill } = request;
   const json = rounds.map((round) => JSON.stringify(entriesOf(round)));
-  const load = new RequestLoad(api, painter.model);
+  const load = new RequestLoad(api, context.model);
   load.add([...prompt, ...prefill], jsonBytes(joinRequest(request, [])));
   const plan: PackingPlan = {
     spans: [],
@@ -44,7 +44,7 @@ export async function planPages(request: SplitRequest, painter: Painter): Promis
 
   async function repack({ start, end }: Span, now: number): Promise<void> {
     const entries = rounds.slice(start, end).flatMap(entriesOf);
-    const drawing = await drawingOf(painter, entries, json.slice(start, end).join());
+    const drawing = await drawingOf(context, entries, json.slice(start, end).join());
     const limit = load.passes([...plan.spans, drawing], { isNew: true });
     if (drawing.savedTokens <= 0) plan.reason = 'The old history takes no fewer tokens as pages.';
     else if (limit) plan.reason = overLimit(limit);

@@ -1,5 +1,5 @@
 import { asObject, asObjects, asString, type JsonObject } from '../transcripts/json.js';
-import { type Api, type Content, ON_THE_SERVER } from './api.js';
+import { type Api, type BlockKind, ON_THE_SERVER } from './api.js';
 
 const MAX_MARKS = 4;
 const CALLS = new Set<unknown>(['function_call', 'custom_tool_call', 'shell_call']);
@@ -7,7 +7,7 @@ const OUTPUTS = new Set<unknown>([...CALLS].map((call) => `${call}_output`));
 const ATTACHMENTS = new Set<unknown>(['input_image', 'input_file']);
 /** The items without a role that the agent writes. */
 const FROM_AGENT = /_output$|^(?:mcp_approval_response|additional_tools|compaction_trigger)$/;
-const OPAQUE: Content = { is: 'opaque' };
+const OPAQUE: BlockKind = { is: 'opaque' };
 
 const text = (words: string): JsonObject => ({ type: 'input_text', text: words });
 
@@ -15,19 +15,19 @@ function isImplicit(body: JsonObject): boolean {
   return asObject(body.prompt_cache_options).mode !== 'explicit';
 }
 
-function readCall({ call_id: id, name = 'shell', caller, environment }: JsonObject): Content {
+function readCall({ call_id: id, name = 'shell', caller, environment }: JsonObject): BlockKind {
   const isAgents =
     (asObject(caller).type ?? 'direct') === 'direct' && (asObject(environment).type ?? 'local') === 'local';
   return isAgents ? { is: 'call', id, tool: name } : OPAQUE;
 }
 
-function readOutput({ call_id: id, output }: JsonObject): Content {
+function readOutput({ call_id: id, output }: JsonObject): BlockKind {
   // A shell's output is a list of objects with no type.
   const attachments = asObjects(output).filter(({ type = 'input_text' }) => type !== 'input_text');
   return attachments.every(({ type }) => ATTACHMENTS.has(type)) ? { is: 'result', id, attachments } : OPAQUE;
 }
 
-function readPart(role: unknown, block: JsonObject): Content {
+function readPart(role: unknown, block: JsonObject): BlockKind {
   if (role === 'user')
     return block.type === 'input_text' || ATTACHMENTS.has(block.type) ? { is: 'user', block } : OPAQUE;
   const isPlain = typeof (block.text ?? block.refusal) === 'string' && asObjects(block.annotations).length === 0;

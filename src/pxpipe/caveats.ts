@@ -3,12 +3,12 @@ import { sizeText } from '../core/client.js';
 import { evidenceCaveats } from '../wording/profile.js';
 import { isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
 import { SPLEEN } from './page.js';
-import type { Profile } from './profile.js';
+import type { PxpipeProfile } from './profile.js';
 
 type Caveat = string | false;
 
 /** Where the pages that pxpipe will draw differ from those that were certified. */
-function pageCaveats({ arm, protocol }: Certificate, { historyStyle }: Profile): Caveat[] {
+function pageCaveats({ arm, protocol }: Certificate, { historyStyle }: PxpipeProfile): Caveat[] {
   const size = arm.page?.size ?? protocol.page;
   const shipped = shippedPage(protocol.model);
   const isSpleen = historyStyle.font === SPLEEN.font;
@@ -35,7 +35,7 @@ function keyCaveats({ protocol: { model } }: Certificate, key: string): Caveat[]
 }
 
 /** What it changes in their requests. */
-function reachCaveats(key: string, profile: Profile): Caveat[] {
+function reachCaveats(key: string, profile: PxpipeProfile): Caveat[] {
   return [
     `pxpipe uses the profile only if ${key} is also listed in PXPIPE_MODELS.`,
     isClaude(key) &&
@@ -49,7 +49,7 @@ function reachCaveats(key: string, profile: Profile): Caveat[] {
   ];
 }
 
-export function caveatsFor(certificate: Certificate, key: string, profile: Profile): string[] {
+export function caveatsFor(certificate: Certificate, key: string, profile: PxpipeProfile): string[] {
   return [
     ...keyCaveats(certificate, key),
     ...evidenceCaveats(certificate),

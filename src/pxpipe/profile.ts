@@ -33,7 +33,7 @@ const profileSchema = z.strictObject({
   historyStyle: style,
 });
 
-export type Profile = z.infer<typeof profileSchema>;
+export type PxpipeProfile = z.infer<typeof profileSchema>;
 
 const GEMINI_3_BUDGET = 1120;
 const GEMINI_2_FULL_PAGE = 2064;
@@ -41,7 +41,7 @@ const GEMINI_2_FULL_PAGE = 2064;
 const LEAST_RATE = 1e-6;
 
 /** pxpipe's nearest billing rule, and whether it is the same one. */
-export function nearestVisionRule(billing: Billing): { vision: Profile['vision']; isExact: boolean } {
+export function nearestVisionRule(billing: Billing): { vision: PxpipeProfile['vision']; isExact: boolean } {
   const hasVendorConstants = !['cell', 'perImage', 'maxShortSide', 'maxTokens'].some((key) => key in billing);
   switch (billing.rule) {
     case 'patch':
@@ -74,7 +74,7 @@ export function nearestVisionRule(billing: Billing): { vision: Profile['vision']
 }
 
 /** Prices as shares of that of uncached input. Without a discount for the cache, pxpipe's own rate is left in place. */
-function relativeRates(rates: Certificate['rates']): Pick<Profile, 'cacheReadRate' | 'outputRate'> {
+function relativeRates(rates: Certificate['rates']): Pick<PxpipeProfile, 'cacheReadRate' | 'outputRate'> {
   if (!rates?.input) return {};
   const share = (rate: number): number => Math.max(LEAST_RATE, Number((rate / rates.input).toPrecision(6)));
   return {
@@ -83,7 +83,7 @@ function relativeRates(rates: Certificate['rates']): Pick<Profile, 'cacheReadRat
   };
 }
 
-export function buildProfile({ protocol, arm, rates }: Certificate, { style, cell }: PxpipePage): Profile {
+export function buildProfile({ protocol, arm, rates }: Certificate, { style, cell }: PxpipePage): PxpipeProfile {
   const { id, billing } = protocol.model;
   const size = arm.page?.size ?? protocol.page;
   const stripCols = countColumns(size, cell);

@@ -90,6 +90,9 @@ function readKnownItem(item: JsonObject, skips: Skips): LoggedMessage[] | undefi
   return type === 'agent_message' ? [{ blocks: readBlocks(content, 'user', skips) }] : undefined;
 }
 
+/** A patch that Codex turns down before running it has no exit code. */
+const FAILURE = /^(?:(?:Exit code:|Process exited with code) -?[1-9]|apply_patch verification failed|patch rejected)/m;
+
 /** Codex wraps a command's output in JSON, or puts its exit code on the first lines. */
 function readOutput(id: unknown, output: unknown): LoggedBlock {
   const text = asString(output);
@@ -98,5 +101,5 @@ function readOutput(id: unknown, output: unknown): LoggedBlock {
   if (typeof wrapper.output === 'string' && isWrapper) {
     return resultBlock(id, wrapper.output, Boolean(asObject(wrapper.metadata).exit_code));
   }
-  return resultBlock(id, output, /^(?:Exit code:|Process exited with code) -?[1-9]/m.test(text.slice(0, 200)));
+  return resultBlock(id, output, FAILURE.test(text.slice(0, 200)));
 }

@@ -169,6 +169,15 @@ test.each([
   expect([isError(read(sampleText(name))), isError(failed), failed.text]).toEqual([false, true, CONVERSATION]);
 });
 
+test.each([
+  ['apply_patch verification failed: Failed to find expected lines in a.ts', true],
+  ['patch rejected by user', true],
+  ['Success. Updated the following files:\nM a.ts', false],
+])('a patch of Codex that ends in "%s" has failed: %s', (output, isError) => {
+  const call = { type: 'custom_tool_call', name: 'apply_patch', call_id: 'a', input: '*** Begin Patch' };
+  expect(read([call, { type: 'custom_tool_call_output', call_id: 'a', output }]).turns[1].isError).toBe(isError);
+});
+
 test("ATIF keeps a tool's own [stdout] line and drops only the converter's copy", () => {
   const output = 'build\n\n[stdout]\nready';
   const [run] = sampleRecords('atif.json');

@@ -18,14 +18,19 @@ interface Act {
   refetched: boolean;
 }
 
-/** An arm's answered moments. Pooled runs can share one, which counts once. */
+const BEST_FIRST: readonly Action[] = ['applies', 'other', 'rereads', 'fails'];
+
+/** An arm's answered moments. One that pooled runs share counts once, by its worst answer, for text as for any arm. */
 function actsOf(trials: readonly ScoredTrial[], arm: string): Map<string, Act> {
   const acts = new Map<string, Act>();
   for (const { source, probes, exchanges } of trials.filter((trial) => trial.arm === arm)) {
     const { action, expected } = probes[0] ?? {};
     const refetched = exchanges.some(({ rounds }) => rounds.length > 1);
     const moment = source.transcriptHash + expected;
-    if (action && !acts.has(moment)) acts.set(moment, { action, refetched });
+    if (action === undefined) continue;
+    const before = acts.get(moment) ?? { action, refetched };
+    const worst = BEST_FIRST.indexOf(action) > BEST_FIRST.indexOf(before.action) ? action : before.action;
+    acts.set(moment, { action: worst, refetched: refetched || before.refetched });
   }
   return acts;
 }

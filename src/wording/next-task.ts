@@ -4,6 +4,7 @@ import type { Conclusion } from '../core/conclusion.js';
 import { isControl, TEXT_ARM } from '../core/protocol.js';
 import type { Figures } from '../core/summary.js';
 import { MOST_LOST_EDITS } from '../scoring/actions.js';
+import { adviceOnCause } from './advice.js';
 import { saves } from './figures.js';
 import { anotherRun, type NextStep, onFolder, withArms } from './next-step.js';
 import { describeSample } from './scope.js';
@@ -36,7 +37,8 @@ function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
 }
 
 function withMoreMoments(summary: Figures, { arm }: Compared): NextStep {
-  const { cases, moments } = summary;
+  const { cases, moments, noteCodes } = summary;
+  if (noteCodes.some(({ code }) => code === 'oneShard')) return { next: ['Run the other shards, and merge them.'] };
   const trials = Math.min(Math.max(40, 3 * cases.count), moments?.distinct ?? Infinity);
   if (trials > cases.count)
     return anotherRun('Ask more moments', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] });
@@ -68,7 +70,7 @@ function passed(summary: Figures, arm: Compared): Finding {
 function failed(summary: Figures, arm: Compared): Finding {
   const has = (wanted: string): boolean => arm.reasonCodes.some(({ code }) => code === wanted);
   const changes = has('fewerEdits')
-    ? `makes other calls in place of an edit at ${extraWithRange(arm.extra.lost)} of each 100 moments`
+    ? `loses edits: for each 100 moments, those with none that applies change by ${extraWithRange(arm.extra.lost)}`
     : `changes what the agent does: ${extras(arm)}`;
   const fault =
     arm.reasonCodes[0]?.code === 'noSaving'
@@ -81,7 +83,7 @@ function failed(summary: Figures, arm: Compared): Finding {
     tone: 'bad',
     headline: `${arm.arm} ${fault}.`,
     arm: TEXT_ARM,
-    ...withOtherPages(summary),
+    ...(adviceOnCause(summary, [arm]) ?? withOtherPages(summary)),
   };
 }
 

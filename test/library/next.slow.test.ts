@@ -90,6 +90,36 @@ test.each([
   expect([armOf(summary, 'own').verdict, summary.conclusion.title]).toEqual([verdict, title]);
 });
 
+test('pooled runs count a shared moment by its worst answer, in whichever order they are named', async () => {
+  const transcript = folderOf({ 'a.jsonl': editingLog(20) });
+  const run = async (seed, asOwn) => {
+    const ask = async ({ context, prompt }) => ({
+      status: 'answered',
+      unbilled: true,
+      text: reply(context[0].text.length < 200 && partIn(prompt) <= 10 ? asOwn : 'applies', prompt),
+    });
+    return (await next({ transcript, seed, client: { name: 'known', version: '1', ask }, arms: [shorter] })).folder;
+  };
+  const folders = [await run(1, 'applies'), await run(2, 'fails')];
+  for (const order of [folders, folders.toReversed()]) {
+    const { aggregates } = await report(order, { out: scratch() });
+    expect(armOf(aggregates[0], 'own')).toMatchObject({ actions: counts(10, 10, 0, 0), verdict: 'fail' });
+  }
+});
+
+test('a shard that settles nothing leads to the others, and a refused arm to no larger page', async () => {
+  const shard = await next({ client: reader(() => 'applies'), arms: [shorter], trials: 8, shard: '1/2' });
+  expect(shard.conclusion.next).toEqual(['Run the other shards, and merge them.']);
+
+  const ask = async ({ context, prompt }) => ({
+    status: context[0].text.length < 200 ? 'refused' : 'answered',
+    unbilled: true,
+    text: reply('applies', prompt),
+  });
+  const { conclusion } = await next({ client: { name: 'known', ask }, arms: [shorter], trials: 8 });
+  expect(conclusion).toMatchObject({ title: 'Keep sending text', next: [expect.stringContaining('refusals')] });
+});
+
 test('a packet holds each moment in every arm, and the run goes on without its logs', async () => {
   const [transcript, packet, warnings] = [folderOf({ 'a.jsonl': editingLog(4) }), scratch(), []];
   const onEvent = ({ type, message }) => type === 'warning' && warnings.push(message);

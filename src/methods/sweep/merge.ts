@@ -23,8 +23,12 @@ function assertMergeable(first: Source, { folder, ledger }: Source, out: string)
   if (protocol.command !== 'sweep')
     throw new InputError(`${folder} is a ${protocol.command} run, and only sweeps can be merged.`);
   if (protocolHash !== first.ledger.manifest.protocolHash) {
+    const way =
+      !ledger.manifest.migrated === !first.ledger.manifest.migrated
+        ? '"pxrecall report" sets them side by side.'
+        : 'Different releases made them. Merge the shards of one release, and "pxrecall resume" adds the missing cases.';
     throw new InputError(
-      `${first.folder} and ${folder} hold different protocols, so they are not shards of one sweep. "pxrecall report" sets them side by side.`,
+      `${first.folder} and ${folder} hold different protocols, so they are not shards of one sweep. ${way}`,
     );
   }
   if (resolve(folder) === resolve(out)) {

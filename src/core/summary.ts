@@ -135,8 +135,8 @@ export interface Summary {
   rechecks?: PastRecheck[];
   /** For the `next` task on logs: how many moments they hold. */
   moments?: MomentCounts;
-  /** For a `next` run that a certificate offered: that certificate's folder, and its arm. */
-  follows?: { folder: string; arm: string };
+  /** For a `next` run that a certificate offered: that certificate's folder, its arm, and the first target that serves it. */
+  follows?: { folder: string; arm: string; target?: string };
   /** For `recheck` only. */
   recheck?: Recheck;
 }

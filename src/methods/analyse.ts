@@ -64,8 +64,8 @@ function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
 function certificateBefore(nextFolder: string, { model }: Protocol): Summary['follows'] {
   const [, folder] = /^(.+)-next(?:-again)*[\\/]*$/.exec(nextFolder) ?? [];
   if (folder === undefined || !holdsRun(folder)) return undefined;
-  const { certified, model: id } = analyse([readRun(folder)], { folder }).summary;
-  return certified && id === model.id ? { folder, arm: certified } : undefined;
+  const { certified, certification, model: id } = analyse([readRun(folder)], { folder }).summary;
+  return certified && id === model.id ? { folder, arm: certified, target: certification?.targets[0] } : undefined;
 }
 
 /** Grades one run, or pools sweeps of one protocol. */

@@ -8,7 +8,7 @@ import { decidingRecheck } from '../core/recheck.js';
 import type { Certification, Figures, LadderStep } from '../core/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
 import { failureName, gainsNoMoney, saves } from './figures.js';
-import { anotherRun, type NextStep, onFolder, withAlternatives, withArms } from './next-step.js';
+import { anotherRun, type NextStep, onFolder, useIt, withAlternatives, withArms } from './next-step.js';
 import { concludeWithdrawn, freshSeed, recheckName } from './recheck.js';
 import { describeLimits, describeSample, describeSizes } from './scope.js';
 import { controlFailed, notDelivered, unfinished } from './setbacks.js';
@@ -43,14 +43,6 @@ function recheckBasis({ rechecks }: Figures): string[] {
   return [`A smoke test, ${recheckName(past)} found it intact.${served}${bill}`];
 }
 
-/** `lead` starts the advice. */
-function useIt(summary: Figures, lead: string): NextStep {
-  const [target] = summary.certification?.targets ?? [];
-  if (target === 'pxpipe') return onFolder(`${lead} it, with a profile for pxpipe`, 'profile', summary);
-  if (target === 'pack') return onFolder(`${lead} it, with a profile for pack()`, 'profile', summary, '--for', 'pack');
-  return onFolder(`${lead} it as you ran it here, and check now and then that it still holds`, 'recheck', summary);
-}
-
 /** Recall says that pages can be read. Whether the agent then acts the same is the next question. */
 function askNextCall(summary: Figures, arm: string, { page }: Protocol): NextStep {
   const changes = {
@@ -83,13 +75,17 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   const atSize =
     larger && onFolder('Or test it on larger cases', 'recheck', summary, '--chars', String(larger.tryChars));
   if (summary.hasMoments) {
-    return withAlternatives(askNextCall(summary, arm, protocol), useIt(summary, 'Or use'), atSize);
+    return withAlternatives(
+      askNextCall(summary, arm, protocol),
+      useIt({ ...summary, target: summary.certification?.targets[0] }, 'Or use'),
+      atSize,
+    );
   }
   const lead =
     summary.cases.source === 'synthetic'
       ? 'Real logs are harder, so repeat this with --transcript if you can. Then use'
       : 'Use';
-  return withAlternatives(useIt(summary, lead), atSize);
+  return withAlternatives(useIt({ ...summary, target: summary.certification?.targets[0] }, lead), atSize);
 }
 
 function certified(summary: Figures, arm: ArmSummary, certification: Certification, protocol: Protocol): Conclusion {

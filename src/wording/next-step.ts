@@ -21,6 +21,13 @@ export function onFolder(
   return { next: [`${advice}:`], command: shellCommand(['pxrecall', command, folder.replace(/^-/, './-'), ...flags]) };
 }
 
+/** How to deploy a certificate's arm, given the first target that can. `lead` starts the advice. */
+export function useIt(run: { folder: string; target?: string }, lead: string): NextStep {
+  if (run.target === 'pxpipe') return onFolder(`${lead} it, with a profile for pxpipe`, 'profile', run);
+  if (run.target === 'pack') return onFolder(`${lead} it, with a profile for pack()`, 'profile', run, '--for', 'pack');
+  return onFolder(`${lead} it as you ran it here, and check now and then that it still holds`, 'recheck', run);
+}
+
 /** The words of a run's command after its name, with some flags changed. A program's words come last. */
 export function flagWords({ flags }: Figures, changes: Changes): string[] {
   const { command: program = [], ...others } = { ...flags, ...changes };

@@ -6,7 +6,7 @@ import type { Figures } from '../core/summary.js';
 import { MOST_LOST_EDITS } from '../scoring/actions.js';
 import { adviceOnCause } from './advice.js';
 import { saves } from './figures.js';
-import { anotherRun, type NextStep, onFolder, withArms } from './next-step.js';
+import { anotherRun, type NextStep, useIt, withArms } from './next-step.js';
 import { describeSample } from './scope.js';
 import { notDelivered } from './setbacks.js';
 
@@ -29,7 +29,7 @@ function extras({ extra: { rereads, fails } }: Compared): string {
 function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
   const { follows, moments } = summary;
   if (!moments) return { next: ['Real sessions are harder, so repeat this with --transcript on logs of your own.'] };
-  if (follows?.arm === arm) return onFolder(`${arm} is certified too, so print its profile`, 'profile', follows);
+  if (follows?.arm === arm) return useIt(follows, `${arm} is certified too, so use`);
   const recall = { ...withArms([TEXT_ARM, arm]), task: ['--task', 'full'], trials: [], batch: [], shard: [] };
   // Certify takes no arm that needs a model to compact.
   if (compaction && compaction.ms !== null) return anotherRun('Measure what it recalls', summary, recall);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { certify, report, resume, sweep } from '../../src/index.js';
 import { fakeProxy, readFakePages } from '../arms/proxy/fixture.js';
-import { readLines, scratch } from '../support/cli.js';
+import { readLines, runCli, scratch } from '../support/cli.js';
 import { folderOf } from '../support/folder.js';
 import { armOf, loopback } from '../support/loopback.js';
 import { billedInput } from '../support/model.js';
@@ -176,12 +176,25 @@ test('a proxy packs the old history, and a run that its cost limit stopped goes 
 });
 
 test('an arm that passes leads to the profile of the certificate that offered the run, and else to certify', async () => {
-  const { live } = await loopback();
+  const { live } = await loopback({ apiKey: undefined });
+  // pxpipe cannot draw this page for Claude, so its profile is for pack.
   const limits = { recall: 0.5, confabulation: 0.5, invention: 0.5, alpha: 0.5 };
-  const { folder, model } = await certify({ ...live, task: 'ids', chars: 3000, certify: limits, arms: ['5x8+reflow'] });
+  const { folder, model } = await certify({
+    ...live,
+    model: 'claude-opus-5',
+    task: 'ids',
+    chars: 3000,
+    certify: limits,
+    arms: ['5x8+reflow'],
+  });
   const options = { model, client: reader(() => 'applies'), arms: ['5x8+reflow'], trials: 20 };
   const { conclusion } = await next({ ...options, out: `${folder}-next` });
-  expect(conclusion).toMatchObject({ tone: 'good', arm: '5x8+reflow', command: `pxrecall profile ${folder}` });
+  expect(conclusion).toMatchObject({
+    tone: 'good',
+    arm: '5x8+reflow',
+    command: `pxrecall profile ${folder} --for pack`,
+  });
+  expect((await runCli(conclusion.command.split(' ').slice(1), { cwd: folder })).code).toBe(0);
   expect((await next(options)).conclusion.next[0]).toContain('certify 5x8+reflow');
 });
 

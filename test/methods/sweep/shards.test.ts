@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { exitCode } from '../../../src/cli/exit-codes.js';
@@ -71,6 +71,9 @@ it('refuses different protocols, and writes nothing', async () => {
   const { run, joined, out } = await sharding();
   const shards = [await run({ shard: '1/5' }), await run({ shard: '2/5', seed: 2 })];
   await expect(joined(...shards)).rejects.toThrow('different protocols');
+  const manifest = join(shards[0].folder, 'manifest.json');
+  writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), formatVersion: 1 }));
+  await expect(joined(...shards)).rejects.toThrow('Merge the shards of one release');
   expect(existsSync(out)).toBe(false);
 });
 

@@ -4,8 +4,9 @@ import { counted } from '../base/display.js';
 import { DEFAULTS } from '../config/options/defaults.js';
 import { terminalCost } from '../cost/answer/terminal.js';
 import { type CostOptions, cost } from '../cost/cost.js';
+import type { CostSummary } from '../cost/summary.js';
 import { jsonOption, list, number, verboseOption, withExamples } from './flags.js';
-import { print, printJson, warn } from './output.js';
+import { print, warn } from './output.js';
 import { Progress } from './progress.js';
 import { limitHeapGrowth } from './supervise.js';
 
@@ -34,9 +35,18 @@ export function addCostCommand(root: Command): void {
         const unshown = summary.warnings.length - MOST_WARNINGS;
         warn(summary.warnings.slice(0, MOST_WARNINGS));
         if (unshown > 0) warn([`--json lists ${counted(unshown, 'more warning')}.`]);
-        if (json) return printJson(summary);
+        if (json) return printCostJson(summary);
         print(terminalCost(summary, verbose));
         if (options.out) print(`Reports: ${join(options.out, 'report.html')}, beside sessions.csv and cost.json\n`);
       },
     );
+}
+
+/** As `printJson` would, but a session at a time: ten thousand of them make a string of 40 MB. */
+function printCostJson({ sessions, ...rest }: CostSummary): void {
+  print('{\n  "sessions": [');
+  for (const [index, session] of sessions.entries()) {
+    print(`${index > 0 ? ',' : ''}\n${JSON.stringify(session, null, 2)}`.replaceAll('\n', '\n    '));
+  }
+  print(`\n  ],${JSON.stringify(rest, null, 2).slice(1)}\n`);
 }

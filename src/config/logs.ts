@@ -25,9 +25,14 @@ export interface SourceLog {
   warnings: string[];
 }
 
-export function logWarnings({ source, warnings, masked }: LoadedTranscript): string[] {
+export function logWarnings({
+  source,
+  warnings,
+  masked,
+  skipped = [],
+}: LoadedTranscript & Pick<RunLog, 'skipped'>): string[] {
   const all = masked > 0 ? [...warnings, `Credentials masked: ${masked}.`] : warnings;
-  return all.map((warning) => (warning.includes(source) ? warning : `${source}: ${warning}`));
+  return [...all.map((warning) => (warning.includes(source) ? warning : `${source}: ${warning}`)), ...skipped];
 }
 
 /** The texts of the user's own questions and answers, which would be wrong about a stand-in. */

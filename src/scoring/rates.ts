@@ -33,7 +33,7 @@ export function isCorrect({ probe }: DrawnProbe): boolean {
   return probe.outcome === 'correct';
 }
 
-export function estimateRate<T extends Pick<DrawnProbe, 'draw'>>(
+export function estimateRate<T extends Pick<DrawnProbe, 'draw'> & Partial<DrawnProbe>>(
   items: readonly T[],
   unit: Unit,
   counts: (item: T) => boolean,
@@ -42,11 +42,16 @@ export function estimateRate<T extends Pick<DrawnProbe, 'draw'>>(
   const score = (item: T): number => Number(counts(item));
   const draws = [...groupBy(items, ({ draw }) => draw).values()];
   const clusters = draws.map((draw) => ({ count: sumBy(draw, score), total: draw.length }));
+  // A case that was asked twice holds no more questions than it did once.
+  const askedOnce = draws.map((draw) => {
+    const total = new Set(draw.map(({ probe }, index) => probe?.id ?? index)).size;
+    return { count: (sumBy(draw, score) * total) / draw.length, total };
+  });
   const means = clusters.map(({ count, total }) => count / total);
   const rate = meanBy(means, Number);
   const { low, high } = unit === 'case' ? bettingInterval(means) : clopperPearson(sum(means), means.length);
   // One case says nothing of how cases differ, and the range over questions is exact already.
-  const likely = unit === 'case' && clusters.length > 1 ? likelyInterval(clusters) : { low, high };
+  const likely = unit === 'case' && clusters.length > 1 ? likelyInterval(askedOnce) : { low, high };
   return {
     count: sumBy(clusters, ({ count }) => count),
     total: items.length,

@@ -13,7 +13,11 @@ export interface LoadOptions {
   scope?: Scope;
 }
 
-export type RunLog = LoadedTranscript & Pick<BilledLog, 'requests' | 'sample'>;
+export type RunLog = LoadedTranscript &
+  Pick<BilledLog, 'requests' | 'sample'> & {
+    /** On the first log: why files beside the logs were left out. */
+    skipped?: string[];
+  };
 
 const SCOPES: readonly Scope[] = ['all', 'live', 'replaced'];
 const MAX_FOLDER_CHARS = 500_000_000;
@@ -48,7 +52,7 @@ export async function loadTranscripts(paths: readonly string[], options: LoadOpt
     loaded.push(inside[0] === path ? [await loadRunLog(path, options)] : await loadAll(path, inside, options, skips));
   }
   const logs = listLogs(loaded.flat().map((log) => ({ path: log.source, log }))).map(({ log }) => log);
-  logs[0]?.warnings.push(...skips);
+  if (logs[0]) logs[0].skipped = skips;
   return logs;
 }
 

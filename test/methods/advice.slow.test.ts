@@ -43,6 +43,7 @@ it('two runs with one seed count their cases once', async () => {
   for (const out of runs) await sweep({ ...live, ...SMALL, out });
   const [pooled] = (await report(runs)).aggregates;
   expect([pooled.cases.count, pooled.arms[1].trials.done]).toEqual([3, 3]);
+  expect(pooled.arms[1].rates.recall.likelyLow).toBeCloseTo((await report(runs[0])).arms[1].rates.recall.likelyLow);
 });
 
 it('a comparison says which model leads, and offers the trials that settle it', async () => {

@@ -17,22 +17,19 @@ function loggedCall({ edit }: Moment): string {
 
 /**
  * The order in which a run asks the moments of its logs: one from each log in turn, and each once, though a session can
- * be in several logs. Those where the agent said what it would do come first, since a model can tell what to edit there.
+ * be in several logs. A log's announced edits come first, since a model can tell what to edit there.
  */
 export function orderMoments(logs: readonly (readonly Moment[])[], random: Random): Moment[] {
+  const isSilent = ({ lastWords }: Moment): number => Number(lastWords.length === 0);
   const distinct = new Map<string, { moment: Moment; place: number }>();
   for (const moments of random.shuffle(logs)) {
-    const places = { said: 0, silent: 0 };
-    for (const moment of random.shuffle(moments)) {
+    let place = 0;
+    for (const moment of random.shuffle(moments).toSorted((a, b) => isSilent(a) - isSilent(b))) {
       const key = loggedCall(moment) + transcriptText({ turns: moment.lastWords });
-      if (!distinct.has(key))
-        distinct.set(key, { moment, place: places[moment.lastWords.length > 0 ? 'said' : 'silent']++ });
+      if (!distinct.has(key)) distinct.set(key, { moment, place: place++ });
     }
   }
-  const isSilent = ({ lastWords }: Moment): number => Number(lastWords.length === 0);
-  return [...distinct.values()]
-    .sort((a, b) => isSilent(a.moment) - isSilent(b.moment) || a.place - b.place)
-    .map(({ moment }) => moment);
+  return [...distinct.values()].sort((a, b) => a.place - b.place).map(({ moment }) => moment);
 }
 
 function linesNear({ files, edit }: Moment): string[] {

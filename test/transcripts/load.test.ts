@@ -17,7 +17,7 @@ test('a folder gives its logs in order, whatever their names, and warns of the r
   symlinkSync(folder, join(folder, 'a', 'loop'), 'junction');
   const logs = await loadTranscripts([folder]);
   expect(logs.map(({ source }) => source)).toEqual([join(folder, 'a', 'deep.traj'), join(folder, 'b.txt')]);
-  expect(logs.flatMap(({ warnings }) => warnings)).toEqual(
+  expect(logs.flatMap(({ skipped = [] }) => skipped)).toEqual(
     ['settings.json', 'shot.png', 'README.md'].map((name) => expect.stringContaining(name)),
   );
 });

@@ -86,6 +86,29 @@ test('a request of either API gives the same turns, with nothing masked and no t
   }
 });
 
+test("a request's text pairs parallel calls with their results, and says which failed", () => {
+  const call = (id) => ({ type: 'tool_use', id, name: 'rm', input: { path: id } });
+  const results = [
+    { type: 'tool_result', tool_use_id: 'b', content: 'no b', is_error: true },
+    { type: 'tool_result', tool_use_id: 'a', content: 'a is gone' },
+  ];
+  const transcript = requestTranscript('messages', [
+    { role: 'assistant', content: [call('a'), call('b')] },
+    { role: 'user', content: results },
+  ]);
+  expect(transcript.turns.map(({ text }) => text)).toEqual(['path: b', 'path: a', '[error] no b', 'a is gone']);
+});
+
+test("a request's text keeps every digit of an argument, and all of an output", () => {
+  const output = '{"output":"Sent.","metadata":{"cursor":"c7"}}';
+  const input = '{"id":12345678901234567891,"note":"\\" 12345678901234567892"}';
+  const { turns } = requestTranscript('responses', [
+    { type: 'function_call', call_id: 'a', name: 'post', arguments: input },
+    { type: 'function_call_output', call_id: 'a', output },
+  ]);
+  expect(turns.map(({ text }) => text)).toEqual(['id: 12345678901234567891\nnote: " 12345678901234567892', output]);
+});
+
 test('inspect leaves out the thinking that a log holds, as a run does', async () => {
   expect(read(sampleText('claude-code.jsonl')).text).toContain('[thinking]');
   expect((await inspect(samplePath('claude-code.jsonl'), {})).text).not.toContain('[thinking]');

@@ -26,6 +26,8 @@ const FRAMING = {
 const DRAWN_USER_CHARS = 2000;
 /** A provider's own tokens around each block and message, generously. */
 const BLOCK_TOKENS = 4;
+/** Tokens are only estimated, so a smaller share saved may be a loss, and would still cost the cache and the thinking. */
+const MIN_SAVING = 0.1;
 const MAX_KEPT_BYTES = 128 * 1024 * 1024;
 const ENTRY_BYTES = 1024;
 
@@ -40,7 +42,7 @@ export interface DrawContext {
 export interface Drawing {
   parts: ({ text: string } | { base64: string })[];
   pages: Size[];
-  /** Estimated. It is not worth sending unless this is above 0, and then it has no parts. */
+  /** Estimated. A drawing that is not worth sending has 0, and no parts. */
   savedTokens: number;
   /** What it adds to the size of the body. */
   extraBytes: number;
@@ -94,7 +96,7 @@ async function draw(context: DrawContext, entries: readonly JsonObject[]): Promi
   const savedTokens = Math.floor(
     before - countPartTokens(parts, { countTokens: asText, imageTokens }) - sumBy(labels, asText),
   );
-  if (savedTokens <= 0) return NO_SAVING;
+  if (savedTokens < MIN_SAVING * before) return NO_SAVING;
   const extraBytes = jsonBytes(writeDrawing(context, drawn, entries)) - jsonBytes(entries);
   return { parts: drawn, pages, savedTokens, extraBytes };
 }
@@ -103,19 +105,19 @@ function isLabel(item: string | JsonObject): item is string {
   return typeof item === 'string';
 }
 
-/** The blocks that stay as they were, under labels that say whose they are. */
+/** The blocks that stay, under labels that say whose they are. Their order holds, since a citation counts documents. */
 function carriedOver(api: Api, entries: readonly JsonObject[]): (string | JsonObject)[] {
   const tools = new Map<unknown, unknown>();
-  const attached: (string | JsonObject)[] = [];
-  const fromUser: JsonObject[] = [];
+  const carried: (string | JsonObject)[] = [];
   for (const content of entries.flatMap(api.contents)) {
     if (content.is === 'call') tools.set(content.id, content.tool);
-    if (content.is === 'user') fromUser.push(content.block);
+    if (content.is === 'user' && carried.findLast(isLabel) !== FRAMING.user) carried.push(FRAMING.user);
+    if (content.is === 'user') carried.push(content.block);
     if (content.is === 'result' && content.attachments.length > 0) {
-      attached.push(FRAMING.attachments(tools.get(content.id)), ...content.attachments);
+      carried.push(FRAMING.attachments(tools.get(content.id)), ...content.attachments);
     }
   }
-  return [...attached, ...(fromUser.length > 0 ? [FRAMING.user] : []), ...fromUser];
+  return carried;
 }
 
 /** The entries that stand for those that were drawn. They are new each time, so the caller may change them. */

@@ -38,6 +38,10 @@ export const messagesApi: Api = {
   field: 'messages',
   obstacle(body, messages) {
     if (body.thread) return ON_THE_SERVER;
+    const edits = asObjects(asObject(body.context_management).edits);
+    if (edits.some(({ type }) => asString(type).startsWith('clear_tool_uses'))) {
+      return 'The server clears old tool results, and could not clear their pages.';
+    }
     return isChat(body, messages) ? 'The body is of Chat Completions, and not of Messages or Responses.' : undefined;
   },
   isReply: ({ role }) => role === 'assistant',

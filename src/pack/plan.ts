@@ -46,7 +46,7 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
     const entries = rounds.slice(start, end).flatMap(entriesOf);
     const drawing = await drawingOf(context, entries, json.slice(start, end).join());
     const limit = load.passes([...plan.spans, drawing], { isNew: true });
-    if (drawing.savedTokens <= 0) plan.reason = 'The old history takes no fewer tokens as pages.';
+    if (drawing.savedTokens <= 0) plan.reason = 'The old history takes no fewer tokens as pages, or hardly fewer.';
     else if (limit) plan.reason = overLimit(limit);
     else {
       plan.spans.push({ ...drawing, start, end, since: now });

@@ -12,6 +12,7 @@ import { blocksOf, check, imagesOf, isThinking, marksOf, promptCache, sizeOf } f
 
 const PROFILE = { arm: '5x8+reflow' };
 const APIS = ['messages', 'responses'];
+const CLEARING = { context_management: { edits: [{ type: 'clear_tool_uses_20250919' }] } };
 const at = (round, step) => (number) => (number === round ? step : {});
 const textsOf = (body) => blocksOf(body).flatMap(({ block }) => block.text ?? []);
 const thoughtsOf = (body) => blocksOf(body).flatMap(({ block }) => (isThinking(block) ? block.thinking : []));
@@ -102,12 +103,12 @@ describe('what no page can hold', () => {
 
     const { content } = (await pack(frozen(body), PROFILE)).body.messages[2];
     expect(content.slice(-6)).toMatchObject([
-      { text: 'Returned by the tool read in those steps:' },
-      image(picture(5)),
-      document,
       { text: expect.stringContaining('What the user sent') },
       body.messages[4].content[1],
       reminder,
+      { text: 'Returned by the tool read in those steps:' },
+      image(picture(5)),
+      document,
     ]);
   });
 
@@ -254,6 +255,7 @@ describe('a request goes unchanged, with the reason', () => {
     ['after a previous response', requestAfter('responses', 8, undefined, { previous_response_id: 'r' }), 'server'],
     ['in a stored conversation', requestAfter('responses', 8, undefined, { conversation: { id: 'c' } }), 'server'],
     ['in a thread', requestAfter('messages', 8, undefined, { thread: { type: 'create' } }), 'server'],
+    ['when the server clears old results', requestAfter('messages', 8, undefined, CLEARING), 'clears old'],
     ['with an item reference', firstRequest('responses', { input: [{ id: 'msg_1' }] }), 'server'],
     ['for an unknown model', requestAfter('messages', 8, undefined, { model: 'mystery' }), 'how mystery bills'],
     ['with no model', requestAfter('messages', 8, undefined, { model: undefined }), 'names no model'],
@@ -263,6 +265,14 @@ describe('a request goes unchanged, with the reason', () => {
     ['of another API', { contents: [] }, 'not one of'],
     ['that is no object', null, 'not one of'],
   ])('%s', (_, body, reason) => expectUnchanged(body, reason));
+
+  it('when pages save less than the estimate may be out by', async () => {
+    const body = requestAfter('messages', 7);
+    const costing = (tokens) => ({ ...PROFILE, billing: { rule: 'flat', tokens } });
+    const { savedTokens } = await pack(body, costing(1));
+    await expectUnchanged(body, 'hardly fewer', costing(Math.round(0.95 * savedTokens)));
+    expect((await pack(body, costing(Math.round(0.85 * savedTokens)))).pages).toBe(1);
+  });
 
   it('when only the start of a reply would make it long enough', async () => {
     const body = requestAfter('messages', 6);

@@ -80,7 +80,7 @@ it.each(['messages', 'responses'])(
         if (body.messages)
           expect(body.messages.filter(({ role }, at) => role === body.messages[at - 1]?.role)).toEqual([]);
         const own = imagesOf(body).filter((png) => !isPage(png));
-        expect(own.sort()).toEqual(imagesOf(original).sort());
+        expect(own).toEqual(imagesOf(original));
         const sent = texts(body).join();
         for (const [at, { says, searches, instructs }] of full.slice(0, replies).entries()) {
           const kept = [says && JSON.stringify(says), searches && `"srvtoolu_${at}"`, instructs && `Rule ${at}.`];

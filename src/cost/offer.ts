@@ -38,7 +38,7 @@ export function deployability({ page, pageChars }: Options): CanDeploy {
     const parsed = [...arms].flatMap(([name, { parsed }]) => (parsed ? { name, parsed } : []));
     return {
       pxpipe: parsed.filter((arm) => typeof testedPage(arm.parsed, run) !== 'string').map(({ name }) => name),
-      pack: parsed.filter((arm) => packObstacle(arm.parsed) === undefined).map(({ name }) => name),
+      pack: parsed.filter((arm) => model.client !== 'chat' && !packObstacle(arm.parsed)).map(({ name }) => name),
     };
   };
   return (arm, charge) => {

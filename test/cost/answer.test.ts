@@ -68,6 +68,11 @@ describe('what is offered', () => {
     expect([best, conclusion.title, conclusion.command]).toEqual([null, 'Nothing to deploy', undefined]);
   });
 
+  it("is nothing when pack does not serve the model's API", async () => {
+    const { best, conclusion } = await costOf([sdkLog({ ...LONG, model: 'gemini-3-flash-preview' })]);
+    expect([best, conclusion.title]).toEqual([null, 'Nothing to deploy']);
+  });
+
   it('keeps the rate of rereads that was asked for', async () => {
     expect((await costOf([billedLog(LONG)], { ...PAGES, rereads: 5 })).conclusion.command).toContain('--rereads 5');
   });

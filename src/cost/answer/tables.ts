@@ -55,7 +55,7 @@ function deployableCell({ arm, savedUsd, reach }: ShownSaving, isProxied: boolea
 export function savingsTable(summary: CostSummary): Table[] {
   const isProxied = summary.sessions.every((session) => !session.usd || targetFor(session) === 'pxpipe');
   const rows = gridSavings(summary);
-  const partly = ' "Partly" leaves out Claude Code and Codex, which need pxpipe.';
+  const partly = ' "Partly" counts only the sessions whose agent can send it.';
   return buildTable<ShownSaving>(
     'What each arm would have saved',
     rows,

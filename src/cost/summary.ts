@@ -75,7 +75,7 @@ export interface CostSummary {
   /** The dearest first. A log that records no usage is a session with no requests and no dollars. */
   sessions: SessionCost[];
   total: ItemisedBill;
-  /** From the first request that has a time to the last. */
+  /** From the first request that has a time to the last. `days` counts both of their dates, in UTC. */
   period: { from: string; to: string; days: number } | null;
   /** The extra requests that were charged for each 100 packed. */
   rereads: number;

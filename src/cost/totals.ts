@@ -34,7 +34,8 @@ function periodOf(charges: readonly Charge[]): CostFigures['period'] {
   const from = charges.reduce((first, { time = first }) => Math.min(first, time), Infinity);
   const to = charges.reduce((last, { time = last }) => Math.max(last, time), -Infinity);
   if (from > to) return null;
-  return { from: new Date(from).toISOString(), to: new Date(to).toISOString(), days: (to - from) / DAY_MS };
+  const days = Math.floor(to / DAY_MS) - Math.floor(from / DAY_MS) + 1;
+  return { from: new Date(from).toISOString(), to: new Date(to).toISOString(), days };
 }
 
 function sessionCost({ id, project, files, format, charges }: TalliedSession, tally: Tally): SessionCost {

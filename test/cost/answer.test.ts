@@ -108,10 +108,10 @@ describe('the leading figure', () => {
     costOf([billedLog(LONG), billedLog({ session: 'b', requests, start })], PAGES);
 
   it('has its period, and from a week on the amount a month', async () => {
-    const [days, weeks] = [await twoSessions('2026-03-07T10:00Z'), await twoSessions('2026-03-16T05:01Z')];
-    expect(days.conclusion.headline).toMatch(/ from 2026-03-01 to 2026-03-07\.$/);
-    expect(weeks.best.monthlyUsd).toBeCloseTo(2 * weeks.best.savedUsd, 9);
-    expect(weeks.conclusion.headline).toContain(`or ${dollars(2 * weeks.best.savedUsd)} a month`);
+    const [days, week] = [await twoSessions('2026-03-06T10:00Z'), await twoSessions('2026-03-07T00:00Z')];
+    expect(days.conclusion.headline).toMatch(/ from 2026-03-01 to 2026-03-06\.$/);
+    expect(week.best.monthlyUsd).toBeCloseTo((30 / 7) * week.best.savedUsd, 9);
+    expect(week.conclusion.headline).toContain(`or ${dollars(week.best.monthlyUsd)} a month`);
   });
 
   it('says when one session makes most of it', async () => {

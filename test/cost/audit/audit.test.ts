@@ -89,7 +89,7 @@ test('a reply that also edits is no reread', () => {
 });
 
 describe('a smaller prompt is no repack', () => {
-  test.each(['Claude Code', 'Codex', 'pi'])(
+  test.each(['Claude Code', 'Codex', 'pi', 'Gemini CLI'])(
     'after a compaction in %s, whose extra rereads are counted apart',
     (agent) => {
       expect(audit(AGENTS[agent](session([20], [22, 23], { after: 'compaction' })))).toMatchObject({

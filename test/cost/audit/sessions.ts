@@ -120,6 +120,8 @@ function pi(steps: Step[]) {
 function gemini(steps: Step[]) {
   const records: object[] = [{ sessionId: 's', projectHash: 'p' }];
   for (const { index, id, prompt, cached, model, call, after, iso } of detailed(steps, 'gemini-2.5-pro')) {
+    const notice = after === 'compaction' ? 'Context compressed from 50% to 12%.' : 'Update available.';
+    records.push({ id: `i${index}`, type: 'info', content: notice });
     if (after === 'rewind') records.push({ $rewindTo: 'm1' });
     if (!steps[index - 1]?.call) records.push({ id: `u${index}`, type: 'user', content: 'Go on.' });
     const [name, key] = {

@@ -8,6 +8,8 @@ import { callBlock, resultBlock } from '../blocks.js';
 
 /** Notices for the screen, which the model never gets. */
 const NOTICES = nameSet('info warning error');
+/** A notice is all that marks a compaction. That of `/compress` has no text. */
+const COMPACTION_NOTICE = /^(?:$|Context compressed from |IMPORTANT: This conversation approached)/;
 const MESSAGE_FIELDS = nameSet('content displayContent thoughts toolCalls');
 const RESPONSE_FIELDS = nameSet('output error');
 
@@ -22,7 +24,10 @@ export const gemini: Format = {
     return {
       history: kept.flatMap(read),
       live: kept.filter(({ id }) => !removed.has(id)).flatMap(read),
-      billed: all.flatMap((message, at) => [...read(message), { blocks: [], isTrim: beforeTrims.has(at) }]),
+      billed: all.flatMap((message, at) => [
+        ...read(message),
+        { blocks: [], isTrim: beforeTrims.has(at), isSummary: isCompaction(message) },
+      ]),
       session: records.find(isHeader)?.sessionId,
     };
   },
@@ -30,6 +35,10 @@ export const gemini: Format = {
 
 function isHeader({ sessionId, projectHash }: JsonObject): boolean {
   return sessionId !== undefined && projectHash !== undefined;
+}
+
+function isCompaction({ type, content }: JsonObject): boolean {
+  return type === 'info' && typeof content === 'string' && COMPACTION_NOTICE.test(content);
 }
 
 interface Changed {
@@ -69,8 +78,8 @@ function applyChanges(records: readonly JsonObject[], skips: Skips): Changed {
         removed.add(id);
         beforeTrims.add(all.size - 1);
       }
-    } else if (record.type === 'user' || record.type === 'gemini') put(record);
-    else if (!NOTICES.has(record.type)) skips.record(record.type ?? Object.keys(record)[0]);
+    } else if (record.type === 'user' || record.type === 'gemini' || NOTICES.has(record.type)) put(record);
+    else skips.record(record.type ?? Object.keys(record)[0]);
   }
   return { kept, all: [...all.values()], removed, beforeTrims };
 }

@@ -56,7 +56,9 @@ function markShrinks(thread: readonly LoggedRequest[]): Marks[] {
     const isSmaller = usage.input < REPACK_SHARE * expected;
     // Gemini's logs have lone prompts that are several times too large.
     const endsSpike = usage.input >= (thread[index - 2]?.usage.input ?? 0);
-    const isRepack = isSmaller && !isExplained && !endsSpike && grown >= FEWEST_BEFORE_REPACK;
+    // If the next request finds the longer prompt in the cache, no history was replaced.
+    const isDip = (thread[index + 1]?.usage.cacheRead ?? 0) >= before.input;
+    const isRepack = isSmaller && !isExplained && !endsSpike && !isDip && grown >= FEWEST_BEFORE_REPACK;
     grown = isSmaller || followsCompaction ? 1 : grown + 1;
     // Claude's logs do not say how much of the output was reasoning.
     turnReasoning = (startsTurn ? 0 : turnReasoning) + (usage.reasoning || usage.output);

@@ -122,6 +122,7 @@ describe('a smaller prompt is no repack', () => {
     ['but one of more is', withPrompts([9100, 9200, 9300, 10_000, 8999]), 1],
     ["when the turn's reasoning was dropped", withPrompts([9100, 9200, 9300, 10_000, 8700], 3), 0],
     ['after a lone spike', withPrompts([6000, 6200, 6400, 21_000, 6500]), 0],
+    ['in a lone dip', [...withPrompts([9100, 9200, 9300, 9400, 2000]), { prompt: 9500, read: 9400 }], 0],
     ['among unrelated requests', withPrompts([5000, 9000, 3000, 8000, 1000, 7000, 500]), 0],
     ['on another model', session([20], [], { model: 'claude-haiku-4-5' }), 0],
   ])('%s', (_, steps, count) => {

@@ -13,7 +13,7 @@ import { limitHeapGrowth } from './supervise.js';
 const MOST_WARNINGS = 5;
 
 export function addCostCommand(root: Command): void {
-  const command = root.command('cost').description('price logged sessions, and say whether packing them would pay');
+  const command = root.command('cost').description('price your logs, and say if packing would pay');
   withExamples(command, ['cost --since 30d --out cost', 'cost logs/ --rereads 10 --verbose'])
     .argument('[log...]', "logs or folders of them (default: the agents' usual folders)")
     .option('--since <date>', 'count only the requests from a day on (2026-01-31), or of the last days (30d)')

@@ -10,11 +10,11 @@ import { finish } from './output.js';
 const words = process.argv.slice(2);
 
 const root = new Command('pxrecall')
-  .description("Finds the cheapest way to pack an agent's context that a model can still read safely.")
+  .description("Finds the cheapest way to pack an agent's context that a model reads safely.")
   .version(packageVersion())
   .configureOutput({ outputError: () => undefined })
   .exitOverride();
-withExamples(root, ['cost', 'sweep --client ocr --live', 'certify --model gpt-5.6-sol', 'sweep --help']);
+withExamples(root, ['cost session.jsonl']);
 addCostCommand(root);
 // Loading the other commands takes as long as pricing 20 MB of logs.
 const own = words[0] === 'cost' ? words : (await import('./commands.js')).addOtherCommands(root, words);

@@ -2,7 +2,8 @@ import { type Command, Option } from 'commander';
 import { packProfile, readCertificate } from '../library/profile.js';
 import { pxpipeSetting } from '../pxpipe/export.js';
 import { terminalAnswer } from '../report/terminal.js';
-import { concludeProfile } from '../wording/profile.js';
+import { type NextStep, savePackProfile } from '../wording/next-step.js';
+import { afterProfile, concludeProfile } from '../wording/profile.js';
 import { jsonOption, verboseOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
 
@@ -14,27 +15,37 @@ interface ProfileFlags {
 
 async function printProfile(run: string, { for: target, json, verbose }: ProfileFlags): Promise<void> {
   const certificate = await readCertificate(run);
+  const { summary } = certificate;
   // The profile alone goes to standard output, so that a shell can capture it.
-  const answer = (howToUse: string, notes: readonly string[] = []): void => {
-    const { conclusion, subject } = concludeProfile(certificate.summary, howToUse);
+  const answer = (next: NextStep, notes: readonly string[] = []): void => {
+    const { conclusion, subject } = concludeProfile(summary, next);
     const details = { tables: [], notes: conclusion.basis };
     tell(...terminalAnswer({ conclusion, subject, notes, details }, verbose).trimEnd().split('\n'));
   };
   if (target === 'pack') {
     const profile = await packProfile(certificate);
+    // On a terminal, the JSON would push the answer off the screen.
+    if (process.stdout.isTTY && !json) return answer(savePackProfile('Save the profile', summary), profile.caveats);
     printJson(profile);
-    if (!json) answer('Keep the JSON in a file, for packingFetch() or "pi --pack FILE"', profile.caveats);
+    if (!json)
+      answer(
+        afterProfile(summary, 'Give the file to packingFetch(await loadProfile(FILE)), or to "pi --pack FILE"'),
+        profile.caveats,
+      );
     return;
   }
   const setting = pxpipeSetting(certificate);
   if (json) return printJson(setting);
   const { variable, value, profiles, caveats } = setting;
   print(`${value}\n`);
-  answer(`Set ${variable} to that value, and list ${Object.keys(profiles).join()} in PXPIPE_MODELS`, caveats);
+  answer(
+    afterProfile(summary, `Set ${variable} to that value, and list ${Object.keys(profiles).join()} in PXPIPE_MODELS`),
+    caveats,
+  );
 }
 
 export function addProfileCommand(root: Command): void {
-  withExamples(root.command('profile').description('print the certified arm as a profile for pack or pxpipe'), [
+  withExamples(root.command('profile').description('export a certified arm, to put it to use'), [
     'profile runs/certified --for pack > profile.json',
     'profile runs/certified',
   ])

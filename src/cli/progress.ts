@@ -2,6 +2,7 @@ import { createLogUpdate } from 'log-update';
 import { counted, dollars, duration, percent, printable } from '../base/display.js';
 import type { RunEvent } from '../core/events.js';
 import type { LadderStep } from '../core/summary.js';
+import { failureName } from '../wording/figures.js';
 import { tell, warn } from './output.js';
 
 const BAR_CELLS = 20;
@@ -23,7 +24,7 @@ function stepLine(step: LadderStep | undefined): string {
   if (step === undefined) return 'Checking the setup on four text cases';
   const evidence = Math.max(0, step.evidence.at(-1) ?? 0);
   const state = step.stake === null ? 'screening' : `evidence ${bar(evidence)} ${percent(Math.min(1, evidence))}`;
-  return `${step.arm}: trial ${step.trials}, ${state}${step.weakest === null || evidence >= 1 ? '' : `, weakest: ${step.weakest}`}`;
+  return `${step.arm}: trial ${step.trials}, ${state}${step.weakest === null || evidence >= 1 ? '' : `, main doubt: ${failureName({ name: step.weakest })}`}`;
 }
 
 /** Shows a run's events on standard error: one redrawn line on a terminal, and occasional lines elsewhere. */

@@ -152,7 +152,7 @@ function addRecheck(root: Command, program: readonly string[]): void {
   const command = withExamples(root.command('recheck').description('test a certificate against the model of today'), [
     'recheck runs/certified',
     'recheck runs/certified --live --max-cost 2',
-    'recheck runs/certified --chars 400000',
+    'recheck runs/certified --chars 200000',
   ]);
   addFolderFlags(command)
     .argument('<run>', 'the folder of a certificate')
@@ -177,12 +177,11 @@ export function addRunCommands(root: Command, program: readonly string[]): void 
   for (const name of Object.keys(PROTOCOL_METHODS) as ProtocolCommand[]) addMethod(root, name, program);
   addRecheck(root, program);
   addResume(root, program);
-  withExamples(
-    root
-      .command('report')
-      .description('grade the journal again and rewrite the reports; several runs are set side by side'),
-    ['report runs/first', 'report runs/first --deadline 2500', 'report runs/first runs/second --out runs/both'],
-  )
+  withExamples(root.command('report').description('grade a run again, or compare several'), [
+    'report runs/first',
+    'report runs/first --deadline 2500',
+    'report runs/first runs/second --out runs/both',
+  ])
     .argument('<run...>', 'run folders')
     .option('--deadline <ms>', 'project the result under a tighter time budget', number)
     .option('--out <dir>', 'where to write the reports (default: the run folder, or beside the first of several)')

@@ -29,7 +29,7 @@ function renderingText({ pages, factsheet, imageTokens, textTokens, savings, esc
 
 export function addToolCommands(root: Command): void {
   withExamples(
-    addKeyFlags(root.command('render').description('write the pages of a log or text, and count their tokens'), [
+    addKeyFlags(root.command('render').description('draw a log as pages, and count their tokens'), [
       'model',
       'page',
       'scope',
@@ -66,7 +66,7 @@ export function addToolCommands(root: Command): void {
       else print(text.endsWith('\n') ? text : `${text}\n`);
     });
 
-  withExamples(root.command('fonts').description('list the fonts, with their coverage and look-alike glyphs'), [
+  withExamples(root.command('fonts').description('list the fonts and their look-alike glyphs'), [
     'fonts',
     'fonts --protocol protocol.yaml --json',
   ])

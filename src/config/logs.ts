@@ -66,7 +66,8 @@ export async function loadLogs(options: Options): Promise<SourceLog[]> {
     const { transcript, standIns } = asSent(log, kept);
     // What was read is hashed, not the bytes, so that a file saved another way is the same protocol.
     const text = transcriptText(transcript);
-    const notice = standIns > 0 ? [`Long ids, hashes and keys sent as stand-ins: ${standIns}.`] : [];
+    const notice =
+      standIns > 0 ? [`Long ids, hashes and keys replaced by look-alikes, to keep them private: ${standIns}.`] : [];
     return {
       facts: { hash: sha256(text), format: log.format, chars: text.length },
       name: basename(log.source),

@@ -32,7 +32,7 @@ function gather(logs: readonly SourceLog[], seed: number): { order: Moment[]; co
   );
   if (order.length === 0) {
     throw new InputError(
-      `The next task found no moment in ${logs.length === 1 ? 'this log' : `these ${logs.length} logs`}. It needs an edit by ` +
+      `The next task found no case in ${logs.length === 1 ? 'this log' : `these ${logs.length} logs`}. It needs an edit by ` +
         'Claude Code, pi, Codex, Gemini CLI or OpenCode, of text that only the packed history holds. ' +
         'Name longer sessions or a folder of them, or leave out --transcript to use the synthetic session.',
     );
@@ -60,7 +60,7 @@ export function momentSource(
     const { order } = gathered();
     const moment = number === undefined ? random.pick(order) : order[number - 1];
     if (moment) return caseAt(moment, size);
-    throw new InputError(`These logs now give only ${counted(order.length, 'moment')}. Start a new run.`);
+    throw new InputError(`These logs now give only ${counted(order.length, 'case')}. Start a new run.`);
   };
   const example = syntheticCase(DEFAULTS.chars, seededRandom('example'));
   return {

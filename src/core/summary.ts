@@ -137,8 +137,12 @@ export interface Summary {
   moments?: MomentCounts;
   /** For a `next` run that a certificate offered: that certificate's folder, its arm, and the first target that serves it. */
   follows?: { folder: string; arm: string; target?: string };
+  /** For a certificate: whether its arm passed the `next` run that it offered. */
+  passedNext?: boolean;
   /** For `recheck` only. */
   recheck?: Recheck;
+  /** For `recheck`: the certificate's logs, if they hold usage and are still there. */
+  billedLogs?: string[];
 }
 
 /** A summary before it has been put into words. */

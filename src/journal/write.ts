@@ -183,7 +183,7 @@ function assertSameRun(folder: string, held: Manifest, wanted: Manifest): void {
     if (changed.join() === 'fingerprints')
       throw pageChanged(folder, changedKeys(held.protocol.fingerprints, wanted.protocol.fingerprints));
     throw new InputError(
-      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). To go on with that run: ${shellCommand(['pxrecall', 'resume', folder, '--live'])}. To start afresh, choose another --out.`,
+      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). To see what is left of that run, and go on: ${shellCommand(['pxrecall', 'resume', folder])}. To start afresh, choose another --out.`,
     );
   }
   if (wanted.shards && hashJson([held.shards]) !== hashJson([wanted.shards])) {

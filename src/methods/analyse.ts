@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
 import { meanBy, sum } from '../base/numbers.js';
@@ -5,8 +7,10 @@ import { readerName } from '../clients/clients.js';
 import { asksNextCall, type Protocol } from '../core/protocol.js';
 import { decidingRecheck } from '../core/recheck.js';
 import type { Analysis, Figures, Summary } from '../core/summary.js';
+import { readKeptOptions } from '../journal/inputs.js';
 import type { Ledger } from '../journal/ledger.js';
-import { holdsRun, readRun } from '../journal/read.js';
+import { holdsRun, readManifest, readRun } from '../journal/read.js';
+import { certificateFolder } from '../journal/recheck-folders.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
@@ -68,6 +72,31 @@ function certificateBefore(nextFolder: string, { model }: Protocol): Summary['fo
   return certified && id === model.id ? { folder, arm: certified, target: certification?.targets[0] } : undefined;
 }
 
+/** Whether the last `next` run that a certificate led to passed its arm. */
+function passedNext(folder: string, { model }: Protocol, certified: string): boolean {
+  let passed = false;
+  for (let next = `${folder.replace(/[\\/]+$/, '')}-next`; holdsRun(next); next += '-again') {
+    try {
+      const ledger = readRun(next);
+      const { protocol, live } = ledger.manifest;
+      if (!live || !asksNextCall(protocol) || protocol.model.id !== model.id) continue;
+      const arm = METHODS.sweep.judge([ledger], undefined).arms.find((one) => one.arm === certified);
+      if (arm) passed = arm.verdict === 'pass';
+    } catch {
+      // A damaged neighbour must not keep the certificate from opening. The offered run says what is wrong with it.
+      return false;
+    }
+  }
+  return passed;
+}
+
+function billedLogs(certificate: string): string[] {
+  const paths = holdsRun(certificate) && readManifest(certificate).replay && readKeptOptions(certificate)?.transcript;
+  return [paths]
+    .flat()
+    .flatMap((path) => (typeof path === 'string' && existsSync(path) ? relative('.', path) || '.' : []));
+}
+
 /** Grades one run, or pools sweeps of one protocol. */
 export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadlineMs }: AnalyseOptions): Analysis {
   const [first] = ledgers;
@@ -107,6 +136,8 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...(asksNextCall(protocol) && { moments: protocol.task.moments, follows: certificateBefore(folder, protocol) }),
+    ...(judged.certified && { passedNext: passedNext(folder, protocol, judged.certified) }),
+    ...(protocol.recheck && { billedLogs: billedLogs(certificateFolder(folder)) }),
     ...judged,
   };
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];

@@ -19,7 +19,7 @@ export interface PackingFetchOptions {
   onEvent?(event: PackEvent): void;
 }
 
-const ROUTE = /^[^?#]*\/(?:responses|messages(?<counts>\/count_tokens)?)\/?(?:[?#]|$)/;
+const ROUTE = /^[^?#]*\/(?:responses|messages(?<counts>\/count_tokens)?|(?<chat>chat\/completions))\/?(?:[?#]|$)/;
 const MAX_QUOTED = 300;
 
 /**
@@ -37,6 +37,10 @@ export function packingFetch(profile: Profile, options: PackingFetchOptions = {}
     const request = typeof input === 'object' && 'url' in input ? input : undefined;
     const route = ROUTE.exec(request?.url ?? String(input));
     if (!route || (init?.method ?? request?.method)?.toUpperCase() !== 'POST') return send(input, init);
+    if (route.groups?.chat) {
+      tell('unpacked', unpacked(undefined, 'Chat Completions is not served. Use responses.create or messages.create.'));
+      return send(input, init);
+    }
     const headers = new Headers(init?.headers ?? request?.headers);
     headers.delete('content-length');
     const body = await readJson(init?.body, request);

@@ -36,7 +36,7 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
   const plan: PackingPlan = {
     spans: [],
     changedAt: 0,
-    reason: 'The conversation is too short: its first repack is still to come.',
+    reason: 'The conversation is too short: packing starts at its eighth request.',
   };
   const overLimit = (limit: string): string => `Pages would take the request past the model's limit of ${limit}.`;
   const waitsForThinking = needsItsThinking(body);

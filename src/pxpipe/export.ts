@@ -23,7 +23,7 @@ export interface PxpipeSetting {
 function refusal({ summary, protocol, arm }: Certificate, obstacle: string): InputError {
   const ways = [
     !packObstacle(arm) &&
-      `${shellCommand(['pxrecall', 'profile', summary.folder, '--for', 'pack'])} gives a profile for pack, which can.`,
+      `${shellCommand(['pxrecall', 'profile', summary.folder, '--for', 'pack'])} > profile.json saves a profile for packingFetch, which can.`,
     !modelObstacle(protocol.model.id) && '"pxrecall certify --target pxpipe" keeps to arms that pxpipe can draw.',
   ];
   const cause = modelObstacle(protocol.model.id) ?? `pxpipe cannot draw ${arm.name}: ${obstacle}.`;

@@ -7,7 +7,7 @@ import { type Protocol, SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../core/protoco
 import { decidingRecheck } from '../core/recheck.js';
 import type { Certification, Figures, LadderStep } from '../core/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
-import { failureName, gainsNoMoney, saves } from './figures.js';
+import { failureName, gainsNoMoney, saves, shapeName } from './figures.js';
 import { anotherRun, type NextStep, onFolder, useIt, withAlternatives, withArms } from './next-step.js';
 import { concludeWithdrawn, freshSeed, recheckName } from './recheck.js';
 import { describeLimits, describeSample, describeSizes } from './scope.js';
@@ -20,10 +20,10 @@ function sheetBasis({ factsheet, proxy }: ArmSummary): string {
   if (proxy) {
     return `The proxy left ${percent(proxy.textShare ?? 0)} of the values asked for as plain text; on a longer history it may leave fewer.`;
   }
-  if (factsheet === null || factsheet.coverage === null) return 'No factsheet held any of the values.';
-  const held = `The factsheet held ${percent(factsheet.coverage)} of the values asked for`;
+  if (factsheet === null || factsheet.coverage === null) return 'No value was listed as text beside the pages.';
+  const held = `The list of exact values, sent as text, held ${percent(factsheet.coverage)} of the values asked for`;
   return factsheet.coverage >= SHEET_HOLDS_NEARLY_ALL
-    ? `${held}, so it is the extractor that was certified, and not the reading. On a longer history the sheet holds less.`
+    ? `${held}, so it is the extractor that was certified, and not the reading. On a longer history the list holds less.`
     : `${held}. Those test the extractor and not the reading, and on a longer history it may hold fewer.`;
 }
 
@@ -66,7 +66,7 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   if (summary.client === 'ocr') return anotherRun('Certify a real model', summary, { client: [] });
   if (!isDeployable(arm, protocol)) {
     return anotherRun(
-      `Neither pack() nor pxpipe can serve ${arm}, so certify pages that they can`,
+      `Neither packingFetch nor pxpipe can serve ${arm}, so certify pages that they can`,
       summary,
       withArms(USUAL_PAGES),
     );
@@ -74,15 +74,16 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   const larger = summary.noteCodes.find((note) => note.code === 'smallCases');
   const atSize =
     larger && onFolder('Or test it on larger cases', 'recheck', summary, '--chars', String(larger.tryChars));
-  if (summary.hasMoments) {
+  if (summary.hasMoments && !summary.passedNext) {
     return withAlternatives(
       askNextCall(summary, arm, protocol),
       useIt({ ...summary, target: summary.certification?.targets[0] }, 'Or use'),
       atSize,
     );
   }
-  const lead =
-    summary.cases.source === 'synthetic'
+  const lead = summary.passedNext
+    ? 'The agent acted the same with it, so use'
+    : summary.cases.source === 'synthetic'
       ? 'Real logs are harder, so repeat this with --transcript if you can. Then use'
       : 'Use';
   return withAlternatives(useIt({ ...summary, target: summary.certification?.targets[0] }, lead), atSize);
@@ -99,7 +100,7 @@ function certified(summary: Figures, arm: ArmSummary, certification: Certificati
     headline: `It ${saves(summary, arm)}, ${gainsNoMoney(summary, arm) ? 'though' : 'and'} recall is ${describeLimits(certification)}.`,
     basis: [
       ...describeSample(summary),
-      `The kinds of value are ${shapes.join(', ')}. The model is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and makes up at most ${exactPercent(limits.invention)} of what was never stated.`,
+      `The kinds of value are ${shapes.map(shapeName).join(', ')}. The model is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and makes up at most ${exactPercent(limits.invention)} of what was never stated.`,
       `It rests on ${counted(arm.trials.done, 'fresh case')}. The chance that this search certifies an arm which breaks those limits is at most ${exactPercent(limits.alpha)}.`,
       `${describeSizes(certification)} The promise covers that model, task and kind of content only.`,
       ...recheckBasis(summary),
@@ -142,7 +143,7 @@ function lowerLimit(
   const recall = Math.max(0.1, Math.floor(10 * (1 - 2 * Math.max(leastRate, limit)) + 1e-9) / 10);
   if (shape === undefined || recall >= 1 - limit - 1e-9) return undefined;
   const shapes = Object.entries({ ...limits.shapes, [shape]: recall }).map((pair) => pair.join(':'));
-  const advice = `Or, if your agent never copies ${shape} values from old history, lower that limit`;
+  const advice = `Or, if your agent never copies ${shape === 'gist' ? shapeName(shape) : `${shape} values`} from old history, lower that limit`;
   return anotherRun(
     advice,
     summary,
@@ -156,7 +157,7 @@ function easierPages(summary: Figures, { ladder }: Certification): NextStep {
   const isNew = (name: string): boolean => !summary.arms.some(({ arm }) => arm.replace('+dark', '') === name);
   if (summary.flags?.target && isNew(LARGEST_PXPIPE_PAGE)) {
     return anotherRun(
-      'pxpipe takes no factsheet of ours, so try its largest page',
+      'pxpipe takes no list of exact values from us, so try its largest page',
       summary,
       withArms([LARGEST_PXPIPE_PAGE]),
     );
@@ -171,10 +172,11 @@ function easierPages(summary: Figures, { ladder }: Certification): NextStep {
     .map((arm) => `${arm}+factsheet`)
     .filter(isNew);
   const arms = [...withSheet.slice(0, MOST_OFFERED_WITH_SHEET), ...LARGER_PAGES.filter(isNew)];
-  if (arms.length === 0) return { next: ['A factsheet and larger pages were tried too, so try another model.'] };
+  if (arms.length === 0)
+    return { next: ['Larger pages, and exact values as text, were tried too, so try another model.'] };
   const advice =
-    withSheet.length > 0 ? 'Try a factsheet, which sends exact values as text, or a larger page' : 'Try a larger page';
-  const forPack = summary.flags?.target ? '. Those need pack() in place of pxpipe' : '';
+    withSheet.length > 0 ? 'Try sending exact values as text too (+factsheet), or a larger page' : 'Try a larger page';
+  const forPack = summary.flags?.target ? '. Those need packingFetch in place of pxpipe' : '';
   return anotherRun(advice + forPack, summary, { ...withArms(arms), target: [] });
 }
 

@@ -33,7 +33,7 @@ export function gainsNoMoney(summary: Figures, arm: ArmSummary): boolean {
 export function saves(summary: Figures, arm: ArmSummary): string {
   const saved = savedOnLogs(summary, arm);
   if (!saved) return `saves ${percent(arm.savings ?? 0)} of the history's tokens (${arm.savingsBasis})`;
-  return `would have ${outcome(saved.usd)} on your logged sessions (${percent(Math.abs(saved.share))} of their input cost)`;
+  return `would have ${outcome(saved.usd)} on your logged sessions (${percent(Math.abs(saved.share))} of their input cost, priced as ${summary.model})`;
 }
 
 /** The same after good news about its recall. */
@@ -48,7 +48,12 @@ export function savingFigure(summary: Figures, arm: ArmSummary): string {
   return arm.savings === null ? 'unknown' : `${percent(arm.savings)} ${arm.savingsBasis}`;
 }
 
+export function shapeName(shape: string): string {
+  return shape === 'gist' ? 'plain facts' : shape;
+}
+
 /** A criterion of a certificate, as the failure that it limits. */
-export function failureName({ name, shape }: { name: string; shape?: string }): string {
-  return shape ? `${shape} missed` : name === 'invention' ? 'made up' : 'confidently wrong';
+export function failureName({ name }: { name: string }): string {
+  const [, shape] = /^(.+) recall$/s.exec(name) ?? [];
+  return shape ? `${shapeName(shape)} missed` : name === 'invention' ? 'made up' : 'confidently wrong';
 }

@@ -21,10 +21,15 @@ export function onFolder(
   return { next: [`${advice}:`], command: shellCommand(['pxrecall', command, folder.replace(/^-/, './-'), ...flags]) };
 }
 
+export function savePackProfile(advice: string, run: Pick<Figures, 'folder'>): NextStep {
+  const { next, command } = onFolder(advice, 'profile', run, '--for', 'pack');
+  return { next, command: `${command} > profile.json` };
+}
+
 /** How to deploy a certificate's arm, given the first target that can. `lead` starts the advice. */
 export function useIt(run: { folder: string; target?: string }, lead: string): NextStep {
   if (run.target === 'pxpipe') return onFolder(`${lead} it, with a profile for pxpipe`, 'profile', run);
-  if (run.target === 'pack') return onFolder(`${lead} it, with a profile for pack()`, 'profile', run, '--for', 'pack');
+  if (run.target === 'pack') return savePackProfile(`${lead} it, with a profile for packingFetch or pi`, run);
   return onFolder(`${lead} it as you ran it here, and check now and then that it still holds`, 'recheck', run);
 }
 
@@ -86,5 +91,5 @@ export function liveFlags({ neededLimitUsd }: Pick<Figures, 'neededLimitUsd'>): 
 export function withLimit(advice: string, { neededLimitUsd }: Pick<Figures, 'neededLimitUsd'>): string {
   return neededLimitUsd === null
     ? advice
-    : `${advice}, with a limit of ${dollars(neededLimitUsd)} so that it can finish`;
+    : `${advice}, with a ceiling of ${dollars(neededLimitUsd)} so that it can finish`;
 }

@@ -23,7 +23,7 @@ export function extraWithRange({ mean, low, high }: Extra): string {
 }
 
 function extras({ extra: { rereads, fails } }: Compared): string {
-  return `for each 100 moments, rereads change by ${extraWithRange(rereads)} and failed edits by ${extraWithRange(fails)}`;
+  return `for each 100 cases, rereads change by ${extraWithRange(rereads)} and failed edits by ${extraWithRange(fails)}`;
 }
 
 function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
@@ -41,9 +41,9 @@ function withMoreMoments(summary: Figures, { arm }: Compared): NextStep {
   if (noteCodes.some(({ code }) => code === 'oneShard')) return { next: ['Run the other shards, and merge them.'] };
   const trials = Math.min(Math.max(40, 3 * cases.count), moments?.distinct ?? Infinity);
   if (trials > cases.count)
-    return anotherRun('Ask more moments', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] });
+    return anotherRun('Ask more cases', summary, { ...withArms([arm]), trials: ['--trials', String(trials)] });
   const { next, command } = withOtherPages(summary);
-  return { next: ['These logs hold no more moments, so only more logs can settle it.', ...next], command };
+  return { next: ['These logs hold no more cases, so only more logs can settle it.', ...next], command };
 }
 
 /** Larger pages of the kind that was tried, since not every agent can use a focus page. */
@@ -54,14 +54,22 @@ function withOtherPages(summary: Figures): NextStep {
   const larger = pages.slice(pages.findLastIndex((page) => tried.includes(page)) + 1);
   return larger.length > 0
     ? anotherRun(`Try ${larger.length < pages.length ? 'larger' : 'these'} pages`, summary, withArms(larger))
-    : { next: ['report.html shows each moment where an arm and text differ.'] };
+    : { next: ['report.html shows each case where an arm and text differ.'] };
+}
+
+function workingEdits({ arms }: Figures, name: string): string {
+  return whole(arms.find(({ arm }) => arm === name)?.actions?.applies ?? 0);
+}
+
+function describeEdits(summary: Figures, { arm, extra }: Compared): string {
+  return `made a working edit in ${workingEdits(summary, arm)} of ${counted(extra.moments, 'case')}, against ${workingEdits(summary, TEXT_ARM)} with text`;
 }
 
 function passed(summary: Figures, arm: Compared): Finding {
   return {
     title: `Acts as text does: ${arm.arm}`,
     tone: 'good',
-    headline: `It loses at most ${Math.max(0, Math.ceil(arm.extra.lost.high))} edits in 100 moments, and ${saves(summary, arm)}.`,
+    headline: `It ${describeEdits(summary, arm)}, which rules out losing over ${Math.max(0, Math.ceil(arm.extra.lost.high))} in 100. It ${saves(summary, arm)}.`,
     arm: arm.arm,
     ...afterPass(summary, arm),
   };
@@ -70,7 +78,7 @@ function passed(summary: Figures, arm: Compared): Finding {
 function failed(summary: Figures, arm: Compared): Finding {
   const has = (wanted: string): boolean => arm.reasonCodes.some(({ code }) => code === wanted);
   const changes = has('fewerEdits')
-    ? `loses edits: for each 100 moments, those with none that applies change by ${extraWithRange(arm.extra.lost)}`
+    ? `loses edits: for each 100 cases, those with no working edit change by ${extraWithRange(arm.extra.lost)}`
     : `changes what the agent does: ${extras(arm)}`;
   const fault =
     arm.reasonCodes[0]?.code === 'noSaving'
@@ -90,7 +98,7 @@ function failed(summary: Figures, arm: Compared): Finding {
 function unsettled(summary: Figures, arm: Compared): Finding {
   const headline = arm.reasonCodes.some(({ code }) => code === 'rereadsEraseSaving')
     ? `The extra requests with ${arm.arm} may cost all that it saves.`
-    : `${arm.arm} may lose up to ${Math.ceil(arm.extra.lost.high)} edits in 100 moments, and a pass allows ${MOST_LOST_EDITS}.`;
+    : `${arm.arm} ${describeEdits(summary, arm)}. It may still lose up to ${Math.ceil(arm.extra.lost.high)} in 100, and a pass allows ${MOST_LOST_EDITS}.`;
   return { title: 'Not settled', tone: 'open', headline, arm: null, ...withMoreMoments(summary, arm) };
 }
 
@@ -117,11 +125,10 @@ function find(summary: Figures): Finding {
   if (best === undefined) return notDelivered(summary, 'Inconclusive');
   if (best.verdict === 'fail') return failed(summary, best);
   if (!summary.controlFailed) return unsettled(summary, best);
-  const edits = summary.arms.find(({ arm }) => arm === TEXT_ARM)?.actions?.applies ?? 0;
   return {
     title: 'Inconclusive',
     tone: 'open',
-    headline: `Even with text, only ${whole(edits)} of ${counted(best.extra.moments, 'moment')} got an edit that applies, so there is too little to compare.`,
+    headline: `Even with text, only ${workingEdits(summary, TEXT_ARM)} of ${counted(best.extra.moments, 'case')} got a working edit, so there is too little to compare.`,
     arm: null,
     next: ['Read the replies of the text arm in probes.csv, to see what the model did instead.'],
   };
@@ -132,9 +139,9 @@ export function concludeNext(summary: Figures): Conclusion {
   const { moments } = summary;
   const basis = [
     ...describeSample(summary),
-    'At each moment, the agent went on to edit text that only its packed history held. The calls were graded from the log, and not run.',
+    'In each case, the agent went on to edit text that only its packed history held. The calls were graded from the log, and not run.',
     moments &&
-      `The logs hold ${counted(moments.found, 'moment')} in ${counted(moments.packedRequests, 'packed request')}. The extra requests count one for each extra reread or failed edit there and none elsewhere, so they are a floor.`,
+      `The logs hold ${counted(moments.found, 'such case')} in ${counted(moments.packedRequests, 'packed request')}. The extra requests count one for each extra reread or failed edit there and none elsewhere, so the true number may be higher.`,
   ];
   return { ...find(summary), basis: basis.filter((line) => line !== undefined) };
 }

@@ -137,7 +137,7 @@ const NOTES = {
   shardsMissing: ({ missing }: { missing: string[] }) =>
     `Missing shards: ${missing.join(', ')}. Run or finish them, then merge again.`,
   sheetHeldAll: ({ arm, coverage }: { arm: string; coverage: number }) =>
-    `The factsheet of ${arm} held ${percent(coverage)} of the values asked for, so its score measures the extractor more than the reading.`,
+    `${arm} also sent ${percent(coverage)} of the values asked for as text, so its score says little about reading pages.`,
   fallsBack: ({ arm }: { arm: string }) =>
     `${arm} freed under 25% of a case; a real agent would fall back to its summary there.`,
   timeouts: ({ arm, requests, timeoutsMs }: { arm: string; requests: number; timeoutsMs: number[] }) =>

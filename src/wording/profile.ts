@@ -1,11 +1,11 @@
 import type { Certificate } from '../core/certificate.js';
 import type { Conclusion } from '../core/conclusion.js';
 import type { Summary } from '../core/summary.js';
-import { onFolder } from './next-step.js';
+import { type NextStep, onFolder } from './next-step.js';
 import { describeRun, describeSizes } from './scope.js';
 
 export function chatIsNotPacked(id: string): string {
-  return `${id} is asked over Chat Completions, and pack serves only Messages and Responses: use a host that offers one of those.`;
+  return `${id} is asked over Chat Completions, and packingFetch serves only Messages and Responses: use a host that offers one of those.`;
 }
 
 export function describeEvidence({ conclusion: { title, headline, basis } }: Summary): string[] {
@@ -31,10 +31,14 @@ export function packCaveats({ protocol }: Certificate): string[] {
   return protocol.client === 'chat' ? [chatIsNotPacked(protocol.model.id)] : [];
 }
 
-/** What `profile` says beside the profile itself. `howToUse` is a sentence without its full stop. */
-export function concludeProfile(summary: Summary, howToUse: string): { conclusion: Conclusion; subject: string[] } {
+/** `howToUse` is a sentence without its full stop. */
+export function afterProfile(summary: Summary, howToUse: string): NextStep {
+  return onFolder(`${howToUse}. Once it is in use, check now and then that it still holds`, 'recheck', summary);
+}
+
+/** What `profile` says beside the profile itself. */
+export function concludeProfile(summary: Summary, next: NextStep): { conclusion: Conclusion; subject: string[] } {
   const { title, headline, basis } = summary.conclusion;
-  const next = onFolder(`${howToUse}. Once it is in use, check now and then that it still holds`, 'recheck', summary);
   return {
     conclusion: { title, headline, basis, ...next },
     subject: [describeRun(summary), ...(summary.certification ? [describeSizes(summary.certification)] : [])],

@@ -17,7 +17,7 @@ const REASONS = {
   moreFailedEdits: () => 'more failed edits',
   fewerEdits: () => 'fewer edits',
   rereadsEraseSaving: () => 'extra requests cost what it saves',
-  tooFewMoments: () => 'too few moments',
+  tooFewMoments: () => 'too few cases',
   undecided: () => 'not decided',
   belowGate: ({
     rate,

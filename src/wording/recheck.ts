@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { counted, exactPercent, percent, someOf, whole } from '../base/display.js';
+import { counted, exactPercent, percent, shellCommand, someOf, whole } from '../base/display.js';
 import type { Conclusion } from '../core/conclusion.js';
 import { TEXT_ARM } from '../core/protocol.js';
 import type { PastRecheck, Recheck, RecheckedCriterion } from '../core/recheck.js';
@@ -67,16 +67,17 @@ function intact(summary: Figures, { arm, cases, chars, caseChars, modelChange, b
   }
   const advice =
     modelChange || billChange
-      ? 'Certify again for the full promise on what is served now, and see what packing saves'
-      : 'Recheck after any change of model or host, and see what packing saved this week';
-  return {
-    title: `Intact: ${arm}`,
-    tone: 'good',
-    headline,
-    arm,
-    next: [`${advice}:`],
-    command: 'pxrecall cost --since 7d',
-  };
+      ? 'Certify again for the full promise on what is served now'
+      : 'Recheck after any change of model or host';
+  const logs = (summary.billedLogs ?? []).map((path) => path.replace(/^-/, './-'));
+  const step: NextStep =
+    logs.length > 0
+      ? {
+          next: [`${advice}. To see what your agent spends and rereads now, add its newer logs to this:`],
+          command: shellCommand(['pxrecall', 'cost', ...logs]),
+        }
+      : { next: [`${advice}. "pxrecall cost" on your agent's newer logs shows what it spends and rereads now.`] };
+  return { title: `Intact: ${arm}`, tone: 'good', headline, arm, ...step };
 }
 
 function failed(summary: Figures, recheck: Recheck): Finding {

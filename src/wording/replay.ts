@@ -14,5 +14,5 @@ export function replayedSaving(replay: RunReplay | null, arm: string): { usd: nu
 
 export function rereadsCharged(rereads: number): string {
   const source = rereads === USUAL_REREADS ? ', as in public runs behind pxpipe' : '';
-  return `Counts ${rereads} extra reread${rereads === 1 ? '' : 's'} for each 100 requests packed${source}. --rereads changes it.`;
+  return `Rereads are per 100 packed requests. Savings allow for ${rereads}${source}; --rereads changes it.`;
 }

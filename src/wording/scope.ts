@@ -1,11 +1,10 @@
 import { counted, duration, exactPercent, someOf, whole } from '../base/display.js';
 import { capitalised } from '../base/text.js';
-import { hasActions } from '../core/arm-summary.js';
 import type { Certification, Figures } from '../core/summary.js';
 
-function describeCases({ cases, logs, status, command, arms, moments }: Figures): string {
+function describeCases({ cases, logs, status, command, moments }: Figures): string {
   if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;
-  const noun = `${cases.source === 'synthetic' ? 'synthetic ' : ''}${hasActions(arms) ? 'moment' : 'case'}`;
+  const noun = `${cases.source === 'synthetic' ? 'synthetic ' : ''}case`;
   const all = moments?.distinct === cases.count ? ' (all there are)' : '';
   // A search gives each arm cases of its own, and a recheck does not know beforehand how many it needs.
   const some =

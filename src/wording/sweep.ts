@@ -64,7 +64,7 @@ function confirm(summary: Figures, { arm, proxy }: ArmSummary, protocol: Protoco
   }
   return isDeployable(arm, protocol)
     ? certify(`A sweep proves little, so certify ${arm} before you rely on it`, [arm])
-    : certify(`Neither pack() nor pxpipe can serve ${arm}, so certify pages that they can`, USUAL_PAGES);
+    : certify(`Neither packingFetch nor pxpipe can serve ${arm}, so certify pages that they can`, USUAL_PAGES);
 }
 
 /** What follows a sweep that found no arm worth keeping. */
@@ -79,7 +79,7 @@ function tryOthers(summary: Figures, which: 'denser' | 'larger'): NextStep {
   const [advice, arms] =
     which === 'denser'
       ? ['Try smaller type, and reflow, which fills every row', DENSER_ARMS]
-      : ['Try larger type, or a factsheet', LARGER_ARMS];
+      : ['Try larger type, or exact values as text too (+factsheet)', LARGER_ARMS];
   const isTried = arms.every((name) => isControl(name) || tested.some(({ arm }) => arm === name));
   return isTried ? { next: ['Try another model, or other logs.'] } : anotherRun(advice, summary, withArms(arms));
 }

@@ -23,7 +23,7 @@ async function terminal() {
   const { cwd, env, model } = await changingModel();
   writeFileSync(join(cwd, 'loose.json'), JSON.stringify({ ...LOOSE, arms: ['5x8+reflow'] }));
   writeFileSync(join(cwd, 'session.jsonl'), billedLog({ requests: 60 }));
-  const run = (command) => runCli(command.replace(/^pxrecall /, '').split(' '), { cwd, env });
+  const run = (command) => runCli(command.replace(/^pxrecall | > \S+$/g, '').split(' '), { cwd, env });
   const ask = async (command, verdict, exitCode = 0) => {
     const { code, stdout, stderr } = await run(command);
     expect(code, stdout + stderr).toBe(exitCode);
@@ -67,7 +67,9 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
 
     const dry = await ask('recheck run --chars 9000 --max-cost 0.01', /^Dry run/);
     await ask(dry.offers[0], /^Intact at \d,\d00 characters/);
-    await ask('recheck run --live', /^Intact: /);
+    const intact = await ask('recheck run --live', /^Intact: /);
+    expect(intact.offers).toEqual(['pxrecall cost session.jsonl']);
+    await ask(intact.offers[0], /would have/);
     model.change = onPages(misreadHashes);
     const limited = await ask('recheck run --chars 15000 --live', /^Fails at 15,000 characters/, 3);
     expect((await ask(limited.offers[0], /^Certified/)).text).toMatch(/did not hold on cases of 15,000 characters/);
@@ -82,8 +84,17 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     const command = 'certify loose.json --arms 5x8+reflow+factsheet --chars 6000 --transcript edits.jsonl --out run';
     const [next, profile] = (await ask(`${command} --live`, /^Certified/)).offers;
     expect(next).toMatch(/^pxrecall sweep .*--task next .*--arms text,5x8\+reflow\+factsheet .*--out run-next/);
-    expect([profile, (await run(profile)).code]).toEqual(['pxrecall profile run --for pack', 0]);
-    expect((await ask(next, /^Dry run/)).text).toMatch(/Task: next, on \d+ moments/);
+    expect([profile, (await run(profile)).code]).toEqual(['pxrecall profile run --for pack > profile.json', 0]);
+    expect((await ask(next, /^Dry run/)).text).toMatch(/Task: next, on \d+ cases/);
+  });
+
+  it('to a recheck at a size that fits the window of its model', async () => {
+    const { ask, run, cwd } = await terminal();
+    writeFileSync(join(cwd, 'long.txt'), 'at 0x7f3a9c(12, 4) -> [9f, 3b];\n'.repeat(15_000));
+    const command = 'certify loose.json --model claude-opus-4-5 --transcript long.txt --out run --live';
+    const larger = (await ask(command, /^Certified/)).offers.at(-1);
+    expect(larger).toMatch(/^pxrecall recheck run --chars \d{5,6}$/);
+    expect(await run(larger)).toMatchObject({ code: 0, stderr: expect.not.stringContaining('or less') });
   });
 
   it('from a sweep to pages that its agent can be given', async () => {
@@ -182,6 +193,10 @@ it('says that a model with no price is counted at an assumed one', async () => {
   writeFileSync(join(cwd, 'new.json'), JSON.stringify({ model, chars: 2000, trials: 1, arms: ['text'] }));
   const { text } = await ask('sweep new.json --live', /^Controls only/);
   expect(text).toMatch(/no known price is counted at an assumed \$15 in and \$120 out .* makes \$0\.\d+\.\n/);
+});
+
+it('the help fits one screen', async () => {
+  expectOneScreen((await (await terminal()).run('--help')).stdout, /^Usage/);
 });
 
 it.each(['sweep', 'certify', 'recheck', 'resume'])('the help of %s leads with a few flags', async (name) => {

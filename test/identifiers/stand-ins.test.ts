@@ -118,6 +118,6 @@ describe('a run', () => {
     appendFileSync(transcript, jsonl([say(`${hex(40)} follows ${COMMIT}.`)]));
     const [after] = await loadLogs({ transcript });
     expect(after.read().turns.slice(0, -1)).toEqual(before.read().turns);
-    expect(after.warnings).toEqual([expect.stringMatching(/stand-ins: 1\d\.$/)]);
+    expect(after.warnings).toEqual([expect.stringMatching(/look-alikes.*: 1\d\.$/)]);
   });
 });

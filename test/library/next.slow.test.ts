@@ -125,7 +125,7 @@ test('a packet holds each moment in every arm, and the run goes on without its l
   const onEvent = ({ type, message }) => type === 'warning' && warnings.push(message);
   const waiting = await next({ transcript, client: 'packet', packet, arms: ['focus-7'], onEvent });
   expect(waiting).toMatchObject({ status: 'incomplete', pending: 8 });
-  expect(warnings.join('\n')).toMatch(/only 4 moments of the 40.*new conversation/s);
+  expect(warnings.join('\n')).toMatch(/only 4 cases of the 40.*new conversation/s);
 
   rmSync(transcript, { recursive: true });
   const [lost, ...folders] = readdirSync(packet).map((name) => join(packet, name));
@@ -192,10 +192,28 @@ test('an arm that passes leads to the profile of the certificate that offered th
   expect(conclusion).toMatchObject({
     tone: 'good',
     arm: '5x8+reflow',
-    command: `pxrecall profile ${folder} --for pack`,
+    command: `pxrecall profile ${folder} --for pack > profile.json`,
   });
-  expect((await runCli(conclusion.command.split(' ').slice(1), { cwd: folder })).code).toBe(0);
+  expect(conclusion.headline).toMatch(
+    /^It made a working edit in 20 of 20 cases, against 20 with text, which rules out/,
+  );
+  expect((await runCli(conclusion.command.split(' ').slice(1, -2), { cwd: folder })).code).toBe(0);
   expect((await next(options)).conclusion.next[0]).toContain('certify 5x8+reflow');
+});
+
+test('a certificate leads to its profile once the run that it offered has passed', async () => {
+  const { live, cwd } = await loopback({ apiKey: undefined });
+  const transcript = join(cwd, 'edits.jsonl');
+  writeFileSync(transcript, editingLog(20));
+  const limits = { recall: 0.5, confabulation: 0.5, invention: 0.5, alpha: 0.5 };
+  const arms = ['5x8+reflow'];
+  const { folder, model } = await certify({ ...live, transcript, task: 'ids', chars: 3000, certify: limits, arms });
+  const leadsToProfile = async () => /^pxrecall profile/.test((await report(folder)).conclusion.command);
+  const rereading = reader((_, { hasPages }) => (hasPages ? 'rereads' : 'applies'));
+  await next({ model, arms, trials: 20, client: rereading, out: `${folder}-next` });
+  expect(await leadsToProfile()).toBe(false);
+  await next({ model, arms, trials: 20, client: reader(() => 'applies'), out: `${folder}-next-again` });
+  expect(await leadsToProfile()).toBe(true);
 });
 
 test('an arm does not pass when its extra requests reach the rate at which it stops paying', async () => {
@@ -226,7 +244,7 @@ test('a dry run prices 40 moments of the synthetic session', async () => {
 });
 
 test('what cannot be measured is refused with the reason', async () => {
-  await expect(next({ transcript: 'fixtures/logs/claude-code.jsonl' })).rejects.toThrow('found no moment in this log');
+  await expect(next({ transcript: 'fixtures/logs/claude-code.jsonl' })).rejects.toThrow('found no case in this log');
   await expect(next({ client: 'ocr' })).rejects.toThrow('OCR cannot choose a tool call');
   await expect(next({ task: { name: 'next', corpus: 'fixtures/questions.csv' } })).rejects.toThrow('takes no corpus');
   await expect(certify({ task: 'next', out: scratch() })).rejects.toThrow('run this task in a sweep');

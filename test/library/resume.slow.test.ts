@@ -175,6 +175,18 @@ describe('the same command on a log that has changed', () => {
     expect((await sweep(given)).folder).not.toBe(folder);
   });
 
+  it('names a resume that can finish, after a stop at the cost limit', async () => {
+    const { live, cwd, env } = await loopback();
+    const log = join(cwd, 'session.jsonl');
+    writeFileSync(log, Array.from({ length: 30 }, (_, index) => line(index)).join(''));
+    const given = { ...live, ...SMALL, transcript: log, price: { input: 1000, output: 0 }, maxCost: 3 };
+    expect(await sweep(given)).toMatchObject({ status: 'incomplete', spentUsd: expect.any(Number) });
+    appendFileSync(log, line(30));
+    const { message } = await sweep(given).catch((error) => error);
+    const { code, stdout } = await runCli(/pxrecall (resume .*)/.exec(message)[1].split(' '), { cwd, env });
+    expect(code, stdout).toBe(0);
+  });
+
   it('stops when one model is done and left no room under the limit for the next', async () => {
     const { live, provider, cwd } = await loopback();
     const [log, protocol] = [join(cwd, 'session.jsonl'), join(cwd, 'protocol.json')];

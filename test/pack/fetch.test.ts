@@ -57,6 +57,14 @@ describe('packingFetch', () => {
     expect(init.body?.locked).toBeFalsy();
   });
 
+  it('says that a request to Chat Completions goes unpacked', async () => {
+    const { fetch, events } = recorded();
+    await fetch(`${HOST}/v1/chat/completions`, post(LONG));
+    expect(events).toMatchObject([
+      { type: 'unpacked', reason: expect.stringContaining('Chat Completions is not served') },
+    ]);
+  });
+
   it('packs a string, bytes or a Request, with its headers and a new length', async () => {
     const { url, requests } = await strictProvider(() => ({ says: 'Next.' }));
     const fetch = packingFetch(PROFILE);

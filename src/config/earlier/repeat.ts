@@ -11,6 +11,8 @@ import type { Manifest } from '../../journal/records.js';
 import { changedKeys } from '../../journal/write.js';
 import { METHODS } from '../../methods/methods.js';
 import type { Setup } from '../../run/setup.js';
+import { totalSpending } from '../../scoring/spending.js';
+import { liveFlags } from '../../wording/next-step.js';
 import { unversionedCode } from '../own-parts.js';
 import type { RunInputs } from '../setup.js';
 import { compareLogs } from './logs.js';
@@ -93,13 +95,15 @@ function isFinished({ ledger }: EarlierRun): boolean {
   return METHODS[ledger.manifest.protocol.command].judge([ledger], undefined).isComplete;
 }
 
-/** The command that goes on with a run. It repeats the inputs of `given` that the folder did not keep. */
-function resumeCommand({ folder }: EarlierRun, { flags = {}, task }: Options): string {
+/** The command that finishes a run. It repeats the inputs of `given` that the folder did not keep. */
+function resumeCommand({ folder, ledger }: EarlierRun, { flags = {}, task }: Options): string {
   const { protocol = [], transcript = [], baseUrl = [], packet = [], command = [] } = flags;
   const corpus = typeof task === 'object' && 'corpus' in task && task.corpus ? ['--corpus', task.corpus] : [];
   const protocolFlag = protocol.flatMap((file) => ['--protocol', file]);
   const inputs = [protocolFlag, transcript, corpus, baseUrl, packet, command].flat();
-  return shellCommand(['pxrecall', 'resume', folder, '--live', ...(readKeptOptions(folder) ? [] : inputs)]);
+  const { left = null } = METHODS[ledger.manifest.protocol.command].judge([ledger], undefined);
+  const live = Object.values(liveFlags(totalSpending([ledger], left))).flat();
+  return shellCommand(['pxrecall', 'resume', folder, ...live, ...(readKeptOptions(folder) ? [] : inputs)]);
 }
 
 /** Throws where a command would pay again for what an earlier one began, or reuse replies that may be stale. */

@@ -129,12 +129,15 @@ function worthTesting(figures: CostFigures, best: Offer, settings: OfferOptions)
   const lopsided = isLopsided
     ? `; one session makes ${topSessionShare < 1 ? percent(topSessionShare) : 'all'} of it`
     : '';
+  const command = certifyCommand(figures, best, settings);
+  const price = `roughly ${test.usd < 1 ? dollars(test.usd) : `$${Math.ceil(test.usd)}`}`;
+  const ceiling = command.includes(' --max-cost ') ? ' (--max-cost is only a ceiling)' : '';
   return {
     title: `Packing old history as ${arm} would have ${outcome(savedUsd)}`,
     tone: 'good',
     headline: `That is ${share} of the input cost${during(figures)}${aMonth(monthlyUsd)}${lopsided}.`,
-    next: [`Check that ${model} can read it, for about ${dollars(test.usd)}. Nothing is spent until you add --live:`],
-    command: certifyCommand(figures, best, settings),
+    next: [`Check that ${model} can read it, for ${price}${ceiling}. Nothing is spent without --live:`],
+    command,
   };
 }
 

@@ -1,4 +1,5 @@
 import { counted, dollars, whole } from '../../base/display.js';
+import { sumBy } from '../../base/numbers.js';
 import type { Dollars } from '../../models/prices.js';
 import { MISS_CAUSES, type MissCause } from '../audit/marks.js';
 import type { CostFigures } from '../summary.js';
@@ -36,11 +37,15 @@ function billLine({ total, sessions, repricedAs }: CostFigures, usd: number, byK
 function missesLine({ total: { cacheMisses } }: CostFigures): string[] {
   const { count, usd, causes } = cacheMisses;
   if (usd <= 0) return [];
-  const named = MISS_CAUSES.filter((cause) => causes[cause].usd > 0)
+  const dearest = MISS_CAUSES.filter((cause) => causes[cause].usd > 0)
     .sort((a, b) => causes[b].usd - causes[a].usd)
-    .slice(0, NAMED_CAUSES)
-    .map((cause) => `${causes[cause].count < count ? `${whole(causes[cause].count)} ` : ''}${CAUSES[cause]}`);
-  return [`${whole(count)} cache miss${count === 1 ? '' : 'es'} cost ${dollars(usd)} of that, ${named.join(' and ')}.`];
+    .slice(0, NAMED_CAUSES);
+  const named = dearest.map(
+    (cause) => `${causes[cause].count < count ? `${whole(causes[cause].count)} ` : ''}${CAUSES[cause]}`,
+  );
+  const others = count - sumBy(dearest, (cause) => causes[cause].count);
+  if (others > 0) named.push(counted(others, 'other'));
+  return [`${whole(count)} cache miss${count === 1 ? '' : 'es'} cost ${dollars(usd)} of that: ${named.join(', ')}.`];
 }
 
 /** Where the money went. Nothing when no dollars are known. */

@@ -28,7 +28,7 @@ export const LADDER: readonly string[] = [
 
 export const certify: ProtocolMethod = {
   help: {
-    summary: 'find the cheapest arm that is safe, with a stated error rate',
+    summary: 'find the cheapest arm that is safe',
     examples: [
       'certify --model gpt-5.6-sol',
       'certify --model gpt-5.6-sol --transcript logs --target pxpipe --live --max-cost 25',

@@ -27,7 +27,7 @@ export function planNext(options: Options, { protocol }: CaseSource): Plan {
   const moments = Math.min(trials, protocol.task.moments?.distinct ?? trials);
   const warnings = [
     moments < trials &&
-      `The logs hold only ${counted(moments, 'moment')} of the ${trials} wanted, and none is asked twice.`,
+      `The logs hold only ${counted(moments, 'case')} of the ${trials} wanted, and none is asked twice.`,
     client === 'packet' && 'Each moment has a folder for every arm, so answer each folder in a new conversation.',
   ];
   return {

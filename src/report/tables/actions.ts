@@ -10,9 +10,11 @@ import { buildTable, type Column, resultCell, type Table } from './table.js';
 
 const MOST_CELL_CHARS = 120;
 
+const HEADINGS = { applies: 'edit works', fails: 'edit fails', rereads: 'rereads', other: 'other' };
+
 export const ACTION_COLUMNS = ACTIONS.map(
   (action): Column<ArmSummary> => [
-    action,
+    HEADINGS[action],
     ({ actions, trials }) => trials.done > 0 && actions && whole(actions[action]),
   ],
 );
@@ -26,7 +28,11 @@ export function actionsTable({ arms, replay }: Summary): Table[] {
   const breakEven = ({ arm }: ArmSummary): number | undefined =>
     savingOf(replay?.arms ?? [], arm)?.breakEvenRereads ?? undefined;
   const isCompared = arms.some(({ extra }) => extra);
-  const requests = arms.some(({ extra }) => extra?.requests) ? ' Requests are for each 100 packed, and a floor.' : '';
+  const note = [
+    'Each case stops a log just before an edit. Extra rereads and fails are over text, in 100 cases, with 95% ranges.',
+    arms.some(({ extra }) => extra?.requests) && '"Extra requests" is the fewest to expect per 100 packed requests.',
+    arms.some(breakEven) && '"Pays until" is how many would cancel the saving.',
+  ];
   return buildTable(
     'Next calls',
     arms,
@@ -39,7 +45,7 @@ export function actionsTable({ arms, replay }: Summary): Table[] {
       ['extra requests', ({ extra }) => extra?.requests && requestsCell(extra.requests.mean)],
       ['pays until', (arm) => !!arm.extra && breakEven(arm) !== undefined && whole(breakEven(arm) ?? 0)],
     ],
-    isCompared ? `Extra rereads and fails are over text, for each 100 moments, with 95% ranges.${requests}` : undefined,
+    isCompared ? note.filter(Boolean).join(' ') : undefined,
   );
 }
 

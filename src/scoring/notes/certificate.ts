@@ -1,13 +1,32 @@
+import type { Protocol } from '../../core/protocol.js';
 import { decidingRecheck } from '../../core/recheck.js';
 import type { Summary } from '../../core/summary.js';
+import { requestLimits } from '../../models/listing.js';
+import { resolveModel } from '../../models/models.js';
+import { matchFamily } from '../../models/relatives.js';
+import { textScale } from '../../models/text-tokens.js';
 import type { Note } from '../../wording/notes.js';
 
-export type CertificateRun = Pick<Summary, 'certified' | 'certification' | 'historyChars' | 'rechecks'>;
+export type CertificateRun = Pick<Summary, 'certified' | 'certification' | 'historyChars' | 'rechecks' | 'cases'> & {
+  protocol: Protocol;
+};
 
 /** Histories this many times the size of any case that was tested are another matter. */
 const MUCH_LARGER = 4;
-/** As text, which a recheck may need as its control, this much still fits a window of 200,000 tokens. */
 const MOST_CHARS_OFFERED = 400_000;
+/** Leaves room for the questions, and for cases that are denser than those tested. */
+const WINDOW_SHARE = 0.7;
+
+/** The largest case that fits the model's window as text, which a recheck may need as its control. */
+function fittingChars({ protocol: { model }, cases }: CertificateRun): number {
+  const tokens = textScale(model, 'greatest').transcript * cases.textTokens;
+  return Math.floor(
+    (WINDOW_SHARE *
+      (requestLimits(resolveModel(matchFamily(model.id) ? { id: model.id } : model)).tokens ?? Infinity) *
+      cases.chars) /
+      tokens,
+  );
+}
 
 /** Rounded down to two digits, so that a log can fill it. */
 function roundDown(chars: number): number {
@@ -16,12 +35,8 @@ function roundDown(chars: number): number {
 }
 
 /** Where a certificate that stands does not reach. */
-export function* certificateNotes({
-  certified,
-  certification,
-  historyChars,
-  rechecks,
-}: CertificateRun): Generator<Note> {
+export function* certificateNotes(run: CertificateRun): Generator<Note> {
+  const { certified, certification, historyChars, rechecks } = run;
   if (!certified || !certification) return;
   const { sizes } = certification;
   const failed = sizes.flatMap(({ chars, held }) => (held ? [] : chars));
@@ -30,7 +45,7 @@ export function* certificateNotes({
   if (modelChange) yield { code: 'modelReplaced', ...modelChange };
   const testedChars = sizes.at(-1)?.chars ?? 0;
   const typical = roundDown(historyChars ?? 0);
-  const tryChars = Math.min(typical, MOST_CHARS_OFFERED);
+  const tryChars = roundDown(Math.min(typical, MOST_CHARS_OFFERED, fittingChars(run)));
   if (sizes.at(-1)?.held && tryChars >= MUCH_LARGER * testedChars) {
     yield { code: 'smallCases', testedChars, historyChars: typical, tryChars };
   }

@@ -109,7 +109,7 @@ it('records the limit that stopped a run, and a limit that finishes it', async (
 
   expect(costLimit).toEqual({ limitUsd: 1.75, nextCallUsd: 1, toGoOnUsd: 2, toFinishUsd: 5 });
   expect([conclusion.headline, ...conclusion.next].join()).toMatch(
-    /--max-cost of \$1\.75.*limit of \$5\.00 so that it can finish/,
+    /--max-cost of \$1\.75.*ceiling of \$5\.00 so that it can finish/,
   );
   expect(conclusion.command).toBe(`pxrecall resume ${out} --live --max-cost 5`);
   expect(await run({ maxCost: 5 })).toMatchObject({ status: 'complete', costLimit: null });

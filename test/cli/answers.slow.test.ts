@@ -91,7 +91,7 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
   it('to a recheck at a size that fits the window of its model', async () => {
     const { ask, run, cwd } = await terminal();
     writeFileSync(join(cwd, 'long.txt'), 'at 0x7f3a9c(12, 4) -> [9f, 3b];\n'.repeat(15_000));
-    const command = 'certify loose.json --model claude-opus-4-5 --transcript long.txt --out run --live';
+    const command = 'certify loose.json --model claude-opus-4-5 --chars 20000 --transcript long.txt --out run --live';
     const larger = (await ask(command, /^Certified/)).offers.at(-1);
     expect(larger).toMatch(/^pxrecall recheck run --chars \d{5,6}$/);
     expect(await run(larger)).toMatchObject({ code: 0, stderr: expect.not.stringContaining('or less') });

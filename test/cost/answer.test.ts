@@ -83,7 +83,7 @@ describe('not worth it', () => {
     [
       'a saving below the price of the test',
       () => cost(join(ROOT, 'fixtures/billed-session.jsonl'), { rereads: 0 }),
-      /saved about \$0\.1\d .* testing it would cost about \$3/,
+      /saved about \$0\.1\d .* testing it would cost roughly \$4/,
     ],
     ['a loss', () => costOf([billedLog({ requests: 9 })]), /does not pay: 5x8\+reflow would have lost about \$/],
     ['a saving that rereads undo', () => costOf([billedLog(LONG)], { ...PAGES, rereads: 500 }), /would have lost/],

@@ -179,7 +179,7 @@ describe('the same command on a log that has changed', () => {
     const { live, cwd, env } = await loopback();
     const log = join(cwd, 'session.jsonl');
     writeFileSync(log, Array.from({ length: 30 }, (_, index) => line(index)).join(''));
-    const given = { ...live, ...SMALL, transcript: log, price: { input: 1000, output: 0 }, maxCost: 3 };
+    const given = { ...live, ...SMALL, transcript: log, price: { input: 1000, output: 0 }, maxCost: 5 };
     expect(await sweep(given)).toMatchObject({ status: 'incomplete', spentUsd: expect.any(Number) });
     appendFileSync(log, line(30));
     const { message } = await sweep(given).catch((error) => error);

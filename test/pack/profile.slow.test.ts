@@ -61,6 +61,6 @@ it('a dry run of certify names the arms that pack cannot serve, and a model whos
     'pack cannot serve 5x8+refetch',
   ]);
   expect(await warningsOf('--arms', '5x8', '--model', 'gemini-3.6-flash')).toContain(
-    'pack serves only Messages and Responses',
+    'packingFetch serves only Messages and Responses',
   );
 });

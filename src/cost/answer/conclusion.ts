@@ -98,9 +98,14 @@ function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, test }: O
   if (savedUsd < 0) return { ...verdict, headline: `Packing does not pay: ${result}.` };
   return {
     ...verdict,
-    headline: `${result}${aMonth(monthlyUsd)}, and testing it would cost about ${dollars(test.usd)}.`,
+    headline: `${result}${aMonth(monthlyUsd)}, and testing it would cost ${roughly(test.usd)}.`,
     next: ['Keep sending text, or ask again with more logs.'],
   };
+}
+
+/** A test is priced before any page is laid out, so its cents would mislead. */
+function roughly(usd: number): string {
+  return `roughly ${usd < 1 ? dollars(usd) : `$${Math.ceil(usd)}`}`;
 }
 
 function aMonth(monthlyUsd: number | null): string {
@@ -130,13 +135,12 @@ function worthTesting(figures: CostFigures, best: Offer, settings: OfferOptions)
     ? `; one session makes ${topSessionShare < 1 ? percent(topSessionShare) : 'all'} of it`
     : '';
   const command = certifyCommand(figures, best, settings);
-  const price = `roughly ${test.usd < 1 ? dollars(test.usd) : `$${Math.ceil(test.usd)}`}`;
   const ceiling = command.includes(' --max-cost ') ? ' (--max-cost is only a ceiling)' : '';
   return {
     title: `Packing old history as ${arm} would have ${outcome(savedUsd)}`,
     tone: 'good',
     headline: `That is ${share} of the input cost${during(figures)}${aMonth(monthlyUsd)}${lopsided}.`,
-    next: [`Check that ${model} can read it, for ${price}${ceiling}. Nothing is spent without --live:`],
+    next: [`Check that ${model} can read it, for ${roughly(test.usd)}${ceiling}. Nothing is spent without --live:`],
     command,
   };
 }

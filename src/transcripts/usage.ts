@@ -45,7 +45,8 @@ export interface LoggedRequest {
 }
 
 /** A request as a format found it. The fields of unknown type are the log's own, unchecked. */
-export interface RequestFields extends Partial<Pick<LoggedRequest, 'keys' | 'mayCopy' | 'isCopy' | 'isUnfinished'>> {
+export interface RequestFields
+  extends Partial<Pick<LoggedRequest, 'keys' | 'mayCopy' | 'isCopy' | 'isUnfinished' | 'followsTrim'>> {
   /** Leave it out for a reply that lacks usage. Zeros mean the same, if they are those of a reply with some text. */
   usage?: Usage;
   /** No model was paid for this message. */

@@ -123,7 +123,7 @@ class RequestList {
       statedUsd: amount(statedUsd) ?? usage.usd,
       followsCompaction: since.followsCompaction,
       keptReplies: since.keptReplies,
-      followsTrim: since.followsTrim,
+      followsTrim: since.followsTrim || message.request?.followsTrim === true,
       isReread: false,
       added: since.added,
     };

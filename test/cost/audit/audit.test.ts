@@ -114,6 +114,15 @@ describe('a smaller prompt is no repack', () => {
     expect([audit(claude).isPacked, audit(opencode).isPacked]).toEqual([false, false]);
   });
 
+  test("after Anthropic's server cleared them", () => {
+    const claude = AGENTS['Claude Code'](session([20], []));
+    expect(audit(claude).isPacked).toBe(true);
+    for (const { message } of claude.filter((record) => record.message.id === 'msg20')) {
+      message.context_management = { applied_edits: [{ type: 'clear_tool_uses_20250919' }] };
+    }
+    expect(audit(claude).isPacked).toBe(false);
+  });
+
   const withPrompts = (prompts: number[], pauseAt = -1): Step[] =>
     prompts.map((prompt, index) => ({ prompt, call: index === pauseAt ? undefined : read(`file${index}`) }));
 

@@ -80,7 +80,7 @@ test.each([
   [edit(3, "measure('part 3'"), 'applies'],
   [edit(1, 'const later1 = 0;\n\texport'), 'applies'],
   [`<think>${bash('ls')}</think>I will edit it.\n\`\`\`json\n${edit(2, lineOf(2))}\n\`\`\``, 'applies'],
-  [JSON.stringify({ tool: 'Edit', input: { file_path: `/work/${fileOf(2)}`, old_string: lineOf(2) } }), 'applies'],
+  [JSON.stringify({ tool: 'Edit', input: { file_path: `/repo/${fileOf(2)}`, old_string: lineOf(2) } }), 'applies'],
   [edit(1, lineOf(1)), 'fails'],
   [edit(2, lineOf(3)), 'fails'],
   [edit(2, 'const later2 = 0;'), 'fails'],

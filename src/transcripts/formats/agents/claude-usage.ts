@@ -36,6 +36,8 @@ export function readRequest(records: readonly JsonObject[]): RequestFields {
   const usage = anthropicUsage(body);
   return {
     id: body.id ?? last.requestId,
+    // The server cleared old results from this prompt.
+    followsTrim: asObjects(asObject(body.context_management).applied_edits).length > 0,
     model: body.model,
     time: first.timestamp,
     usage,

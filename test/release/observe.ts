@@ -85,8 +85,7 @@ const MAPS = ['byShape', 'identifiers', 'probes'];
 
 function shapeOfAll(all: unknown[], name = ''): Shape {
   const values = all.filter((value) => value !== null);
-  // Which notes a run has, and so which facts, is no part of the format.
-  if (values.length === 0 || ['notes', 'noteCodes'].includes(name)) return 'null';
+  if (values.length === 0) return 'null';
   if (values.every(Array.isArray)) return values.flat().length > 0 ? { '[]': shapeOfAll(values.flat()) } : { '[]': '' };
   if (values.some((value) => typeof value !== 'object')) {
     return [...new Set(values.map((value) => typeof value))].sort().join('|');
@@ -103,7 +102,8 @@ export const shapeOf = (value: unknown) => shapeOfAll([value]);
 /** The paths of `old` that are gone or have another type. Where the release gave null or no items, any type will do. */
 export function lost(old: Shape, now: Shape | undefined, path = ''): string[] {
   if (now === undefined) return [`${path} is gone`];
-  if (old === 'null' || old === '') return [];
+  // Which notes a run has, and so which facts, is no part of the format.
+  if (old === 'null' || old === '' || /\/(notes|noteCodes)$/.test(path)) return [];
   if (typeof old === 'string') return old === now ? [] : [`${path} is no longer ${old}`];
   if (typeof now === 'string') return [`${path} is now ${now || 'empty'}`];
   return Object.entries(old).flatMap(([field, shape]) => lost(shape, now[field], `${path}/${field}`));

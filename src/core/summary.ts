@@ -137,8 +137,8 @@ export interface Summary {
   moments?: MomentCounts;
   /** For a `next` run that a certificate offered: that certificate's folder, its arm, and the first target that serves it. */
   follows?: { folder: string; arm: string; target?: string };
-  /** For a certificate: whether its arm passed the `next` run that it offered. */
-  passedNext?: boolean;
+  /** For a certificate: how its arm fared in the `next` run that it offered. */
+  nextRun?: { folder: string; verdict: ArmSummary['verdict'] };
   /** For `recheck` only. */
   recheck?: Recheck;
   /** For `recheck`: the certificate's logs, if they hold usage and are still there. */

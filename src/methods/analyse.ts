@@ -72,22 +72,22 @@ function certificateBefore(nextFolder: string, { model }: Protocol): Summary['fo
   return certified && id === model.id ? { folder, arm: certified, target: certification?.targets[0] } : undefined;
 }
 
-/** Whether the last `next` run that a certificate led to passed its arm. */
-function passedNext(folder: string, { model }: Protocol, certified: string): boolean {
-  let passed = false;
+/** The last `next` run that a certificate led to, with its verdict on the certified arm. */
+function nextRun(folder: string, { model }: Protocol, certified: string): Summary['nextRun'] {
+  let last: Summary['nextRun'];
   for (let next = `${folder.replace(/[\\/]+$/, '')}-next`; holdsRun(next); next += '-again') {
     try {
       const ledger = readRun(next);
       const { protocol, live } = ledger.manifest;
       if (!live || !asksNextCall(protocol) || protocol.model.id !== model.id) continue;
       const arm = METHODS.sweep.judge([ledger], undefined).arms.find((one) => one.arm === certified);
-      if (arm) passed = arm.verdict === 'pass';
+      if (arm) last = { folder: next, verdict: arm.verdict };
     } catch {
       // A damaged neighbour must not keep the certificate from opening. The offered run says what is wrong with it.
-      return false;
+      return undefined;
     }
   }
-  return passed;
+  return last;
 }
 
 function billedLogs(certificate: string): string[] {
@@ -136,7 +136,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     gateLimits: protocol.gate ?? null,
     deadlineMs: deadlineMs ?? null,
     ...(asksNextCall(protocol) && { moments: protocol.task.moments, follows: certificateBefore(folder, protocol) }),
-    ...(judged.certified && { passedNext: passedNext(folder, protocol, judged.certified) }),
+    ...(judged.certified && { nextRun: nextRun(folder, protocol, judged.certified) }),
     ...(protocol.recheck && { billedLogs: billedLogs(certificateFolder(folder)) }),
     ...judged,
   };

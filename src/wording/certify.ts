@@ -74,18 +74,23 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   const larger = summary.noteCodes.find((note) => note.code === 'smallCases');
   const atSize =
     larger && onFolder('Or test it on larger cases', 'recheck', summary, '--chars', String(larger.tryChars));
-  if (summary.hasMoments && !summary.passedNext) {
+  const { nextRun } = summary;
+  if (nextRun?.verdict === 'fail') {
+    return onFolder('The agent acted differently with it, so do not use it yet. See what to try', 'report', nextRun);
+  }
+  if (summary.hasMoments && nextRun?.verdict !== 'pass') {
     return withAlternatives(
       askNextCall(summary, arm, protocol),
       useIt({ ...summary, target: summary.certification?.targets[0] }, 'Or use'),
       atSize,
     );
   }
-  const lead = summary.passedNext
-    ? 'The agent acted the same with it, so use'
-    : summary.cases.source === 'synthetic'
-      ? 'Real logs are harder, so repeat this with --transcript if you can. Then use'
-      : 'Use';
+  const lead =
+    nextRun?.verdict === 'pass'
+      ? 'The agent acted the same with it, so use'
+      : summary.cases.source === 'synthetic'
+        ? 'Real logs are harder, so repeat this with --transcript if you can. Then use'
+        : 'Use';
   return withAlternatives(useIt({ ...summary, target: summary.certification?.targets[0] }, lead), atSize);
 }
 

@@ -208,13 +208,12 @@ test('a certificate leads to its profile once the run that it offered has passed
   const limits = { recall: 0.5, confabulation: 0.5, invention: 0.5, alpha: 0.5 };
   const arms = ['5x8+reflow'];
   const { folder, model } = await certify({ ...live, transcript, task: 'ids', chars: 3000, certify: limits, arms });
-  const leadsToProfile = async () =>
-    /^The agent acted the same.* profile/.test((await report(folder)).conclusion.next[0]);
+  const offer = async () => (await report(folder)).conclusion.next[0];
   const rereading = reader((_, { hasPages }) => (hasPages ? 'rereads' : 'applies'));
   await next({ model, arms, trials: 20, client: rereading, out: `${folder}-next` });
-  expect(await leadsToProfile()).toBe(false);
+  expect(await offer()).toMatch(/^The agent acted differently with it, so do not use it/);
   await next({ model, arms, trials: 20, client: reader(() => 'applies'), out: `${folder}-next-again` });
-  expect(await leadsToProfile()).toBe(true);
+  expect(await offer()).toMatch(/^The agent acted the same.* profile/);
 });
 
 test('an arm does not pass when its extra requests reach the rate at which it stops paying', async () => {

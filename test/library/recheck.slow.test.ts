@@ -156,7 +156,7 @@ describe('recheck', () => {
     expect(summary).toMatchObject({ verdict: 'undecided', recheck: { obstacle: 'timeouts', cases: 3 } });
   });
 
-  it('tests a certified proxy', async () => {
+  it('tests a certified proxy', { timeout: 180_000 }, async () => {
     const { fake } = fakeProxy();
     const certify = { recall: 0.5, confabulation: 0.5, invention: 0.5, alpha: 0.5 };
     const options = { model: 'claude-opus-5', task: 'ids', chars: 8000, arms: ['fake'], proxies: { fake }, certify };

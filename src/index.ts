@@ -2,7 +2,7 @@ export type { Calibration } from './calibrate/calibration.js';
 export type { Arm, PackContext, Packed } from './core/arm.js';
 export type { Client, Part, Reply, Request, Usage } from './core/client.js';
 export type { RunEvent } from './core/events.js';
-export type { Comparison, RecheckSummary, Summary } from './core/summary.js';
+export type { Comparison, RecheckSummary, Summary } from './core/results/summary.js';
 export type { Case, CaseContext, Grade, Probe, Task } from './core/task.js';
 export type { Transcript, Turn } from './core/transcript.js';
 export type { CostOptions } from './cost/cost.js';

@@ -1,7 +1,7 @@
 import { parseArmName } from '../../src/arms/names.js';
-import type { ArmSummary } from '../../src/core/arm-summary.js';
 import { type Protocol, TEXT_ARM } from '../../src/core/protocol.js';
-import type { Analysis, ProbeResult } from '../../src/core/summary.js';
+import type { ArmSummary } from '../../src/core/results/arm-summary.js';
+import type { Analysis, ProbeResult } from '../../src/core/results/summary.js';
 import { countColumns, pxpipePage } from '../../src/pxpipe/page.js';
 import { nearestVisionRule } from '../../src/pxpipe/profile.js';
 

@@ -4,7 +4,7 @@ import { DEFAULTS } from '../../src/config/options/defaults.js';
 import { readOptions } from '../../src/config/options/read.js';
 import { prepare } from '../../src/config/prepare.js';
 import type { Options } from '../../src/core/options.js';
-import type { Analysis } from '../../src/core/summary.js';
+import type { Analysis } from '../../src/core/results/summary.js';
 import { transcriptText } from '../../src/core/transcript.js';
 import { factsheet } from '../../src/library/factsheet.js';
 import { runSetups } from '../../src/library/measure.js';

@@ -3,7 +3,7 @@ import { shellCommand } from '../base/display.js';
 import { DEFAULTS } from '../config/options/defaults.js';
 import { type CalibrateOptions, calibrate, calibrationProtocol } from '../library/calibrate.js';
 import { terminalAnswer } from '../report/terminal.js';
-import { concludePlan, spentLine } from '../wording/calibrate.js';
+import { concludePlan, spentLine } from '../wording/verdicts/calibrate.js';
 import { EXIT } from './exit-codes.js';
 import { addKeyFlags, jsonOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';

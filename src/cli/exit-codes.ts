@@ -1,7 +1,7 @@
 import { InputError, StorageError } from '../base/errors.js';
-import type { ArmSummary } from '../core/arm-summary.js';
 import { isControl, NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
-import type { Summary } from '../core/summary.js';
+import type { ArmSummary } from '../core/results/arm-summary.js';
+import type { Summary } from '../core/results/summary.js';
 
 export const EXIT = { done: 0, crash: 1, badInput: 2, missed: 3, incomplete: 4, interrupted: 130 } as const;
 

@@ -3,7 +3,7 @@ import { packProfile, readCertificate } from '../library/profile.js';
 import { pxpipeSetting } from '../pxpipe/export.js';
 import { terminalAnswer } from '../report/terminal.js';
 import { type NextStep, savePackProfile } from '../wording/next-step.js';
-import { afterProfile, concludeProfile } from '../wording/profile.js';
+import { afterProfile, concludeProfile } from '../wording/verdicts/profile.js';
 import { jsonOption, verboseOption, withExamples } from './flags.js';
 import { print, printJson, tell } from './output.js';
 

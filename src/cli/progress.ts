@@ -1,7 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import { counted, dollars, duration, percent, printable } from '../base/display.js';
 import type { RunEvent } from '../core/events.js';
-import type { LadderStep } from '../core/summary.js';
+import type { LadderStep } from '../core/results/summary.js';
 import { failureName } from '../wording/figures.js';
 import { tell, warn } from './output.js';
 

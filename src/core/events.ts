@@ -1,4 +1,4 @@
-import type { LadderStep } from './summary.js';
+import type { LadderStep } from './results/summary.js';
 
 /** What a run tells its caller as it goes. */
 export type RunEvent =

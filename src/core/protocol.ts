@@ -1,7 +1,7 @@
 import type { Size } from './client.js';
 import type { Model, UNMEASURED_FIELDS } from './model.js';
 import type { CertifyLimits, MeasuredOptions } from './options.js';
-import type { RecheckBasis } from './recheck.js';
+import type { RecheckBasis } from './results/recheck.js';
 import { type CriticalConfusion, NEXT_TASK } from './task.js';
 
 export const TEXT_ARM = 'text';

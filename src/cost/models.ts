@@ -5,7 +5,7 @@ import { chooseModel } from '../config/endpoints.js';
 import { DEFAULTS } from '../config/options/defaults.js';
 import type { Model, ModelDescription } from '../core/model.js';
 import { nameOf, type Options } from '../core/options.js';
-import type { RunReplay } from '../core/replay.js';
+import type { RunReplay } from '../core/results/replay.js';
 import { resolveModel } from '../models/models.js';
 import { parseModelName } from '../models/names.js';
 import { matchFamily } from '../models/relatives.js';

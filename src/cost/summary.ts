@@ -1,5 +1,5 @@
-import type { Conclusion } from '../core/conclusion.js';
-import type { ReplayedSaving } from '../core/replay.js';
+import type { Conclusion } from '../core/results/conclusion.js';
+import type { ReplayedSaving } from '../core/results/replay.js';
 import type { Dollars } from '../models/prices.js';
 import type { Audit } from './audit/audit.js';
 

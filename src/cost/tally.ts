@@ -1,5 +1,5 @@
 import { sumBy } from '../base/numbers.js';
-import { POLICIES } from '../core/replay.js';
+import { POLICIES } from '../core/results/replay.js';
 import { packedThrough } from '../core/schedule.js';
 import type { Tariff } from '../models/tariffs.js';
 import type { BilledLog } from '../transcripts/load.js';

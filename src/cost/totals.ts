@@ -1,5 +1,5 @@
 import { sumBy } from '../base/numbers.js';
-import type { ReplayedSaving, RunReplay } from '../core/replay.js';
+import type { ReplayedSaving, RunReplay } from '../core/results/replay.js';
 import { addDollars, billOf, dearestFirst, isRequest, itemise } from './bill/bill.js';
 import { type Charge, rereadUsdOn, savedOn } from './bill/charge.js';
 import type { CanDeploy } from './offer.js';

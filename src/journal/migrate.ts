@@ -1,6 +1,6 @@
 import { definedFields } from '../base/collections.js';
 import { isControl } from '../core/protocol.js';
-import { POLICIES, type RunReplay } from '../core/replay.js';
+import { POLICIES, type RunReplay } from '../core/results/replay.js';
 import { isTimeout } from './ledger.js';
 import type { CaseRecord, JournalEntry, Manifest, ReplyEntry } from './records.js';
 import { FORMAT_VERSION } from './records.js';

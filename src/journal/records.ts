@@ -4,7 +4,7 @@ import type { Compaction, SheetCounts, Spot } from '../core/arm.js';
 import type { Reply } from '../core/client.js';
 import type { Cost, CostRange } from '../core/model.js';
 import type { Protocol } from '../core/protocol.js';
-import type { RunReplay } from '../core/replay.js';
+import type { RunReplay } from '../core/results/replay.js';
 import type { Place, Probe } from '../core/task.js';
 
 export const FORMAT_VERSION = 2;

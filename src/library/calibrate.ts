@@ -18,7 +18,7 @@ import { TEXT_ARM } from '../core/protocol.js';
 import { matchFamily } from '../models/relatives.js';
 import type { RunControls } from '../run/execute.js';
 import type { Setup } from '../run/setup.js';
-import { findingLines, protocolText, spentLine } from '../wording/calibrate.js';
+import { findingLines, protocolText, spentLine } from '../wording/verdicts/calibrate.js';
 
 const SHARED_KEYS = ['baseUrl', 'price', 'gateway', 'allowPxpipe', 'timeout', 'retry', 'effort', 'live'] as const;
 

@@ -2,13 +2,13 @@ import { dirname, join } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
-import type { Analysis, Comparison } from '../core/summary.js';
+import type { Analysis, Comparison } from '../core/results/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';
 import { METHODS } from '../methods/methods.js';
-import { concludeComparison, contentWarnings } from '../wording/comparison.js';
+import { concludeComparison, contentWarnings } from '../wording/verdicts/comparison.js';
 import type { Report } from './write-reports.js';
 
 export interface AnalysedRun {

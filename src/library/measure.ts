@@ -6,7 +6,7 @@ import { typedFlags } from '../config/options/typed-flags.js';
 import { prepare } from '../config/prepare.js';
 import type { Emit } from '../core/events.js';
 import type { GivenOptions } from '../core/options.js';
-import type { Summary } from '../core/summary.js';
+import type { Summary } from '../core/results/summary.js';
 import { replayRun } from '../cost/models.js';
 import type { Ledger } from '../journal/ledger.js';
 import { holdsRun, readManifest, readRun } from '../journal/read.js';

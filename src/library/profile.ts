@@ -5,10 +5,10 @@ import { definedFields } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { keptOptions } from '../config/earlier/kept-inputs.js';
 import { assertSameDrawing } from '../config/fingerprints.js';
-import type { Certificate } from '../core/certificate.js';
 import { sizeText } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import { isProxy, type Protocol } from '../core/protocol.js';
+import type { Certificate } from '../core/results/certificate.js';
 import { readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { requestLimits } from '../models/listing.js';
@@ -17,7 +17,7 @@ import { matchFamily } from '../models/relatives.js';
 import { priceListOf } from '../models/tariffs.js';
 import type { Profile } from '../pack/profile.js';
 import { createFontLibrary } from '../render/fonts/fonts.js';
-import { describeEvidence, evidenceCaveats, packCaveats } from '../wording/profile.js';
+import { describeEvidence, evidenceCaveats, packCaveats } from '../wording/verdicts/profile.js';
 
 /** The verdict is read off the journal again, so an edited summary changes nothing. */
 export async function readCertificate(folder: string): Promise<Certificate> {

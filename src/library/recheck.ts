@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.js';
 import { type CertifiedRun, otherSize, prepareRecheck } from '../config/earlier/recheck.js';
 import { readOptions } from '../config/options/read.js';
 import { typedFlags } from '../config/options/typed-flags.js';
-import type { Analysis, RecheckSummary } from '../core/summary.js';
+import type { Analysis, RecheckSummary } from '../core/results/summary.js';
 import { Ledger } from '../journal/ledger.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { certificateFolder, recheckFolder, recheckNumber } from '../journal/recheck-folders.js';

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { groupBy } from '../base/collections.js';
 import { sumBy } from '../base/numbers.js';
 import type { Spot } from '../core/arm.js';
-import type { Analysis, Summary } from '../core/summary.js';
+import type { Analysis, Summary } from '../core/results/summary.js';
 import { cropPage } from '../render/crop.js';
 import {
   chooseMisses,

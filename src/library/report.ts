@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../base/errors.js';
-import type { Comparison, Summary } from '../core/summary.js';
+import type { Comparison, Summary } from '../core/results/summary.js';
 import { holdsRun, readRun } from '../journal/read.js';
 import { analyse } from '../methods/analyse.js';
 import { mergeRuns } from '../methods/sweep/merge.js';

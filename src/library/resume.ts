@@ -1,6 +1,6 @@
 import { prepareResume } from '../config/earlier/resume.js';
 import { readOptions } from '../config/options/read.js';
-import type { Summary } from '../core/summary.js';
+import type { Summary } from '../core/results/summary.js';
 import { readRun } from '../journal/read.js';
 import type { Manifest } from '../journal/records.js';
 import { analyse } from '../methods/analyse.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../base/write.js';
-import type { Analysis, Comparison, Summary } from '../core/summary.js';
+import type { Analysis, Comparison, Summary } from '../core/results/summary.js';
 import { loadCanvas } from '../report/charts/canvas.js';
 import { csvReport, hasExcerptColumns } from '../report/csv.js';
 import { htmlComparison } from '../report/html/comparison.js';

@@ -1,8 +1,8 @@
-import type { ScoredArm } from '../core/arm-summary.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Summary } from '../core/summary.js';
+import type { ScoredArm } from '../core/results/arm-summary.js';
+import type { Summary } from '../core/results/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import type { Runner } from '../run/execute.js';
 import type { CaseSource } from '../run/setup.js';

@@ -1,6 +1,6 @@
-import type { Certificate } from '../core/certificate.js';
 import { sizeText } from '../core/client.js';
-import { evidenceCaveats } from '../wording/profile.js';
+import type { Certificate } from '../core/results/certificate.js';
+import { evidenceCaveats } from '../wording/verdicts/profile.js';
 import { isClaude, shippedHistory, shippedPage, unprefixed } from './models.js';
 import { SPLEEN } from './page.js';
 import type { PxpipeProfile } from './profile.js';

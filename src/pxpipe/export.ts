@@ -1,8 +1,8 @@
 import { packObstacle } from '../arms/deployable.js';
 import { shellCommand } from '../base/display.js';
 import { InputError } from '../base/errors.js';
-import type { Certificate } from '../core/certificate.js';
-import { describeEvidence } from '../wording/profile.js';
+import type { Certificate } from '../core/results/certificate.js';
+import { describeEvidence } from '../wording/verdicts/profile.js';
 import { caveatsFor } from './caveats.js';
 import { modelObstacle, profileKey } from './models.js';
 import { testedPage } from './page.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Certificate } from '../core/certificate.js';
 import type { Billing } from '../core/model.js';
+import type { Certificate } from '../core/results/certificate.js';
 import { isClaude } from './models.js';
 import { countColumns, isFontAlone, type PxpipePage } from './page.js';
 

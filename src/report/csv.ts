@@ -1,5 +1,5 @@
 import { printable } from '../base/display.js';
-import type { Analysis, ProbeResult } from '../core/summary.js';
+import type { Analysis, ProbeResult } from '../core/results/summary.js';
 
 export type Value = string | number | boolean | undefined;
 

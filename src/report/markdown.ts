@@ -1,5 +1,5 @@
 import { printable } from '../base/display.js';
-import type { Analysis, Comparison, Summary } from '../core/summary.js';
+import type { Analysis, Comparison, Summary } from '../core/results/summary.js';
 import { fullHeadline, reportTitle, spentLine } from '../wording/lines.js';
 import { termsIn } from '../wording/terms.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';

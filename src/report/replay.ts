@@ -1,7 +1,7 @@
 import { counted, dollars, percent, whole } from '../base/display.js';
-import type { ArmSummary } from '../core/arm-summary.js';
-import { type ReplayedSaving, savingOf } from '../core/replay.js';
-import type { Summary } from '../core/summary.js';
+import type { ArmSummary } from '../core/results/arm-summary.js';
+import { type ReplayedSaving, savingOf } from '../core/results/replay.js';
+import type { Summary } from '../core/results/summary.js';
 import { replayedSaving, rereadsCharged } from '../wording/replay.js';
 import { buildTable, type Column, type Table } from './tables/table.js';
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import stringWidth from 'string-width';
 import { counted, printable } from '../base/display.js';
-import type { Conclusion } from '../core/conclusion.js';
-import type { Analysis, Comparison } from '../core/summary.js';
+import type { Conclusion } from '../core/results/conclusion.js';
+import type { Analysis, Comparison } from '../core/results/summary.js';
 import { fullHeadline, spentLine } from '../wording/lines.js';
 import { decisiveNotes } from '../wording/notes.js';
 import { describeRun } from '../wording/scope.js';

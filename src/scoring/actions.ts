@@ -1,6 +1,6 @@
-import type { Extra, ExtraActions, ScoredArm } from '../core/arm-summary.js';
 import { isControl, type MomentCounts, TEXT_ARM } from '../core/protocol.js';
-import { type RunReplay, savingOf } from '../core/replay.js';
+import type { Extra, ExtraActions, ScoredArm } from '../core/results/arm-summary.js';
+import { type RunReplay, savingOf } from '../core/results/replay.js';
 import { ACTIONS, type Action } from '../core/task.js';
 import type { Reason } from '../wording/reasons.js';
 import type { ScoredTrial } from './scored-trials.js';

@@ -1,6 +1,6 @@
 import { meanBy, median, nearestRankP95 } from '../base/numbers.js';
-import type { ScoredArm } from '../core/arm-summary.js';
 import { NO_CONTEXT_ARM, type Protocol } from '../core/protocol.js';
+import type { ScoredArm } from '../core/results/arm-summary.js';
 import { scaleInput, textScale } from '../models/text-tokens.js';
 import { applyGate } from './bar.js';
 import { glyphConfusions, sourceConfusions } from './confusions.js';

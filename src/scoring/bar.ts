@@ -1,8 +1,8 @@
 import { groupBy } from '../base/collections.js';
 import { shareOf } from '../base/numbers.js';
-import type { ScoredArm } from '../core/arm-summary.js';
 import type { Gate, GateLimits } from '../core/options.js';
-import type { ProbeResult } from '../core/summary.js';
+import type { ScoredArm } from '../core/results/arm-summary.js';
+import type { ProbeResult } from '../core/results/summary.js';
 import { probeGroup } from '../core/task.js';
 import type { Reason } from '../wording/reasons.js';
 

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections.js';
-import type { ArmSummary, Confusion } from '../core/arm-summary.js';
-import type { ProbeResult } from '../core/summary.js';
+import type { ArmSummary, Confusion } from '../core/results/arm-summary.js';
+import type { ProbeResult } from '../core/results/summary.js';
 import { CODE_LINE, type CriticalConfusion } from '../core/task.js';
 
 type Pair = Omit<Confusion, 'count'>;

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js';
 import { median, sum } from '../base/numbers.js';
-import type { DeliveryFault } from '../core/arm-summary.js';
 import { type MeasuredModel, NO_CONTEXT_ARM, type Protocol, TEXT_ARM } from '../core/protocol.js';
+import type { DeliveryFault } from '../core/results/arm-summary.js';
 import type { TrialKey } from '../journal/records.js';
 import { leastImageTokens } from '../models/images.js';
 import { billedUsage, pairedExchanges, type RecordedTrial, readTrial, repliesOf } from './scored-trials.js';

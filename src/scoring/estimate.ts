@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js';
 import { meanBy, sumBy } from '../base/numbers.js';
 import type { CostRange } from '../core/model.js';
-import type { Estimate } from '../core/summary.js';
+import type { Estimate } from '../core/results/summary.js';
 import { scaleInput, textScale } from '../models/text-tokens.js';
 import type { Note } from '../wording/notes.js';
 import type { ScoredTrial } from './scored-trials.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js';
 import { meanBy, shareOf, sumBy } from '../base/numbers.js';
 import type { SheetCounts } from '../core/arm.js';
-import type { ArmSummary, Rate } from '../core/arm-summary.js';
+import type { ArmSummary, Rate } from '../core/results/arm-summary.js';
 import type { PackStats } from '../journal/records.js';
 import { estimateRate, isCorrect, observe, type Unit } from './rates.js';
 import type { ScoredTrial } from './scored-trials.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../base/collections.js';
 import { meanBy, shareOf, sum, sumBy } from '../base/numbers.js';
-import { type ArmSummary, type Rate, type Rates, type Slice, SPLITS, type Split } from '../core/arm-summary.js';
-import type { ProbeResult, Summary } from '../core/summary.js';
+import { type ArmSummary, type Rate, type Rates, type Slice, SPLITS, type Split } from '../core/results/arm-summary.js';
+import type { ProbeResult, Summary } from '../core/results/summary.js';
 import { CODE_LINE, OUTCOMES, type Outcome, probeGroup } from '../core/task.js';
 import type { CaseRecord } from '../journal/records.js';
 import type { ScoredTrial } from './scored-trials.js';

@@ -1,6 +1,6 @@
 import { meanBy, sumBy } from '../base/numbers.js';
-import type { ArmSummary } from '../core/arm-summary.js';
 import { NO_CONTEXT_ARM } from '../core/protocol.js';
+import type { ArmSummary } from '../core/results/arm-summary.js';
 import {
   billedUsage,
   pairedExchanges,

@@ -2,7 +2,7 @@ import { meanBy, sum } from '../base/numbers.js';
 import type { ModelReply, Usage } from '../core/client.js';
 import { requestedPages } from '../core/prompts.js';
 import { baselineArm, isProxy, unpackedArm } from '../core/protocol.js';
-import type { ProbeResult } from '../core/summary.js';
+import type { ProbeResult } from '../core/results/summary.js';
 import type { Grade } from '../core/task.js';
 import { gradeReply } from '../grading/reply.js';
 import type { Exchange, Ledger } from '../journal/ledger.js';

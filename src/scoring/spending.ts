@@ -1,5 +1,5 @@
 import { sumBy } from '../base/numbers.js';
-import type { Estimate, Summary } from '../core/summary.js';
+import type { Estimate, Summary } from '../core/results/summary.js';
 import type { Ledger } from '../journal/ledger.js';
 import { LIMIT_OVER_TYPICAL } from './estimate.js';
 

@@ -1,9 +1,9 @@
 import { packObstacle } from '../arms/deployable.js';
 import { parseBuiltIn } from '../arms/names.js';
 import { sumBy } from '../base/numbers.js';
-import type { ArmSummary } from '../core/arm-summary.js';
 import type { Protocol } from '../core/protocol.js';
-import type { Figures } from '../core/summary.js';
+import type { ArmSummary } from '../core/results/arm-summary.js';
+import type { Figures } from '../core/results/summary.js';
 import type { Outcome } from '../core/task.js';
 import type { NextStep } from './next-step.js';
 import { anotherRun } from './next-step.js';

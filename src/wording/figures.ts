@@ -1,6 +1,6 @@
 import { dollars, percent } from '../base/display.js';
-import type { ArmSummary, Rate } from '../core/arm-summary.js';
-import type { Figures } from '../core/summary.js';
+import type { ArmSummary, Rate } from '../core/results/arm-summary.js';
+import type { Figures } from '../core/results/summary.js';
 import { outcome, replayedSaving } from './replay.js';
 
 /** A replay prices the predicted tokens, so it is not quoted for an arm whose bill saved this much less. */

@@ -1,7 +1,7 @@
 import { counted, dollars, duration } from '../base/display.js';
-import type { ArmSummary, ScoredArm } from '../core/arm-summary.js';
-import type { Conclusion } from '../core/conclusion.js';
-import type { Estimate, Summary } from '../core/summary.js';
+import type { ArmSummary, ScoredArm } from '../core/results/arm-summary.js';
+import type { Conclusion } from '../core/results/conclusion.js';
+import type { Estimate, Summary } from '../core/results/summary.js';
 import { ASSUMED_PRICE } from '../run/spend/call-cost.js';
 import { wordAll } from './reasons.js';
 

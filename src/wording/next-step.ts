@@ -1,6 +1,6 @@
 import { dollars, shellCommand } from '../base/display.js';
-import type { Conclusion } from '../core/conclusion.js';
-import type { Figures } from '../core/summary.js';
+import type { Conclusion } from '../core/results/conclusion.js';
+import type { Figures } from '../core/results/summary.js';
 
 export type NextStep = Pick<Conclusion, 'next' | 'command' | 'alternatives'>;
 

@@ -1,5 +1,5 @@
 import { dollars } from '../base/display.js';
-import { type RunReplay, savingOf, USUAL_REREADS } from '../core/replay.js';
+import { type RunReplay, savingOf, USUAL_REREADS } from '../core/results/replay.js';
 
 /** What follows "would have": `saved about $1.00`, `lost about $0.50`. */
 export function outcome(savedUsd: number): string {

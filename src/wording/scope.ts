@@ -1,6 +1,6 @@
 import { counted, duration, exactPercent, someOf, whole } from '../base/display.js';
 import { capitalised } from '../base/text.js';
-import type { Certification, Figures } from '../core/summary.js';
+import type { Certification, Figures } from '../core/results/summary.js';
 
 function describeCases({ cases, logs, status, command, moments }: Figures): string {
   if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { dollars } from '../../src/base/display.js';
-import { savingOf } from '../../src/core/replay.js';
+import { savingOf } from '../../src/core/results/replay.js';
 import { terminalCost } from '../../src/cost/answer/terminal.js';
 import { cost } from '../../src/index.js';
 import { billedLog, billedRecords, jsonLines } from '../support/billed-log.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { sumBy } from '../../src/base/numbers.js';
-import { POLICIES } from '../../src/core/replay.js';
+import { POLICIES } from '../../src/core/results/replay.js';
 import { splitChains } from '../../src/cost/replay/chains.js';
 import { SCHEDULES } from '../../src/cost/replay/policies.js';
 import { replayChain } from '../../src/cost/replay/replay.js';

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { PXPIPE_PAGE_CHARS } from '../../core/protocol.js';
-import { USUAL_REREADS } from '../../core/replay.js';
+import { USUAL_REREADS } from '../../core/results/replay.js';
 
 export const DEFAULTS = {
   model: 'grok-4.5',

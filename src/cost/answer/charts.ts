@@ -1,6 +1,6 @@
 import type { Markish } from '@observablehq/plot';
 import { counted, dollars, whole } from '../../base/display.js';
-import { savingOf } from '../../core/replay.js';
+import { savingOf } from '../../core/results/replay.js';
 import { type Canvas, CHAR_WIDTH, type LegendEntry, legend, responsive, WIDTHS } from '../../report/charts/canvas.js';
 import { card, type Markup } from '../../report/html/markup.js';
 import { outcome } from '../../wording/replay.js';

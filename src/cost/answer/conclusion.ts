@@ -1,8 +1,8 @@
 import { counted, dollars, percent, shellCommand, someOf } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import { DEFAULTS } from '../../config/options/defaults.js';
-import type { Conclusion } from '../../core/conclusion.js';
 import type { Options } from '../../core/options.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
 import { outcome } from '../../wording/replay.js';
 import type { CostFigures, Offer } from '../summary.js';
 import { spendingLines } from './spending.js';

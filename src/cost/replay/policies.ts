@@ -1,4 +1,4 @@
-import type { Policy } from '../../core/replay.js';
+import type { Policy } from '../../core/results/replay.js';
 import { packedThrough } from '../../core/schedule.js';
 import type { Step } from './chains.js';
 

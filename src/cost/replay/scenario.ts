@@ -1,4 +1,4 @@
-import type { Policy } from '../../core/replay.js';
+import type { Policy } from '../../core/results/replay.js';
 
 /** One arm under one policy, and how its saving grows with the length of a chain. */
 export interface Scenario {

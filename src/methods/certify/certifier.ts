@@ -1,7 +1,7 @@
 import { countTo } from '../../base/collections.js';
-import type { Rate } from '../../core/arm-summary.js';
 import { baselineArm, TEXT_ARM } from '../../core/protocol.js';
-import type { Certification, LadderStep } from '../../core/summary.js';
+import type { Rate } from '../../core/results/arm-summary.js';
+import type { Certification, LadderStep } from '../../core/results/summary.js';
 import { type Ledger, trialId } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { armSlot, trialsOf } from '../../journal/records.js';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections.js';
 import { meanBy } from '../../base/numbers.js';
 import type { CertifyLimits } from '../../core/options.js';
-import type { ProbeResult } from '../../core/summary.js';
+import type { ProbeResult } from '../../core/results/summary.js';
 import { type Probe, probeGroup } from '../../core/task.js';
 import type { Criterion } from './ladder.js';
 

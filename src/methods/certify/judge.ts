@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/collections.js';
-import type { ScoredArm } from '../../core/arm-summary.js';
 import type { CostRange } from '../../core/model.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Certification, Estimate, LadderStep } from '../../core/summary.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
+import type { Certification, Estimate, LadderStep } from '../../core/results/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';

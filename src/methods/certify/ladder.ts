@@ -1,6 +1,6 @@
 import { countTo } from '../../base/collections.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { LadderStep } from '../../core/summary.js';
+import type { LadderStep } from '../../core/results/summary.js';
 import type { CaseSlot } from '../../journal/records.js';
 
 /** A failure rate that an arm has to be shown to stay under. */

@@ -1,7 +1,7 @@
 import { sumBy } from '../../base/numbers.js';
 import { localClient } from '../../clients/clients.js';
 import { isProxy, NO_CONTEXT_ARM, TEXT_ARM } from '../../core/protocol.js';
-import type { Certification } from '../../core/summary.js';
+import type { Certification } from '../../core/results/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import type { TrialKey } from '../../journal/records.js';
 import { HUNGRIEST_TOKENIZER, textScale } from '../../models/text-tokens.js';

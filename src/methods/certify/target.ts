@@ -8,7 +8,7 @@ import type { Protocol } from '../../core/protocol.js';
 import { modelObstacle, shippedPage } from '../../pxpipe/models.js';
 import { drawnPage, testedPage } from '../../pxpipe/page.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
-import { chatIsNotPacked } from '../../wording/profile.js';
+import { chatIsNotPacked } from '../../wording/verdicts/profile.js';
 import type { Plan } from '../method.js';
 
 /** The ladder as the target will draw it for one model: on its page, and with the options that it always applies. */

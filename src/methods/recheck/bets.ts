@@ -1,5 +1,5 @@
 import { meanBy } from '../../base/numbers.js';
-import type { CriterionResult } from '../../core/recheck.js';
+import type { CriterionResult } from '../../core/results/recheck.js';
 import type { Criterion } from '../certify/ladder.js';
 
 /** What one case came to. */

@@ -1,7 +1,7 @@
 import { meanBy, sumBy } from '../../base/numbers.js';
-import type { ScoredArm } from '../../core/arm-summary.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Recheck, RecheckBasis } from '../../core/recheck.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
+import type { Recheck, RecheckBasis } from '../../core/results/recheck.js';
 import { excessTokens, listBills, servingModels } from '../../scoring/delivery.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import { listFolder } from '../../base/files.js';
-import type { PastRecheck } from '../../core/recheck.js';
+import type { PastRecheck } from '../../core/results/recheck.js';
 import { holdsRun, readRun } from '../../journal/read.js';
 import { recheckNumber } from '../../journal/recheck-folders.js';
 import { Rechecker } from './rechecker.js';

@@ -1,6 +1,6 @@
 import { countTo } from '../../base/collections.js';
 import { baselineArm, TEXT_ARM } from '../../core/protocol.js';
-import type { FailureCount, Recheck, RecheckVerdict } from '../../core/recheck.js';
+import type { FailureCount, Recheck, RecheckVerdict } from '../../core/results/recheck.js';
 import { type Ledger, trialId } from '../../journal/ledger.js';
 import { armSlot, type TrialKey } from '../../journal/records.js';
 import { controlFails } from '../../scoring/bar.js';

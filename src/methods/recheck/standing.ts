@@ -1,7 +1,7 @@
-import type { ScoredArm } from '../../core/arm-summary.js';
-import type { PastRecheck, TestedSize } from '../../core/recheck.js';
-import { decidingRecheck } from '../../core/recheck.js';
-import type { LadderStep } from '../../core/summary.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
+import type { PastRecheck, TestedSize } from '../../core/results/recheck.js';
+import { decidingRecheck } from '../../core/results/recheck.js';
+import type { LadderStep } from '../../core/results/summary.js';
 import type { Reason } from '../../wording/reasons.js';
 import type { Judgement } from '../method.js';
 import { brokenLimits } from './judge.js';

@@ -1,8 +1,8 @@
 import { countTo } from '../../base/collections.js';
 import { meanBy, sumBy } from '../../base/numbers.js';
 import { localClient } from '../../clients/clients.js';
-import type { ScoredArm } from '../../core/arm-summary.js';
 import { asksNextCall, isControl, isProxy, type Shard, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { armSlot, type CaseSlot, type Manifest, type TrialKey, trialsOf } from '../../journal/records.js';
 import { judgeActions } from '../../scoring/actions.js';

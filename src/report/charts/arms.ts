@@ -1,8 +1,8 @@
 import { dollars, duration, percent, whole } from '../../base/display.js';
 import { sum } from '../../base/numbers.js';
-import type { ArmSummary } from '../../core/arm-summary.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Summary } from '../../core/summary.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import type { Summary } from '../../core/results/summary.js';
 import { OUTCOMES } from '../../core/task.js';
 import type { Markup } from '../html/markup.js';
 import { card } from '../html/markup.js';

@@ -1,5 +1,5 @@
 import { counted, whole } from '../../base/display.js';
-import type { LadderStep, Summary } from '../../core/summary.js';
+import type { LadderStep, Summary } from '../../core/results/summary.js';
 import { card, grid, type Markup, markup } from '../html/markup.js';
 import { STEP_WORDS, TONES } from '../tables/table.js';
 import { type Canvas, legend, WIDTHS } from './canvas.js';

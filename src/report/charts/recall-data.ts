@@ -1,6 +1,6 @@
 import { exactPercent } from '../../base/display.js';
-import type { ArmSummary, Rate } from '../../core/arm-summary.js';
-import type { Summary } from '../../core/summary.js';
+import type { ArmSummary, Rate } from '../../core/results/arm-summary.js';
+import type { Summary } from '../../core/results/summary.js';
 import { armResult } from '../tables/table.js';
 import type { LegendEntry } from './canvas.js';
 

@@ -1,7 +1,7 @@
 import type { Markish } from '@observablehq/plot';
 import stringWidth from 'string-width';
 import { percent, printable } from '../../base/display.js';
-import type { Summary } from '../../core/summary.js';
+import type { Summary } from '../../core/results/summary.js';
 import { card, type Markup } from '../html/markup.js';
 import { rateCell, savingsCell } from '../tables/table.js';
 import { type Canvas, CHAR_WIDTH, type LegendEntry, legend, responsive, truncateName, WIDTHS } from './canvas.js';

@@ -1,5 +1,5 @@
 import { counted } from '../../base/display.js';
-import type { Comparison, Summary } from '../../core/summary.js';
+import type { Comparison, Summary } from '../../core/results/summary.js';
 import { spentLine } from '../../wording/lines.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { recallData, sharedExtent } from '../charts/recall-data.js';

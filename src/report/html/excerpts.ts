@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/collections.js';
 import { whole } from '../../base/display.js';
-import type { Analysis, ProbeResult, Summary } from '../../core/summary.js';
+import type { Analysis, ProbeResult, Summary } from '../../core/results/summary.js';
 import { OUTCOMES } from '../../core/task.js';
 import { findDifferences } from '../tables/actions.js';
 import { isMiss } from '../tables/misses.js';

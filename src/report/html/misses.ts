@@ -1,7 +1,7 @@
 import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import type { Spot } from '../../core/arm.js';
-import type { ProbeResult, Summary } from '../../core/summary.js';
+import type { ProbeResult, Summary } from '../../core/results/summary.js';
 import type { Outcome } from '../../core/task.js';
 import { CODE_LINE, probeGroup } from '../../core/task.js';
 import { type DiffUnit, markDifferences, showLine } from './difference.js';

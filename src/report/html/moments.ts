@@ -1,5 +1,5 @@
 import { counted, whole } from '../../base/display.js';
-import type { ProbeResult } from '../../core/summary.js';
+import type { ProbeResult } from '../../core/results/summary.js';
 import type { Action } from '../../core/task.js';
 import { markWholeLine } from './difference.js';
 import { type Content, type Markup, markup } from './markup.js';

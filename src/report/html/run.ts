@@ -1,6 +1,6 @@
 import { duration } from '../../base/display.js';
-import { hasActions } from '../../core/arm-summary.js';
-import type { Summary } from '../../core/summary.js';
+import { hasActions } from '../../core/results/arm-summary.js';
+import type { Summary } from '../../core/results/summary.js';
 import { reportTitle, spentLine } from '../../wording/lines.js';
 import { armCard } from '../charts/arms.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';

@@ -1,5 +1,5 @@
-import type { Conclusion } from '../../core/conclusion.js';
-import type { Summary } from '../../core/summary.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Summary } from '../../core/results/summary.js';
 import { type Content, type Markup, markup } from './markup.js';
 
 /** A line must not break at the hyphen of a flag or a range. */

@@ -1,11 +1,11 @@
 import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
-import type { ArmSummary } from '../../core/arm-summary.js';
 import { isControl, TEXT_ARM } from '../../core/protocol.js';
-import { savingOf } from '../../core/replay.js';
-import type { ProbeResult, Summary } from '../../core/summary.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import { savingOf } from '../../core/results/replay.js';
+import type { ProbeResult, Summary } from '../../core/results/summary.js';
 import { ACTIONS } from '../../core/task.js';
-import { extraWithRange } from '../../wording/next-task.js';
+import { extraWithRange } from '../../wording/verdicts/next-task.js';
 import { buildTable, type Column, resultCell, type Table } from './table.js';
 
 const MOST_CELL_CHARS = 120;

@@ -1,9 +1,9 @@
 import { groupBy } from '../../base/collections.js';
 import { counted, whole } from '../../base/display.js';
-import type { ArmSummary } from '../../core/arm-summary.js';
-import { hasActions } from '../../core/arm-summary.js';
 import { isControl } from '../../core/protocol.js';
-import type { Certification, Comparison, LadderStep, Summary } from '../../core/summary.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import { hasActions } from '../../core/results/arm-summary.js';
+import type { Certification, Comparison, LadderStep, Summary } from '../../core/results/summary.js';
 import { failureName, savingFigure } from '../../wording/figures.js';
 import { describeCost, readerWithSnapshot } from '../../wording/lines.js';
 import { describeSizes } from '../../wording/scope.js';

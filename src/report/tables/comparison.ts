@@ -1,5 +1,5 @@
 import { whole } from '../../base/display.js';
-import type { Comparison, Summary } from '../../core/summary.js';
+import type { Comparison, Summary } from '../../core/results/summary.js';
 import { fullHeadline, readerWithSnapshot } from '../../wording/lines.js';
 import { ACTION_COLUMNS } from './actions.js';
 import { armResult, buildTable, countCell, rateColumn, resultCell, savingsCell, type Table } from './table.js';

@@ -1,6 +1,6 @@
-import type { Split } from '../../core/arm-summary.js';
-import { hasActions } from '../../core/arm-summary.js';
-import type { Analysis } from '../../core/summary.js';
+import type { Split } from '../../core/results/arm-summary.js';
+import { hasActions } from '../../core/results/arm-summary.js';
+import type { Analysis } from '../../core/results/summary.js';
 import { replayTable } from '../replay.js';
 import { actionsTable, differencesTable } from './actions.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';

@@ -1,7 +1,7 @@
 import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import { NO_CONTEXT_ARM } from '../../core/protocol.js';
-import type { ProbeResult, Summary } from '../../core/summary.js';
+import type { ProbeResult, Summary } from '../../core/results/summary.js';
 import { CODE_LINE } from '../../core/task.js';
 import { buildTable, countCell, rateCell, type Table } from './table.js';
 

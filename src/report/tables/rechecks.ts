@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { exactPercent, percent, whole } from '../../base/display.js';
-import type { FailureCount, PastRecheck, Recheck } from '../../core/recheck.js';
-import type { Summary } from '../../core/summary.js';
+import type { FailureCount, PastRecheck, Recheck } from '../../core/results/recheck.js';
+import type { Summary } from '../../core/results/summary.js';
 import { failureName } from '../../wording/figures.js';
 import { buildTable, resultCell, type Table } from './table.js';
 

@@ -1,8 +1,8 @@
 import { groupBy } from '../../base/collections.js';
 import { dollars, duration, percent, whole } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
-import type { ArmSummary, Split } from '../../core/arm-summary.js';
-import type { Summary } from '../../core/summary.js';
+import type { ArmSummary, Split } from '../../core/results/arm-summary.js';
+import type { Summary } from '../../core/results/summary.js';
 import { OUTCOMES } from '../../core/task.js';
 import { replayedCell } from '../replay.js';
 import {

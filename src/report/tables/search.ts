@@ -1,5 +1,5 @@
 import { exactPercent, whole } from '../../base/display.js';
-import type { Certification, LadderStep, Summary } from '../../core/summary.js';
+import type { Certification, LadderStep, Summary } from '../../core/results/summary.js';
 import { failureName } from '../../wording/figures.js';
 import type { Column, Table } from './table.js';
 import { buildTable, countCell, resultCell, STEP_WORDS } from './table.js';

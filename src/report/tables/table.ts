@@ -1,8 +1,8 @@
 import { percent } from '../../base/display.js';
-import type { ArmSummary, Rate } from '../../core/arm-summary.js';
-import type { Tone } from '../../core/conclusion.js';
 import { TEXT_ARM } from '../../core/protocol.js';
-import type { Summary } from '../../core/summary.js';
+import type { ArmSummary, Rate } from '../../core/results/arm-summary.js';
+import type { Tone } from '../../core/results/conclusion.js';
+import type { Summary } from '../../core/results/summary.js';
 import { rateWithRange } from '../../wording/figures.js';
 
 /** A verdict or a gate. HTML shows it as a tag in the colour of its tone. */

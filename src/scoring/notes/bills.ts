@@ -1,6 +1,6 @@
 import { isHttpClient } from '../../clients/clients.js';
-import type { ScoredArm } from '../../core/arm-summary.js';
 import { isControl, type Protocol, TEXT_ARM, unpackedArm } from '../../core/protocol.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
 import type { Note } from '../../wording/notes.js';
 import { type BilledCall, listBills, type RunBilling, runBilling, servingModels } from '../delivery.js';
 import { type ScoredTrial, unpackedTrials } from '../scored-trials.js';

@@ -1,6 +1,6 @@
 import type { Protocol } from '../../core/protocol.js';
-import { decidingRecheck } from '../../core/recheck.js';
-import type { Summary } from '../../core/summary.js';
+import { decidingRecheck } from '../../core/results/recheck.js';
+import type { Summary } from '../../core/results/summary.js';
 import { requestLimits } from '../../models/listing.js';
 import { resolveModel } from '../../models/models.js';
 import { matchFamily } from '../../models/relatives.js';

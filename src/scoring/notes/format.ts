@@ -1,5 +1,5 @@
 import { clipped } from '../../base/text.js';
-import type { ProbeResult } from '../../core/summary.js';
+import type { ProbeResult } from '../../core/results/summary.js';
 import type { Note } from '../../wording/notes.js';
 import type { ScoredTrial } from '../scored-trials.js';
 

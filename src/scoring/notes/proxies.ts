@@ -1,5 +1,5 @@
-import type { ScoredArm } from '../../core/arm-summary.js';
 import { type Protocol, SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
 import type { Note } from '../../wording/notes.js';
 import { meanChars, type ScoredTrial } from '../scored-trials.js';
 

@@ -1,6 +1,6 @@
-import type { ScoredArm } from '../../core/arm-summary.js';
-import { type RunReplay, savingOf } from '../../core/replay.js';
-import type { Summary } from '../../core/summary.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
+import { type RunReplay, savingOf } from '../../core/results/replay.js';
+import type { Summary } from '../../core/results/summary.js';
 import type { Note } from '../../wording/notes.js';
 
 type Run = Pick<Summary, 'model' | 'certified' | 'certification'> & {

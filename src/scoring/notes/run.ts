@@ -1,7 +1,7 @@
 import { sumBy } from '../../base/numbers.js';
-import type { ScoredArm } from '../../core/arm-summary.js';
 import { isProxy, SHEET_HOLDS_NEARLY_ALL } from '../../core/protocol.js';
-import type { Summary } from '../../core/summary.js';
+import type { ScoredArm } from '../../core/results/arm-summary.js';
+import type { Summary } from '../../core/results/summary.js';
 import { isTimeout, type Ledger } from '../../journal/ledger.js';
 import type { Note } from '../../wording/notes.js';
 import { billNotes, type ScoredRun } from './bills.js';

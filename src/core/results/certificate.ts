@@ -1,5 +1,5 @@
-import type { ParsedArm } from './arm.js';
-import type { Protocol } from './protocol.js';
+import type { ParsedArm } from '../arm.js';
+import type { Protocol } from '../protocol.js';
 import type { Summary } from './summary.js';
 
 /** What a profile is made from. */

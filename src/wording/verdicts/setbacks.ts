@@ -1,8 +1,8 @@
-import { counted, dollars } from '../base/display.js';
-import type { Conclusion } from '../core/conclusion.js';
-import type { Figures } from '../core/summary.js';
-import { anotherRun, liveFlags, type NextStep, onFolder, withLimit } from './next-step.js';
-import { describeSample } from './scope.js';
+import { counted, dollars } from '../../base/display.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Figures } from '../../core/results/summary.js';
+import { anotherRun, liveFlags, type NextStep, onFolder, withLimit } from '../next-step.js';
+import { describeSample } from '../scope.js';
 
 export function controlFailed(summary: Figures, title: string): Conclusion {
   return {

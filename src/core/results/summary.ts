@@ -1,14 +1,14 @@
-import type { Note } from '../wording/notes.js';
-import type { SheetCounts, Spot } from './arm.js';
+import type { Note } from '../../wording/notes.js';
+import type { SheetCounts, Spot } from '../arm.js';
+import type { Size } from '../client.js';
+import type { CostRange } from '../model.js';
+import type { CertifyLimits, Gate } from '../options.js';
+import type { MomentCounts, Protocol } from '../protocol.js';
+import type { Action, Grade, Outcome, Place, ProbeKind } from '../task.js';
 import type { ArmSummary, Rate } from './arm-summary.js';
-import type { Size } from './client.js';
 import type { Conclusion } from './conclusion.js';
-import type { CostRange } from './model.js';
-import type { CertifyLimits, Gate } from './options.js';
-import type { MomentCounts, Protocol } from './protocol.js';
 import type { PastRecheck, Recheck, RecheckVerdict, TestedSize } from './recheck.js';
 import type { RunReplay } from './replay.js';
-import type { Action, Grade, Outcome, Place, ProbeKind } from './task.js';
 
 /** One arm's attempt at a certificate. */
 export interface LadderStep {

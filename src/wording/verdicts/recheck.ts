@@ -1,13 +1,21 @@
 import { basename } from 'node:path';
-import { counted, exactPercent, percent, shellCommand, someOf, whole } from '../base/display.js';
-import type { Conclusion } from '../core/conclusion.js';
-import { TEXT_ARM } from '../core/protocol.js';
-import type { PastRecheck, Recheck, RecheckedCriterion } from '../core/recheck.js';
-import type { Figures } from '../core/summary.js';
-import { certificateFolder } from '../journal/recheck-folders.js';
-import { failureName } from './figures.js';
-import { anotherRun, flagWords, liveFlags, type NextStep, onFolder, withAlternatives, withLimit } from './next-step.js';
-import { describeSample } from './scope.js';
+import { counted, exactPercent, percent, shellCommand, someOf, whole } from '../../base/display.js';
+import { TEXT_ARM } from '../../core/protocol.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { PastRecheck, Recheck, RecheckedCriterion } from '../../core/results/recheck.js';
+import type { Figures } from '../../core/results/summary.js';
+import { certificateFolder } from '../../journal/recheck-folders.js';
+import { failureName } from '../figures.js';
+import {
+  anotherRun,
+  flagWords,
+  liveFlags,
+  type NextStep,
+  onFolder,
+  withAlternatives,
+  withLimit,
+} from '../next-step.js';
+import { describeSample } from '../scope.js';
 import { unfinished } from './setbacks.js';
 
 type Finding = Omit<Conclusion, 'basis'>;

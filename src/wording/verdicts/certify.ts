@@ -1,16 +1,16 @@
-import { groupBy } from '../base/collections.js';
-import { counted, exactPercent, percent, someOf, whole } from '../base/display.js';
-import type { ArmSummary } from '../core/arm-summary.js';
-import { sizeText } from '../core/client.js';
-import type { Conclusion } from '../core/conclusion.js';
-import { type Protocol, SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../core/protocol.js';
-import { decidingRecheck } from '../core/recheck.js';
-import type { Certification, Figures, LadderStep } from '../core/summary.js';
-import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
-import { failureName, gainsNoMoney, saves, shapeName } from './figures.js';
-import { anotherRun, type NextStep, onFolder, useIt, withAlternatives, withArms } from './next-step.js';
+import { groupBy } from '../../base/collections.js';
+import { counted, exactPercent, percent, someOf, whole } from '../../base/display.js';
+import { sizeText } from '../../core/client.js';
+import { type Protocol, SHEET_HOLDS_NEARLY_ALL, TEXT_ARM } from '../../core/protocol.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import { decidingRecheck } from '../../core/results/recheck.js';
+import type { Certification, Figures, LadderStep } from '../../core/results/summary.js';
+import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
+import { failureName, gainsNoMoney, saves, shapeName } from '../figures.js';
+import { anotherRun, type NextStep, onFolder, useIt, withAlternatives, withArms } from '../next-step.js';
+import { describeLimits, describeSample, describeSizes } from '../scope.js';
 import { concludeWithdrawn, freshSeed, recheckName } from './recheck.js';
-import { describeLimits, describeSample, describeSizes } from './scope.js';
 import { controlFailed, notDelivered, unfinished } from './setbacks.js';
 
 const LARGER_PAGES = ['focus-12', 'jetbrains-14+reflow', 'jetbrains-16+reflow'];

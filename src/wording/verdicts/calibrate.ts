@@ -1,12 +1,12 @@
 import { Document, isMap } from 'yaml';
-import { counted, dollars, shellCommand, whole } from '../base/display.js';
-import type { Calibration, CalibrationPlan, Findings, Measurement } from '../calibrate/calibration.js';
-import { LARGEST } from '../calibrate/sizes.js';
-import { sizeText } from '../core/client.js';
-import type { Conclusion } from '../core/conclusion.js';
-import type { ProtocolFile } from '../core/options.js';
-import { roundUp } from '../scoring/spending.js';
-import { liveFlags, withLimit } from './next-step.js';
+import { counted, dollars, shellCommand, whole } from '../../base/display.js';
+import type { Calibration, CalibrationPlan, Findings, Measurement } from '../../calibrate/calibration.js';
+import { LARGEST } from '../../calibrate/sizes.js';
+import { sizeText } from '../../core/client.js';
+import type { ProtocolFile } from '../../core/options.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import { roundUp } from '../../scoring/spending.js';
+import { liveFlags, withLimit } from '../next-step.js';
 
 function share(error: number): string {
   return `${(100 * error).toFixed(1)}%`;

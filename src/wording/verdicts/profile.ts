@@ -1,8 +1,8 @@
-import type { Certificate } from '../core/certificate.js';
-import type { Conclusion } from '../core/conclusion.js';
-import type { Summary } from '../core/summary.js';
-import { type NextStep, onFolder } from './next-step.js';
-import { describeRun, describeSizes } from './scope.js';
+import type { Certificate } from '../../core/results/certificate.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Summary } from '../../core/results/summary.js';
+import { type NextStep, onFolder } from '../next-step.js';
+import { describeRun, describeSizes } from '../scope.js';
 
 export function chatIsNotPacked(id: string): string {
   return `${id} is asked over Chat Completions, and packingFetch serves only Messages and Responses: use a host that offers one of those.`;

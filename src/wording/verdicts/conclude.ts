@@ -1,15 +1,15 @@
-import { counted, dollars, percent, whole } from '../base/display.js';
-import type { ArmSummary } from '../core/arm-summary.js';
-import type { Conclusion } from '../core/conclusion.js';
-import { isControl, type Protocol } from '../core/protocol.js';
-import type { Figures } from '../core/summary.js';
+import { counted, dollars, percent, whole } from '../../base/display.js';
+import { isControl, type Protocol } from '../../core/protocol.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Figures } from '../../core/results/summary.js';
+import { gainsNoMoney, savedOnLogs, saves } from '../figures.js';
+import { describeCost, fullHeadline } from '../lines.js';
+import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from '../next-step.js';
+import { rereadsCharged } from '../replay.js';
+import { describeSample } from '../scope.js';
 import { concludeCertify, insteadOfLostSearch } from './certify.js';
-import { gainsNoMoney, savedOnLogs, saves } from './figures.js';
-import { describeCost, fullHeadline } from './lines.js';
-import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from './next-step.js';
 import { concludeRecheck, recheckLive } from './recheck.js';
-import { rereadsCharged } from './replay.js';
-import { describeSample } from './scope.js';
 import { concludeSweep } from './sweep.js';
 
 const VERDICTS: Record<Figures['command'], (summary: Figures, protocol: Protocol) => Conclusion> = {

@@ -1,18 +1,18 @@
-import { groupBy } from '../base/collections.js';
-import { counted } from '../base/display.js';
-import { sumBy } from '../base/numbers.js';
-import type { ArmSummary, Rate } from '../core/arm-summary.js';
-import type { Conclusion } from '../core/conclusion.js';
-import { isControl } from '../core/protocol.js';
-import type { Estimate, Summary } from '../core/summary.js';
-import { range } from '../scoring/estimate.js';
-import { roundUp } from '../scoring/spending.js';
-import type { Interval } from '../scoring/stats/intervals.js';
-import { projectedInterval } from '../scoring/stats/likely.js';
-import { rateWithRange } from './figures.js';
-import { describeCost, readerWithSnapshot } from './lines.js';
-import type { NextStep } from './next-step.js';
-import { anotherRun, liveFlags, rerunCommand, withLimit } from './next-step.js';
+import { groupBy } from '../../base/collections.js';
+import { counted } from '../../base/display.js';
+import { sumBy } from '../../base/numbers.js';
+import { isControl } from '../../core/protocol.js';
+import type { ArmSummary, Rate } from '../../core/results/arm-summary.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Estimate, Summary } from '../../core/results/summary.js';
+import { range } from '../../scoring/estimate.js';
+import { roundUp } from '../../scoring/spending.js';
+import type { Interval } from '../../scoring/stats/intervals.js';
+import { projectedInterval } from '../../scoring/stats/likely.js';
+import { rateWithRange } from '../figures.js';
+import { describeCost, readerWithSnapshot } from '../lines.js';
+import type { NextStep } from '../next-step.js';
+import { anotherRun, liveFlags, rerunCommand, withLimit } from '../next-step.js';
 
 interface Reading {
   summary: Summary;

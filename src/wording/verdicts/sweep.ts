@@ -1,15 +1,15 @@
-import { counted, percent, someOf } from '../base/display.js';
-import type { ArmSummary } from '../core/arm-summary.js';
-import { hasActions } from '../core/arm-summary.js';
-import type { Conclusion } from '../core/conclusion.js';
-import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../core/protocol.js';
-import type { Figures } from '../core/summary.js';
-import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from './advice.js';
-import { andSaves, recalls } from './figures.js';
-import { anotherRun, type NextStep, withArms } from './next-step.js';
+import { counted, percent, someOf } from '../../base/display.js';
+import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../../core/protocol.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import { hasActions } from '../../core/results/arm-summary.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Figures } from '../../core/results/summary.js';
+import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
+import { andSaves, recalls } from '../figures.js';
+import { anotherRun, type NextStep, withArms } from '../next-step.js';
+import { withoutSources, wordAll } from '../reasons.js';
+import { describeSample } from '../scope.js';
 import { concludeNext } from './next-task.js';
-import { withoutSources, wordAll } from './reasons.js';
-import { describeSample } from './scope.js';
 import { controlFailed, notDelivered, unfinished } from './setbacks.js';
 
 type Finding = Omit<Conclusion, 'basis'>;

@@ -1,7 +1,7 @@
-import type { Reason } from '../wording/reasons.js';
-import type { Compaction, SheetCounts } from './arm.js';
-import type { Usage } from './client.js';
-import type { Action, Outcome } from './task.js';
+import type { Reason } from '../../wording/reasons.js';
+import type { Compaction, SheetCounts } from '../arm.js';
+import type { Usage } from '../client.js';
+import type { Action, Outcome } from '../task.js';
 
 /** `count` of `total` probes. `rate` is the mean over sampling units, with two 95% ranges. */
 export interface Rate {

@@ -1,13 +1,13 @@
-import { counted, whole } from '../base/display.js';
-import type { ArmSummary, Extra, ExtraActions } from '../core/arm-summary.js';
-import type { Conclusion } from '../core/conclusion.js';
-import { isControl, TEXT_ARM } from '../core/protocol.js';
-import type { Figures } from '../core/summary.js';
-import { MOST_LOST_EDITS } from '../scoring/actions.js';
-import { adviceOnCause } from './advice.js';
-import { saves } from './figures.js';
-import { anotherRun, type NextStep, useIt, withArms } from './next-step.js';
-import { describeSample } from './scope.js';
+import { counted, whole } from '../../base/display.js';
+import { isControl, TEXT_ARM } from '../../core/protocol.js';
+import type { ArmSummary, Extra, ExtraActions } from '../../core/results/arm-summary.js';
+import type { Conclusion } from '../../core/results/conclusion.js';
+import type { Figures } from '../../core/results/summary.js';
+import { MOST_LOST_EDITS } from '../../scoring/actions.js';
+import { adviceOnCause } from '../advice.js';
+import { saves } from '../figures.js';
+import { anotherRun, type NextStep, useIt, withArms } from '../next-step.js';
+import { describeSample } from '../scope.js';
 import { notDelivered } from './setbacks.js';
 
 type Finding = Omit<Conclusion, 'basis'>;

@@ -33,7 +33,8 @@ export function gainsNoMoney(summary: Figures, arm: ArmSummary): boolean {
 export function saves(summary: Figures, arm: ArmSummary): string {
   const saved = savedOnLogs(summary, arm);
   if (!saved) return `saves ${percent(arm.savings ?? 0)} of the history's tokens (${arm.savingsBasis})`;
-  return `would have ${outcome(saved.usd)} on your logged sessions (${percent(Math.abs(saved.share))} of their input cost, priced as ${summary.model})`;
+  const condition = summary.replay?.rereads === 0 ? ' if nothing were reread' : '';
+  return `would have ${outcome(saved.usd)} on your logged sessions${condition} (${percent(Math.abs(saved.share))} of their input cost, priced as ${summary.model})`;
 }
 
 /** The same after good news about its recall. */

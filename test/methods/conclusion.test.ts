@@ -130,3 +130,12 @@ it('a dry search offers --live only if an arm keeps enough values to be certifie
   const open = (await certify({ ...options, out: `${out}-open`, arms: ['prune', '5x8+reflow'] })).conclusion;
   expect(wordsOf(open.command)).toContain('--live');
 });
+
+it('a saving that was charged no rereads, as in a folder of format 1, says so', async () => {
+  const { out } = await loopback({});
+  const options = { transcript: 'fixtures/billed-session.jsonl', task: 'recall', arms: ['5x8+reflow'] };
+  const headline = async (rereads) =>
+    (await certify({ ...options, rereads, out: `${out}-${rereads}` })).conclusion.headline;
+  expect(await headline(0)).toContain('on your logged sessions if nothing were reread');
+  expect(await headline(25)).toContain('on your logged sessions (');
+});

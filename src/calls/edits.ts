@@ -1,5 +1,5 @@
 import { isObject } from '../base/json.js';
-import type { Change } from './change.js';
+import type { FileChange } from './change.js';
 import { readPatch } from './patch.js';
 
 // The tools of Claude Code, pi, Gemini CLI, OpenCode and Codex, in lower case.
@@ -19,14 +19,14 @@ export const pathOf = (input: unknown): string | undefined => stringField(input,
 export const oldTextOf = (edit: unknown): string | undefined => stringField(edit, 'old_string', 'oldString', 'oldText');
 
 /** What a call does to files, in order, as far as its arguments say. */
-export function changesOf(tool: string, input: unknown): Change[] {
+export function changesOf(tool: string, input: unknown): FileChange[] {
   const name = tool.toLowerCase();
   if (SCRIPT_TOOL.test(name)) return scriptsIn(input).flatMap((script) => [...readPatch(script), ...heredocs(script)]);
   const path = pathOf(input);
   if (path === undefined || !isObject(input)) return [];
   if (WRITE_TOOL.test(name)) return [{ type: 'write', path, text: stringField(input, 'content') ?? '' }];
   if (!EDIT_TOOL.test(name)) return [];
-  return (Array.isArray(input.edits) ? input.edits : [input]).filter(isObject).map((edit): Change => {
+  return (Array.isArray(input.edits) ? input.edits : [input]).filter(isObject).map((edit): FileChange => {
     const old = oldTextOf(edit);
     const text = stringField(edit, 'new_string', 'newString', 'newText') ?? '';
     const all =
@@ -41,7 +41,7 @@ function scriptsIn(input: unknown): string[] {
   return (isObject(input) ? Object.values(input) : [input]).flat().filter((value) => typeof value === 'string');
 }
 
-function heredocs(script: string): Change[] {
+function heredocs(script: string): FileChange[] {
   return [...script.matchAll(HEREDOC)].map(([, arrow, path = '', , text = '']) => ({
     type: arrow === '>' ? 'write' : 'insert',
     path,

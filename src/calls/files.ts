@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isObject } from '../base/json.js';
 import type { Turn } from '../core/transcript.js';
-import type { Change } from './change.js';
+import type { FileChange } from './change.js';
 import { changesOf } from './edits.js';
 import { pathsLookedAt } from './looks.js';
 import { numberedPassages, passagesIn } from './output.js';
@@ -58,14 +58,14 @@ export function recordCall(files: Files, { tool = '', input }: Turn, output: str
   return [...touched];
 }
 
-/** Only such a read says what is no longer in the file. Claude Code answers a repeated one with a one-line notice. */
+/** Only a whole read shows what a file no longer holds. Claude Code answers a repeated read with a one-line notice. */
 function isWholeRead(input: unknown, output: string): boolean {
   const isRange = isObject(input) && RANGE_KEYS.some((key) => input[key]);
   const ends = output.slice(0, NOTICE_CHARS) + output.slice(-NOTICE_CHARS);
   return !isRange && output.trim().includes('\n') && !CUT_NOTICE.test(ends);
 }
 
-function afterChange(passages: readonly string[], change: Change): readonly string[] {
+function afterChange(passages: readonly string[], change: FileChange): readonly string[] {
   if (change.type !== 'edit') return [...(change.type === 'write' ? [] : passages), change.text];
   const { old, text, all } = change;
   const edited = passages.map((passage) => {

@@ -13,16 +13,16 @@ export interface Passage {
 /** The runs of consecutive numbered lines in a tool's output, without their numbers. */
 export function numberedPassages(output: string, from: 'read' | 'search'): Passage[] {
   const passages: Passage[] = [];
-  let following = '';
+  let nextPlace = '';
   for (const line of output.split('\n')) {
     const match = (from === 'read' ? READ_NUMBER : SEARCH_NUMBER).exec(line);
     if (match?.groups === undefined) continue;
     const { path = '', number } = match.groups;
     const text = `${line.slice(match[0].length)}\n`;
     const last = passages.at(-1);
-    if (last && following === `${path}:${Number(number)}`) last.text += text;
+    if (last && nextPlace === `${path}:${Number(number)}`) last.text += text;
     else passages.push({ path: path || undefined, text });
-    following = `${path}:${Number(number) + 1}`;
+    nextPlace = `${path}:${Number(number) + 1}`;
   }
   return passages;
 }
@@ -30,10 +30,11 @@ export function numberedPassages(output: string, from: 'read' | 'search'): Passa
 /** What an output shows of files. It is taken as it is, unless a good part of it is numbered lines. */
 export function passagesIn(output: string, from: 'read' | 'search'): Passage[] {
   const numbered = numberedPassages(output, from);
+  const plain = { text: `${output}\n` };
+  if (numbered.length === 0) return [plain];
   const countLines = (text: string): number => text.trimEnd().split('\n').length;
   // Agents add a few lines of notices to a file, and a command can print more than a search.
   const share = countLines(numbered.map(({ text }) => text).join('')) / countLines(output);
-  const plain = { text: `${output}\n` };
-  if (from === 'search') return share > 0.9 && numbered.length > 0 ? numbered : [plain, ...numbered];
-  return share > 0.3 && numbered.length > 0 ? numbered : [plain];
+  if (from === 'search') return share > 0.9 ? numbered : [plain, ...numbered];
+  return share > 0.3 ? numbered : [plain];
 }

@@ -1,12 +1,12 @@
-import type { Change } from './change.js';
+import type { FileChange } from './change.js';
 
 const PATCH = /\*\*\* Begin Patch\n(.*?)^\*\*\* End Patch/ms;
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)\n/m;
 
 /** The changes of an `apply_patch` patch in a text: one for each hunk, whose old text includes its context. */
-export function readPatch(text: string): Change[] {
+export function readPatch(text: string): FileChange[] {
   const [, ...pieces] = (PATCH.exec(text)?.[1] ?? '').split(FILE_HEADER);
-  const changes: Change[] = [];
+  const changes: FileChange[] = [];
   for (let at = 0; at < pieces.length; at += 3) {
     const [action, name = '', body = ''] = pieces.slice(at, at + 3);
     const path = name.trim();

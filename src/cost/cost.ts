@@ -18,7 +18,7 @@ import { timelinesOf } from './answer/timeline.js';
 import { openTally } from './models.js';
 import { deployability, leadingOffer } from './offer.js';
 import type { CostFigures, CostSummary } from './summary.js';
-import type { TalliedSession, Tally } from './tally.js';
+import type { Tally } from './tally.js';
 import { costFigures } from './totals.js';
 
 export interface CostOptions extends Pick<Options, 'protocol' | 'rereads'> {
@@ -60,18 +60,6 @@ async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): P
   return warnings;
 }
 
-async function writeCostReports(
-  folder: string,
-  summary: CostSummary,
-  sessions: readonly TalliedSession[],
-  arm: string | undefined,
-): Promise<void> {
-  const timelines = timelinesOf(summary, sessions, arm);
-  writeAtomically(join(folder, 'cost.json'), `${JSON.stringify(summary, null, 2)}\n`);
-  writeAtomically(join(folder, 'sessions.csv'), sessionsCsv(summary));
-  writeAtomically(join(folder, 'report.html'), htmlCost(await loadCanvas(), summary, timelines));
-}
-
 /**
  * Prices logged sessions, and estimates what each arm would have saved on them. It sends nothing. With no logs, it reads
  * the usual folders of Claude Code, Codex, pi and Gemini CLI.
@@ -110,6 +98,11 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
     warnings,
   };
   const summary = { ...figures, notes: costNotes(figures), conclusion: concludeCost(figures, leader, settings) };
-  if (out !== undefined) await writeCostReports(out, summary, sessions, leader?.arm);
+  if (out !== undefined) {
+    const timelines = timelinesOf(summary, sessions, leader?.arm);
+    writeAtomically(join(out, 'cost.json'), `${JSON.stringify(summary, null, 2)}\n`);
+    writeAtomically(join(out, 'sessions.csv'), sessionsCsv(summary));
+    writeAtomically(join(out, 'report.html'), htmlCost(await loadCanvas(), summary, timelines));
+  }
   return summary;
 }

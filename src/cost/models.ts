@@ -1,4 +1,5 @@
 import { parseArmName } from '../arms/names.js';
+import { memoised } from '../base/collections.js';
 import { InputError } from '../base/errors.js';
 import { type ArmSet, armSetFor, fontLibraryFor } from '../config/arms.js';
 import { chooseModel } from '../config/endpoints.js';
@@ -68,18 +69,12 @@ export async function openTally(
   const described = [options.model ?? [], options.models ?? []]
     .flat()
     .map((one) => (typeof one === 'string' ? { id: one } : one));
-  const openLogged = (id: string): Promise<ReplayModel> => {
+  const openLogged = memoised((id: string): Promise<ReplayModel> => {
     const own = described.find((one) => parseModelName(one.id).canonical === parseModelName(id).canonical);
     if (own) return open({ ...own, id }, options.price);
     return matchFamily(id) ? open(id) : unlistedModel(id, arms, options);
-  };
-  const models = new Map<string, ReplayModel>();
-  const modelFor = async (id = UNNAMED_MODEL): Promise<ReplayModel> => {
-    const known = models.get(id) ?? (await openLogged(id));
-    models.set(id, known);
-    return known;
-  };
-  return new Tally({ arms, since, rereads, isRepriced: false, modelFor });
+  });
+  return new Tally({ arms, since, rereads, isRepriced: false, modelFor: (id = UNNAMED_MODEL) => openLogged(id) });
 }
 
 /** Replays a run's logs through its arms, at the prices of its model. Nothing when there is no usage or no such arm. */

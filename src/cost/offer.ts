@@ -1,5 +1,5 @@
 import { packObstacle } from '../arms/deployable.js';
-import { groupBy } from '../base/collections.js';
+import { groupBy, memoised } from '../base/collections.js';
 import { sumBy } from '../base/numbers.js';
 import { DEFAULTS } from '../config/options/defaults.js';
 import { parseSize } from '../core/client.js';
@@ -31,8 +31,7 @@ export function targetFor({ format }: { format: string }): Offer['target'] {
 }
 
 export function deployability({ page, pageChars }: Options): CanDeploy {
-  const known = new Map<ReplayModel, Record<Offer['target'], string[]>>();
-  const armsFor = ({ described: model, arms }: ReplayModel): Record<Offer['target'], string[]> => {
+  const armsFor = memoised(({ described: model, arms }: ReplayModel): Record<Offer['target'], string[]> => {
     if (!model) return { pxpipe: [], pack: [] };
     const run = { model, page: page ? parseSize(page) : shippedPage(model), pageChars };
     const parsed = [...arms].flatMap(([name, { parsed }]) => (parsed ? { name, parsed } : []));
@@ -40,12 +39,8 @@ export function deployability({ page, pageChars }: Options): CanDeploy {
       pxpipe: parsed.filter((arm) => typeof testedPage(arm.parsed, run) !== 'string').map(({ name }) => name),
       pack: parsed.filter((arm) => model.client !== 'chat' && !packObstacle(arm.parsed)).map(({ name }) => name),
     };
-  };
-  return (arm, charge) => {
-    const arms = known.get(charge.model) ?? armsFor(charge.model);
-    known.set(charge.model, arms);
-    return arms[targetFor(charge)].includes(arm);
-  };
+  });
+  return (arm, charge) => armsFor(charge.model)[targetFor(charge)].includes(arm);
 }
 
 function priceTest(model: Model): Offer['test'] {

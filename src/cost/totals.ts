@@ -64,12 +64,8 @@ export function costFigures(
   const charges = tallied.flatMap((session) => session.charges);
   const total = itemise(charges, isRepriced);
   const arms = tally.scenarios.map((scenario, index): ArmSaving => {
-    const deployable = savingUnder(
-      index,
-      charges.filter((charge) => canDeploy(scenario.arm, charge)),
-      tally,
-      total,
-    );
+    const sendable = charges.filter((charge) => canDeploy(scenario.arm, charge));
+    const deployable = savingUnder(index, sendable, tally, total);
     return {
       ...savingUnder(index, charges, tally, total),
       paysFrom: paysFrom(scenario),

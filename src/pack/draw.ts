@@ -50,7 +50,7 @@ export interface Drawing {
 
 const NO_SAVING: Drawing = { parts: [], pages: [], savedTokens: 0, extraBytes: 0 };
 
-/** Only ever saves time: what is drawn again comes out the same. Calls that want one drawing at once share it. */
+/** A cache that no result depends on, since drawing again gives the same. Concurrent calls share one drawing. */
 export const keptDrawings: LRUCache<string, Drawing, () => Promise<Drawing>> = new LRUCache({
   maxSize: MAX_KEPT_BYTES,
   sizeCalculation: ({ parts }) =>

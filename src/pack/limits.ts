@@ -35,8 +35,8 @@ export class RequestLoad {
     this.#hasLargeImage ||= !!this.#limits.largeImages && images.some((data) => this.#isLarge(sizeOf(data)));
   }
 
-  /** The limit that the request would pass with these drawings in it. */
-  passes(drawings: readonly Drawing[], { isNew }: { isNew: boolean }): string | undefined {
+  /** The limit, in words, that the request would exceed with these drawings in it. */
+  exceededLimit(drawings: readonly Drawing[], { isNew }: { isNew: boolean }): string | undefined {
     const { bytes = Infinity, images = Infinity, largeImages } = this.#limits;
     const pages = drawings.flatMap((drawing) => drawing.pages);
     const count = this.#images + pages.length;

@@ -45,7 +45,7 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
   async function repack({ start, end }: Span, now: number): Promise<void> {
     const entries = rounds.slice(start, end).flatMap(entriesOf);
     const drawing = await drawingOf(context, entries, json.slice(start, end).join());
-    const limit = load.passes([...plan.spans, drawing], { isNew: true });
+    const limit = load.exceededLimit([...plan.spans, drawing], { isNew: true });
     if (drawing.savedTokens <= 0) plan.reason = 'The old history takes no fewer tokens as pages, or hardly fewer.';
     else if (limit) plan.reason = overLimit(limit);
     else {
@@ -68,7 +68,7 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
 
     // The agent's own images and text come first. Taking out the newest pages loses the least of the cache.
     while (plan.spans.length > 0) {
-      const limit = load.passes(plan.spans, { isNew: false });
+      const limit = load.exceededLimit(plan.spans, { isNew: false });
       if (!limit) break;
       plan.spans.pop();
       Object.assign(plan, { changedAt: now, reason: overLimit(limit) });

@@ -41,12 +41,8 @@ const opened = new LRUCache<string, OpenProfile>({ max: 16 });
 /** Throws at once for all that can be known without drawing. */
 export function openProfile(given: unknown, name = 'This'): OpenProfile {
   const key = JSON.stringify(given ?? null);
-  const known = opened.get(key) ?? open(given, key, name);
-  opened.set(key, known);
-  return known;
-}
-
-function open(given: unknown, key: string, name: string): OpenProfile {
+  const known = opened.get(key);
+  if (known) return known;
   const { data: profile, error } = profileSchema.safeParse(given);
   if (error) {
     const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `"${path.join('.')}": ` : '') + message);
@@ -68,7 +64,9 @@ function open(given: unknown, key: string, name: string): OpenProfile {
   let verified: Promise<void> | undefined;
   const { pageChars = PXPIPE_PAGE_CHARS, factsheetTokens } = profile;
   const arm = buildArm(profile.arm, { fonts, pageChars, factsheetTokens, tailTokens: async () => 0 });
-  return { profile, arm, key, verify: () => (verified ??= verify(profile)) };
+  const open = { profile, arm, key, verify: () => (verified ??= verify(profile)) };
+  opened.set(key, open);
+  return open;
 }
 
 /** Reads a profile from a file, if given its path, and refuses one that is not valid or whose page has changed. */

@@ -10,7 +10,7 @@ export interface Round {
   answer: JsonObject[];
 }
 
-/** A request, cut where the schedule counts. */
+/** A request, cut into the rounds that the repack schedule counts. */
 export interface SplitRequest {
   api: Api;
   body: JsonObject;
@@ -25,7 +25,7 @@ export function entriesOf({ reply, answer }: Round): JsonObject[] {
   return [...reply, ...answer];
 }
 
-/** Or else why the body has to go as it is. */
+/** A body as its prompt and its rounds, or else the reason why it has to be sent as it is. */
 export function splitRequest(body: unknown): SplitRequest | string {
   const api = isObject(body) && [messagesApi, responsesApi].find(({ field }) => field in body);
   if (!api) return 'The body is not one of the Messages or Responses API.';

@@ -35,7 +35,8 @@ function labelFor(label: string, value: string): string {
   return label + (value.includes('\n') ? '\n' : ' ');
 }
 
-function mapStrings(value: unknown, change: (text: string, label: string) => string, label = '-'): unknown {
+/** A copy of a JSON value with each string changed. `label` is what the string is printed after. */
+export function mapStrings(value: unknown, change: (text: string, label: string) => string, label = '-'): unknown {
   if (typeof value === 'string') return change(value, label);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
   if (!isObject(value)) return value;

@@ -38,7 +38,7 @@ export function detectFormat(original: string, name: string): DetectedLog {
   }
   const warnings = [];
   if (isJson) warnings.push('Read as plain text: it holds JSON, but in no known log format.');
-  else if (hasLogKeys || records.some(isOfKnownFormat))
+  else if (hasLogKeys || firstToRecognise(records))
     warnings.push('Read as plain text: it holds parts of a log among other text.');
   else if (endsAsJson(text)) warnings.push('Read as plain text: it ends like a JSON log whose start is missing.');
   // Only the NULs at its end are padding.
@@ -49,11 +49,11 @@ export function detectFormat(original: string, name: string): DetectedLog {
 
 /** Nothing if the records are of no known format, or are only quoted in other text. */
 export function formatOf(records: readonly JsonObject[], split: RecordSplitter): Format | undefined {
-  return isMostlyJson(split, true) ? FORMATS.find(({ recognises }) => records.some(recognises)) : undefined;
+  return isMostlyJson(split, true) ? firstToRecognise(records) : undefined;
 }
 
-function isOfKnownFormat(record: JsonObject): boolean {
-  return FORMATS.some(({ recognises }) => recognises(record));
+function firstToRecognise(records: readonly JsonObject[]): Format | undefined {
+  return FORMATS.find(({ recognises }) => records.some(recognises));
 }
 
 function endsAsJson(text: string): boolean {

@@ -35,7 +35,7 @@ export async function loadUsage(path: string): Promise<BilledLog> {
   return billLog(await readLogInParts(path), path);
 }
 
-/** Both from one reading, since a pipe cannot be read twice. */
+/** A log's transcript and its bill from one reading, since a pipe cannot be read twice. */
 async function loadRunLog(path: string, { scope = 'all' }: LoadOptions): Promise<RunLog> {
   const log = await readLog(path);
   const { requests, sample } = billLog([log], path);

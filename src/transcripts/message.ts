@@ -23,7 +23,7 @@ export interface LoggedMessage {
   thread?: unknown;
   /** The session's id, where it is not that of the message before. */
   session?: unknown;
-  /** The same for the folder that the agent worked in. */
+  /** The folder that the agent worked in, where it is not that of the message before. */
   project?: unknown;
   /** The request that this message is the reply to. One with no `usage` marks a reply that lacks it. */
   request?: RequestFields;

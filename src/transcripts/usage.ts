@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.js';
 import { type Usage, usageIncludingCache } from '../core/usage/usage.js';
 import type { JsonObject } from './json.js';
 
@@ -66,6 +67,10 @@ export const SIDE_THREAD = 'side requests';
 export const OPENING_OUTPUT = 10;
 
 export const NO_USAGE: Usage = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 };
+
+export function splitThreads(requests: readonly LoggedRequest[]): LoggedRequest[][] {
+  return [...groupBy(requests, ({ session, thread }) => `${session}/${thread}`).values()];
+}
 
 /** The spelling that Cline, Copilot and Goose share. */
 export function camelCaseUsage(usage: JsonObject): Usage {

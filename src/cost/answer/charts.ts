@@ -5,6 +5,7 @@ import { type Canvas, CHAR_WIDTH, type LegendEntry, legend, responsive, WIDTHS }
 import { card, type Markup } from '../../report/html/markup.js';
 import { outcome } from '../../wording/replay.js';
 import type { CostSummary } from '../summary.js';
+import { billedDollars } from './spending.js';
 import { gridSavings, sessionName } from './tables.js';
 import type { Timeline } from './timeline.js';
 
@@ -115,7 +116,7 @@ export function timelineCard(canvas: Canvas, { title, session, arm, requests }: 
     thinned(requests.flatMap((request, index) => (isMarked(request) ? points.slice(index, index + 1) : [])));
   const shrinks = (kind: string): DollarPoint[] => where(billed, ({ marks }) => marks?.shrink === kind);
   const savedUsd = savingOf(session.arms, arm ?? '')?.savedUsd ?? 0;
-  const billedName = `as billed: ${session.atLeast ? 'at least ' : ''}${dollars(session.usd ?? 0)}`;
+  const billedName = `as billed: ${billedDollars(session.usd, session)}`;
   const rows: [name: string, colour: string, swatch: LegendEntry['swatch'], points: DollarPoint[]][] = [
     [billedName, 'var(--ink)', 'horizontal', thinned([[0, 0], ...billed])],
     [`with ${arm}: ${outcome(savedUsd)}`, 'var(--good)', 'horizontal', arm ? thinned([[0, 0], ...packed]) : []],

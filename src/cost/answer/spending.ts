@@ -2,7 +2,7 @@ import { counted, dollars, whole } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import type { Dollars } from '../../models/prices.js';
 import { MISS_CAUSES, type MissCause } from '../audit/marks.js';
-import type { CostFigures } from '../summary.js';
+import type { Bill, CostFigures } from '../summary.js';
 
 export const KINDS: readonly (readonly [name: string, kind: keyof Dollars])[] = [
   ['cache reads', 'cacheRead'],
@@ -24,10 +24,16 @@ export const CAUSES: Record<MissCause, string> = {
 const NAMED_SHARE = 0.02;
 const NAMED_CAUSES = 2;
 
+/** An amount from a bill, with "at least" if the bill leaves something out. For no amount, what is missing. */
+export function billedDollars(usd: number | null, { atLeast, missing }: Bill): string {
+  if (usd !== null) return `${atLeast ? 'at least ' : ''}${dollars(usd)}`;
+  return missing.price > 0 ? 'no price' : 'no usage';
+}
+
 function billLine({ total, sessions, repricedAs }: CostFigures, usd: number, byKind: Dollars): string {
   const billed = sessions.filter(({ requests }) => requests > 0);
   const what = `${counted(total.requests, 'request')} in ${counted(billed.length, 'session')}`;
-  const amount = `${total.atLeast ? 'at least ' : ''}${dollars(usd)}`;
+  const amount = billedDollars(usd, total);
   const spent = repricedAs === null ? `cost ${amount}` : `would have cost ${amount} on ${repricedAs}`;
   const kinds = KINDS.filter(([, kind]) => byKind[kind] > NAMED_SHARE * usd);
   const parts = kinds.map(([name, kind]) => `${name} ${dollars(byKind[kind])}`);

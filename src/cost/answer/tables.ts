@@ -9,20 +9,15 @@ import type { Shrinks } from '../audit/audit.js';
 import { MISS_CAUSES } from '../audit/marks.js';
 import { targetFor } from '../offer.js';
 import type { ArmSaving, Bill, CostSummary, SessionCost } from '../summary.js';
-import { CAUSES, KINDS } from './spending.js';
+import { billedDollars, CAUSES, KINDS } from './spending.js';
 
 type ShownSaving = ArmSaving & { reach: 'yes' | 'partly' | 'no' };
 
 const MOST_NAME_CHARS = 40;
 const SHORT_ID_CHARS = 14;
 
-function dollarCell(usd: number | null, { atLeast, missing }: Bill): string {
-  if (usd !== null) return `${atLeast ? 'at least ' : ''}${dollars(usd)}`;
-  return missing.price > 0 ? 'no price' : 'no usage';
-}
-
 const REQUESTS: Column<Bill> = ['requests', ({ requests }) => requests > 0 && whole(requests)];
-const TOTAL: Column<Bill> = ['cost', (bill) => dollarCell(bill.usd, bill)];
+const TOTAL: Column<Bill> = ['cost', (bill) => billedDollars(bill.usd, bill)];
 
 const TOKEN_KINDS = { uncached: 'uncached', read: 'cacheRead', written: 'cacheWrite', output: 'output' } as const;
 const TOKENS = Object.entries(TOKEN_KINDS).map(
@@ -116,7 +111,7 @@ function modelsTable({ total }: CostSummary): Table[] {
     [
       ['model', ({ model }) => model],
       TOTAL,
-      ['input cost', (bill) => dollarCell(bill.inputUsd, bill)],
+      ['input cost', (bill) => billedDollars(bill.inputUsd, bill)],
       REQUESTS,
       ...TOKENS,
     ],

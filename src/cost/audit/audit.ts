@@ -1,8 +1,8 @@
-import { sumBy } from '../../base/numbers.js';
+import { meanBy, sumBy } from '../../base/numbers.js';
 import type { Usage } from '../../core/usage/usage.js';
 import { priceUsage, ratesFor, totalUsd } from '../../models/prices.js';
 import type { Tariff } from '../../models/tariffs.js';
-import { type Marks, MISS_CAUSES, type MissCause } from './marks.js';
+import { countRereads, type Marks, MISS_CAUSES, type MissCause } from './marks.js';
 
 export interface Misses {
   count: number;
@@ -61,7 +61,7 @@ export function auditOf(charges: readonly MarkedCharge[]): Audit {
 function shrinksOf(marks: readonly Marks[], kind: Marks['shrink']): Shrinks {
   const shrinks = marks.filter(({ shrink }) => shrink === kind);
   const extras = shrinks.flatMap(({ extraRereads }) => extraRereads ?? []);
-  return { count: shrinks.length, extraRereads: extras.length > 0 ? sumBy(extras, Number) / extras.length : null };
+  return { count: shrinks.length, extraRereads: extras.length > 0 ? meanBy(extras, Number) : null };
 }
 
 function missesOf(misses: readonly MarkedCharge[]): Misses {
@@ -81,7 +81,6 @@ function missUsd({ marks, usage, tariff }: MarkedCharge): number {
  * if it must be taken away to bring the share down to that. Null if the agent did nothing but reread.
  */
 function rereadRate(marks: readonly Marks[]): number | null {
-  const countRereads = (some: readonly Marks[]): number => sumBy(some, ({ isReread }) => Number(isReread));
   const justBefore = marks.filter(({ packing }) => packing?.isJustBefore);
   const usual = countRereads(justBefore) / justBefore.length;
   const countExtra = (some: readonly Marks[]): number => {

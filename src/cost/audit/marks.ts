@@ -1,7 +1,6 @@
-import { groupBy } from '../../base/collections.js';
 import { sumBy } from '../../base/numbers.js';
 import type { Usage } from '../../core/usage/usage.js';
-import { type LoggedRequest, SIDE_THREAD } from '../../transcripts/usage.js';
+import { type LoggedRequest, SIDE_THREAD, splitThreads } from '../../transcripts/usage.js';
 
 export const MISS_CAUSES = ['pause', 'model', 'compaction', 'repack', 'unknown'] as const;
 export type MissCause = (typeof MISS_CAUSES)[number];
@@ -33,7 +32,7 @@ const MINUTE_MS = 60_000;
 export function markRequests(requests: readonly LoggedRequest[]): Map<LoggedRequest, Marks> {
   const inDialogue = requests.filter(({ kind, thread }) => kind === 'request' && thread !== SIDE_THREAD);
   const marked = new Map<LoggedRequest, Marks>();
-  for (const thread of groupBy(inDialogue, ({ session, thread }) => `${session}/${thread}`).values()) {
+  for (const thread of splitThreads(inDialogue)) {
     const marks = markShrinks(thread);
     markMisses(thread, marks);
     markRereadsAroundShrinks(marks);
@@ -89,9 +88,12 @@ function lifetimeMs(write: Usage | undefined): number {
   return (write?.cacheWrite1h ? 60 : 5) * MINUTE_MS;
 }
 
+export function countRereads(marks: readonly Marks[]): number {
+  return sumBy(marks, ({ isReread }) => Number(isReread));
+}
+
 function markRereadsAroundShrinks(marks: readonly Marks[]): void {
-  const rereadsFrom = (start: number): number =>
-    sumBy(marks.slice(start, start + WINDOW), ({ isReread }) => Number(isReread));
+  const rereadsFrom = (start: number): number => countRereads(marks.slice(start, start + WINDOW));
   const isRepack = ({ shrink }: Marks): boolean => shrink === 'repack';
   const [first, last] = [marks.findIndex(isRepack), marks.findLastIndex(isRepack)];
   for (const [index, mark] of marks.entries()) {

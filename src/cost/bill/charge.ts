@@ -41,7 +41,7 @@ export interface Charge
  */
 export class ReplayedChain {
   readonly grossSavedUsd: Float64Array;
-  /** For one extra request in each 100 packed. */
+  /** What rereads cost at a rate of one extra request in each 100 packed. */
   readonly rereadUsd: Float64Array;
   readonly isRepack: Uint8Array;
 

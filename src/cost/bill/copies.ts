@@ -1,19 +1,19 @@
 import type { LoggedRequest } from '../../transcripts/usage.js';
 
-type Identity = Pick<LoggedRequest, 'keys' | 'mayCopy'>;
+type RequestKeys = Pick<LoggedRequest, 'keys' | 'mayCopy'>;
 
 /** Finds what was kept of a request when another file had it, whichever of the two is the copy. */
 export class Copies<Kept> {
   readonly #byKey = new Map<string, Kept>();
   readonly #byOriginal = new Map<string, Kept[]>();
 
-  find({ keys, mayCopy = [] }: Identity): Kept[] {
+  find({ keys, mayCopy = [] }: RequestKeys): Kept[] {
     const found = keys.concat(mayCopy).map((key) => this.#byKey.get(key));
     for (const key of keys) found.push(...(this.#byOriginal.get(key) ?? []));
     return found.filter((kept, index): kept is Kept => kept !== undefined && found.indexOf(kept) === index);
   }
 
-  keep({ keys, mayCopy = [] }: Identity, kept: Kept): void {
+  keep({ keys, mayCopy = [] }: RequestKeys, kept: Kept): void {
     for (const key of keys) this.#byKey.set(key, kept);
     for (const key of mayCopy) this.#byOriginal.set(key, [...(this.#byOriginal.get(key) ?? []), kept]);
   }

@@ -1,5 +1,4 @@
-import { groupBy } from '../../base/collections.js';
-import type { LoggedRequest } from '../../transcripts/usage.js';
+import { type LoggedRequest, splitThreads } from '../../transcripts/usage.js';
 
 /** A prompt that falls below this share of the one before is another history. */
 const SAME_HISTORY_SHARE = 0.8;
@@ -20,11 +19,10 @@ export interface Step {
 export type Chain = Step[];
 
 export function splitChains(requests: readonly LoggedRequest[]): Chain[] {
-  const threads = groupBy(requests, ({ session, thread }) => `${session}/${thread}`);
-  return [...threads.values()].flatMap(splitThread);
+  return splitThreads(requests).flatMap(chainsOfThread);
 }
 
-function splitThread(requests: readonly LoggedRequest[]): Chain[] {
+function chainsOfThread(requests: readonly LoggedRequest[]): Chain[] {
   const chains: Chain[] = [];
   let start = 0;
   requests.forEach((request, index) => {

@@ -19,7 +19,7 @@ export interface ReplayRules {
   schedule: Schedule;
   /** The tokens that the arm takes out of a stretch: negative if it makes the stretch larger. */
   tokensSaved(stretch: PackedTokens): number;
-  /** That of each step. */
+  /** The tariff of each step. */
   tariffs: readonly Tariff[];
 }
 

@@ -28,7 +28,7 @@ export async function readLog(path: string): Promise<DetectedLog> {
   return (isTask && (await readTask(dirname(path)))) || readFile(path);
 }
 
-/** The same for a bill, which takes a plain file of JSON a part at a time. */
+/** A log's records for its bill: a part at a time for a plain file of JSON, and otherwise all at once. */
 export async function readLogInParts(path: string): Promise<Iterable<DetectedLog>> {
   if (path !== STANDARD_INPUT && !TASK_FILES.includes(basename(path)) && fileStart(path, 8).includes('{')) {
     const parts = readParts(path, { name: displayName(path), maxMegabytes: MAX_MEGABYTES });

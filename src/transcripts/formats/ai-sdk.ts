@@ -14,7 +14,7 @@ export const aiSdk: Format = {
   recognises: (record: JsonObject): boolean =>
     messagesIn(record).some(
       ({ content, parts }) =>
-        asObjects(parts ?? content).some((part) => isToolPart(part)) ||
+        asObjects(parts ?? content).some(isToolPart) ||
         (content === undefined && asObjects(parts).some(({ type }) => type === 'text')),
     ),
   read: (records: readonly JsonObject[], skips: Skips): LoggedSession => ({

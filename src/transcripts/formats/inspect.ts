@@ -1,5 +1,6 @@
 import { isObject } from '../../base/json.js';
 import type { Usage } from '../../core/usage/usage.js';
+import { mapStrings } from '../arguments.js';
 import { asObject, asObjects, asString, type JsonObject } from '../json.js';
 import type { Format, LoggedBlock, LoggedMessage, LoggedSession } from '../message.js';
 import { Skips } from '../skips.js';
@@ -35,13 +36,9 @@ function samplesIn(record: JsonObject): JsonObject[] {
 
 /** A long text is stored once among the sample's attachments, and referred to by its hash. */
 function resolve(object: JsonObject, sample: JsonObject): JsonObject {
-  const visit = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(visit);
-    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item)]));
-    if (!asString(value).startsWith(ATTACHMENT)) return value;
-    return asString(asObject(sample.attachments)[asString(value).slice(ATTACHMENT.length)]) || value;
-  };
-  return asObject(visit(object));
+  const attached = (text: string): string =>
+    text.startsWith(ATTACHMENT) ? asString(asObject(sample.attachments)[text.slice(ATTACHMENT.length)]) : '';
+  return asObject(mapStrings(object, (text) => attached(text) || text));
 }
 
 function readMessage({ error, tool_calls: calls, ...message }: JsonObject, skips: Skips): LoggedMessage[] {

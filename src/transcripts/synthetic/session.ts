@@ -1,6 +1,5 @@
 import type { Random } from '../../base/random.js';
-import type { Role } from '../../core/transcript.js';
-import { type Transcript, type Turn, turnText } from '../../core/transcript.js';
+import { type Role, type Transcript, type Turn, turnText } from '../../core/transcript.js';
 import { createFill, type Fill } from './slots.js';
 import * as templates from './templates.js';
 

@@ -30,7 +30,7 @@ const MESSAGE_FIELDS = nameSet(
 /** Claude Code's project log, and iFlow's. It is read in file order, since parallel calls leave results off the chain. */
 export const claudeCode: Format = {
   name: 'claude-code',
-  recognises: (record: JsonObject): boolean => isMessage(record),
+  recognises: isMessage,
   read,
   cut: cutBeforeReply,
 };
@@ -84,7 +84,7 @@ function readDialogue(all: readonly JsonObject[], messages: ReadonlyMap<JsonObje
   return { history: records.flatMap(shown), live: liveRecords(thread).flatMap(shown) };
 }
 
-/** Before the latest reply that follows a result or a prompt, and is no part of the one before. Totals go along. */
+/** Cuts before the latest new reply that follows a result or a prompt. The next part repeats the running totals. */
 function cutBeforeReply(records: JsonObject[]): Cut | undefined {
   let at = 0;
   let lastReply: JsonObject | undefined;
@@ -151,7 +151,7 @@ function delegatedTexts(main: readonly JsonObject[]): Set<unknown> {
   );
 }
 
-interface Reply {
+interface SpreadReply {
   message: LoggedMessage;
   records: JsonObject[];
   /** The ids of its calls. */
@@ -161,13 +161,13 @@ interface Reply {
 }
 
 /** How many messages a thread has had from the user's side, and how many of those were typed. */
-type Heard = readonly [messages: number, prompts: number];
+type Heard = Readonly<{ messages: number; prompts: number }>;
 
 /** Each message, under the record that opens it. A reply is spread over records that share its id. */
 function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObject, LoggedMessage> {
   const messages = new Map<JsonObject, LoggedMessage>();
-  const replies: Reply[] = [];
-  const latest = new Map<string, Reply>();
+  const replies: SpreadReply[] = [];
+  const latest = new Map<string, SpreadReply>();
   const heardBy = new Map<string, Heard>();
   const threads = new Map<unknown, unknown>();
   const rewinds = findRewinds(records);
@@ -192,24 +192,24 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     skips.otherFields(message, MESSAGE_FIELDS);
     const blocks = readBlocks(message.content, speaker, skips, (block) => readIflowResult(block, skips));
     const listener = isSubAgent(record) ? `${record.isNested === true} ${asString(agent)}` : asString(agent);
-    const heard = heardBy.get(listener) ?? [0, 0];
+    const heard = heardBy.get(listener) ?? { messages: 0, prompts: 0 };
     if (speaker === 'user') {
       const { from } = messageFrom(speaker, blocks);
       const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
-      heardBy.set(listener, [heard[0] + 1, heard[1] + Number(isTyped)]);
+      heardBy.set(listener, { messages: heard.messages + 1, prompts: heard.prompts + Number(isTyped) });
       messages.set(record, { from, blocks, thread, session, isSummary, isTrim: rewinds.has(record) });
       continue;
     }
     const id = asString(message.id);
     const key = listener ? `${listener} ${id}` : id;
     let reply = latest.get(key);
-    if (!reply || !id || reply.heard[1] < heard[1] || !isSameReply(reply.records, record, reply.heard === heard)) {
+    const isNext = reply?.heard.messages === heard.messages;
+    if (!reply || !id || reply.heard.prompts < heard.prompts || !isSameReply(reply.records, record, isNext)) {
       reply = { message: { thread, session, from: speaker, blocks: [] }, records: [], calls: new Set(), heard };
       replies.push(reply);
       latest.set(key, reply);
       messages.set(record, reply.message);
     }
-    heardBy.set(listener, heard);
     reply.heard = heard;
     reply.records.push(record);
     for (const block of blocks) {

@@ -3,7 +3,7 @@ import { type Format, type LoggedBlock, type LoggedMessage, type LoggedSession, 
 import type { Skips } from '../../skips.js';
 import { resultBlock } from '../blocks.js';
 import { messagesIn, readChatMessage, readRequests } from '../chat.js';
-import { billOf, withBill } from './cline/bill.js';
+import { readBill, withBill } from './cline/bill.js';
 import { MetricsReader } from './cline/metrics.js';
 import { isScreenEntry, readScreen } from './cline/screen.js';
 
@@ -31,7 +31,7 @@ export const cline: Format = {
     const screen = records.filter(isScreenEntry);
     const stored = records.filter((record) => !isScreenEntry(record) && !isMetadata(record));
     const models = records.flatMap((record) => asObjects(record.model_usage));
-    const bill = billOf(screen, models);
+    const bill = readBill(screen, models);
     if (!stored.some((record) => messagesIn(record).length > 0)) {
       for (const record of stored) skips.record(record.type);
       const history = readScreen(screen, skips).map(withResults);
@@ -70,12 +70,8 @@ function readHistory(records: readonly JsonObject[], screen: readonly JsonObject
     return messages;
   });
   const kept = history.filter((message) => !cut.has(message));
-  const live = kept.slice(
-    Math.max(
-      kept.findLastIndex(({ isSummary }) => isSummary),
-      0,
-    ),
-  );
+  const lastSummary = kept.findLastIndex(({ isSummary }) => isSummary);
+  const live = kept.slice(Math.max(lastSummary, 0));
   return { history, live, usageWarning: reader.mixesCacheCounts ? MIXED_CACHE_COUNTS : undefined };
 }
 

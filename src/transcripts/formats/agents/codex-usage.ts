@@ -10,7 +10,7 @@ import { count, type RequestFields } from '../../usage.js';
 const COPY_GAP_MS = 500;
 
 /** A request, as its records come. Codex states its usage in a `token_count`, a `token_usage_record`, or both. */
-interface Found {
+interface FoundRequest {
   /** Stands before the reply, to carry the request. */
   message: LoggedMessage;
   model?: unknown;
@@ -49,7 +49,7 @@ function copiedRecords(records: readonly JsonObject[]): number {
   return end < 0 ? records.length : end;
 }
 
-/** Before the latest turn. The next part starts with the headers again, and the latest settings and running total. */
+/** Cuts before the latest turn. The next part repeats the headers, and the latest settings and running total. */
 export function cutBeforeTurn(records: JsonObject[]): Cut | undefined {
   const at = records.findLastIndex(({ type }) => type === 'turn_context');
   const done = records.slice(0, Math.max(at, 0));
@@ -84,9 +84,9 @@ export function withRequests(records: readonly JsonObject[], items: Map<JsonObje
 /** Some versions write a request's usage before the reply and some after, so either opens it and the other joins it. */
 class RequestFinder {
   readonly billed: LoggedMessage[] = [];
-  readonly found: Found[] = [];
-  #now: Pick<Found, 'model' | 'serviceTier' | 'time' | 'isCopy'> = { isCopy: false };
-  #open: Found | undefined;
+  readonly found: FoundRequest[] = [];
+  #now: Pick<FoundRequest, 'model' | 'serviceTier' | 'time' | 'isCopy'> = { isCopy: false };
+  #open: FoundRequest | undefined;
   #isAnswered = false;
   /** The latest running total, and how many requests had been found by then. */
   #total = { counts: '', input: 0, found: 0 };
@@ -143,7 +143,7 @@ class RequestFinder {
   }
 
   /** The request that some usage belongs to. That is the last one, if it has had the same from the other source only. */
-  #ownerOf(stated: unknown, source: 'total' | 'record'): Found | undefined {
+  #ownerOf(stated: unknown, source: 'total' | 'record'): FoundRequest | undefined {
     const usage = openaiUsage({ usage: stated });
     if (!usage) return undefined;
     const last = this.found.findLast((one) => one.usage);
@@ -152,13 +152,13 @@ class RequestFinder {
     return Object.assign(request, { usage, time: this.#now.time });
   }
 
-  #openReply(): Found {
+  #openReply(): FoundRequest {
     this.#isAnswered = false;
     this.#open = this.#add({ blocks: [] });
     return this.#open;
   }
 
-  #add(message: LoggedMessage): Found {
+  #add(message: LoggedMessage): FoundRequest {
     const request = { ...this.#now, message, searches: 0 };
     this.billed.push(message);
     this.found.push(request);
@@ -167,7 +167,7 @@ class RequestFinder {
 }
 
 /** A request is known by its thread and that thread's running total, since a copy has neither its time nor always an id. */
-function toFields(found: Found, own: string, ancestors: readonly string[]): RequestFields {
+function toFields(found: FoundRequest, own: string, ancestors: readonly string[]): RequestFields {
   const { model, time, usage, total, record, searches, serviceTier } = found;
   const maker = asString(record?.thread_id);
   const isCopy = maker && own ? maker !== own : found.isCopy;

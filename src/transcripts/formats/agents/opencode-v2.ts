@@ -36,7 +36,7 @@ function partsOf(message: JsonObject): JsonObject[] {
   if (type === 'assistant') return asObjects(message.content).map(readContent);
   if (type === 'compaction') return [message.summary, message.recent].map(textPart);
   if (type === 'shell')
-    return [`$ ${asString(message.command)}\n${asString(asObject(output).output ?? output)}`].map(textPart);
+    return [textPart(`$ ${asString(message.command)}\n${asString(asObject(output).output ?? output)}`)];
   const skills = asObjects(message.skills).map((skill) => skill.text);
   return [...[...skills, text].map(textPart), ...asObjects(message.files).map(readFile)];
 }

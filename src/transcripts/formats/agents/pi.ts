@@ -48,9 +48,7 @@ export const pi: Format = {
       if (record.type === 'session') {
         sessions.push([]);
         billed.push({ session: record.id, project: record.cwd, blocks: [] });
-      }
-      // An entry of an unknown type may still be a link in the tree.
-      else if (isKnown || typeof record.parentId === 'string') sessions.at(-1)?.push(record);
+      } else if (isInTree(record)) sessions.at(-1)?.push(record);
       model = modelOf(record) ?? model;
       const startsBranch = lastId !== undefined && record.parentId !== undefined && record.parentId !== lastId;
       if (startsBranch || record.type === 'context_edit') billed.push({ blocks: [], isTrim: true });
@@ -86,6 +84,11 @@ export const pi: Format = {
   },
 };
 
+/** An entry of an unknown type may still be a link in the tree. */
+function isInTree({ type, parentId }: JsonObject): boolean {
+  return ENTRY_TYPES.has(type) || typeof parentId === 'string';
+}
+
 function modelOf({ type, modelId, model, message }: JsonObject): unknown {
   if (type === 'model_change') return modelId ?? model;
   return asObject(message).role === 'assistant' ? asObject(message).model : undefined;
@@ -109,13 +112,13 @@ function liveEntries(branch: readonly JsonObject[]): readonly JsonObject[] {
 function outline(records: readonly (JsonObject & { [EARLIER]?: JsonObject[] })[]): JsonObject[] {
   return records
     .slice(records.findLastIndex(({ type }) => type === 'session') + 1)
-    .filter(({ type, parentId }) => ENTRY_TYPES.has(type) || typeof parentId === 'string')
+    .filter(isInTree)
     .flatMap(
       ({ id, parentId, message, [EARLIER]: earlier }) => earlier ?? { id, parentId, role: asObject(message).role },
     );
 }
 
-/** For a session whose last entry is a compaction. */
+/** How many replies a compaction kept. It is the last of `entries`. */
 function countKeptReplies(entries: readonly JsonObject[]): number {
   const kept = liveEntries(activeBranch(entries, 'id', 'parentId'));
   return kept.filter(({ role }) => role === 'assistant').length;

@@ -33,9 +33,8 @@ export const qwenCode: Format = {
     let live: LoggedMessage[] = [];
     for (const record of linked.filter(({ uuid }) => onBranch.has(uuid))) {
       if (isCompaction(record)) {
-        live = asObjects(asObject(record.systemPayload).compressedHistory).map((content) =>
-          readContent(content, skips),
-        );
+        const { compressedHistory } = asObject(record.systemPayload);
+        live = asObjects(compressedHistory).map((content) => readContent(content, skips));
       } else live.push(...(messages.get(record) ?? []));
     }
     return { history: [...messages.values()].flat(), live };
@@ -64,10 +63,8 @@ function readRecord(record: JsonObject, withUsage: ReadonlySet<unknown>, skips: 
 function readContent(content: JsonObject, skips: Skips): LoggedMessage {
   const speaker = content.role === 'model' ? 'assistant' : 'user';
   skips.otherFields(content, CONTENT_FIELDS);
-  return messageFrom(
-    speaker,
-    readBlocks(content.parts, speaker, skips, (part) => readPart(part, skips)),
-  );
+  const blocks = readBlocks(content.parts, speaker, skips, (part) => readPart(part, skips));
+  return messageFrom(speaker, blocks);
 }
 
 function readPart(part: JsonObject, skips: Skips): LoggedBlock[] | undefined {

@@ -9,46 +9,46 @@ import { detailsOf, kindOf } from './screen.js';
 const SUMS = nameSet('deleted_api_reqs api_req_deleted subagent_usage');
 
 /** An entry of the screen that cost something. */
-interface Charge {
+interface PaidEntry {
   entry: JsonObject;
   details: JsonObject;
   model: JsonObject;
 }
 
 /** A message with no text for each request on a task's screen. `models` are the changes in its `task_metadata.json`. */
-export function billOf(screen: readonly JsonObject[], models: readonly JsonObject[]): LoggedMessage[] {
-  const charges = chargesIn(screen, models);
-  const providerOf = ({ details, model }: Charge): unknown => details.apiProtocol ?? model.providerId;
-  const leavesOutCache = ({ details }: Charge): boolean =>
+export function readBill(screen: readonly JsonObject[], models: readonly JsonObject[]): LoggedMessage[] {
+  const paid = paidEntriesIn(screen, models);
+  const providerOf = ({ details, model }: PaidEntry): unknown => details.apiProtocol ?? model.providerId;
+  const leavesOutCache = ({ details }: PaidEntry): boolean =>
     count(details.tokensIn) < count(details.cacheReads) + count(details.cacheWrites);
-  const besideCache = new Set(charges.filter(leavesOutCache).map(providerOf));
-  return charges.flatMap((charge) => {
-    const { entry, details, model } = charge;
+  const besideCache = new Set(paid.filter(leavesOutCache).map(providerOf));
+  return paid.flatMap((each) => {
+    const { entry, details, model } = each;
     const request = { model: model.modelId, time: entry.ts, statedUsd: details.cost };
     // Roo has only the dollars of a summary.
     if (entry.contextCondense) return [sideRequest(request), summaryMessage('')];
     // Roo, which names the protocol, includes cached tokens in every count. Its older releases did only for OpenAI.
     const mayInclude = details.apiProtocol !== undefined || countsAsOpenai(model);
-    const readUsage = mayInclude && !besideCache.has(providerOf(charge)) ? usageIncludingCache : usageBesideCache;
+    const readUsage = mayInclude && !besideCache.has(providerOf(each)) ? usageIncludingCache : usageBesideCache;
     const { tokensIn: input, cacheReads: cacheRead, cacheWrites: cacheWrite, tokensOut: output } = details;
     const billed = { ...request, usage: readUsage({ input, cacheRead, cacheWrite, output }) };
     return SUMS.has(kindOf(entry)) ? sideRequest({ ...billed, isSum: true }) : { blocks: [], request: billed };
   });
 }
 
-function chargesIn(screen: readonly JsonObject[], models: readonly JsonObject[]): Charge[] {
-  const charges: Charge[] = [];
+function paidEntriesIn(screen: readonly JsonObject[], models: readonly JsonObject[]): PaidEntry[] {
+  const paid: PaidEntry[] = [];
   for (const entry of screen) {
     const kind = kindOf(entry);
-    const last = charges.at(-1);
+    const last = paid.at(-1);
     // The first releases logged the counts apart from the request.
     if (kind === 'api_req_finished' && last) last.details = { ...last.details, ...detailsOf(entry) };
     if (kind !== 'api_req_started' && !SUMS.has(kind) && !entry.contextCondense) continue;
     const change = models.findLast(({ ts }) => asNumber(ts) <= asNumber(entry.ts)) ?? models[0];
     const model = { modelId: change?.model_id, providerId: change?.model_provider_id, ...asObject(entry.modelInfo) };
-    charges.push({ entry, details: asObject(entry.contextCondense ?? detailsOf(entry)), model });
+    paid.push({ entry, details: asObject(entry.contextCondense ?? detailsOf(entry)), model });
   }
-  return charges;
+  return paid;
 }
 
 /** The dialogue with the bill's requests and summaries in place of its own. */

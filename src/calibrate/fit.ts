@@ -16,7 +16,7 @@ export interface Fit {
   rivals: Billing[];
 }
 
-interface Candidate {
+interface CandidateRule {
   rule: OpenRule;
   constants: Constants;
   loss: number;
@@ -48,7 +48,7 @@ function fitLoss(billing: Billing, samples: readonly ImageSample[]): number {
   return sumBy(samples, (sample) => sampleLoss(billedTokens(billing, sample), sample.tokens));
 }
 
-function assess(rule: OpenRule, constants: Constants, samples: readonly ImageSample[]): Candidate {
+function assess(rule: OpenRule, constants: Constants, samples: readonly ImageSample[]): CandidateRule {
   const limits = rule.limits.filter((limit) => constants[limit] !== undefined).length;
   return { rule, constants, loss: fitLoss(rule.build(constants), samples) + limits * LIMIT_PENALTY };
 }
@@ -62,7 +62,7 @@ function best<T extends { loss: number }>(candidates: readonly T[]): T {
  * Of the lines through two samples near each other, the one that most others lie on. A sample near the least or the
  * most that was billed may be held there by a limit, so it counts for little against a line that passes it.
  */
-function bestLine(rule: OpenRule, start: Start, samples: readonly ImageSample[]): Candidate {
+function bestLine(rule: OpenRule, start: Start, samples: readonly ImageSample[]): CandidateRule {
   const plain = { ...start, scale: ONE, perImage: 0 };
   const billing = rule.build(plain);
   const bills = samples.map(({ tokens }) => tokens);
@@ -70,7 +70,7 @@ function bestLine(rule: OpenRule, start: Start, samples: readonly ImageSample[])
   const ceiling = rule.limits.includes('most') ? (1 - NEAR_LIMIT) * Math.max(...bills) : Infinity;
   const points = samples.map((sample) => ({ cells: billedTokens(billing, sample), tokens: sample.tokens }));
   const { scaleStep } = rule;
-  let found: Candidate = { rule, constants: plain, loss: Infinity };
+  let found: CandidateRule = { rule, constants: plain, loss: Infinity };
   for (const [index, from] of points.entries()) {
     const to = points[index + 2] ?? from;
     const slope = (to.tokens - from.tokens) / (to.cells - from.cells);
@@ -90,7 +90,7 @@ function bestLine(rule: OpenRule, start: Start, samples: readonly ImageSample[])
 }
 
 /** The values that a constant may take are `step` times `first` to `last`. */
-function domain({ rule, constants }: Candidate, name: Name): { first: number; last: number; step: number } {
+function domain({ rule, constants }: CandidateRule, name: Name): { first: number; last: number; step: number } {
   if (name === 'perImage') return { first: 0, last: NO_LIMIT, step: 1 };
   if (name === 'grid')
     return { first: Math.ceil(0.9 * constants.grid), last: Math.floor(1.1 * constants.grid), step: 1 };
@@ -103,7 +103,7 @@ function namesOf({ limits, scaleStep }: OpenRule): Name[] {
 }
 
 /** The values of a constant at which the prediction for a sample reaches its bill, and at which it passes it. */
-function crossings(candidate: Candidate, name: Name, sample: ImageSample): number[] {
+function crossings(candidate: CandidateRule, name: Name, sample: ImageSample): number[] {
   const { first, last, step } = domain(candidate, name);
   const constants = { ...candidate.constants };
   const excess = (value: number): number => {
@@ -122,7 +122,7 @@ function crossings(candidate: Candidate, name: Name, sample: ImageSample): numbe
 }
 
 /** Changes one constant at a time, to whichever value puts a sample right and helps most, until none helps. */
-function descend(start: Candidate, samples: readonly ImageSample[]): Candidate {
+function descend(start: CandidateRule, samples: readonly ImageSample[]): CandidateRule {
   const { rule, constants } = start;
   const billing = rule.build(constants);
   const missed = samples.filter((sample) => billedTokens(billing, sample) !== sample.tokens);
@@ -137,7 +137,7 @@ function descend(start: Candidate, samples: readonly ImageSample[]): Candidate {
 }
 
 /** The samples allow a range for each constant. This takes the roundest value in it, and others in it as rivals. */
-function settle(candidate: Candidate, samples: readonly ImageSample[]): Fit {
+function settle(candidate: CandidateRule, samples: readonly ImageSample[]): Fit {
   const { rule, loss } = candidate;
   const constants = { ...candidate.constants };
   const rivals: Billing[] = [];

@@ -5,7 +5,7 @@ import { forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
 /** A program's name, then its arguments, unquoted. */
 export type ShellCommand = readonly string[];
 
-interface Program {
+interface ShellProgram {
   /** The short options that take a value. */
   valued: string;
   /** Its first operand is a pattern or a script, unless `-e` or `-f` gives one. */
@@ -14,7 +14,7 @@ interface Program {
   writes?: RegExp;
 }
 
-const LOOKING_PROGRAMS: ReadonlyMap<string, Program> = new Map<string, Program>([
+const LOOKING_PROGRAMS: ReadonlyMap<string, ShellProgram> = new Map<string, ShellProgram>([
   ['awk', { valued: 'Ffv', takesPattern: true }],
   ['cat', { valued: '' }],
   ['cd', { valued: '' }],

@@ -9,16 +9,16 @@ import { DEFAULTS } from './options/defaults.js';
 import { hashOwnParts, hashProgram } from './own-parts.js';
 import type { RunParts } from './setup.js';
 
-type Measured = MeasuredOptions & Pick<Protocol, (typeof ALWAYS_WRITTEN)[number]>;
+type MeasuredFields = MeasuredOptions & Pick<Protocol, (typeof ALWAYS_WRITTEN)[number]>;
 type HashKey = 'programHash' | 'own' | 'fonts' | 'proxies' | 'promptHash';
 
 /** Every measured option. One at its default is left out, so that a new key moves the hash of no earlier run. */
-function measuredOptions(options: Options): Measured {
+function measuredOptions(options: Options): MeasuredFields {
   const defaults: Record<string, unknown> = DEFAULTS;
   const changed = MEASURED_KEYS.filter((key) => options[key] !== undefined && options[key] !== defaults[key]);
   return Object.fromEntries(
     [...ALWAYS_WRITTEN, ...changed].map((key) => [key, options[key] ?? defaults[key]]),
-  ) as Measured;
+  ) as MeasuredFields;
 }
 
 function measuredModel(model: Model): MeasuredModel {

@@ -20,16 +20,16 @@ const CONFIDENCE = new RegExp(
 const WRAPPERS = ['``', '""', "''", '**', '“”', '‘’', '«»', '「」', '()', '[]', '<>'];
 const MAX_LAYERS = 12;
 
-type Step = (text: string) => string;
+type UnwrapStep = (text: string) => string;
 
-function replacing(pattern: RegExp, replacement: string): Step {
+function replacing(pattern: RegExp, replacement: string): UnwrapStep {
   return (text: string): string => text.replace(pattern, replacement);
 }
 
 const withoutCommand = replacing(LATEX_COMMAND, '$1');
 
 /** From the outside in. */
-const STEPS: readonly Step[] = [
+const STEPS: readonly UnwrapStep[] = [
   replacing(INVISIBLE, ''),
   replacing(SPACE, ' '),
   replacing(HYPHEN, '-'),

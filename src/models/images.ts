@@ -18,7 +18,7 @@ interface Resized {
   snapped?: boolean;
 }
 
-type Rule<Name extends Billing['rule']> = Extract<Billing, { rule: Name }>;
+type BillingOf<Name extends Billing['rule']> = Extract<Billing, { rule: Name }>;
 
 // Keeps a product that should be a whole number from being floored to the one below.
 const EPSILON = 1e-9;
@@ -30,7 +30,7 @@ const XAI_TOKENS_PER_IMAGE = 4;
 const GEMINI = { tileTokens: 258, singleTileSide: 384, defaultBudget: 1120 };
 const QWEN = { minTokens: 4, maxTokens: 16_384 };
 
-const RULES: { [Name in Billing['rule']]: (billing: Rule<Name>, size: Size) => Resized } = {
+const RULES: { [Name in Billing['rule']]: (billing: BillingOf<Name>, size: Size) => Resized } = {
   patch: byPatches,
   tile: byTiles,
   anthropic: byClaudeCells,
@@ -68,11 +68,15 @@ export function shrinks(billing: Billing, size: Size): boolean {
   return !snapped && (seen.width < size.width || seen.height < size.height);
 }
 
-function applyRule<Name extends Billing['rule']>(rule: Name, billing: Rule<Name>, { width, height }: Size): Resized {
+function applyRule<Name extends Billing['rule']>(
+  rule: Name,
+  billing: BillingOf<Name>,
+  { width, height }: Size,
+): Resized {
   return RULES[rule](billing, { width, height });
 }
 
-function byPatches(billing: Rule<'patch'>, size: Size): Resized {
+function byPatches(billing: BillingOf<'patch'>, size: Size): Resized {
   const { multiplier, cell = PATCH, maxSide = Infinity, minPatches = 0, maxPatches = Infinity } = billing;
   const fitted = fitInside(size, maxSide);
   const seen = cells(fitted, cell) > maxPatches ? fitPatches(fitted, cell, maxPatches) : fitted;
@@ -87,7 +91,7 @@ function fitPatches(size: Size, cell: number, maxPatches: number): Size {
   return scaled(size, Math.min(toWholePatches(size.width), toWholePatches(size.height), (maxPatches * cell) / long));
 }
 
-function byTiles(billing: Rule<'tile'>, size: Size): Resized {
+function byTiles(billing: BillingOf<'tile'>, size: Size): Resized {
   const { base, perTile, cell = TILE.cell, maxSide = TILE.maxSide, maxShortSide = TILE.maxShortSide } = billing;
   // At low detail no tile is billed, and the model gets one thumbnail.
   const fitted = fitInside(size, perTile === 0 ? cell : maxSide);
@@ -95,7 +99,7 @@ function byTiles(billing: Rule<'tile'>, size: Size): Resized {
   return { tokens: base + perTile * cells(seen, cell), seen };
 }
 
-function byClaudeCells(billing: Rule<'anthropic'>, size: Size): Resized {
+function byClaudeCells(billing: BillingOf<'anthropic'>, size: Size): Resized {
   const tier = CLAUDE_TIERS[billing.tier];
   const { cell = CLAUDE.cell, maxSide = tier.maxSide, maxTokens = tier.maxTokens } = billing;
   const fits = (side: number): boolean => cells(fitInside(size, side), cell) <= maxTokens;
@@ -103,14 +107,14 @@ function byClaudeCells(billing: Rule<'anthropic'>, size: Size): Resized {
   return { tokens: cells(seen, cell), overhead: CLAUDE.blockOverhead, seen };
 }
 
-function byGeminiTiles({ perTile = GEMINI.tileTokens }: Rule<'gemini-2'>, size: Size): Resized {
+function byGeminiTiles({ perTile = GEMINI.tileTokens }: BillingOf<'gemini-2'>, size: Size): Resized {
   const { width, height } = size;
   const tiles =
     Math.max(width, height) <= GEMINI.singleTileSide ? 1 : cells(size, floor(Math.min(width, height) / 1.5));
   return { tokens: tiles * perTile, seen: size };
 }
 
-function byGeminiBudget({ budget = GEMINI.defaultBudget, cell }: Rule<'gemini-3'>, size: Size): Resized {
+function byGeminiBudget({ budget = GEMINI.defaultBudget, cell }: BillingOf<'gemini-3'>, size: Size): Resized {
   const aspect = size.width / size.height;
   const [columns, rows] = [floor(Math.sqrt(budget * aspect)), floor(Math.sqrt(budget / aspect))];
   const tokens = Math.min(budget, columns * rows);
@@ -119,7 +123,7 @@ function byGeminiBudget({ budget = GEMINI.defaultBudget, cell }: Rule<'gemini-3'
   return { tokens, seen: { width: columns * cell, height: rows * cell }, snapped };
 }
 
-function byQwenCells(billing: Rule<'qwen'>, size: Size): Resized {
+function byQwenCells(billing: BillingOf<'qwen'>, size: Size): Resized {
   const { cell, multiplier = 1, minTokens = QWEN.minTokens, maxTokens = QWEN.maxTokens } = billing;
   const onGrid = (toCells: (exact: number) => number): Size => ({
     width: Math.max(1, toCells(size.width / cell)) * cell,

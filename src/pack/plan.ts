@@ -6,12 +6,12 @@ import { entriesOf, isDrawable, joinRequest, type Round, type SplitRequest } fro
 import { holdsThinking, needsItsThinking } from './thinking.js';
 
 /** The rounds from `start` up to `end`. */
-interface Span {
+interface PackedSpan {
   start: number;
   end: number;
 }
 
-export interface DrawnSpan extends Span, Drawing {
+export interface DrawnSpan extends PackedSpan, Drawing {
   /** How many rounds the first request that held it had. */
   since: number;
 }
@@ -40,9 +40,9 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
   };
   const overLimit = (limit: string): string => `Pages would take the request past the model's limit of ${limit}.`;
   const waitsForThinking = needsItsThinking(body);
-  const due: Span[] = [];
+  const due: PackedSpan[] = [];
 
-  async function repack({ start, end }: Span, now: number): Promise<void> {
+  async function repack({ start, end }: PackedSpan, now: number): Promise<void> {
     const entries = rounds.slice(start, end).flatMap(entriesOf);
     const drawing = await drawingOf(context, entries, json.slice(start, end).join());
     const limit = load.exceededLimit([...plan.spans, drawing], { isNew: true });
@@ -78,8 +78,8 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
 }
 
 /** A stretch, less the rounds that have to stay. */
-function drawableSpans(api: Api, rounds: readonly Round[], { start, end }: Span): Span[] {
-  const spans: Span[] = [];
+function drawableSpans(api: Api, rounds: readonly Round[], { start, end }: PackedSpan): PackedSpan[] {
+  const spans: PackedSpan[] = [];
   for (const [offset, round] of rounds.slice(start, end).entries()) {
     if (!isDrawable(api, round)) continue;
     const last = spans.at(-1);

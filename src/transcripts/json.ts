@@ -60,13 +60,13 @@ export interface Repair {
   text: string;
 }
 
-type Scan = { status: 'closed'; end: number; repairs: Repair[] } | { status: 'broken' | 'tooDeep' };
+type JsonScan = { status: 'closed'; end: number; repairs: Repair[] } | { status: 'broken' | 'tooDeep' };
 
 /**
  * Finds the end of the JSON object that opens at `start`, without building it. It gives up at the first bracket or line
  * break that JSON forbids, so a record that was cut short does not swallow the ones after it.
  */
-export function scanObject(text: string, start: number): Scan {
+export function scanObject(text: string, start: number): JsonScan {
   const open: string[] = [];
   const repairs: Repair[] = [];
   let previous = ':';

@@ -20,7 +20,7 @@ export interface NamedToolUse {
 }
 
 /** A call as the scorer sees it: of its output, only how it ended and how long it was. */
-interface Call {
+interface ScoredCall {
   name: string;
   tool: string;
   input: string;
@@ -31,19 +31,19 @@ interface ScoredMessage {
   role: string;
   pinned: boolean;
   text: string;
-  calls: Call[];
+  calls: ScoredCall[];
 }
 
-interface Entry {
+interface StateEntry {
   role: string;
   text?: string;
-  calls?: (Call | string)[];
+  calls?: (ScoredCall | string)[];
 }
 
 export interface State {
   about: string;
   goal: string[];
-  history: Entry[];
+  history: StateEntry[];
 }
 
 /** How much of a message is shown. A pinned message always keeps the ends of its text. */
@@ -124,15 +124,15 @@ function groupMessages(transcript: Transcript, toolUses: readonly NamedToolUse[]
   return [...messages.values()];
 }
 
-function describeCall({ name, toolUse: { call, results } }: NamedToolUse): Call {
+function describeCall({ name, toolUse: { call, results } }: NamedToolUse): ScoredCall {
   const characters = sumBy(results, ({ turn }) => turn.text.length);
   const status = results.some(({ turn }) => turn.isError) ? 'error' : 'ok';
   const outcome = results.length === 0 ? 'no result' : `${status}, ${characters} chars`;
   return { name, tool: call?.turn.tool ?? 'unknown', input: call?.turn.text ?? '', outcome };
 }
 
-function history(messages: readonly ScoredMessage[], detailOf: (index: number) => Detail): Entry[] {
-  const entries: Entry[] = [];
+function history(messages: readonly ScoredMessage[], detailOf: (index: number) => Detail): StateEntry[] {
+  const entries: StateEntry[] = [];
   for (const [index, message] of messages.entries()) {
     const detail = detailOf(index);
     const text = TEXTS[message.pinned && detail.text !== 'whole' ? 'ends' : detail.text](message.text);
@@ -145,7 +145,7 @@ function history(messages: readonly ScoredMessage[], detailOf: (index: number) =
   return entries;
 }
 
-function shown(call: Call, { inputLength, calls }: Detail): Call | string {
+function shown(call: ScoredCall, { inputLength, calls }: Detail): ScoredCall | string {
   const input = cutAfter(call.input, inputLength);
   return calls === 'fields'
     ? { ...call, input }

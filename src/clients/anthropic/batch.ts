@@ -8,7 +8,7 @@ import { ProviderError } from '../http/provider-error.js';
 import { type HttpOptions, toReply } from '../http/wire.js';
 import { MESSAGES } from './messages.js';
 
-type Entry = Anthropic.Messages.BatchCreateParams.Request;
+type BatchEntry = Anthropic.Messages.BatchCreateParams.Request;
 
 const Created = z.object({ id: z.string().min(1) });
 
@@ -35,11 +35,11 @@ const LONGEST_UPLOAD_MS = 6 * 60 * 60 * 1000;
  * Anthropic's Message Batches. A batch carries no tag, and shows its request ids only once it has ended. So the ticket
  * from `find` lists every batch that could be ours, with commas, and `collect` tells them apart by their results.
  */
-export const MESSAGE_BATCHES: BatchApi<Anthropic, Entry> = {
+export const MESSAGE_BATCHES: BatchApi<Anthropic, BatchEntry> = {
   wire: MESSAGES,
   limits: { requests: 100_000, bytes: 256_000_000 - ENVELOPE_BYTES },
-  toEntry: (id: string, body: unknown): Entry => ({ custom_id: id, params: body as Entry['params'] }),
-  prepare: async (sdk: Anthropic, requests: Entry[]) => async (): Promise<Ticket> => {
+  toEntry: (id: string, body: unknown): BatchEntry => ({ custom_id: id, params: body as BatchEntry['params'] }),
+  prepare: async (sdk: Anthropic, requests: BatchEntry[]) => async (): Promise<Ticket> => {
     const response = await sdk.messages.batches.create({ requests }).asResponse();
     return { status: 'submitted', ticket: Created.parse(await readJson(response)).id };
   },

@@ -3,13 +3,13 @@ import type { Part } from '../../core/client.js';
 import { type Block, type Conversation, isPart, onlyText } from '../../core/conversation.js';
 import { type CacheMark, toBase64 } from '../http/wire.js';
 
-type Fields = Pick<Anthropic.MessageCreateParams, 'system' | 'tools' | 'messages'>;
+type ConversationFields = Pick<Anthropic.MessageCreateParams, 'system' | 'tools' | 'messages'>;
 
 /** A conversation as the fields of a Messages request. */
 export function messagesFields(
   { messages, tools }: Conversation,
   mark?: CacheMark<Anthropic.CacheControlEphemeral>,
-): Fields {
+): ConversationFields {
   const writePart = (part: Part): Anthropic.TextBlockParam | Anthropic.ImageBlockParam =>
     part.type === 'text'
       ? { type: 'text', text: part.text }

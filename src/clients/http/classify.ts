@@ -8,7 +8,7 @@ import { oneLine } from '../sanitize.js';
 import { type Connection, redactError } from './connection.js';
 import { POLICY_CODE, ProviderError } from './provider-error.js';
 
-interface Rule {
+interface ErrorRule {
   /** The rule applies to one of these statuses (any, when absent) with a body that matches `pattern` (any, when absent). */
   statuses?: readonly number[];
   pattern?: RegExp;
@@ -33,7 +33,7 @@ const TOO_LARGE = { kind: 'rejected', cause: 'The request is too large', advice:
 const FILTERED = "The provider's filter blocked the request";
 
 /** The first rule that applies decides. */
-const RULES: readonly Rule[] = [
+const RULES: readonly ErrorRule[] = [
   { statuses: [400, 403, 451], pattern: POLICY_CODE, kind: 'rejected', cause: FILTERED },
   { statuses: [402], ...NO_CREDIT },
   // Gemini words its limit per minute as "exceeded your current quota", so that phrase proves nothing.
@@ -152,7 +152,7 @@ const RULES: readonly Rule[] = [
   },
 ];
 
-const OTHERWISE: Rule = { kind: 'transient', cause: 'The server failed' };
+const OTHERWISE: ErrorRule = { kind: 'transient', cause: 'The server failed' };
 const MAX_QUOTED_CHARS = 200;
 
 /** What an error thrown during a call means for the run. */
@@ -186,7 +186,7 @@ export function filterToRefusal(failed: Failure): Reply {
   return { status: 'refused', text: reason, stop: 'content_filter', ...definedFields({ usage, unbilled }) };
 }
 
-function applies({ statuses, pattern }: Rule, { status, raw }: ProviderError): boolean {
+function applies({ statuses, pattern }: ErrorRule, { status, raw }: ProviderError): boolean {
   return (statuses?.includes(status) ?? true) && (pattern?.test(raw) ?? true);
 }
 

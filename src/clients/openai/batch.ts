@@ -10,7 +10,7 @@ import type { Connection } from '../http/connection.js';
 import { ProviderError } from '../http/provider-error.js';
 import { type HttpOptions, toReply, type Wire } from '../http/wire.js';
 
-type Endpoint = '/v1/responses' | '/v1/chat/completions';
+type BatchEndpoint = '/v1/responses' | '/v1/chat/completions';
 
 const text = z.string().nullish();
 const BatchError = z.object({ code: text, message: text });
@@ -44,7 +44,7 @@ const ENDED = ['completed', 'failed', 'expired', 'cancelled'];
 const SEARCH_BACK_MS = 2 * 24 * 60 * 60 * 1000;
 
 /** OpenAI's Batch API. The ticket is the batch's id. */
-export function openaiBatches(wire: Wire<OpenAI>, endpoint: Endpoint): BatchApi<OpenAI> {
+export function openaiBatches(wire: Wire<OpenAI>, endpoint: BatchEndpoint): BatchApi<OpenAI> {
   return {
     wire,
     refusedHosts: OWN_BATCHES.hosts,

@@ -17,13 +17,13 @@ export async function loadOpenai(): Promise<SdkFactory<OpenAI>> {
   return (options: SdkOptions): OpenAI => new Isolated(options);
 }
 
-type Vendor = 'openai' | 'xai';
+type OpenAiVendor = 'openai' | 'xai';
 
 /** The vendors known to take cache settings, by their billing rules. Others may refuse a field that they do not know. */
-const VENDORS: Partial<Record<Billing['rule'], Vendor>> = { patch: 'openai', tile: 'openai', xai: 'xai' };
+const VENDORS: Partial<Record<Billing['rule'], OpenAiVendor>> = { patch: 'openai', tile: 'openai', xai: 'xai' };
 
 interface CacheSettings {
-  vendor?: Vendor;
+  vendor?: OpenAiVendor;
   /** Keeps the calls that share a context on one server. At most 64 characters, and safe in a header. */
   key?: string;
   /** Sent with every request: left to itself, the server would charge for caching each prompt, question and all. */

@@ -37,15 +37,15 @@ interface NewRun {
  * - `grown`: the same command began it, but the log has changed since.
  * - `unsure`: 0.1.0 began it, and stored too little to tell whether it is the same run.
  */
-type Match = 'same' | 'older' | 'grown' | 'unsure';
+type FolderMatch = 'same' | 'older' | 'grown' | 'unsure';
 
 interface EarlierRun {
   folder: string;
-  match: Match;
+  match: FolderMatch;
   ledger: Ledger;
 }
 
-function matchRun(folder: string, held: Manifest, { inputs, setup }: NewRun, given: Options): Match | undefined {
+function matchRun(folder: string, held: Manifest, { inputs, setup }: NewRun, given: Options): FolderMatch | undefined {
   const { protocol, protocolHash, shards } = setup.manifest;
   if (held.protocol.model.id !== protocol.model.id || hashJson([held.shards]) !== hashJson([shards])) return undefined;
   if (held.protocolHash === protocolHash) return 'same';

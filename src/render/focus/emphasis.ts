@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { memoised } from '../../base/collections.js';
 import { capitalised } from '../../base/text.js';
 import { MAX_WHOLE_BODY_WORD, MIN_ENLARGED_LENGTH, type StyleName } from './design.js';
-import { type Cell, findRuns } from './runs.js';
+import { findRuns, type RunNumber } from './runs.js';
 
-type Tokenizer = typeof import('gpt-tokenizer/encoding/o200k_base');
+type Vocabulary = typeof import('gpt-tokenizer/encoding/o200k_base');
 
 export const WORD_STYLES = ['body', 'name', 'lineNumber', 'large', 'digit', 'gap'] as const satisfies StyleName[];
 
@@ -21,7 +21,7 @@ export interface Emphasis {
 }
 
 /** A run of Latin letters and digits. */
-interface Word {
+interface StyledWord {
   start: number;
   length: number;
   style: WordStyle;
@@ -69,7 +69,7 @@ export function emphasise(text: string, closeNumbers: boolean = false): Emphasis
   };
 
   // Most compounds come again and again, so each is taken apart once.
-  const repeats = new Map<string, Word[]>();
+  const repeats = new Map<string, StyledWord[]>();
   const countsOn = createLineCounter(text);
   for (const { 0: compound, index } of text.matchAll(COMPOUND)) {
     const known = countsOn(compound, index)
@@ -81,7 +81,7 @@ export function emphasise(text: string, closeNumbers: boolean = false): Emphasis
     }
     const isName = PATH_OR_SNAKE_CASE.test(compound);
     if (isName || /\d/.test(compound)) nameLengths[index] = compound.length;
-    const words: Word[] = [];
+    const words: StyledWord[] = [];
     for (const { 0: word, index: start } of compound.matchAll(WORD)) {
       mark(index + start, word.length, firstStyle(word, isName));
       words.push({ start, length: word.length, style: isValue(word) ? 'large' : 'body' });
@@ -93,7 +93,7 @@ export function emphasise(text: string, closeNumbers: boolean = false): Emphasis
 }
 
 /** Every number of a run is whole and in one size, its letters included, with a wide gap before it unless it is large. */
-function markRun(text: string, run: readonly Cell[], { styles, wordLengths }: Emphasis): void {
+function markRun(text: string, run: readonly RunNumber[], { styles, wordLengths }: Emphasis): void {
   for (const [at, { start, text: cell }] of run.entries()) {
     const previous = run[at - 1];
     const isGroup = cell.length >= MIN_ENLARGED_LENGTH && /^\w+$/.test(cell);
@@ -127,7 +127,7 @@ function isValue(word: string): boolean {
 /** A part of a word is common if it is short, or is one o200k token in one of its usual forms. */
 function isCommonPart(part: string): boolean {
   if (part.length < MIN_ENLARGED_LENGTH) return true;
-  const tokenizer: Tokenizer = load('gpt-tokenizer/encoding/o200k_base');
+  const tokenizer: Vocabulary = load('gpt-tokenizer/encoding/o200k_base');
   const lower = part.toLowerCase();
   return [` ${lower}`, lower, ` ${capitalised(lower)}`].some((form) => tokenizer.countTokens(form) === 1);
 }

@@ -28,7 +28,7 @@ export interface Placements {
 }
 
 /** Part of a row, in subpixels. */
-interface Span {
+interface FreeSpan {
   start: number;
   end: number;
 }
@@ -46,9 +46,9 @@ export class Flow {
   /** The number of glyphs at which this page is full. */
   private pageEnd: number;
   /** This row's gaps after the one that is being filled, last first. */
-  private gaps: Span[] = [];
+  private gaps: FreeSpan[] = [];
   /** What this row's glyphs take from the next one. */
-  private hanging: Span[] = [];
+  private hanging: FreeSpan[] = [];
 
   constructor(
     private readonly frame: Frame,
@@ -115,7 +115,7 @@ export class Flow {
     else [this.x, this.limit] = [gap.start, gap.end];
   }
 
-  private gapsBeside(covered: readonly Span[]): Span[] {
+  private gapsBeside(covered: readonly FreeSpan[]): FreeSpan[] {
     const { width } = this.frame;
     if (sumBy(covered, ({ start, end }) => end - start) > width * MAX_COVERED_SHARE) return [];
     return [...covered, { start: width }]

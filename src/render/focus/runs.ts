@@ -1,7 +1,7 @@
 import { MIN_RUN } from './design.js';
 
 /** One number of a run, and where it starts in the text. */
-export interface Cell {
+export interface RunNumber {
   start: number;
   text: string;
 }
@@ -15,8 +15,8 @@ const THOUSANDS = /^\d{1,3}(?:,\d{3})+$/;
  * The runs of numbers in a text, each within one line: a hex dump, an array of bytes, or a row of a table. A reader has
  * nothing but the gaps to tell where one of these numbers ends.
  */
-export function* findRuns(text: string): Generator<Cell[]> {
-  let previous: Cell[] = [];
+export function* findRuns(text: string): Generator<RunNumber[]> {
+  let previous: RunNumber[] = [];
   let isWaiting = false;
   for (const row of findRows(text)) {
     const [start = 0, end] = [row[0]?.start, endOf(row)];
@@ -39,8 +39,8 @@ export function* findRuns(text: string): Generator<Cell[]> {
 }
 
 /** Two or more cells with only blanks, or a comma, between them. */
-function* findRows(text: string): Generator<Cell[]> {
-  let row: Cell[] = [];
+function* findRows(text: string): Generator<RunNumber[]> {
+  let row: RunNumber[] = [];
   for (const { 0: cell, index } of text.matchAll(CELL)) {
     if (!/^[,:]?[ \t]*$/.test(text.slice(endOf(row), index))) {
       if (row.length > 1) yield row;
@@ -51,7 +51,7 @@ function* findRows(text: string): Generator<Cell[]> {
   if (row.length > 1) yield row;
 }
 
-function endOf(row: readonly Cell[]): number {
+function endOf(row: readonly RunNumber[]): number {
   const last = row.at(-1);
   return last === undefined ? 0 : last.start + last.text.length;
 }

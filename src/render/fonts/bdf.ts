@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.js';
 import { type Bitmap, type Face, inkFromHex, VISIBLE_ASCII } from './face.js';
 
 /** A glyph as the file gives it. Its rows are decoded when it is first drawn. */
-interface Entry extends Omit<Bitmap, 'ink'> {
+interface BdfEntry extends Omit<Bitmap, 'ink'> {
   rows: string[];
 }
 
@@ -20,7 +20,7 @@ export function parseBdf(text: string, name: string): Face {
     new InputError(`The BDF font ${name} is damaged: ${why}. Export or download it again.`);
   const [header = '', ...blocks] = text.split(/^[ \t]*STARTCHAR\b/im);
   const toUnicode = charsetOf(header);
-  const entries = new Map<number, Entry>();
+  const entries = new Map<number, BdfEntry>();
   for (const block of blocks) {
     const entry = parseGlyph(block, header);
     const [code] = numberFields(block, 'ENCODING');
@@ -55,7 +55,7 @@ export function parseBdf(text: string, name: string): Face {
   };
 }
 
-function parseGlyph(block: string, header: string): Entry | undefined {
+function parseGlyph(block: string, header: string): BdfEntry | undefined {
   const [width, height, left, bottom] = numberFields(block, 'BBX');
   if (width === undefined || height === undefined || left === undefined || bottom === undefined) return undefined;
   const [advance = numberFields(header, 'DWIDTH')[0] ?? width] = numberFields(block, 'DWIDTH');

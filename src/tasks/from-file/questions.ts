@@ -29,7 +29,7 @@ const FIELDS = z.strictObject({
   cue: singleLine.optional(),
 });
 
-type Fields = z.infer<typeof FIELDS>;
+type QuestionFields = z.infer<typeof FIELDS>;
 
 const QUESTIONS = z.array(z.preprocess(withPlainKeys, FIELDS)).superRefine((questions, context) => {
   for (const [index, { id, question, answer, kind }] of questions.entries()) {
@@ -78,7 +78,7 @@ function inferShape(answer: string): string {
   return /\s/.test(answer) ? 'text' : 'word';
 }
 
-function toProbe({ question, answer, kind, shape, accept, cue }: Fields, id: string): Probe {
+function toProbe({ question, answer, kind, shape, accept, cue }: QuestionFields, id: string): Probe {
   const inferred = inferShape(answer);
   const likelyKind = inferred === 'text' || /^\p{L}\p{Ll}*$/u.test(answer) ? 'gist' : 'exact';
   return {

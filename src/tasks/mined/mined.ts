@@ -7,7 +7,7 @@ import { numbered } from '../planted/draft.js';
 import { evenPositions, type Position } from '../planted/plant.js';
 import { BLANK, type Blank, createBlankCutter, isGuessable, splitWords } from './blanks.js';
 
-interface Candidate extends Identifier {
+interface MinedValue extends Identifier {
   turn: number;
   role: Role;
   /** The turn as a model gets it, which `index` counts from. */
@@ -24,8 +24,8 @@ const MIN_WORDS = 3;
 const CLEAR_END = /^[.:!?]?(?:[\s,;"'`()[\]{}<>]|\P{ASCII}|$)/u;
 
 /** Identifiers that were found once, in order. */
-function candidatesIn({ turns }: Transcript): Candidate[] {
-  const seen = new Map<string, Candidate | 'repeated'>();
+function candidatesIn({ turns }: Transcript): MinedValue[] {
+  const seen = new Map<string, MinedValue | 'repeated'>();
   for (const [turn, each] of turns.entries()) {
     const text = turnText(each);
     const tagLength = text.length - each.text.length;
@@ -38,7 +38,7 @@ function candidatesIn({ turns }: Transcript): Candidate[] {
 }
 
 /** Leaves out what a model can guess: flags, two-word names (`content-type`) and library methods (`.toLowerCase(`). */
-function isWorthAsking({ value, shape, index, turnText: text }: Candidate): boolean {
+function isWorthAsking({ value, shape, index, turnText: text }: MinedValue): boolean {
   const following = text.slice(index + value.length, index + value.length + 2);
   const isMethod = text[index - 1] === '.' && following.startsWith('(');
   const isCommonplace = shape === 'flag' || isMethod || (!/\d/.test(value) && splitWords(value).length < MIN_WORDS);
@@ -59,7 +59,7 @@ function mine(transcript: Transcript, random: Random): Blank[] {
   const untried = new Set(candidatesIn(transcript));
   const cutBlank = createBlankCutter(transcriptText(transcript));
   const blanks: Blank[] = [];
-  const take = (candidates: readonly Candidate[]): boolean =>
+  const take = (candidates: readonly MinedValue[]): boolean =>
     candidates.slice(0, TRIES_PER_PROBE).some((candidate) => {
       untried.delete(candidate);
       const blank = cutBlank(candidate, candidate.turnText);
@@ -68,7 +68,7 @@ function mine(transcript: Transcript, random: Random): Blank[] {
       return isFair;
     });
   const positions = random.shuffle(evenPositions(transcript.turns, PROBES, random));
-  const onwardFrom = ({ turn, offset }: Position): Candidate[] => {
+  const onwardFrom = ({ turn, offset }: Position): MinedValue[] => {
     const all = [...untried];
     const next = all.findIndex((each) => each.turn > turn || (each.turn === turn && each.index >= offset));
     return next < 0 ? all.reverse() : all.slice(next).concat(all.slice(0, next).reverse());

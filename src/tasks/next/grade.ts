@@ -21,7 +21,7 @@ const MOST_OBJECTS = 20;
 const SEARCH = /\b(?:grep|rg)\b/;
 const COMPARED_CHARS = 300;
 
-type Call = Record<string, string>;
+type NextCall = Record<string, string>;
 
 /** An object's strings, with those of the objects in it, where a model may put the arguments. */
 function stringsOf({ children }: Entry): [string, string][] {
@@ -29,17 +29,17 @@ function stringsOf({ children }: Entry): [string, string][] {
 }
 
 /** The first call in a reply. */
-function readCall(reply: string): Call | undefined {
+function readCall(reply: string): NextCall | undefined {
   for (const { index } of [...reply.matchAll(CALL_START)].slice(0, MOST_OBJECTS)) {
     const entry = readJson(reply, index);
-    const call: Call = Object.fromEntries(stringsOf(entry));
+    const call: NextCall = Object.fromEntries(stringsOf(entry));
     if (call.tool !== undefined && entry.type === 'object') return { ...call, tool: call.tool.toLowerCase() };
   }
   return undefined;
 }
 
 /** A search of a folder reads the files in it again. A listing of that folder does not. */
-function isReread(call: Call, known: readonly string[]): boolean {
+function isReread(call: NextCall, known: readonly string[]): boolean {
   const paths = pathsLookedAt(call.tool ?? '', call);
   if (paths === undefined) return false;
   if (paths.some((path) => pathsMatching(known, path).length > 0)) return true;

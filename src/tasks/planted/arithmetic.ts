@@ -3,13 +3,13 @@ import { type DraftContext, type Fact, repeat, shuffledTask } from './draft.js';
 import { nearPair } from './values.js';
 
 /** One easy step on two numbers, so that a wrong result comes from a misread digit and not from the sum. */
-interface Problem {
+interface WordProblem {
   story(subject: string, first: string, second: string): string;
   question(subject: string): string;
   solve(first: number, second: number): number;
 }
 
-const PROBLEMS: readonly Problem[] = [
+const PROBLEMS: readonly WordProblem[] = [
   {
     story: (subject, first, second) => `The queue of ${subject} held ${first} jobs, and then ${second} more arrived.`,
     question: (subject) => `How many jobs are in the queue of ${subject} after the new ones arrived?`,
@@ -32,7 +32,7 @@ const PROBLEMS: readonly Problem[] = [
   },
 ];
 
-function wordProblem({ random, unique }: DraftContext, problem: Problem): Fact {
+function wordProblem({ random, unique }: DraftContext, problem: WordProblem): Fact {
   const [first, firstNearMiss] = unique.pair('sixDigits');
   const [second, secondNearMiss] = nearPair('fourDigits', random);
   const subject = unique.subject();

@@ -3,22 +3,22 @@ import { camelCase, LOOK_ALIKE_WORDS, PLAIN_WORDS } from './names.js';
 
 /** A piece of code, and a look-alike that would be as valid in its place. */
 type Spellings = readonly string[];
-type Slot = (random: Random) => Spellings;
+type LineSlot = (random: Random) => Spellings;
 
 const anyOf =
-  (...choices: Spellings[]): Slot =>
+  (...choices: Spellings[]): LineSlot =>
   (random) =>
     random.pick(choices);
 
 const twoWords =
-  (join: (words: string[]) => string): Slot =>
+  (join: (words: string[]) => string): LineSlot =>
   (random) => {
     const [plain, position] = [random.pick(PLAIN_WORDS), random.int(0, 1)];
     return random.pick(LOOK_ALIKE_WORDS).map((word) => join([plain].toSpliced(position, 0, word)));
   };
 
 const quoted =
-  (...quotes: Spellings[]): Slot =>
+  (...quotes: Spellings[]): LineSlot =>
   (random) => {
     const text = random.pick(PLAIN_WORDS) + random.pick(['', '', ':', '/', '.', ', ', '-', '\\n', '%s']);
     return random.pick(quotes).map((quote) => quote + text + quote);
@@ -29,7 +29,7 @@ function number(random: Random): Spellings {
   return [...random.pick(['08', '38', '56', '68', '17', '49'])].map((digit) => start + digit);
 }
 
-const SLOTS: Record<string, Slot> = {
+const SLOTS: Record<string, LineSlot> = {
   camel: twoWords(camelCase),
   snake: twoWords((words) => words.join('_')),
   upper: twoWords((words) => words.join('_').toUpperCase()),

@@ -3,10 +3,14 @@ import { type DraftContext, type Fact, plantedTask, repeat, shuffledTask, unstat
 import { ATTRIBUTES, statement } from './statement.js';
 import { nearPair } from './values.js';
 
-type Shape = 'hex' | 'camel' | 'path' | 'port' | 'number' | 'codename';
+type PlantedShape = 'hex' | 'camel' | 'path' | 'port' | 'number' | 'codename';
 
 /** A small number is gist; any other value is exact. */
-function stated({ random, unique }: DraftContext, shape: Shape, about: string = random.pick(ATTRIBUTES[shape])): Fact {
+function stated(
+  { random, unique }: DraftContext,
+  shape: PlantedShape,
+  about: string = random.pick(ATTRIBUTES[shape]),
+): Fact {
   return shape === 'number'
     ? statement(unique, { kind: 'gist', shape, about, values: nearPair('twoDigits', random) })
     : statement(unique, { kind: 'exact', shape, about, values: unique.pair(shape) });

@@ -11,7 +11,7 @@ interface Body {
   tail?: string;
 }
 
-interface ToolUse {
+interface SyntheticCall {
   tool: string;
   weight: number;
   call: Body;
@@ -19,21 +19,21 @@ interface ToolUse {
   isError?: boolean;
 }
 
-const read = (weight: number, file: string, result: Body): ToolUse => ({
+const read = (weight: number, file: string, result: Body): SyntheticCall => ({
   tool: 'read',
   weight,
   call: { head: `path: ${file}` },
   result,
 });
 
-const bash = (weight: number, command: string, result: Body): ToolUse => ({
+const bash = (weight: number, command: string, result: Body): SyntheticCall => ({
   tool: 'bash',
   weight,
   call: { head: `command: ${command}` },
   result,
 });
 
-const change = (weight: number, tool: string, call: Body, result: string): ToolUse => ({
+const change = (weight: number, tool: string, call: Body, result: string): SyntheticCall => ({
   tool,
   weight,
   call,
@@ -41,7 +41,7 @@ const change = (weight: number, tool: string, call: Body, result: string): ToolU
 });
 
 // Weights and sizes give the shares of real logs: 62% results, 25% calls, 6% user and 8% assistant.
-const TOOL_USES: readonly ToolUse[] = [
+const TOOL_USES: readonly SyntheticCall[] = [
   read(7, '<path>', { pieces: templates.TYPESCRIPT, chars: 1300 }),
   read(2, '<script>', { pieces: templates.PYTHON, chars: 900 }),
   read(2, 'config/<noun>.json', { head: '{', pieces: templates.JSON_FIELDS, chars: 600, tail: '  "strict": true\n}' }),

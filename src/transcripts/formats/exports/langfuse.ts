@@ -33,9 +33,9 @@ export const langfuse: Format = {
   },
 };
 
-type Observation = JsonObject & { trace: string; session: string };
+type LangfuseObservation = JsonObject & { trace: string; session: string };
 
-function observationsIn(record: JsonObject, session?: unknown): Observation[] {
+function observationsIn(record: JsonObject, session?: unknown): LangfuseObservation[] {
   const { type, traceId, trace_id, startTime, start_time, sessionId, session_id, trace, observations, data, traces } =
     record;
   const inSession = sessionId ?? session_id ?? asObject(trace).sessionId ?? session;
@@ -47,7 +47,7 @@ function observationsIn(record: JsonObject, session?: unknown): Observation[] {
   return [[trace], observations, data, traces].flatMap(asObjects).flatMap((each) => observationsIn(each, inSession));
 }
 
-function readSession(observations: readonly Observation[], skips: Skips): LoggedMessage[] {
+function readSession(observations: readonly LangfuseObservation[], skips: Skips): LoggedMessage[] {
   const exchanges = readGenerations(observations, skips);
   const roles = new Set([...exchanges.values()].flat().flatMap(({ blocks }) => blocks.map(({ role }) => role)));
   // Titles, judges and sub-agents are called between a conversation's turns. What tells them apart is how they open.
@@ -67,10 +67,13 @@ function readSession(observations: readonly Observation[], skips: Skips): Logged
 }
 
 /** Each generation's prompt and reply. One that only wraps others, as the AI SDK's do, is left out. */
-function readGenerations(observations: readonly Observation[], skips: Skips): Map<Observation, LoggedMessage[]> {
+function readGenerations(
+  observations: readonly LangfuseObservation[],
+  skips: Skips,
+): Map<LangfuseObservation, LoggedMessage[]> {
   const generations = observations.filter(({ type }) => type === 'GENERATION');
   const parents = new Set(generations.map((each) => each.parentObservationId ?? each.parent_observation_id));
-  const exchanges = new Map<Observation, LoggedMessage[]>();
+  const exchanges = new Map<LangfuseObservation, LoggedMessage[]>();
   for (const generation of generations) {
     const request = readRequest(generation);
     if (generation.id && parents.has(generation.id) && !isBilled(request.usage)) continue;
@@ -80,7 +83,7 @@ function readGenerations(observations: readonly Observation[], skips: Skips): Ma
   return exchanges;
 }
 
-function readTool({ id, name, input, output, level }: Observation, isCallKnown: boolean): LoggedMessage[] {
+function readTool({ id, name, input, output, level }: LangfuseObservation, isCallKnown: boolean): LoggedMessage[] {
   const result = resultBlock(isCallKnown ? '' : id, parsed(output), level === 'ERROR');
   return [{ blocks: isCallKnown ? [result] : [callBlock(id, name, parsed(input)), result] }];
 }

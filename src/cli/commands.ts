@@ -12,7 +12,8 @@ export function addOtherCommands(root: Command, words: readonly string[]): strin
     [...Object.keys(METHODS), 'resume'].includes(words[0] ?? '') && words.includes('--')
       ? words.indexOf('--')
       : words.length;
-  addRunCommands(root, words.slice(split + 1));
+  const program = words.slice(split + 1);
+  addRunCommands(root, program.length > 0 ? program : undefined);
   addCalibrateCommand(root);
   addProfileCommand(root);
   addToolCommands(root);

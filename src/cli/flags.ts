@@ -2,8 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { DEFAULTS } from '../config/options/defaults.js';
 import type { Price } from '../core/model.js';
-import type { Options } from '../core/options.js';
-import { FLAGS, flagName, PROTOCOL_KEYS } from '../core/options.js';
+import { FLAGS, flagName, type Options, PROTOCOL_KEYS } from '../core/options.js';
 import { REQUIREMENTS } from './exit-codes.js';
 
 export function number(text: string): number {
@@ -70,10 +69,6 @@ export function addKeyFlags(
     command.addOption(parse ? option.argParser(parse) : option);
   }
   return command;
-}
-
-export function excerptsOption(): Option {
-  return new Option('--no-excerpts', 'keep questions, values and pages out of the reports');
 }
 
 export function requireOption(): Option {

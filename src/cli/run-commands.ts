@@ -1,22 +1,18 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../base/errors.js';
-import type { Options } from '../core/options.js';
-import { PROTOCOL_KEYS, TRANSPORT_KEYS } from '../core/options.js';
+import { type Options, PROTOCOL_KEYS, TRANSPORT_KEYS } from '../core/options.js';
 import type { Manifest } from '../journal/records.js';
 import { measure, type RunOptions } from '../library/measure.js';
 import { type RecheckOptions, recheckRun } from '../library/recheck.js';
 import { merge, rebuild } from '../library/report.js';
-import type { ResumeOptions } from '../library/resume.js';
-import { resumeRun } from '../library/resume.js';
-import type { Report } from '../library/write-reports.js';
-import { jsonReport, textReport } from '../library/write-reports.js';
+import { type ResumeOptions, resumeRun } from '../library/resume.js';
+import { jsonReport, type Report, textReport } from '../library/write-reports.js';
 import { PROTOCOL_METHODS, type ProtocolCommand } from '../methods/methods.js';
 import { leftLine } from '../wording/lines.js';
 import { armsMissing, assertMeasurable, exitCode, type Requirement } from './exit-codes.js';
 import {
   addKeyFlags,
-  excerptsOption,
   jsonOption,
   number,
   repeated,
@@ -35,8 +31,18 @@ interface ShownFlags {
   excerpts: boolean;
 }
 
+/** The words that followed `--` on the command line, if any did. */
+type Program = string[] | undefined;
+
 type RunFlags = Omit<RunOptions, 'task'> &
   ShownFlags & { task?: string; corpus?: string; shapes?: Record<string, number> };
+
+function addShownFlags(command: Command): Command {
+  return command
+    .option('--no-excerpts', 'keep questions, values and pages out of the reports')
+    .addOption(verboseOption())
+    .addOption(jsonOption());
+}
 
 /** `footer` ends the text, and `extra` adds to the JSON. */
 function printAnswer(report: Report, { json, verbose, excerpts }: ShownFlags, footer: string, extra = {}): void {
@@ -65,8 +71,7 @@ const SWITCHES: [key: keyof Options, flag: string, help: string][] = [
   ['shard', '--shard <i/n>', 'run every nth case, from case i'],
 ];
 
-/** `program` is what followed `--` on the command line. */
-function addMethod(root: Command, name: ProtocolCommand, program: readonly string[]): void {
+function addMethod(root: Command, name: ProtocolCommand, program: Program): void {
   const method = PROTOCOL_METHODS[name];
   const takes = (key: keyof Options): boolean =>
     Object.values(PROTOCOL_METHODS).every((other) => other === method || !other.ownKeys.includes(key));
@@ -80,31 +85,28 @@ function addMethod(root: Command, name: ProtocolCommand, program: readonly strin
     .argument('[protocol]', 'a YAML or JSON protocol file, which the flags override')
     .option('--corpus <file>', 'the file of a questions or select task')
     .option('--live', 'send the requests; without it nothing is sent or spent')
-    .addOption(requireOption())
-    .addOption(excerptsOption())
-    .addOption(verboseOption())
-    .addOption(jsonOption())
-    .action((protocol: string | undefined, flags: RunFlags) => {
-      const { json, verbose, require, task, corpus, trials, shapes, ...rest } = flags;
-      const counted = trials === undefined ? {} : method.trialsFlag(trials);
-      if (corpus !== undefined && task === undefined) {
-        throw new InputError('--corpus needs --task questions or --task select.');
-      }
-      const options: RunOptions = {
-        ...rest,
-        ...counted,
-        ...(shapes && { certify: { ...counted.certify, shapes } }),
-        protocol,
-        task: task !== undefined && corpus !== undefined ? { name: task, corpus } : task,
-        command: program.length > 0 ? [...program] : undefined,
-      };
-      return supervise(async (controls) => {
-        const report = await measure(name, { ...options, ...controls }, (manifests) =>
-          assertRequirable(require, manifests),
-        );
-        show(report, jsonReport(report).folder, flags);
-      });
+    .addOption(requireOption());
+  addShownFlags(command).action((protocol: string | undefined, flags: RunFlags) => {
+    const { json, verbose, require, task, corpus, trials, shapes, ...rest } = flags;
+    const counted = trials === undefined ? {} : method.trialsFlag(trials);
+    if (corpus !== undefined && task === undefined) {
+      throw new InputError('--corpus needs --task questions or --task select.');
+    }
+    const options: RunOptions = {
+      ...rest,
+      ...counted,
+      ...(shapes && { certify: { ...counted.certify, shapes } }),
+      protocol,
+      task: task !== undefined && corpus !== undefined ? { name: task, corpus } : task,
+      command: program,
+    };
+    return supervise(async (controls) => {
+      const report = await measure(name, { ...options, ...controls }, (manifests) =>
+        assertRequirable(require, manifests),
+      );
+      show(report, jsonReport(report).folder, flags);
     });
+  });
 }
 
 /** The flags of a command that starts from a run folder. */
@@ -122,7 +124,7 @@ function showLeft(report: Report, flags: ShownFlags): void {
   printAnswer(report, flags, leftLine(analyses[0].summary, destination), { destination: destination ?? null });
 }
 
-function addResume(root: Command, program: readonly string[]): void {
+function addResume(root: Command, program: Program): void {
   const command = withExamples(root.command('resume').description('go on with a run from its folder alone'), [
     'resume runs/first',
     'resume runs/first --live --max-cost 25',
@@ -133,22 +135,19 @@ function addResume(root: Command, program: readonly string[]): void {
     .option('--resend', 'send a batch again whose response was lost, once you have seen that it never arrived')
     .option('--corpus <file>', 'the file of a questions or select task, if the folder has no copy')
     .option('--live', 'send the requests; without it, show what is left')
-    .addOption(requireOption())
-    .addOption(excerptsOption())
-    .addOption(verboseOption())
-    .addOption(jsonOption())
-    .action((run: string, flags: ResumeOptions & ShownFlags) => {
-      const { json, verbose, require, ...options } = flags;
-      return supervise(async (controls) => {
-        const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
-        const report = await resumeRun(run, given, (manifests) => assertRequirable(require, manifests));
-        if (flags.live) return show(report, run, flags);
-        showLeft(report, flags);
-      });
+    .addOption(requireOption());
+  addShownFlags(command).action((run: string, flags: ResumeOptions & ShownFlags) => {
+    const { json, verbose, require, ...options } = flags;
+    return supervise(async (controls) => {
+      const given = { ...options, ...controls, command: program };
+      const report = await resumeRun(run, given, (manifests) => assertRequirable(require, manifests));
+      if (flags.live) return show(report, run, flags);
+      showLeft(report, flags);
     });
+  });
 }
 
-function addRecheck(root: Command, program: readonly string[]): void {
+function addRecheck(root: Command, program: Program): void {
   const command = withExamples(root.command('recheck').description('test a certificate against the model of today'), [
     'recheck runs/certified',
     'recheck runs/certified --live --max-cost 2',
@@ -158,26 +157,19 @@ function addRecheck(root: Command, program: readonly string[]): void {
     .argument('<run>', 'the folder of a certificate')
     .option('--chars <n>', 'test it on cases of this size; a failure limits its scope, and does not break it', number)
     .option('--start-proxies', 'let a dry run start a certified proxy and pack through it; it asks no model')
-    .option('--live', 'send the requests; without it, show what they would cost')
-    .addOption(excerptsOption())
-    .addOption(verboseOption())
-    .addOption(jsonOption())
-    .action((run: string, flags: RecheckOptions & ShownFlags) => {
-      const { json, verbose, ...options } = flags;
-      return supervise(async (controls) => {
-        const given = { ...options, ...controls, command: program.length > 0 ? [...program] : undefined };
-        const report = await recheckRun(run, given);
-        if (flags.live) show(report, jsonReport(report).folder, flags);
-        else showLeft(report, flags);
-      });
+    .option('--live', 'send the requests; without it, show what they would cost');
+  addShownFlags(command).action((run: string, flags: RecheckOptions & ShownFlags) => {
+    const { json, verbose, ...options } = flags;
+    return supervise(async (controls) => {
+      const report = await recheckRun(run, { ...options, ...controls, command: program });
+      if (flags.live) show(report, jsonReport(report).folder, flags);
+      else showLeft(report, flags);
     });
+  });
 }
 
-export function addRunCommands(root: Command, program: readonly string[]): void {
-  for (const name of Object.keys(PROTOCOL_METHODS) as ProtocolCommand[]) addMethod(root, name, program);
-  addRecheck(root, program);
-  addResume(root, program);
-  withExamples(root.command('report').description('grade a run again, or compare several'), [
+function addReport(root: Command): void {
+  const command = withExamples(root.command('report').description('grade a run again, or compare several'), [
     'report runs/first',
     'report runs/first --deadline 2500',
     'report runs/first runs/second --out runs/both',
@@ -185,31 +177,35 @@ export function addRunCommands(root: Command, program: readonly string[]): void 
     .argument('<run...>', 'run folders')
     .option('--deadline <ms>', 'project the result under a tighter time budget', number)
     .option('--out <dir>', 'where to write the reports (default: the run folder, or beside the first of several)')
-    .addOption(requireOption())
-    .addOption(excerptsOption())
-    .addOption(verboseOption())
-    .addOption(jsonOption())
-    .action(async (runs: string[], flags: ShownFlags & { deadline?: number; out?: string }) => {
-      const report = await rebuild(runs, flags);
-      for (const { summary } of report.analyses) {
-        assertMeasurable(flags.require, {
-          live: summary.status !== 'planned',
-          gate: summary.gateLimits,
-          arms: summary.arms.map(({ arm }) => arm),
-        });
-      }
-      show(report, report.folder, flags);
-    });
+    .addOption(requireOption());
+  addShownFlags(command).action(async (runs: string[], flags: ShownFlags & { deadline?: number; out?: string }) => {
+    const report = await rebuild(runs, flags);
+    for (const { summary } of report.analyses) {
+      assertMeasurable(flags.require, {
+        live: summary.status !== 'planned',
+        gate: summary.gateLimits,
+        arms: summary.arms.map(({ arm }) => arm),
+      });
+    }
+    show(report, report.folder, flags);
+  });
+}
 
-  withExamples(root.command('merge').description('join the shards of one protocol'), [
+function addMerge(root: Command): void {
+  const command = withExamples(root.command('merge').description('join the shards of one protocol'), [
     'merge runs/shard-1 runs/shard-2 runs/shard-3 --out runs/whole',
   ])
     .argument('<run...>', 'run folders')
-    .requiredOption('--out <dir>', 'the folder of the joined run')
-    .addOption(excerptsOption())
-    .addOption(verboseOption())
-    .addOption(jsonOption())
-    .action(async (runs: string[], flags: ShownFlags & { out: string }) => {
-      show(await merge(runs, flags.out, flags), flags.out, flags);
-    });
+    .requiredOption('--out <dir>', 'the folder of the joined run');
+  addShownFlags(command).action(async (runs: string[], flags: ShownFlags & { out: string }) => {
+    show(await merge(runs, flags.out, flags), flags.out, flags);
+  });
+}
+
+export function addRunCommands(root: Command, program: Program): void {
+  for (const name of Object.keys(PROTOCOL_METHODS) as ProtocolCommand[]) addMethod(root, name, program);
+  addRecheck(root, program);
+  addResume(root, program);
+  addReport(root);
+  addMerge(root);
 }

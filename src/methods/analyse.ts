@@ -15,8 +15,7 @@ import { FORMAT_VERSION } from '../journal/records.js';
 import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
 import { surveyedIdentifiers } from '../scoring/packing.js';
-import type { ScoredTrial } from '../scoring/scored-trials.js';
-import { caseId } from '../scoring/scored-trials.js';
+import { caseId, type ScoredTrial } from '../scoring/scored-trials.js';
 import { totalSpending } from '../scoring/spending.js';
 import { wordReasons } from '../wording/lines.js';
 import { wordNote } from '../wording/notes.js';
@@ -46,6 +45,7 @@ function countCases(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Su
   };
 }
 
+/** The median size of the logs, each weighted by its size. */
 function historyChars({ transcripts }: Protocol): number | null {
   const sizes = transcripts.map(({ chars }) => chars).sort((a, b) => a - b);
   let toMiddle = sum(sizes) / 2;

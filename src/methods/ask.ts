@@ -2,7 +2,11 @@ import { trialId } from '../journal/ledger.js';
 import type { CaseSlot, TrialKey } from '../journal/records.js';
 import { openCase } from '../run/cases.js';
 import type { Runner } from '../run/execute.js';
-import { Trial } from '../run/trial.js';
+import { Trial, type TrialMode } from '../run/trial.js';
+
+export async function runTrial(runner: Runner, slot: CaseSlot, arm: string, mode: TrialMode): Promise<void> {
+  return new Trial(openCase(slot, runner.setup, runner.store), arm, runner).run(mode);
+}
 
 /** Keeps in flight the trials that `needed` names after each reply, until it names none or none can be sent. */
 export function askAsNeeded(
@@ -10,9 +14,8 @@ export function askAsNeeded(
   slotFor: (key: TrialKey) => CaseSlot,
   needed: () => readonly TrialKey[],
 ): Promise<void> {
-  const { setup, store, halt, dispatcher } = runner;
-  const ask = async (key: TrialKey): Promise<void> =>
-    new Trial(openCase(slotFor(key), setup, store), key.arm, runner).run('ask');
+  const { halt, dispatcher } = runner;
+  const ask = async (key: TrialKey): Promise<void> => runTrial(runner, slotFor(key), key.arm, 'ask');
   return dispatcher.drive(async () => {
     const tried = new Set<string>();
     const inFlight = new Set<Promise<unknown>>();

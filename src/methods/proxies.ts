@@ -1,14 +1,13 @@
 import { InputError } from '../base/errors.js';
 import { isProxy } from '../core/protocol.js';
 import type { CaseSlot } from '../journal/records.js';
-import { openCase } from '../run/cases.js';
 import type { Runner } from '../run/execute.js';
-import { Trial } from '../run/trial.js';
 import { idleProxyNote } from '../scoring/notes/proxies.js';
 import { summariseProxy } from '../scoring/packing.js';
 import { predictedSavings } from '../scoring/savings.js';
 import { type ScoredTrial, scoreTrial } from '../scoring/scored-trials.js';
 import { wordNote } from '../wording/notes.js';
+import { runTrial } from './ask.js';
 
 const MOST_CASES_TRIED = 8;
 
@@ -27,7 +26,7 @@ export async function tryProxies(runner: Runner, slots: readonly CaseSlot[], { s
       idleProxyNote({ arm, proxy: summariseProxy(tried, null) }, tried, protocol);
     for (const slot of slots.filter(({ arms }) => arms.includes(arm)).slice(0, MOST_CASES_TRIED)) {
       const key = { case: slot.case, arm };
-      if (!ledger.trial(key)?.shown) await new Trial(openCase(slot, setup, store), arm, runner).run('measure');
+      if (!ledger.trial(key)?.shown) await runTrial(runner, slot, arm, 'measure');
       const trial = scoreTrial(ledger, key);
       if (halt.isSet || trial === undefined) return;
       tried.push(trial);

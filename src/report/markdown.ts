@@ -4,8 +4,7 @@ import { fullHeadline, reportTitle, spentLine } from '../wording/lines.js';
 import { termsIn } from '../wording/terms.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
-import type { Cell, Table } from './tables/table.js';
-import { cellText } from './tables/table.js';
+import { type Cell, cellText, type Table } from './tables/table.js';
 
 // With this many, the report stays under the 65,536 characters of a pull request comment.
 const MOST_MISSES = 100;

@@ -9,8 +9,7 @@ import { describeRun } from '../wording/scope.js';
 import { answerTable, comparisonAnswerTable } from './tables/answer.js';
 import { comparisonLines, comparisonTables } from './tables/comparison.js';
 import { runTables } from './tables/list.js';
-import type { Table } from './tables/table.js';
-import { cellText } from './tables/table.js';
+import { cellText, type Table } from './tables/table.js';
 
 const MOST_MISSES = 20;
 const MOST_NOTES = 2;
@@ -20,7 +19,7 @@ export function terminalLines(lines: readonly string[]): string {
   return lines.map((line) => line.replaceAll('\n', '\\n')).join('\n');
 }
 
-export function terminalTable({ title, head, rows, note }: Table): string {
+function terminalTable({ title, head, rows, note }: Table): string {
   const lines = [head, ...rows].map((row) => row.map((cell) => printable(cellText(cell)).replace(/[\n\t]/g, ' ')));
   const widths = head.map((_, column) => Math.max(...lines.map((row) => stringWidth(row[column] ?? ''))));
   const aligned = lines.map((row) =>
@@ -33,11 +32,7 @@ export function terminalTable({ title, head, rows, note }: Table): string {
   ]);
 }
 
-export function terminalPage(blocks: readonly string[]): string {
-  return `${printable(blocks.filter(Boolean).join('\n\n'))}\n`;
-}
-
-export function terminalNext({ next, command, alternatives = [] }: Conclusion): string {
+function terminalNext({ next, command, alternatives = [] }: Conclusion): string {
   if (next.length === 0) return '';
   const others = alternatives.flatMap((other) => [other.advice, `  ${other.command}`]);
   return terminalLines([`Next: ${next.join(' ')}`, ...(command ? [`  ${command}`] : []), ...others]);
@@ -64,14 +59,15 @@ export function terminalAnswer(
   const shown = verbose ? [...new Set([...notes, ...details.notes])] : notes.slice(0, MOST_NOTES);
   const unshown = notes.length - shown.length;
   const pointer = unshown > 0 ? [`--verbose shows ${counted(unshown, 'more note')}.`] : [];
-  return terminalPage([
+  const blocks = [
     terminalLines([fullHeadline(conclusion), ...[subject || []].flat()]),
     table ? terminalTable({ ...table, title: '' }) : '',
     ...(verbose ? details.tables.map(terminalTable) : []),
     terminalLines([...shown, ...pointer].map((note) => `  ${note}`)),
     terminalNext(conclusion),
     terminalLines(footer),
-  ]);
+  ];
+  return `${printable(blocks.filter(Boolean).join('\n\n'))}\n`;
 }
 
 export interface Shown {

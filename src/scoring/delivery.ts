@@ -102,7 +102,7 @@ function overheadOfPages(bills: readonly BilledCall[]): number {
 }
 
 /** Tells, from the bills, whether the model was given what was sent. */
-export class DeliveryCheck {
+class DeliveryCheck {
   readonly #ratio: { low: number; high: number };
   readonly #asText: BilledCall | undefined;
   /** A call with no context, whose bill is all that the provider charges beside the transcript. */

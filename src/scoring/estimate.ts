@@ -12,13 +12,18 @@ type Scenario = keyof CostRange;
 export const LIMIT_OVER_TYPICAL = 2;
 
 /** A trial, and how many like it a run takes in each case. */
-export interface WeightedTrial {
+interface WeightedTrial {
   trial: ScoredTrial;
   times: CostRange;
 }
 
 export function range(value: (which: Scenario) => number): CostRange {
   return { least: value('least'), typical: value('typical'), greatest: value('greatest') };
+}
+
+/** `count` trials of one arm, taken to be like its `samples` in equal shares. */
+export function spreadOver(samples: readonly ScoredTrial[], count: CostRange): WeightedTrial[] {
+  return samples.map((trial) => ({ trial, times: range((which) => count[which] / samples.length) }));
 }
 
 /** Arms share calls to compacting models, so those count once each, times `consultedTimes`. */
@@ -75,9 +80,8 @@ export function estimateSweep(
   const measured = trials.filter(({ record }) => record);
   const byArm = groupBy(measured, ({ arm }) => arm);
   if (planned > 0 && arms.some((arm) => !byArm.has(arm))) return null;
-  const shares = [...byArm.values()].flatMap((own) =>
-    own.map((trial) => ({ trial, times: range(() => planned / own.length) })),
-  );
+  const count = range(() => planned);
+  const shares = [...byArm.values()].flatMap((own) => spreadOver(own, count));
   return estimate(shares, (byArm.size * planned) / measured.length || 1);
 }
 

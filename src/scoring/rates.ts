@@ -17,7 +17,7 @@ export interface DrawnProbe {
   draw: string;
 }
 
-/** The same for cases that ask the same of the same transcript, as in two runs with one seed. */
+/** Cases that ask the same questions of one transcript, as in two runs with one seed, share a key. */
 function caseKey({ transcriptHash, probes }: CaseRecord): string {
   return `${transcriptHash} ${probes[0]?.question}`;
 }

@@ -11,7 +11,7 @@ import {
 } from './scored-trials.js';
 
 /** The predicted tokens that an arm's saving is a share of: the case as text, or a proxy's conversation unpacked. */
-function baselineTokens({ source, record }: ScoredTrial): number {
+export function baselineTokens({ source, record }: ScoredTrial): number {
   return record?.shown?.proxy?.unpacked ?? source.textTokens;
 }
 

@@ -5,7 +5,7 @@ import { baselineArm, isProxy, unpackedArm } from '../core/protocol.js';
 import type { ProbeResult } from '../core/results/summary.js';
 import type { Grade } from '../core/task.js';
 import { gradeReply } from '../grading/reply.js';
-import type { Exchange, Ledger } from '../journal/ledger.js';
+import { type Exchange, type Ledger, trialId } from '../journal/ledger.js';
 import type { CaseRecord, RecordedProbe, ReplyEntry, TrialKey, TrialRecord } from '../journal/records.js';
 import { gradeCall } from '../tasks/next/grade.js';
 
@@ -133,6 +133,18 @@ export function scoreTrial(ledger: Ledger, key: TrialKey, deadlineMs?: number): 
   return { ...trial, probes };
 }
 
+export type TrialScorer = (key: TrialKey) => ScoredTrial | undefined;
+
+/** Scores a finished trial only once, since a sequential test reads all its trials again after every reply. */
+export function trialScorer(ledger: Ledger, deadlineMs?: number): TrialScorer {
+  const finished = new Map<string, ScoredTrial>();
+  return (key) => {
+    const trial = finished.get(trialId(key)) ?? scoreTrial(ledger, key, deadlineMs);
+    if (trial?.done) finished.set(trialId(key), trial);
+    return trial;
+  };
+}
+
 /** Another arm's exchange for the same request of the same case, for each exchange that has one. By default the baseline's. */
 export function pairedExchanges(
   trial: RecordedTrial,
@@ -153,7 +165,7 @@ export function unpackedTrials(trials: readonly RecordedTrial[]): ScoredTrial[] 
   });
 }
 
-/** The same for one case in two pooled runs with one seed. */
+/** Tells the cases of pooled runs apart. Runs with one seed have the same cases, and give them the same ids. */
 export function caseId({ ledger, case: id }: RecordedTrial): string {
   return `${ledger.manifest.protocol.seed} ${id}`;
 }

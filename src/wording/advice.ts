@@ -5,10 +5,10 @@ import type { Protocol } from '../core/protocol.js';
 import type { ArmSummary } from '../core/results/arm-summary.js';
 import type { Figures } from '../core/results/summary.js';
 import type { Outcome } from '../core/task.js';
-import type { NextStep } from './next-step.js';
-import { anotherRun } from './next-step.js';
+import { anotherRun, type NextStep } from './next-step.js';
 
 const LONGER_TIMEOUT = { timeout: ['--timeout', '1800'] };
+const LOWER_EFFORT = { effort: ['--effort', 'low'] };
 
 /** The way on, where `arms` failed for another cause than a page that is hard to read. */
 export function adviceOnCause(summary: Figures, arms: readonly ArmSummary[]): NextStep | undefined {
@@ -18,7 +18,7 @@ export function adviceOnCause(summary: Figures, arms: readonly ArmSummary[]): Ne
   if (arms.some(isOnlySlow)) {
     const advice =
       'The answers were good enough, and only latency missed its limit. Raise "p95Ms" in the gate, or lower the effort';
-    return anotherRun(advice, summary, { effort: ['--effort', 'low'] });
+    return anotherRun(advice, summary, LOWER_EFFORT);
   }
   const count = (outcome: Outcome): number => sumBy(arms, ({ outcomes }) => outcomes[outcome]);
   const misread = count('wrong') + count('abstained') + count('unparsed');
@@ -31,9 +31,7 @@ export function adviceOnCause(summary: Figures, arms: readonly ArmSummary[]): Ne
   if (count('truncated') <= misread) return undefined;
   return arms.some(({ timeouts }) => timeouts > 0) || gateReasons.some(({ code }) => code === 'neverInTime')
     ? anotherRun('Most misses were timeouts, so allow more time', summary, LONGER_TIMEOUT)
-    : anotherRun('Most misses hit the output cap. Raise "maxOutputTokens", or lower the effort', summary, {
-        effort: ['--effort', 'low'],
-      });
+    : anotherRun('Most misses hit the output cap. Raise "maxOutputTokens", or lower the effort', summary, LOWER_EFFORT);
 }
 
 /** Pages that `pack` serves, from dense to large. */

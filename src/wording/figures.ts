@@ -1,5 +1,5 @@
 import { dollars, percent } from '../base/display.js';
-import type { ArmSummary, Rate } from '../core/results/arm-summary.js';
+import type { ArmSummary, Extra, Rate } from '../core/results/arm-summary.js';
 import type { Figures } from '../core/results/summary.js';
 import { outcome, replayedSaving } from './replay.js';
 
@@ -9,6 +9,12 @@ const BILL_BELIES_REPLAY = 0.1;
 /** A rate with its likely range, rounded outward so that it never claims more than was shown. */
 export function rateWithRange({ rate, likelyLow, likelyHigh }: Rate): string {
   return `${percent(rate)} (${Math.floor(likelyLow * 100 + 1e-9)}-${Math.ceil(likelyHigh * 100 - 1e-9)}%)`;
+}
+
+/** `+7 (-2 to 16)`. */
+export function extraWithRange({ mean, low, high }: Extra): string {
+  const [own, from, to] = [mean, low, high].map((value) => Math.round(value) || 0);
+  return `${own ? (mean > 0 ? '+' : '') + own : 0} (${from} to ${to})`;
 }
 
 export function recalls({ rates }: ArmSummary): string {
@@ -37,16 +43,21 @@ export function saves(summary: Figures, arm: ArmSummary): string {
   return `would have ${outcome(saved.usd)} on your logged sessions${condition} (${percent(Math.abs(saved.share))} of their input cost, priced as ${summary.model})`;
 }
 
-/** The same after good news about its recall. */
+/** `saves`, joined to a clause of good news about the arm's recall. */
 export function andSaves(summary: Figures, arm: ArmSummary): string {
   return `${gainsNoMoney(summary, arm) ? 'but' : 'and'} ${saves(summary, arm)}`;
 }
 
-/** The same figure for a table. */
+/** The saving in tokens for a table, such as `61% billed`. */
+export function tokenSavingFigure({ savings, savingsBasis }: ArmSummary): string {
+  return savings === null ? 'unknown' : `${percent(savings)} ${savingsBasis}`;
+}
+
+/** The figure that `saves` quotes, for a table. */
 export function savingFigure(summary: Figures, arm: ArmSummary): string {
   const saved = savedOnLogs(summary, arm);
   if (saved) return `${dollars(Math.abs(saved.usd))} ${saved.usd < 0 ? 'loss' : 'estimated'}`;
-  return arm.savings === null ? 'unknown' : `${percent(arm.savings)} ${arm.savingsBasis}`;
+  return tokenSavingFigure(arm);
 }
 
 export function shapeName(shape: string): string {

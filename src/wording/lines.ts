@@ -10,9 +10,13 @@ export function wordReasons(arm: ScoredArm): ArmSummary {
   return { ...arm, reasons: wordAll(arm.reasonCodes), gateReasons: wordAll(arm.gateReasonCodes) };
 }
 
-/** Names the run, and who read it. */
-export function reportTitle({ command, reader, deadlineMs }: Summary): string {
-  return `pxrecall ${command}: ${reader}${deadlineMs === null ? '' : ` (projection at ${duration(deadlineMs)})`}`;
+/** Who read the run, with a word of warning if its figures are projected. */
+export function qualifiedReader({ reader, deadlineMs }: Summary): string {
+  return deadlineMs === null ? reader : `${reader} (projection at ${duration(deadlineMs)})`;
+}
+
+export function reportTitle(summary: Summary): string {
+  return `pxrecall ${summary.command}: ${qualifiedReader(summary)}`;
 }
 
 export function describeCost({ calls, usd }: Pick<Estimate, 'calls' | 'usd'>): string {

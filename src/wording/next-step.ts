@@ -93,3 +93,8 @@ export function withLimit(advice: string, { neededLimitUsd }: Pick<Figures, 'nee
     ? advice
     : `${advice}, with a ceiling of ${dollars(neededLimitUsd)} so that it can finish`;
 }
+
+/** Gives a run that follows this one cases of its own. */
+export function freshSeed({ protocolHash }: Figures): { seed: string[] } {
+  return { seed: ['--seed', String(Number.parseInt(protocolHash.slice(0, 5), 16))] };
+}

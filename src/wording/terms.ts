@@ -30,7 +30,5 @@ export const TERMS: Record<string, [meaning: string, use: RegExp]> = {
 };
 
 export function termsIn(text: string): [term: string, meaning: string][] {
-  return Object.entries(TERMS).flatMap(([term, [meaning, use]]) =>
-    use.test(text) ? [[term, meaning] as [string, string]] : [],
-  );
+  return Object.entries(TERMS).flatMap(([term, [meaning, use]]) => (use.test(text) ? [[term, meaning]] : []));
 }

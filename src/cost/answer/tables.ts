@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { counted, dollars, percent, whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import { savingOf } from '../../core/results/replay.js';
-import { SAVING_COLUMNS, savedCell } from '../../report/replay.js';
+import { SAVING_COLUMNS, savedCell } from '../../report/tables/replay.js';
 import { buildTable, type Column, type Table } from '../../report/tables/table.js';
 import { rereadsCharged } from '../../wording/replay.js';
 import type { Shrinks } from '../audit/audit.js';

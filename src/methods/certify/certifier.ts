@@ -2,15 +2,14 @@ import { countTo } from '../../base/collections.js';
 import { baselineArm, TEXT_ARM } from '../../core/protocol.js';
 import type { Rate } from '../../core/results/arm-summary.js';
 import type { Certification, LadderStep } from '../../core/results/summary.js';
-import { type Ledger, trialId } from '../../journal/ledger.js';
-import type { TrialKey } from '../../journal/records.js';
-import { armSlot, trialsOf } from '../../journal/records.js';
+import type { Ledger } from '../../journal/ledger.js';
+import { armSlot, type TrialKey, trialsOf } from '../../journal/records.js';
 import { controlFails } from '../../scoring/bar.js';
 import { listBills, runBilling } from '../../scoring/delivery.js';
 import { estimateRate, observe } from '../../scoring/rates.js';
 import { billedSavings, predictedSavings } from '../../scoring/savings.js';
-import { type ScoredTrial, scoreTrial, unpackedTrials } from '../../scoring/scored-trials.js';
-import { CERTIFY_LIMITS, criteriaFor, failureShares, type ProbeCriterion } from './criteria.js';
+import { type ScoredTrial, type TrialScorer, trialScorer, unpackedTrials } from '../../scoring/scored-trials.js';
+import { failureShares, type ProbeCriterion, readCriteria } from './criteria.js';
 import {
   CONTROL_CASES,
   controlSlots,
@@ -40,7 +39,7 @@ function ownTrials(arm: string, count: number): TrialKey[] {
 
 /** Reads the verdict off a run's journal. The live run and every later report go through here, so they agree. */
 export class Certifier {
-  readonly #finished = new Map<string, ScoredTrial>();
+  readonly #score: TrialScorer;
   readonly #failures = new WeakMap<ScoredTrial, number[]>();
   readonly #criteria: ProbeCriterion[];
   readonly #plan: Pick<Certification, 'limits' | 'criteria'>;
@@ -48,16 +47,16 @@ export class Certifier {
 
   /** Every arm has packed the control cases by now, which is where its predicted cost comes from. */
   constructor(
-    readonly ledger: Ledger,
-    readonly deadlineMs?: number,
+    private readonly ledger: Ledger,
+    deadlineMs?: number,
   ) {
-    const limits = { ...CERTIFY_LIMITS, ...ledger.manifest.protocol.certify };
-    const [firstCase] = ledger.cases.values();
-    this.#criteria = criteriaFor(firstCase?.probes ?? [], limits);
+    const { limits, criteria } = readCriteria(ledger);
+    this.#score = trialScorer(ledger, deadlineMs);
+    this.#criteria = criteria;
     this.order = new ArmOrder(ledger, (arm) => this.planningTrials(arm));
     this.#plan = {
       limits,
-      criteria: this.#criteria.map(({ name, shape, limit, probes }) => ({ name, shape, limit, probes })),
+      criteria: criteria.map(({ name, shape, limit, probes }) => ({ name, shape, limit, probes })),
     };
   }
 
@@ -160,11 +159,5 @@ export class Certifier {
 
   #scoreAll(keys: readonly TrialKey[]): ScoredTrial[] {
     return keys.flatMap((key) => this.#score(key) ?? []);
-  }
-
-  #score(key: TrialKey): ScoredTrial | undefined {
-    const trial = this.#finished.get(trialId(key)) ?? scoreTrial(this.ledger, key, this.deadlineMs);
-    if (trial?.done) this.#finished.set(trialId(key), trial);
-    return trial;
   }
 }

@@ -3,6 +3,7 @@ import { meanBy } from '../../base/numbers.js';
 import type { CertifyLimits } from '../../core/options.js';
 import type { ProbeResult } from '../../core/results/summary.js';
 import { type Probe, probeGroup } from '../../core/task.js';
+import type { Ledger } from '../../journal/ledger.js';
 import type { Criterion } from './ladder.js';
 
 type Asked = Pick<Probe, 'kind' | 'shape'>;
@@ -63,3 +64,10 @@ export const CERTIFY_LIMITS: CertifyLimits = {
   trialsPerArm: 400,
   totalTrials: 800,
 };
+
+/** What a search or a recheck holds its arms to. Every case has the same mix of probes, so the first gives the criteria. */
+export function readCriteria({ manifest, cases }: Ledger): { limits: CertifyLimits; criteria: ProbeCriterion[] } {
+  const limits = { ...CERTIFY_LIMITS, ...manifest.protocol.certify };
+  const [firstCase] = cases.values();
+  return { limits, criteria: criteriaFor(firstCase?.probes ?? [], limits) };
+}

@@ -6,13 +6,19 @@ import type { Certification, Estimate, LadderStep } from '../../core/results/sum
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';
-import { estimate, partialDryRunNotes, range, type WeightedTrial } from '../../scoring/estimate.js';
+import { estimate, partialDryRunNotes, range, spreadOver } from '../../scoring/estimate.js';
 import { tally } from '../../scoring/rates.js';
-import { meanChars, type ScoredTrial } from '../../scoring/scored-trials.js';
+import { meanChars } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../method.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, flawlessTrials, MAX_TRIALS_AHEAD } from './ladder.js';
 import { targetsFor } from './target.js';
+
+// An arm that fails every probe is dropped after 2 trials; one that is plainly too dense after about 4.
+const FEWEST_TO_DROP = 2;
+const USUAL_TO_DROP = 4;
+// A good arm still slips now and then.
+const USUAL_OVER_FLAWLESS = 1.25;
 
 function armVerdict(step: LadderStep, arm: ScoredArm): Pick<ScoredArm, 'verdict' | 'reasonCodes'> {
   if (arm.delivery.length > 0) return { verdict: 'inconclusive', reasonCodes: arm.delivery.map((code) => ({ code })) };
@@ -57,8 +63,7 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   return {
     unit: 'case',
     estimate: live || notes.length > 0 ? null : estimateDryRun(certification, certifier),
-    left:
-      live && obstacle === 'unfinished' ? estimateCertify(certification, (arm) => certifier.planningTrials(arm)) : null,
+    left: live && obstacle === 'unfinished' ? estimateCertify(certification, certifier) : null,
     controlFailed: obstacle === 'controlFailed',
     candidate: null,
     arms: withFrontier(arms),
@@ -74,10 +79,9 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
 
 /** The control's bill can let more arms in, which the greatest cost has to allow for. */
 function estimateDryRun(plan: Certification, certifier: Certifier): Estimate {
-  const samplesOf = (arm: string): ScoredTrial[] => certifier.planningTrials(arm);
-  const widest = estimateCertify({ ...plan, ...certifier.order.widest }, samplesOf);
+  const widest = estimateCertify({ ...plan, ...certifier.order.widest }, certifier);
   if (plan.ladder.length === 0) return widest;
-  const { calls, inputTokens, usd, limitUsd } = estimateCertify(plan, samplesOf);
+  const { calls, inputTokens, usd, limitUsd } = estimateCertify(plan, certifier);
   return {
     limitUsd,
     calls: { ...calls, greatest: widest.calls.greatest },
@@ -86,19 +90,11 @@ function estimateDryRun(plan: Certification, certifier: Certifier): Estimate {
   };
 }
 
-// An arm that fails every probe is dropped after 2 trials; one that is plainly too dense after about 4.
-const FEWEST_TO_DROP = 2;
-
-const USUAL_TO_DROP = 4;
-
-// A good arm still slips now and then.
-const USUAL_OVER_FLAWLESS = 1.25;
-
 /**
  * Least: every arm fails at once. Typical: the cheaper half is dropped and the next arm certified. Greatest: the trial
  * limit is used up on the dearest arms, and every arm takes a stake.
  */
-export function estimateCertify(plan: Certification, samplesOf: (arm: string) => ScoredTrial[]): Estimate {
+function estimateCertify(plan: Certification, certifier: Certifier): Estimate {
   const { limits, criteria, steps } = plan;
   // In a run that has begun, only the arm being tested and those after it are left.
   const current = steps.at(-1);
@@ -115,14 +111,10 @@ export function estimateCertify(plan: Certification, samplesOf: (arm: string) =>
     return index > 0 || !current ? whole : range((which) => Math.max(1, whole[which] - current.trials));
   };
   const textRounds: CostRange = { least: 1, typical: 2, greatest: 1 + ladder.length };
-  const spread = (arm: string, trials: CostRange): WeightedTrial[] =>
-    samplesOf(arm).map((trial, _, all) => ({ trial, times: range((which) => trials[which] / all.length) }));
   if (ladder.length === 0) return estimate([]);
+  const textTrials = range((which) => (textRounds[which] - Number(current !== undefined)) * CONTROL_CASES);
   return estimate([
-    ...spread(
-      TEXT_ARM,
-      range((which) => (textRounds[which] - Number(current !== undefined)) * CONTROL_CASES),
-    ),
-    ...ladder.flatMap((arm, index) => spread(arm, armTrials(index))),
+    ...spreadOver(certifier.planningTrials(TEXT_ARM), textTrials),
+    ...ladder.flatMap((arm, index) => spreadOver(certifier.planningTrials(arm), armTrials(index))),
   ]);
 }

@@ -43,7 +43,7 @@ const LEAST_BET = 0.9;
 const WARM_UP_TRIALS = CONTROL_CASES;
 // Screening drifts down for an arm that fails less than this share of its limit, and up for the rest.
 const SCREEN_SHARE = 0.75;
-// Screening sums land exactly on their boundaries.
+// A screening total can equal its threshold exactly, and rounding must not decide which side it falls on.
 const TOLERANCE = 1e-9;
 
 /** One criterion's two running totals. */

@@ -44,7 +44,7 @@ export const certify: ProtocolMethod = {
   judge: judgeCertify,
 };
 
-export function planCertify(options: Options, cases: CaseSource): Plan {
+function planCertify(options: Options, cases: CaseSource): Plan {
   const { arms = [], target, batch, shard, pageChars } = options;
   if (batch || shard) {
     throw new InputError(

@@ -3,6 +3,7 @@ import { TEXT_ARM } from '../../core/protocol.js';
 import type { ScoredArm } from '../../core/results/arm-summary.js';
 import type { Recheck, RecheckBasis } from '../../core/results/recheck.js';
 import { excessTokens, listBills, servingModels } from '../../scoring/delivery.js';
+import { baselineTokens } from '../../scoring/savings.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
 
 // A bill has changed when it moves by more than all of these: framing, a share of the pages, and the cases' own scatter.
@@ -44,6 +45,6 @@ export function billChange(basis: RecheckBasis | undefined, trials: readonly Sco
   );
   if (Math.abs(change) <= least) return null;
   const now = meanBy(bills, ({ billed }) => billed);
-  const unpacked = meanBy(trials, ({ record, source }) => record?.shown?.proxy?.unpacked ?? source.textTokens);
+  const unpacked = meanBy(trials, baselineTokens);
   return { was: now - change, now, savingsWas: savings, savingsNow: savings - change / (textRatio * unpacked) };
 }

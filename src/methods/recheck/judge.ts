@@ -7,7 +7,7 @@ import type { Estimate } from '../../core/results/summary.js';
 import type { Ledger } from '../../journal/ledger.js';
 import { summariseArm, withFrontier } from '../../scoring/arm-summary.js';
 import { runBilling } from '../../scoring/delivery.js';
-import { estimate, range, type WeightedTrial } from '../../scoring/estimate.js';
+import { estimate, range, spreadOver } from '../../scoring/estimate.js';
 import type { ScoredTrial } from '../../scoring/scored-trials.js';
 import type { Note } from '../../wording/notes.js';
 import type { Reason } from '../../wording/reasons.js';
@@ -35,11 +35,9 @@ function estimateRecheck({ test, asText }: RecheckState, samples: readonly Score
   const text: CostRange = isAlarmed
     ? range(() => textLeft)
     : { least: breaksSooner ? textLeft : 0, typical: 0, greatest: textLeft };
-  const spread = (isText: boolean, trials: CostRange): WeightedTrial[] =>
-    samples
-      .filter(({ arm }) => (arm === TEXT_ARM) === isText)
-      .map((trial, _, all) => ({ trial, times: range((which) => trials[which] / all.length) }));
-  return samples.some(({ arm }) => arm === TEXT_ARM) ? estimate([...spread(false, own), ...spread(true, text)]) : null;
+  const ownSamples = samples.filter(({ arm }) => arm !== TEXT_ARM);
+  const textSamples = samples.filter(({ arm }) => arm === TEXT_ARM);
+  return textSamples.length > 0 ? estimate([...spreadOver(ownSamples, own), ...spreadOver(textSamples, text)]) : null;
 }
 
 export function brokenLimits({ criteria }: Recheck): Reason[] {
@@ -64,10 +62,11 @@ export function judgeRecheck([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   const samples = [...countTo(TEXT_CASES).map((number) => rechecker.ownTrial(number)), rechecker.textTrial(1)]
     .flatMap((key) => rechecker.score(key) ?? [])
     .filter(({ record }) => record);
-  const trials = live ? [...own, ...asText] : samples.filter((trial) => trial.arm === arm);
+  const ownSamples = samples.filter((trial) => trial.arm === arm);
+  const trials = live ? [...own, ...asText] : ownSamples;
   const scope = { protocol, unit: 'case' as const, billing: runBilling(trials, protocol) };
   const planned = own.length + Number(state.test.outcome === undefined && obstacle === 'unfinished');
-  const shown = own.length > 0 ? own : samples.filter((trial) => trial.arm === arm);
+  const shown = own.length > 0 ? own : ownSamples;
   const arms = [
     ...(asText.length > 0 ? [summariseArm(TEXT_ARM, asText, { ...scope, planned: TEXT_CASES })] : []),
     { ...summariseArm(arm, shown, { ...scope, planned }), ...(live && armVerdict(state)) },

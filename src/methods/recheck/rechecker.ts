@@ -1,12 +1,18 @@
 import { countTo } from '../../base/collections.js';
 import { baselineArm, TEXT_ARM } from '../../core/protocol.js';
 import type { FailureCount, Recheck, RecheckVerdict } from '../../core/results/recheck.js';
-import { type Ledger, trialId } from '../../journal/ledger.js';
+import type { Ledger } from '../../journal/ledger.js';
 import { armSlot, type TrialKey } from '../../journal/records.js';
 import { controlFails } from '../../scoring/bar.js';
 import { listBills, runBilling, servingModels } from '../../scoring/delivery.js';
-import { meanChars, type ScoredTrial, scoreTrial, unpackedTrials } from '../../scoring/scored-trials.js';
-import { CERTIFY_LIMITS, criteriaFor, failureShares, type ProbeCriterion } from '../certify/criteria.js';
+import {
+  meanChars,
+  type ScoredTrial,
+  type TrialScorer,
+  trialScorer,
+  unpackedTrials,
+} from '../../scoring/scored-trials.js';
+import { failureShares, type ProbeCriterion, readCriteria } from '../certify/criteria.js';
 import { RecheckTest, ruledOutRate, TEXT_CASES } from './bets.js';
 import { billChange, modelChange } from './changes.js';
 
@@ -42,13 +48,14 @@ function countFailures(trials: readonly ScoredTrial[], { covers, fails }: ProbeC
 /** Reads the verdict off a recheck's journal. The live run and every later report go through here, so they agree. */
 export class Rechecker {
   readonly arm: string;
-  readonly #finished = new Map<string, ScoredTrial>();
+  readonly score: TrialScorer;
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly deadlineMs?: number,
+    deadlineMs?: number,
   ) {
     this.arm = ledger.manifest.protocol.arms[0] ?? '';
+    this.score = trialScorer(ledger, deadlineMs);
   }
 
   ownTrial(number: number): TrialKey {
@@ -61,18 +68,10 @@ export class Rechecker {
     return { case: armSlot(separateCases ? TEXT_ARM : this.arm, number).case, arm: TEXT_ARM };
   }
 
-  score(key: TrialKey): ScoredTrial | undefined {
-    const trial = this.#finished.get(trialId(key)) ?? scoreTrial(this.ledger, key, this.deadlineMs);
-    if (trial?.done) this.#finished.set(trialId(key), trial);
-    return trial;
-  }
-
   /** `inRounds` is for a reader whose replies come later, who is better served by few large rounds. */
   state(inRounds = false): RecheckState {
-    const { certify, recheck: basis } = this.ledger.manifest.protocol;
-    const limits = { ...CERTIFY_LIMITS, ...certify };
-    const [firstCase] = this.ledger.cases.values();
-    const criteria = criteriaFor(firstCase?.probes ?? [], limits);
+    const basis = this.ledger.manifest.protocol.recheck;
+    const { limits, criteria } = readCriteria(this.ledger);
     const test = new RecheckTest(criteria, limits.alpha);
     const own: ScoredTrial[] = [];
     let timeouts = 0;

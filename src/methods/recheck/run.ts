@@ -1,9 +1,7 @@
 import { countTo } from '../../base/collections.js';
 import type { CaseSlot, TrialKey } from '../../journal/records.js';
-import { openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
-import { Trial } from '../../run/trial.js';
-import { askAsNeeded } from '../ask.js';
+import { askAsNeeded, runTrial } from '../ask.js';
 import { tryProxies } from '../proxies.js';
 import { TEXT_CASES } from './bets.js';
 import { Rechecker } from './rechecker.js';
@@ -20,8 +18,7 @@ export async function runRecheck(runner: Runner): Promise<void> {
   // Their sizes price the recheck, and the first gives the criteria.
   for (const key of [...firstCases.slice(0, live ? 1 : undefined), rechecker.textTrial(1)]) {
     if (halt.isSet) return;
-    if (store.ledger.trial(key)) continue;
-    await new Trial(openCase(slotFor(key), setup, store), key.arm, runner).run('measure');
+    if (!store.ledger.trial(key)) await runTrial(runner, slotFor(key), key.arm, 'measure');
   }
   if (!live) return;
   limits.enforce();

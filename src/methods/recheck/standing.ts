@@ -1,6 +1,5 @@
 import type { ScoredArm } from '../../core/results/arm-summary.js';
-import type { PastRecheck, TestedSize } from '../../core/results/recheck.js';
-import { decidingRecheck } from '../../core/results/recheck.js';
+import { decidingRecheck, type PastRecheck, type TestedSize } from '../../core/results/recheck.js';
 import type { LadderStep } from '../../core/results/summary.js';
 import type { Reason } from '../../wording/reasons.js';
 import type { Judgement } from '../method.js';

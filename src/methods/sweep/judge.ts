@@ -43,7 +43,6 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const scope = { protocol, unit, planned, billing: runBilling(trials, protocol) };
   const trialsIn = (arm: string): ScoredTrial[] => trials.filter((trial) => trial.arm === arm);
   const control = trialsIn(TEXT_ARM);
-  const textTokens = meanBy(trials, ({ source }) => source.textTokens);
   const isControlDone = control.every(({ done }) => done);
 
   const scored = protocol.arms.map((arm): ScoredArm => {
@@ -55,11 +54,10 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
     };
   });
   const judgeRecall = (): { arms: ScoredArm[]; controlFailed: boolean } => {
-    const bar = { controlFailed: controlFails(control.flatMap(({ probes }) => probes)), textTokens };
-    return {
-      ...bar,
-      arms: scored.map((one) => (live && !isControl(one.arm) ? { ...one, ...applyBar(one, bar) } : one)),
-    };
+    const controlFailed = controlFails(control.flatMap(({ probes }) => probes));
+    const bar = { controlFailed, textTokens: meanBy(trials, ({ source }) => source.textTokens) };
+    const arms = scored.map((one) => (live && !isControl(one.arm) ? { ...one, ...applyBar(one, bar) } : one));
+    return { arms, controlFailed };
   };
   const { arms, controlFailed } = asksNextCall(protocol)
     ? judgeActions(scored, trials, { live, counts: protocol.task.moments, replay: ledgers[0].manifest.replay })
@@ -70,14 +68,9 @@ export function judgeSweep(ledgers: readonly [Ledger, ...Ledger[]], deadlineMs: 
   const isComplete = schedule.every(({ ledger, keys }) => keys.every((key) => ledger.isDone(key)));
   const notes = ledgers.flatMap(shardNotes);
   if (!live) notes.push(...partialDryRunNotes(trials, planned * protocol.arms.length));
-  if (
-    arms.some(
-      ({ arm, rates, usage, savingsBasis }) =>
-        !isControl(arm) && !isProxy(protocol, arm) && rates && usage && savingsBasis === 'predicted',
-    )
-  ) {
-    notes.unshift({ code: 'noTextBill', hasTextArm: protocol.arms.includes(TEXT_ARM) });
-  }
+  const lacksTextBill = ({ arm, rates, usage, savingsBasis }: ScoredArm): boolean =>
+    !isControl(arm) && !isProxy(protocol, arm) && !!rates && !!usage && savingsBasis === 'predicted';
+  if (arms.some(lacksTextBill)) notes.unshift({ code: 'noTextBill', hasTextArm: protocol.arms.includes(TEXT_ARM) });
   return {
     unit,
     notes,

@@ -6,6 +6,7 @@ import { type OpenCase, openCase } from '../../run/cases.js';
 import type { Runner } from '../../run/execute.js';
 import { Trial, type TrialMode } from '../../run/trial.js';
 import { scoreTrial } from '../../scoring/scored-trials.js';
+import { runTrial } from '../ask.js';
 import { tryProxies } from '../proxies.js';
 import { calibrationFor, sweepSlots } from './judge.js';
 
@@ -110,5 +111,5 @@ export async function runSweep(runner: Runner): Promise<void> {
   await dispatcher.drive(pass);
   // A call with no context measures what the provider adds to every call. It is not worth another day's wait for a batch.
   const bare = halt.isSet || dispatcher.repliesComeLater ? undefined : calibrationFor(ledger);
-  if (bare) await new Trial(openCase({ case: bare.case, arms: [] }, setup, store), bare.arm, runner).run('ask');
+  if (bare) await runTrial(runner, { case: bare.case, arms: [] }, bare.arm, 'ask');
 }

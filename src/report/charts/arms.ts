@@ -4,8 +4,7 @@ import { TEXT_ARM } from '../../core/protocol.js';
 import type { ArmSummary } from '../../core/results/arm-summary.js';
 import type { Summary } from '../../core/results/summary.js';
 import { OUTCOMES } from '../../core/task.js';
-import type { Markup } from '../html/markup.js';
-import { card } from '../html/markup.js';
+import { card, type Markup } from '../html/markup.js';
 import { type BarRow, barChart } from './bars.js';
 import { type Canvas, type LegendEntry, legend, responsive, WIDTHS } from './canvas.js';
 

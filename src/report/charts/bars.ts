@@ -13,7 +13,7 @@ export interface BarRow {
 }
 
 const ROW_HEIGHT = 34;
-// Of its bar, so that one miss in thousands still shows.
+// No segment is drawn smaller than this share of its bar, so that one miss in thousands still shows.
 const LEAST_SHARE = 0.005;
 
 /** One bar a row, with its name and figure above it. */

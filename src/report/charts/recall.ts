@@ -2,8 +2,9 @@ import type { Markish } from '@observablehq/plot';
 import stringWidth from 'string-width';
 import { percent, printable } from '../../base/display.js';
 import type { Summary } from '../../core/results/summary.js';
+import { tokenSavingFigure } from '../../wording/figures.js';
 import { card, type Markup } from '../html/markup.js';
-import { rateCell, savingsCell } from '../tables/table.js';
+import { rateCell } from '../tables/table.js';
 import { type Canvas, CHAR_WIDTH, type LegendEntry, legend, responsive, truncateName, WIDTHS } from './canvas.js';
 import { type ArmPoint, type Extent, type RecallData, recallData } from './recall-data.js';
 
@@ -13,7 +14,7 @@ const MARGIN = { left: 44, top: 18, bottom: 40 };
 const INSET = 12;
 
 function describePoint({ arm, rate }: ArmPoint): string {
-  return printable(`${arm.arm}: ${rateCell(rate)}, saving ${savingsCell(arm)}`);
+  return printable(`${arm.arm}: ${rateCell(rate)}, saving ${tokenSavingFigure(arm)}`);
 }
 
 /** Shades the area that costs more and recalls less than an arm on the frontier. */

@@ -2,9 +2,9 @@ import { groupBy } from '../../base/collections.js';
 import { whole } from '../../base/display.js';
 import type { Analysis, ProbeResult, Summary } from '../../core/results/summary.js';
 import { OUTCOMES } from '../../core/task.js';
+import { tokenSavingFigure } from '../../wording/figures.js';
 import { findDifferences } from '../tables/actions.js';
 import { isMiss } from '../tables/misses.js';
-import { savingsCell } from '../tables/table.js';
 import { type Markup, markup, pngAddress, scroller } from './markup.js';
 
 const MOST_MISSES = 10_000;
@@ -76,7 +76,7 @@ function sampleCard({ run, arm: name, width, height, png }: SamplePage): Markup[
   if (!arm?.tokens) return [];
   const { total, sheet, pages } = arm.tokens;
   const facts = {
-    saving: savingsCell(arm),
+    saving: tokenSavingFigure(arm),
     tokens: `${whole(total)} a case`,
     ...(sheet > 0 && { factsheet: `${whole(sheet)} of them` }),
     pages: `${Number(pages.toFixed(1))} a case`,

@@ -2,8 +2,7 @@ import { whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
 import type { Spot } from '../../core/arm.js';
 import type { ProbeResult, Summary } from '../../core/results/summary.js';
-import type { Outcome } from '../../core/task.js';
-import { CODE_LINE, probeGroup } from '../../core/task.js';
+import { CODE_LINE, type Outcome, probeGroup } from '../../core/task.js';
 import { type DiffUnit, markDifferences, showLine } from './difference.js';
 import { type Excerpts, type Miss, MOST_CROPPED, type RowCrop } from './excerpts.js';
 import { type Content, type Markup, markup, pngAddress, scroller } from './markup.js';
@@ -137,19 +136,16 @@ function filter([name, valueFor]: Facet, misses: readonly Miss[]): Markup {
 function introduction(listed: readonly Miss[], missCount: number): string {
   if (listed.every(({ text }) => text)) return introduceMoments(listed.length, missCount);
   const crops = listed.filter(({ crops }) => crops?.length).length;
-  return [
+  const sentences = [
     listed.length < missCount
       ? `${whole(listed.length)} of ${whole(missCount)} misses are listed, taken from each arm in turn; probes.csv has them all.`
       : `${whole(missCount)} ${missCount === 1 ? 'miss' : 'misses'}.`,
-    ...(crops > 0
-      ? [
-          `${whole(crops)} ${crops === 1 ? 'has' : 'have'} an enlarged crop of the page, with the value's place in yellow.`,
-        ]
-      : []),
-    ...(listed.some(({ probe }) => probe.shape === CODE_LINE)
-      ? ['In a line of code, a dot stands for a space. Indentation alone makes no miss.']
-      : []),
-  ].join(' ');
+    crops > 0 &&
+      `${whole(crops)} ${crops === 1 ? 'has' : 'have'} an enlarged crop of the page, with the value's place in yellow.`,
+    listed.some(({ probe }) => probe.shape === CODE_LINE) &&
+      'In a line of code, a dot stands for a space. Indentation alone makes no miss.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 export function missList({ misses, missCount }: Excerpts, readers: string, nameOf?: RunNamer): Markup[] {

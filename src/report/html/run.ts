@@ -1,26 +1,22 @@
-import { duration } from '../../base/display.js';
 import { hasActions } from '../../core/results/arm-summary.js';
 import type { Summary } from '../../core/results/summary.js';
-import { reportTitle, spentLine } from '../../wording/lines.js';
+import { qualifiedReader, reportTitle, spentLine } from '../../wording/lines.js';
 import { armCard } from '../charts/arms.js';
 import { type Canvas, WIDTHS } from '../charts/canvas.js';
 import { evidenceCards } from '../charts/evidence.js';
 import { recallCard } from '../charts/recall.js';
 import { type Extent, recallData, sharedExtent } from '../charts/recall-data.js';
-import type { PlacedTable } from '../tables/list.js';
-import { runTables } from '../tables/list.js';
-import type { Excerpts } from './excerpts.js';
-import { sampleCards } from './excerpts.js';
+import { type PlacedTable, runTables } from '../tables/list.js';
+import { type Excerpts, sampleCards } from './excerpts.js';
 import { folded, grid, type Markup, markup } from './markup.js';
 import { missList } from './misses.js';
 import { htmlPage, type Section } from './page.js';
 import { tableCards } from './tables.js';
 import { groundsBlock, provenance, verdictBlock } from './verdict.js';
 
-/** The summary with all that has to stand beside its numbers in `reader`. */
+/** The summary with the run's label and any projection added to `reader`, which every card shows beside its numbers. */
 export function attributed(summary: Summary, label?: string): Summary {
-  const projection = summary.deadlineMs === null ? '' : ` (projection at ${duration(summary.deadlineMs)})`;
-  return { ...summary, reader: `${label ? `${label}: ` : ''}${summary.reader}${projection}` };
+  return { ...summary, reader: `${label ? `${label}: ` : ''}${qualifiedReader(summary)}` };
 }
 
 /** Recall against tokens, or tokens alone while no arm has a score. */

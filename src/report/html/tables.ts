@@ -1,7 +1,6 @@
 import { clipped } from '../../base/text.js';
 import type { PlacedTable } from '../tables/list.js';
-import type { Cell, Table } from '../tables/table.js';
-import { cellText, NO_VALUE } from '../tables/table.js';
+import { type Cell, cellText, NO_VALUE, type Table } from '../tables/table.js';
 import { type Content, card, type Markup, markup, scroller } from './markup.js';
 
 const MOST_ROWS = 200;

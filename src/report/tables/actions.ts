@@ -5,7 +5,7 @@ import type { ArmSummary } from '../../core/results/arm-summary.js';
 import { savingOf } from '../../core/results/replay.js';
 import type { ProbeResult, Summary } from '../../core/results/summary.js';
 import { ACTIONS } from '../../core/task.js';
-import { extraWithRange } from '../../wording/verdicts/next-task.js';
+import { extraWithRange } from '../../wording/figures.js';
 import { buildTable, type Column, resultCell, type Table } from './table.js';
 
 const MOST_CELL_CHARS = 120;

@@ -1,26 +1,16 @@
 import { groupBy } from '../../base/collections.js';
 import { counted, whole } from '../../base/display.js';
 import { isControl } from '../../core/protocol.js';
-import type { ArmSummary } from '../../core/results/arm-summary.js';
-import { hasActions } from '../../core/results/arm-summary.js';
+import { type ArmSummary, hasActions } from '../../core/results/arm-summary.js';
 import type { Certification, Comparison, LadderStep, Summary } from '../../core/results/summary.js';
 import { failureName, savingFigure } from '../../wording/figures.js';
 import { describeCost, readerWithSnapshot } from '../../wording/lines.js';
 import { describeSizes } from '../../wording/scope.js';
 import { actionsTable } from './actions.js';
 import { rechecksTable, recheckTable } from './rechecks.js';
-import { mean } from './run.js';
+import { mean, recallColumn } from './run.js';
 import { stoppedBy } from './search.js';
-import {
-  armResult,
-  buildTable,
-  type Column,
-  rateColumn,
-  resultCell,
-  STEP_WORDS,
-  shareCell,
-  type Table,
-} from './table.js';
+import { armResult, buildTable, type Column, STEP_WORDS, shareCell, stepCell, type Table } from './table.js';
 
 /** With its verdict, notes and commands, an answer of this many rows still fits a screen. */
 const MOST_ROWS = 8;
@@ -56,7 +46,7 @@ function scoredTable(summary: Summary): Table[] {
     ['arm', ({ arm }) => arm],
     ['verdict', (arm) => armResult(summary, arm)],
     savingColumn(summary),
-    rateColumn(summary.cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall),
+    recallColumn(summary),
     [
       'confidently wrong',
       ({ rates, actions }) => !actions && rates && `${rates.confabulation.count}/${rates.confabulation.total}`,
@@ -84,7 +74,7 @@ function searchTable(summary: Summary, certification: Certification): Table[] {
   const arms = new Map(summary.arms.map((arm) => [arm.arm, savingFigure(summary, arm)]));
   const columns: Column<LadderStep>[] = [
     ['arm', ({ arm }) => arm],
-    ['verdict', ({ outcome }) => resultCell(outcome, [], STEP_WORDS[outcome])],
+    ['verdict', ({ outcome }) => stepCell(outcome)],
     ['saving', ({ arm }) => arms.get(arm)],
     ['cases', ({ trials }) => whole(trials)],
     ['stopped by', (step) => stoppedBy(certification, step)],
@@ -96,7 +86,7 @@ function searchTable(summary: Summary, certification: Certification): Table[] {
 export function answerTable(summary: Summary): Table | undefined {
   const { status, recheck, certification, rechecks, certified } = summary;
   if (recheck) return recheckTable(summary)[0];
-  if (hasActions(summary.arms) && summary.status === 'complete') return actionsTable(summary).map(firstRows)[0];
+  if (hasActions(summary.arms) && status === 'complete') return actionsTable(summary).map(firstRows)[0];
   if (rechecks && !certified) return rechecksTable(summary).map(firstRows)[0];
   if (certification?.steps.length) return searchTable(summary, certification)[0];
   const isUnasked = status === 'planned' || (certification && !summary.controlFailed);

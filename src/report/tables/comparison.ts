@@ -1,8 +1,9 @@
 import { whole } from '../../base/display.js';
 import type { Comparison, Summary } from '../../core/results/summary.js';
+import { tokenSavingFigure } from '../../wording/figures.js';
 import { fullHeadline, readerWithSnapshot } from '../../wording/lines.js';
 import { ACTION_COLUMNS } from './actions.js';
-import { armResult, buildTable, countCell, rateColumn, resultCell, savingsCell, type Table } from './table.js';
+import { armResult, buildTable, countCell, rateColumn, resultCell, type Table } from './table.js';
 
 /** Each aggregate and then each run, under a short label. */
 export function labelled({
@@ -34,7 +35,7 @@ export function comparisonTables(comparison: Comparison): Table[] {
         ({ arm, label, summary }) => `${arm}, ${readerWithSnapshot(summary, comparison.runs)} (${label})`,
       ],
       rateColumn<(typeof rows)[number]>('recall', ({ rates }) => rates?.recall),
-      ['saving', savingsCell],
+      ['saving', tokenSavingFigure],
       ...ACTION_COLUMNS,
       ['correct', ({ rates, actions }) => !actions && countCell(rates?.correct)],
       ['wrong', ({ rates, actions }) => !actions && rates && whole(rates.confabulation.count)],

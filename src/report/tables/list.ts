@@ -1,10 +1,9 @@
-import type { Split } from '../../core/results/arm-summary.js';
-import { hasActions } from '../../core/results/arm-summary.js';
+import { hasActions, type Split } from '../../core/results/arm-summary.js';
 import type { Analysis } from '../../core/results/summary.js';
-import { replayTable } from '../replay.js';
 import { actionsTable, differencesTable } from './actions.js';
 import { glyphTable, indentationTable, missesTable, sourcesTable } from './misses.js';
 import { rechecksTable, recheckTable } from './rechecks.js';
+import { replayTable } from './replay.js';
 import {
   armsTable,
   billTable,

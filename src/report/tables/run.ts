@@ -4,7 +4,8 @@ import { sumBy } from '../../base/numbers.js';
 import type { ArmSummary, Split } from '../../core/results/arm-summary.js';
 import type { Summary } from '../../core/results/summary.js';
 import { OUTCOMES } from '../../core/task.js';
-import { replayedCell } from '../replay.js';
+import { tokenSavingFigure } from '../../wording/figures.js';
+import { replayedCell } from './replay.js';
 import {
   armResult,
   buildTable,
@@ -13,7 +14,6 @@ import {
   rateCell,
   rateColumn,
   resultCell,
-  savingsCell,
   shareCell,
   type Table,
 } from './table.js';
@@ -28,13 +28,17 @@ export function mean(value: number): string {
   return Number.isInteger(value) ? whole(value) : value.toFixed(1);
 }
 
+export function recallColumn({ cases }: Summary): Column<ArmSummary> {
+  return rateColumn(cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall);
+}
+
 /** A search shows only the arms that it tried. */
 export function shownArms({ arms, status, certification }: Summary): ArmSummary[] {
   return status === 'planned' || !certification ? arms : arms.filter(({ trials }) => trials.done > 0);
 }
 
 export function armsTable(summary: Summary): Table[] {
-  const { arms, status, cases, replay } = summary;
+  const { arms, status, replay } = summary;
   const isDry = status === 'planned';
   const showSurvival = arms.some(({ compaction, survival }) => survival !== null && (isDry || compaction));
   const shown = shownArms(summary);
@@ -49,8 +53,8 @@ export function armsTable(summary: Summary): Table[] {
   ];
   const columns: Column<ArmSummary>[] = [
     ARM,
-    rateColumn<ArmSummary>(cases.source === 'catalogue' ? 'correct' : 'recall', ({ rates }) => rates?.recall),
-    ['saving', savingsCell],
+    recallColumn(summary),
+    ['saving', tokenSavingFigure],
     ['replayed', (arm) => replayedCell(summary, arm)],
     ['verdict', (arm) => armResult(summary, arm)],
     ['exact', ({ rates }) => countCell(rates?.exact)],

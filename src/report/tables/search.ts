@@ -1,8 +1,7 @@
 import { exactPercent, whole } from '../../base/display.js';
 import type { Certification, LadderStep, Summary } from '../../core/results/summary.js';
 import { failureName } from '../../wording/figures.js';
-import type { Column, Table } from './table.js';
-import { buildTable, countCell, resultCell, STEP_WORDS } from './table.js';
+import { buildTable, type Column, countCell, stepCell, type Table } from './table.js';
 
 /** The limit that an uncertified arm was furthest from keeping, with its count. */
 export function stoppedBy(
@@ -21,7 +20,7 @@ export function ladderTable({ certification }: Summary): Table[] {
     ['arm', ({ arm }) => arm],
     ['cases', ({ trials }) => whole(trials)],
     ['chance of a false pass', ({ stake }) => stake !== null && exactPercent(stake)],
-    ['result', ({ outcome }) => resultCell(outcome, [], STEP_WORDS[outcome])],
+    ['result', ({ outcome }) => stepCell(outcome)],
     ['stopped by', (step) => stoppedBy(certification, step)],
   ]);
 }

@@ -63,10 +63,6 @@ export function countCell(rate: Rate | null | undefined): string {
   return rate ? `${rate.count}/${rate.total}` : NO_VALUE;
 }
 
-export function savingsCell({ savings, savingsBasis }: ArmSummary): string {
-  return savings === null ? 'unknown' : `${percent(savings)} ${savingsBasis}`;
-}
-
 export const TONES: Partial<Record<string, Tone>> = {
   pass: 'good',
   GO: 'good',
@@ -101,13 +97,17 @@ export const STEP_WORDS = {
   undecided: 'undecided',
 };
 
+export function stepCell(outcome: keyof typeof STEP_WORDS): Result | undefined {
+  return resultCell(outcome, [], STEP_WORDS[outcome]);
+}
+
 /** What came of an arm, under the one name that every table and chart gives it. */
 export function armResult(
   { certification, conclusion }: Summary,
   { arm, verdict, savings, gate }: ArmSummary,
 ): Result | undefined {
   const outcome = certification?.steps.find((step) => step.arm === arm)?.outcome;
-  if (outcome) return resultCell(outcome, [], STEP_WORDS[outcome]);
+  if (outcome) return stepCell(outcome);
   // A gate is the user's own test, so it stands in place of the bar.
   if (gate) return resultCell(gate, arm !== TEXT_ARM && (savings ?? 0) <= 0 ? ['no saving'] : []);
   const result = resultCell(verdict, verdict === 'fail' && (savings ?? 0) <= 0 ? ['no saving'] : []);

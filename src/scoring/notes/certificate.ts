@@ -20,12 +20,8 @@ const WINDOW_SHARE = 0.7;
 /** The largest case that fits the model's window as text, which a recheck may need as its control. */
 function fittingChars({ protocol: { model }, cases }: CertificateRun): number {
   const tokens = textScale(model, 'greatest').transcript * cases.textTokens;
-  return Math.floor(
-    (WINDOW_SHARE *
-      (requestLimits(resolveModel(matchFamily(model.id) ? { id: model.id } : model)).tokens ?? Infinity) *
-      cases.chars) /
-      tokens,
-  );
+  const window = requestLimits(resolveModel(matchFamily(model.id) ? { id: model.id } : model)).tokens ?? Infinity;
+  return Math.floor((WINDOW_SHARE * window * cases.chars) / tokens);
 }
 
 /** Rounded down to two digits, so that a log can fill it. */

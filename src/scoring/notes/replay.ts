@@ -1,12 +1,9 @@
 import type { ScoredArm } from '../../core/results/arm-summary.js';
-import { type RunReplay, savingOf } from '../../core/results/replay.js';
+import { savingOf } from '../../core/results/replay.js';
 import type { Summary } from '../../core/results/summary.js';
 import type { Note } from '../../wording/notes.js';
 
-type Run = Pick<Summary, 'model' | 'certified' | 'certification'> & {
-  arms: readonly ScoredArm[];
-  replay: RunReplay | null;
-};
+type Run = Pick<Summary, 'model' | 'certified' | 'certification' | 'replay'> & { arms: readonly ScoredArm[] };
 
 /** Warns of each arm that saves tokens on a request and yet would have lost money. A search speaks of its winner only. */
 export function* replayNotes({ replay, arms, model, certified, certification }: Run): Generator<Note> {

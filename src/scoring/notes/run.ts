@@ -13,10 +13,10 @@ import { replayNotes } from './replay.js';
 
 type Run = ScoredRun &
   CertificateRun &
-  Pick<
-    Summary,
-    'estimate' | 'unit' | 'questions' | 'deadlineMs' | 'replay' | 'model' | 'certified' | 'certification'
-  > & { ledgers: readonly Ledger[]; live: boolean };
+  Pick<Summary, 'unit' | 'questions' | 'deadlineMs' | 'replay' | 'model'> & {
+    ledgers: readonly Ledger[];
+    live: boolean;
+  };
 
 function* armNotes(
   { arm, rates, factsheet, compaction, proxy, outcomes, timeouts }: ScoredArm,
@@ -75,7 +75,7 @@ function* lostAttemptNotes({ ledgers }: Run): Generator<Note> {
   if (excused.length > 0) yield { code: 'hostTimeouts', attempts: excused.length };
 }
 
-function* modelNotes({ ledgers, protocol }: Run): Generator<Note> {
+function* assumedPriceNotes({ ledgers, protocol }: Run): Generator<Note> {
   const relative = ledgers[0]?.manifest.assumedFrom;
   if (relative) yield { code: 'billingAssumed', model: protocol.model.id, relative };
   const tiers = ledgers.flatMap((ledger) => ledger.replies().flatMap(({ cost }) => cost?.unpricedTier ?? []));
@@ -94,7 +94,7 @@ export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> 
     for (const message of damage) yield { code: 'damage', message };
     if (manifest.hosts.length > 1) yield { code: 'severalHosts', hosts: manifest.hosts };
   }
-  yield* modelNotes(run);
+  yield* assumedPriceNotes(run);
   yield* replayNotes(run);
   yield* ofMethod;
   for (const arm of run.arms) yield* armNotes(arm, run);

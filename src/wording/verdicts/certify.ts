@@ -8,9 +8,9 @@ import { decidingRecheck } from '../../core/results/recheck.js';
 import type { Certification, Figures, LadderStep } from '../../core/results/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
 import { failureName, gainsNoMoney, saves, shapeName } from '../figures.js';
-import { anotherRun, type NextStep, onFolder, useIt, withAlternatives, withArms } from '../next-step.js';
+import { anotherRun, freshSeed, type NextStep, onFolder, useIt, withAlternatives, withArms } from '../next-step.js';
 import { describeLimits, describeSample, describeSizes } from '../scope.js';
-import { concludeWithdrawn, freshSeed, recheckName } from './recheck.js';
+import { concludeWithdrawn, recheckName } from './recheck.js';
 import { controlFailed, notDelivered, unfinished } from './setbacks.js';
 
 const LARGER_PAGES = ['focus-12', 'jetbrains-14+reflow', 'jetbrains-16+reflow'];
@@ -78,20 +78,12 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   if (nextRun?.verdict === 'fail') {
     return onFolder('The agent acted differently with it, so do not use it yet. See what to try', 'report', nextRun);
   }
-  if (summary.hasMoments && nextRun?.verdict !== 'pass') {
-    return withAlternatives(
-      askNextCall(summary, arm, protocol),
-      useIt({ ...summary, target: summary.certification?.targets[0] }, 'Or use'),
-      atSize,
-    );
-  }
-  const lead =
-    nextRun?.verdict === 'pass'
-      ? 'The agent acted the same with it, so use'
-      : summary.cases.source === 'synthetic'
-        ? 'Real logs are harder, so repeat this with --transcript if you can. Then use'
-        : 'Use';
-  return withAlternatives(useIt({ ...summary, target: summary.certification?.targets[0] }, lead), atSize);
+  const use = (lead: string): NextStep => useIt({ ...summary, target: summary.certification?.targets[0] }, lead);
+  if (nextRun?.verdict === 'pass') return withAlternatives(use('The agent acted the same with it, so use'), atSize);
+  if (summary.hasMoments) return withAlternatives(askNextCall(summary, arm, protocol), use('Or use'), atSize);
+  const isSynthetic = summary.cases.source === 'synthetic';
+  const lead = isSynthetic ? 'Real logs are harder, so repeat this with --transcript if you can. Then use' : 'Use';
+  return withAlternatives(use(lead), atSize);
 }
 
 function certified(summary: Figures, arm: ArmSummary, certification: Certification, protocol: Protocol): Conclusion {

@@ -11,8 +11,7 @@ import type { Interval } from '../../scoring/stats/intervals.js';
 import { projectedInterval } from '../../scoring/stats/likely.js';
 import { rateWithRange } from '../figures.js';
 import { describeCost, readerWithSnapshot } from '../lines.js';
-import type { NextStep } from '../next-step.js';
-import { anotherRun, liveFlags, rerunCommand, withLimit } from '../next-step.js';
+import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from '../next-step.js';
 
 interface Reading {
   summary: Summary;
@@ -55,19 +54,16 @@ function trialsToSettle([best, next]: readonly Reading[]): number | undefined {
   return TRIALS_OFFERED.find(isClearAt);
 }
 
+function haveSameFlags(summaries: readonly Summary[]): boolean {
+  return new Set(summaries.map(({ flags }) => JSON.stringify(flags))).size === 1;
+}
+
 /** One command for the runs of one protocol, and otherwise one for each. */
 function settleStep(summaries: readonly Summary[], trials: number): NextStep {
-  const changes = { trials: ['--trials', String(trials)], model: [] };
-  const isOneCommand = new Set(summaries.map(({ flags }) => JSON.stringify(flags))).size === 1;
-  const steps = summaries
-    .slice(0, isOneCommand ? 1 : undefined)
-    .map((summary) =>
-      anotherRun(
-        `If that gap holds, ${trials} cases each would settle it`,
-        summary,
-        isOneCommand ? changes : { trials: changes.trials },
-      ),
-    );
+  const isOneCommand = haveSameFlags(summaries);
+  const changes = { trials: ['--trials', String(trials)], ...(isOneCommand && { model: [] }) };
+  const advice = `If that gap holds, ${trials} cases each would settle it`;
+  const steps = summaries.slice(0, isOneCommand ? 1 : undefined).map((summary) => anotherRun(advice, summary, changes));
   const commands = steps.map(({ command }) => command);
   return { next: steps[0]?.next ?? [], command: commands.every(Boolean) ? commands.join(' && ') : undefined };
 }
@@ -83,10 +79,6 @@ function sharedLiveStep(summaries: readonly [Summary, ...Summary[]], limitUsd: n
   const totalUsd = sumBy(summaries, ({ estimate }) => estimate?.limitUsd ?? 0);
   const needed = { neededLimitUsd: totalUsd > limitUsd ? roundUp(totalUsd) : null };
   return rerunCommand(withLimit('Run them live', needed), summaries[0], liveFlags(needed));
-}
-
-function recommendations(summaries: readonly Summary[]): string[] {
-  return summaries.map((summary) => `${readerWithSnapshot(summary, summaries)}: ${summary.conclusion.title}.`);
 }
 
 /** What makes the runs' figures unlike, apart from their readers. */
@@ -112,15 +104,12 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
       basis: [...basis, `${counted(runs, 'run')} of one protocol, judged as one. A case that they share counts once.`],
     };
   }
-  const basis = recommendations(summaries);
+  const basis = summaries.map((summary) => `${readerWithSnapshot(summary, summaries)}: ${summary.conclusion.title}.`);
   const readers = new Set(summaries.map((summary) => readerWithSnapshot(summary, summaries)));
   const shared = readers.size === summaries.length ? sharedReadings(summaries) : [];
   const toSettle = (same: readonly Reading[]): number => trialsToSettle(same) ?? Number.MAX_VALUE;
   const readings = shared.find(isClear) ?? shared.toSorted((a, b) => toSettle(a) - toSettle(b))[0];
-  if (
-    first &&
-    summaries.every(({ estimate, flags }) => estimate && JSON.stringify(flags) === JSON.stringify(first.flags))
-  ) {
+  if (first && haveSameFlags(summaries) && summaries.every(({ estimate }) => estimate)) {
     const headline = `Together, ${counted(runs, 'live run')} take ${describeCost(totalEstimate(summaries))}.`;
     return { title: first.conclusion.title, headline, basis: [], ...sharedLiveStep([first, ...others], limitUsd) };
   }
@@ -139,30 +128,12 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
     .map(({ name, recall }) => `${name} recalled ${rateWithRange(recall)}`)
     .join(', and ');
   const headline = `On ${readings[0].arm.arm}, ${figures}.`;
-  const trials = isClear(readings) ? undefined : trialsToSettle(readings);
-  if (trials !== undefined) {
-    const title = `${readings[0].name} leads, but not beyond chance`;
-    return {
-      title,
-      tone: 'open',
-      headline: `${headline} The ranges overlap.`,
-      basis,
-      ...settleStep(summaries, trials),
-    };
-  }
-  return isClear(readings)
-    ? {
-        title: `${readings[0].name} reads dense pages better`,
-        tone: 'good',
-        headline,
-        basis,
-        ...step,
-      }
-    : {
-        title: 'No model clearly reads dense pages better',
-        tone: 'open',
-        headline: `${headline} The ranges overlap on every arm that all were asked.`,
-        basis,
-        ...step,
-      };
+  const leader = readings[0].name;
+  if (isClear(readings)) return { title: `${leader} reads dense pages better`, tone: 'good', headline, basis, ...step };
+  const trials = trialsToSettle(readings);
+  const [title, overlap, wayOn] =
+    trials === undefined
+      ? ['No model clearly reads dense pages better', 'The ranges overlap on every arm that all were asked.', step]
+      : [`${leader} leads, but not beyond chance`, 'The ranges overlap.', settleStep(summaries, trials)];
+  return { title, tone: 'open', headline: `${headline} ${overlap}`, basis, ...wayOn };
 }

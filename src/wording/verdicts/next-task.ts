@@ -1,26 +1,19 @@
 import { counted, whole } from '../../base/display.js';
 import { isControl, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary, Extra, ExtraActions } from '../../core/results/arm-summary.js';
+import type { ArmSummary, ExtraActions } from '../../core/results/arm-summary.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { Figures } from '../../core/results/summary.js';
 import { MOST_LOST_EDITS } from '../../scoring/actions.js';
 import { adviceOnCause } from '../advice.js';
-import { saves } from '../figures.js';
+import { extraWithRange, saves } from '../figures.js';
 import { anotherRun, type NextStep, useIt, withArms } from '../next-step.js';
 import { describeSample } from '../scope.js';
-import { notDelivered } from './setbacks.js';
+import { type Finding, notDelivered } from './setbacks.js';
 
-type Finding = Omit<Conclusion, 'basis'>;
 type Compared = ArmSummary & { extra: ExtraActions };
 
 const PAGES = ['focus-7', 'focus-10', 'jetbrains-14+reflow'];
 const PXPIPE_PAGES = ['5x8+reflow', '9x12+reflow', 'jetbrains-14+reflow'];
-
-/** `+7 (-2 to 16)`. */
-export function extraWithRange({ mean, low, high }: Extra): string {
-  const [own, from, to] = [mean, low, high].map((value) => Math.round(value) || 0);
-  return `${own ? (mean > 0 ? '+' : '') + own : 0} (${from} to ${to})`;
-}
 
 function extras({ extra: { rereads, fails } }: Compared): string {
   return `for each 100 cases, rereads change by ${extraWithRange(rereads)} and failed edits by ${extraWithRange(fails)}`;

@@ -1,6 +1,7 @@
 import type { Certificate } from '../../core/results/certificate.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { Summary } from '../../core/results/summary.js';
+import { fullHeadline } from '../lines.js';
 import { type NextStep, onFolder } from '../next-step.js';
 import { describeRun, describeSizes } from '../scope.js';
 
@@ -8,8 +9,8 @@ export function chatIsNotPacked(id: string): string {
   return `${id} is asked over Chat Completions, and packingFetch serves only Messages and Responses: use a host that offers one of those.`;
 }
 
-export function describeEvidence({ conclusion: { title, headline, basis } }: Summary): string[] {
-  return [`${title}. ${headline}`, ...basis];
+export function describeEvidence({ conclusion }: Summary): string[] {
+  return [fullHeadline(conclusion), ...conclusion.basis];
 }
 
 /** What the run itself leaves open. */

@@ -9,6 +9,7 @@ import { failureName } from '../figures.js';
 import {
   anotherRun,
   flagWords,
+  freshSeed,
   liveFlags,
   type NextStep,
   onFolder,
@@ -16,9 +17,7 @@ import {
   withLimit,
 } from '../next-step.js';
 import { describeSample } from '../scope.js';
-import { unfinished } from './setbacks.js';
-
-type Finding = Omit<Conclusion, 'basis'>;
+import { type Finding, unfinished } from './setbacks.js';
 
 function onCertificate(advice: string, command: string, { folder }: Figures, ...flags: string[]): NextStep {
   return onFolder(advice, command, { folder: certificateFolder(folder) }, ...flags);
@@ -34,11 +33,6 @@ function recheckAgain(advice: string, summary: Figures, changes: Record<string, 
 
 export function recheckLive(summary: Figures): NextStep {
   return recheckAgain(withLimit('Run it live to test the certificate', summary), summary, liveFlags(summary));
-}
-
-/** Gives a run that follows this one cases of its own. */
-export function freshSeed({ protocolHash }: Figures): { seed: string[] } {
-  return { seed: ['--seed', String(Number.parseInt(protocolHash.slice(0, 5), 16))] };
 }
 
 function breach(criterion: RecheckedCriterion): string {

@@ -4,6 +4,9 @@ import type { Figures } from '../../core/results/summary.js';
 import { anotherRun, liveFlags, type NextStep, onFolder, withLimit } from '../next-step.js';
 import { describeSample } from '../scope.js';
 
+/** A conclusion before what it rests on is added. */
+export type Finding = Omit<Conclusion, 'basis'>;
+
 export function controlFailed(summary: Figures, title: string): Conclusion {
   return {
     title,

@@ -1,7 +1,6 @@
 import { counted, percent, someOf } from '../../base/display.js';
 import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../../core/protocol.js';
-import type { ArmSummary } from '../../core/results/arm-summary.js';
-import { hasActions } from '../../core/results/arm-summary.js';
+import { type ArmSummary, hasActions } from '../../core/results/arm-summary.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { Figures } from '../../core/results/summary.js';
 import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
@@ -10,9 +9,7 @@ import { anotherRun, type NextStep, withArms } from '../next-step.js';
 import { withoutSources, wordAll } from '../reasons.js';
 import { describeSample } from '../scope.js';
 import { concludeNext } from './next-task.js';
-import { controlFailed, notDelivered, unfinished } from './setbacks.js';
-
-type Finding = Omit<Conclusion, 'basis'>;
+import { controlFailed, type Finding, notDelivered, unfinished } from './setbacks.js';
 
 /** Up to this many probes an arm, the pass or fail is the news; past it, the rates are. */
 const ONE_BATTERY = 6;

@@ -1,9 +1,9 @@
-import { counted, dollars, percent, whole } from '../base/display.js';
-import type { ArmSummary } from '../core/results/arm-summary.js';
-import { type ReplayedSaving, savingOf } from '../core/results/replay.js';
-import type { Summary } from '../core/results/summary.js';
-import { replayedSaving, rereadsCharged } from '../wording/replay.js';
-import { buildTable, type Column, type Table } from './tables/table.js';
+import { counted, dollars, percent, whole } from '../../base/display.js';
+import type { ArmSummary } from '../../core/results/arm-summary.js';
+import { type ReplayedSaving, savingOf } from '../../core/results/replay.js';
+import type { Summary } from '../../core/results/summary.js';
+import { replayedSaving, rereadsCharged } from '../../wording/replay.js';
+import { buildTable, type Column, type Table } from './table.js';
 
 type Replayed = Pick<Summary, 'replay' | 'model'>;
 

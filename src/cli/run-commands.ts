@@ -32,7 +32,7 @@ interface ShownFlags {
 }
 
 /** The words that followed `--` on the command line, if any did. */
-type Program = string[] | undefined;
+type ReaderCommand = string[] | undefined;
 
 type RunFlags = Omit<RunOptions, 'task'> &
   ShownFlags & { task?: string; corpus?: string; shapes?: Record<string, number> };
@@ -71,7 +71,7 @@ const SWITCHES: [key: keyof Options, flag: string, help: string][] = [
   ['shard', '--shard <i/n>', 'run every nth case, from case i'],
 ];
 
-function addMethod(root: Command, name: ProtocolCommand, program: Program): void {
+function addMethod(root: Command, name: ProtocolCommand, program: ReaderCommand): void {
   const method = PROTOCOL_METHODS[name];
   const takes = (key: keyof Options): boolean =>
     Object.values(PROTOCOL_METHODS).every((other) => other === method || !other.ownKeys.includes(key));
@@ -124,7 +124,7 @@ function showLeft(report: Report, flags: ShownFlags): void {
   printAnswer(report, flags, leftLine(analyses[0].summary, destination), { destination: destination ?? null });
 }
 
-function addResume(root: Command, program: Program): void {
+function addResume(root: Command, program: ReaderCommand): void {
   const command = withExamples(root.command('resume').description('go on with a run from its folder alone'), [
     'resume runs/first',
     'resume runs/first --live --max-cost 25',
@@ -147,7 +147,7 @@ function addResume(root: Command, program: Program): void {
   });
 }
 
-function addRecheck(root: Command, program: Program): void {
+function addRecheck(root: Command, program: ReaderCommand): void {
   const command = withExamples(root.command('recheck').description('test a certificate against the model of today'), [
     'recheck runs/certified',
     'recheck runs/certified --live --max-cost 2',
@@ -202,7 +202,7 @@ function addMerge(root: Command): void {
   });
 }
 
-export function addRunCommands(root: Command, program: Program): void {
+export function addRunCommands(root: Command, program: ReaderCommand): void {
   for (const name of Object.keys(PROTOCOL_METHODS) as ProtocolCommand[]) addMethod(root, name, program);
   addRecheck(root, program);
   addResume(root, program);

@@ -53,12 +53,12 @@ export function fontListing(fonts: readonly FontReport[], verbose = false): stri
   );
 }
 
-type Log = Pick<LoadedTranscript, 'format' | 'masked'> & {
+type InspectedLog = Pick<LoadedTranscript, 'format' | 'masked'> & {
   chars: number;
   turns: LoadedTranscript['counts'];
 };
 
-export function logListing({ format, chars, turns, masked }: Log, file: string): string {
+export function logListing({ format, chars, turns, masked }: InspectedLog, file: string): string {
   const kinds = {
     user: 'user message',
     assistant: 'assistant message',

@@ -3,14 +3,14 @@ import type { ArmSummary, Confusion } from '../core/results/arm-summary.js';
 import type { ProbeResult } from '../core/results/summary.js';
 import { CODE_LINE, type CriticalConfusion } from '../core/task.js';
 
-type Pair = Omit<Confusion, 'count'>;
+type CharacterPair = Omit<Confusion, 'count'>;
 
 /** Stands for no source at all. */
 const DEFER = '(defer)';
 /** Stands for the other side when a source was only added, or only left out. */
 const NOTHING = '(nothing)';
 
-function countPairs(pairs: readonly Pair[]): Confusion[] {
+function countPairs(pairs: readonly CharacterPair[]): Confusion[] {
   return [...groupBy(pairs, ({ expected, given }) => JSON.stringify([expected, given])).values()]
     .flatMap((same) => same.slice(0, 1).map((pair) => ({ ...pair, count: same.length })))
     .sort((a, b) => b.count - a.count);
@@ -25,7 +25,7 @@ export function glyphConfusions(probes: readonly ProbeResult[]): Confusion[] {
   );
 }
 
-function mistakenSources({ expected, given }: ProbeResult): Pair[] {
+function mistakenSources({ expected, given }: ProbeResult): CharacterPair[] {
   const idsOf = (list: string): string[] => (list === '' ? [DEFER] : list.split(','));
   const onlyIn = (list: string, other: string): string[] => {
     const ids = idsOf(list).filter((id) => !idsOf(other).includes(id));
@@ -55,7 +55,7 @@ const MAX_LENGTH = 256;
 const MAX_RUN = 2;
 
 /** The misread characters of a near miss. An unrelated value gives none, and nor do swapped or dropped characters. */
-export function substitutions(expected: string, given: string): Pair[] {
+export function substitutions(expected: string, given: string): CharacterPair[] {
   if (Math.max(expected.length, given.length) > MAX_LENGTH) return [];
   const wanted = [...expected];
   const runs = differingRuns(align(wanted, [...given]));
@@ -64,7 +64,7 @@ export function substitutions(expected: string, given: string): Pair[] {
 }
 
 /** The same with dropped and added characters too, each against ''. In code a lost space or mark is a misreading. */
-function characterEdits(expected: string, given: string): Pair[] {
+function characterEdits(expected: string, given: string): CharacterPair[] {
   if (Math.max(expected.length, given.length) > MAX_LENGTH) return [];
   const wanted = [...expected];
   const edits = differingRuns(align(wanted, [...given])).flat();
@@ -72,15 +72,15 @@ function characterEdits(expected: string, given: string): Pair[] {
   return edits.length > wanted.length / 6 ? [] : edits;
 }
 
-function isMisreading(run: readonly Pair[]): boolean {
+function isMisreading(run: readonly CharacterPair[]): boolean {
   // Beside a dropped or added character, the alignment is one guess among several.
   if (run.length > MAX_RUN || run.some(({ expected, given }) => expected === '' || given === '')) return false;
   const [first, second] = run;
   return !(first?.expected === second?.given && first?.given === second?.expected);
 }
 
-function differingRuns(columns: readonly Pair[]): Pair[][] {
-  const runs: Pair[][] = [[]];
+function differingRuns(columns: readonly CharacterPair[]): CharacterPair[][] {
+  const runs: CharacterPair[][] = [[]];
   for (const column of columns) {
     if (column.expected === column.given) runs.push([]);
     else runs.at(-1)?.push(column);
@@ -89,7 +89,7 @@ function differingRuns(columns: readonly Pair[]): Pair[][] {
 }
 
 /** The columns of a shortest edit, with '' for a gap. Among equals it prefers a substitution to a pair of gaps. */
-function align(expected: readonly string[], given: readonly string[]): Pair[] {
+function align(expected: readonly string[], given: readonly string[]): CharacterPair[] {
   const stride = given.length + 1;
   const table = new Uint16Array((expected.length + 1) * stride);
   const edits = (row: number, column: number): number => table[row * stride + column] ?? 0;
@@ -104,7 +104,7 @@ function align(expected: readonly string[], given: readonly string[]): Pair[] {
     }
   }
 
-  const columns: Pair[] = [];
+  const columns: CharacterPair[] = [];
   for (let row = expected.length, column = given.length; row > 0 || column > 0; ) {
     const pairs = row > 0 && column > 0 && edits(row, column) === byPairing(row, column);
     const drops = !pairs && row > 0 && edits(row, column) === edits(row - 1, column) + 1;

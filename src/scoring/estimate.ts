@@ -6,7 +6,7 @@ import { scaleInput, textScale } from '../models/text-tokens.js';
 import type { Note } from '../wording/notes.js';
 import type { ScoredTrial } from './scored-trials.js';
 
-type Scenario = keyof CostRange;
+type EstimateLevel = keyof CostRange;
 
 /** A limit that we offer leaves room for replies, or a search, this much longer than usual. */
 export const LIMIT_OVER_TYPICAL = 2;
@@ -17,7 +17,7 @@ interface WeightedTrial {
   times: CostRange;
 }
 
-export function range(value: (which: Scenario) => number): CostRange {
+export function range(value: (which: EstimateLevel) => number): CostRange {
   return { least: value('least'), typical: value('typical'), greatest: value('greatest') };
 }
 
@@ -37,12 +37,12 @@ export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): 
       ),
     ).values(),
   ];
-  const over = (which: Scenario, perTrial: (trial: ScoredTrial) => number): number =>
+  const over = (which: EstimateLevel, perTrial: (trial: ScoredTrial) => number): number =>
     sumBy(shares, ({ trial, times }) => {
       const rounds = trial.record?.shown?.refetch && which !== 'least' ? 2 : 1;
       return times[which] * rounds * perTrial(trial);
     });
-  const inputOf = (which: Scenario, { record, source, ledger }: ScoredTrial): number =>
+  const inputOf = (which: EstimateLevel, { record, source, ledger }: ScoredTrial): number =>
     sumBy(record?.requests ?? [], ({ promptTokens }) =>
       scaleInput(
         { ...(record?.shown?.tokens ?? { total: source.textTokens }), prompt: promptTokens },
@@ -52,7 +52,7 @@ export function estimate(shares: readonly WeightedTrial[], consultedTimes = 1): 
   const isPriced =
     shares.every(({ trial }) => trial.record?.estimate && !trial.ledger.manifest.unpriced?.length) &&
     consulted.every((one) => one.estimate);
-  const usd = (which: Scenario): number =>
+  const usd = (which: EstimateLevel): number =>
     over(which, ({ record }) => record?.estimate?.[which] ?? 0) +
     consultedTimes * sumBy(consulted, (one) => one.estimate?.[which] ?? 0);
   return {

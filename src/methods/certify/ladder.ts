@@ -91,7 +91,7 @@ export function flawlessTrials(criteria: readonly Criterion[], stake: number): n
   );
 }
 
-interface Attempt {
+interface ArmAttempt {
   arm: string;
   criteria: readonly Criterion[];
   /** The stake on offer. */
@@ -103,7 +103,10 @@ function highest(scores: readonly CriterionTest[], value: (score: CriterionTest)
   return scores.reduce((best, score) => (value(score) > value(best) ? score : best));
 }
 
-function testArm({ arm, criteria, stake, maxTrials }: Attempt, evidence: Evidence): { step: LadderStep; need?: Need } {
+function testArm(
+  { arm, criteria, stake, maxTrials }: ArmAttempt,
+  evidence: Evidence,
+): { step: LadderStep; need?: Need } {
   const scores = criteria.map((criterion) => new CriterionTest(criterion));
   const step: LadderStep = {
     arm,

@@ -28,7 +28,7 @@ export interface RecheckState {
   next: TrialKey[];
 }
 
-interface Stop {
+interface RecheckStop {
   obstacle: Recheck['obstacle'];
   next?: TrialKey[];
 }
@@ -96,7 +96,7 @@ export class Rechecker {
       result: results[index] ?? 'open',
     }));
 
-    const stop = (): Stop => {
+    const stop = (): RecheckStop => {
       if (servingModels([...own, ...asText]).length > 1) return { obstacle: 'delivery' };
       if (test.outcome === 'intact') return { obstacle: null };
       if (test.outcome === 'broken') return this.#ruleOutSetup(own, asText, rows);
@@ -129,7 +129,11 @@ export class Rechecker {
   }
 
   /** An alarm stands only if the pages reached the model, and the same questions can be answered from text. */
-  #ruleOutSetup(own: readonly ScoredTrial[], asText: readonly ScoredTrial[], criteria: Recheck['criteria']): Stop {
+  #ruleOutSetup(
+    own: readonly ScoredTrial[],
+    asText: readonly ScoredTrial[],
+    criteria: Recheck['criteria'],
+  ): RecheckStop {
     const { protocol } = this.ledger.manifest;
     const keys = countTo(TEXT_CASES).map((number) => this.textTrial(number));
     // A proxy's bill can be read only beside that of the same conversation unpacked.

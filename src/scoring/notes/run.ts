@@ -11,7 +11,7 @@ import { idleProxyNote } from './proxies.js';
 import { questionNotes } from './questions.js';
 import { replayNotes } from './replay.js';
 
-type Run = ScoredRun &
+type NotedRun = ScoredRun &
   CertificateRun &
   Pick<Summary, 'unit' | 'questions' | 'deadlineMs' | 'replay' | 'model'> & {
     ledgers: readonly Ledger[];
@@ -20,7 +20,7 @@ type Run = ScoredRun &
 
 function* armNotes(
   { arm, rates, factsheet, compaction, proxy, outcomes, timeouts }: ScoredArm,
-  run: Run,
+  run: NotedRun,
 ): Generator<Note> {
   const idle = idleProxyNote({ arm, proxy }, run.trials, run.protocol);
   if (idle) yield idle;
@@ -36,7 +36,7 @@ function* armNotes(
   if (timeouts === 0 && outcomes.truncated > 0) yield { code: 'outputCap', arm, probes: outcomes.truncated };
 }
 
-function* basisNotes({ protocol, unit, questions, arms, trials, ledgers, live }: Run): Generator<Note> {
+function* basisNotes({ protocol, unit, questions, arms, trials, ledgers, live }: NotedRun): Generator<Note> {
   if (unit === 'case' && ledgers.length === 1 && questions.unique < questions.asked / 2) {
     yield { code: 'casesOverlap', questions: questions.unique };
   }
@@ -45,7 +45,7 @@ function* basisNotes({ protocol, unit, questions, arms, trials, ledgers, live }:
   if (!live && waiting.length > 0) yield { code: 'sizeUnknown', arms: waiting };
 }
 
-function* failureNotes({ ledgers, live, isComplete }: Run): Generator<Note> {
+function* failureNotes({ ledgers, live, isComplete }: NotedRun): Generator<Note> {
   const unsettled = ledgers.flatMap((ledger) => ledger.replies().filter(({ call }) => !ledger.settled(call.id)));
   const last = live && !isComplete ? unsettled.at(-1)?.reply : undefined;
   if (last?.status === 'failed') yield { code: 'callFailed', reason: last.reason, willRecur: last.kind === 'rejected' };
@@ -53,7 +53,7 @@ function* failureNotes({ ledgers, live, isComplete }: Run): Generator<Note> {
 }
 
 /** Attempts that gave no reply to grade, apart from those that were turned away for free. */
-function* lostAttemptNotes({ ledgers }: Run): Generator<Note> {
+function* lostAttemptNotes({ ledgers }: NotedRun): Generator<Note> {
   const lost = ledgers.flatMap((ledger) =>
     ledger
       .replies()
@@ -75,7 +75,7 @@ function* lostAttemptNotes({ ledgers }: Run): Generator<Note> {
   if (excused.length > 0) yield { code: 'hostTimeouts', attempts: excused.length };
 }
 
-function* assumedPriceNotes({ ledgers, protocol }: Run): Generator<Note> {
+function* assumedPriceNotes({ ledgers, protocol }: NotedRun): Generator<Note> {
   const relative = ledgers[0]?.manifest.assumedFrom;
   if (relative) yield { code: 'billingAssumed', model: protocol.model.id, relative };
   const tiers = ledgers.flatMap((ledger) => ledger.replies().flatMap(({ cost }) => cost?.unpricedTier ?? []));
@@ -83,7 +83,7 @@ function* assumedPriceNotes({ ledgers, protocol }: Run): Generator<Note> {
 }
 
 /** What a reader has to know before acting on a result, the gravest first. `ofMethod` are the method's own notes. */
-export function* runNotes(run: Run, ofMethod: readonly Note[]): Generator<Note> {
+export function* runNotes(run: NotedRun, ofMethod: readonly Note[]): Generator<Note> {
   yield* billNotes(run);
   yield* certificateNotes(run);
   yield* failureNotes(run);

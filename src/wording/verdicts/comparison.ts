@@ -13,7 +13,7 @@ import { rateWithRange } from '../figures.js';
 import { describeCost, readerWithSnapshot } from '../lines.js';
 import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from '../next-step.js';
 
-interface Reading {
+interface ModelScore {
   summary: Summary;
   name: string;
   arm: ArmSummary;
@@ -21,9 +21,9 @@ interface Reading {
 }
 
 /** For each page arm that every run has scored, how each read it. The densest arm comes first. */
-function sharedReadings(summaries: readonly Summary[]): Reading[][] {
+function sharedReadings(summaries: readonly Summary[]): ModelScore[][] {
   const readings = summaries.flatMap((summary) =>
-    summary.arms.flatMap((arm): Reading[] => {
+    summary.arms.flatMap((arm): ModelScore[] => {
       // What a broken certificate once recalled says nothing of the model today.
       const isStale = summary.rechecks !== undefined && summary.certified === null;
       const recall =
@@ -31,24 +31,24 @@ function sharedReadings(summaries: readonly Summary[]): Reading[][] {
       return recall ? [{ summary, name: readerWithSnapshot(summary, summaries), arm, recall }] : [];
     }),
   );
-  const saving = ([first]: readonly Reading[]): number => first?.arm.predictedSavings ?? 0;
+  const saving = ([first]: readonly ModelScore[]): number => first?.arm.predictedSavings ?? 0;
   return [...groupBy(readings, ({ arm }) => arm.arm).values()]
     .filter(({ length }) => length === summaries.length)
     .sort((a, b) => saving(b) - saving(a))
     .map((same) => same.toSorted((a, b) => b.recall.rate - a.recall.rate));
 }
 
-function isClear([best, next]: readonly Reading[]): boolean {
+function isClear([best, next]: readonly ModelScore[]): boolean {
   return !!best && !!next && best.recall.likelyLow > next.recall.likelyHigh;
 }
 
 const TRIALS_OFFERED = [5, 8, 12, 20, 30, 50, 80, 120, 200, 400];
 
 /** The fewest cases at which the two best would be clear of each other, if the gap between them held. */
-function trialsToSettle([best, next]: readonly Reading[]): number | undefined {
+function trialsToSettle([best, next]: readonly ModelScore[]): number | undefined {
   if (!best || !next || best.summary.command !== 'sweep' || best.summary.unit !== 'case') return undefined;
   const cases = Math.max(best.arm.trials.done, next.arm.trials.done);
-  const scaled = ({ recall, arm }: Reading, trials: number): Interval =>
+  const scaled = ({ recall, arm }: ModelScore, trials: number): Interval =>
     projectedInterval(recall.rate, { cases: trials, probes: recall.total / arm.trials.done });
   const isClearAt = (trials: number): boolean => trials > cases && scaled(best, trials).low > scaled(next, trials).high;
   return TRIALS_OFFERED.find(isClearAt);
@@ -107,7 +107,7 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
   const basis = summaries.map((summary) => `${readerWithSnapshot(summary, summaries)}: ${summary.conclusion.title}.`);
   const readers = new Set(summaries.map((summary) => readerWithSnapshot(summary, summaries)));
   const shared = readers.size === summaries.length ? sharedReadings(summaries) : [];
-  const toSettle = (same: readonly Reading[]): number => trialsToSettle(same) ?? Number.MAX_VALUE;
+  const toSettle = (same: readonly ModelScore[]): number => trialsToSettle(same) ?? Number.MAX_VALUE;
   const readings = shared.find(isClear) ?? shared.toSorted((a, b) => toSettle(a) - toSettle(b))[0];
   if (first && haveSameFlags(summaries) && summaries.every(({ estimate }) => estimate)) {
     const headline = `Together, ${counted(runs, 'live run')} take ${describeCost(totalEstimate(summaries))}.`;

@@ -12,7 +12,7 @@ const CLEARED = '[cleared by the agent]';
 /** A `subtask` and an `agent` are repeated by the call that they lead to. */
 const BOOKKEEPING = nameSet('step-start step-finish snapshot patch retry compaction subtask agent');
 
-interface StoredSession {
+interface ExportedSession {
   info: JsonObject;
   messages: JsonObject[];
 }
@@ -38,7 +38,7 @@ function isMessage({ info, parts }: JsonObject): boolean {
 }
 
 /** An export is a session, and so are bare messages. */
-function readSessions(records: readonly JsonObject[], skips: Skips): StoredSession[] {
+function readSessions(records: readonly JsonObject[], skips: Skips): ExportedSession[] {
   const read = (message: JsonObject): JsonObject[] => {
     if (isMessage(message)) return [message];
     if (isV2Message(message)) return fromV2(message);
@@ -59,7 +59,7 @@ function isSummary({ info }: JsonObject): boolean {
 }
 
 /** An undo hides a message, or its parts from one on, and all later messages. They stay stored until the next prompt. */
-function withoutReverted({ info: session, messages: stored }: StoredSession): JsonObject[] {
+function withoutReverted({ info: session, messages: stored }: ExportedSession): JsonObject[] {
   const { messageID, partID } = asObject(session.revert);
   const at = stored.findIndex(({ info }) => messageID !== undefined && asObject(info).id === messageID);
   if (at < 0) return stored;
@@ -98,7 +98,7 @@ function readMessage(message: JsonObject, view: 'history' | 'live', skips: Skips
 }
 
 /** OpenCode clears old results between turns, and notes on each when it did. */
-function readBilled({ info, messages }: StoredSession, skips: Skips): LoggedMessage[] {
+function readBilled({ info, messages }: ExportedSession, skips: Skips): LoggedMessage[] {
   const parts = messages.flatMap((message) => asObjects(message.parts));
   const clearings = [...new Set(parts.map(({ state }) => count(asObject(asObject(state).time).compacted)))];
   const createdAt = (index: number): number => count(asObject(asObject(messages[index]?.info).time).created);

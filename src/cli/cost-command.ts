@@ -27,7 +27,7 @@ export function addCostCommand(root: Command): void {
     .addOption(jsonOption())
     .action(
       async (logs: string[], { json, verbose, ...options }: CostOptions & { json?: boolean; verbose?: boolean }) => {
-        limitHeapGrowth(40);
+        limitHeapGrowth(20);
         const progress = new Progress();
         const summary = await cost(logs, { ...options, onEvent: (event) => progress.show(event) }).finally(() =>
           progress.clear(),

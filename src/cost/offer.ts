@@ -20,6 +20,9 @@ const USUAL_TEST = { calls: 108, answers: 44, input: { total: 1600, image: 1300,
 /** The limit is set before the pages are laid out, so it leaves room for pages that take more tokens. */
 const LIMIT_MARGIN = 1.5;
 
+/** These agents give `pack` no hook on their requests, and are not known to work behind pxpipe. */
+const CLOSED_FORMATS = ['amp', 'cline', 'copilot-cli', 'gemini', 'goose', 'qwen-code'];
+
 const WEEK_DAYS = 7;
 const MONTH_DAYS = 30;
 
@@ -40,7 +43,8 @@ export function deployability({ page, pageChars }: Options): CanDeploy {
       pack: parsed.filter((arm) => model.client !== 'chat' && !packObstacle(arm.parsed)).map(({ name }) => name),
     };
   });
-  return (arm, charge) => armsFor(charge.model)[targetFor(charge)].includes(arm);
+  return (arm, charge) =>
+    !CLOSED_FORMATS.includes(charge.format) && armsFor(charge.model)[targetFor(charge)].includes(arm);
 }
 
 function priceTest(model: Model): Offer['test'] {

@@ -73,6 +73,24 @@ describe('what is offered', () => {
     expect([best, conclusion.title]).toEqual([null, 'Nothing to deploy']);
   });
 
+  it('is nothing for an agent that has no hook for pack', async () => {
+    const messages = billedRecords(LONG).map(({ message: { role, content, model, usage } }, messageId) => ({
+      role,
+      messageId,
+      content: typeof content === 'string' ? [{ type: 'text', text: content }] : content,
+      usage: usage && {
+        model,
+        inputTokens: usage.input_tokens,
+        outputTokens: usage.output_tokens,
+        cacheReadInputTokens: usage.cache_read_input_tokens,
+        cacheCreationInputTokens: usage.cache_creation_input_tokens,
+      },
+    }));
+    const { sessions, arms, best, conclusion } = await costOf([JSON.stringify({ id: 'T-1', messages })], PAGES);
+    expect([sessions[0].format, arms[0].savedUsd > 0]).toEqual(['amp', true]);
+    expect([best, conclusion.title]).toEqual([null, 'Nothing to deploy']);
+  });
+
   it('keeps the rate of rereads that was asked for', async () => {
     expect((await costOf([billedLog(LONG)], { ...PAGES, rereads: 5 })).conclusion.command).toContain('--rereads 5');
   });

@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { inject, onTestFinished } from 'vitest';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const FIXED_DRAWS = new URL('fixed-draws.mjs', import.meta.url).href;
 
 /** A folder that is removed when the test ends. */
 export function scratch() {
@@ -31,7 +32,10 @@ const inherited = Object.fromEntries(
 
 /** Starts Node on a script. `ended` resolves to its exit code and output. */
 export function startNode(script, args, { cwd, env = {}, input = '' }) {
-  const child = spawn(process.execPath, [script, ...args], { cwd, env: { ...inherited, ...env } });
+  const child = spawn(process.execPath, ['--import', FIXED_DRAWS, script, ...args], {
+    cwd,
+    env: { ...inherited, ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => {

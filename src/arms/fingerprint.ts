@@ -12,7 +12,7 @@ const PRINTABLE = String.fromCharCode(...Array.from({ length: 95 }, (_, index) =
 const SAMPLE_FILE = `${PRINTABLE}
 export function retryDelay(attempt: number, MAX_WAIT_MS = 30_000): number {
 \treturn Math.min(2 ** attempt * 125.5, MAX_WAIT_MS); // see src/net/retry-policy.ts:48
-}
+}${'  '}
 
     commit 9f3c1e07ab52, request 3b8d0c6e-71fa-4d29-b5e4-0a97c2f1d863, token Zq7Kx0OIl1mW9vTb
     https://example.com:52117/v2/jobs?id=8841 --dry-run v1.14.2 naïve → Ω

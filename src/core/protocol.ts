@@ -79,7 +79,7 @@ interface Resolved {
   /** What each arm makes of a fixed sample. */
   fingerprints: Record<string, string>;
   /** Behaviour of 0.1.0 that a run begun then keeps, so that its old and new replies can be scored together. */
-  variant?: { sendsThinking?: true; effortAlone?: true; predictedOrder?: true; closeNumbers?: true };
+  variant?: { sendsThinking?: true; effortAlone?: true; predictedOrder?: true; firstFocus?: true };
   critical: CriticalConfusion[];
   certify?: CertifyLimits;
   recheck?: RecheckBasis;

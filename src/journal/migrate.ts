@@ -33,7 +33,7 @@ export function migrateManifest(stored: Manifest): Manifest {
       fingerprints: Object.fromEntries(fingerprints),
       variant: definedFields({
         sendsThinking: true,
-        closeNumbers: true,
+        firstFocus: true,
         effortAlone: (isFirstRelease && protocol.effort !== undefined) || undefined,
         predictedOrder: isFirstSearch || undefined,
       }),

@@ -18,11 +18,17 @@ export interface Page extends Size {
   png(): Uint8Array;
 }
 
-export interface Layout {
-  /** The cells in a row of a grid. */
-  columns?: number;
+/** What the pages draw in place of the text's own characters. */
+export interface LayoutMarks {
   /** Characters drawn as `[U+XXXX]`. */
   escaped: number;
+  /** Some space at the end of a line is drawn as a dot. */
+  marksSpaces?: boolean;
+}
+
+export interface Layout extends LayoutMarks {
+  /** The cells in a row of a grid. */
+  columns?: number;
   pages: Page[];
   /** Where the text from `start` up to `end` was drawn; nowhere when none of it takes any room. */
   locate(start: number, end: number): Spot | undefined;

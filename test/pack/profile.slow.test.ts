@@ -45,7 +45,7 @@ describe('profile --for pack', () => {
 
   it("refuses an earlier release's certificate if its page has changed since, and only then", async () => {
     const certificate = await readCertificate(await certified('5x8+reflow'));
-    const earlier = { ...certificate, protocol: { ...certificate.protocol, variant: { closeNumbers: true } } };
+    const earlier = { ...certificate, protocol: { ...certificate.protocol, variant: { firstFocus: true } } };
     expect(await packProfile(earlier)).toEqual(await packProfile(certificate));
     const arm = { ...parseArmName('focus-7'), name: 'focus-7' };
     await expect(packProfile({ ...earlier, arm })).rejects.toThrow('The page has changed: focus-7 was certified as an');

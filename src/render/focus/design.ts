@@ -62,6 +62,10 @@ export const MIN_GAP = 14;
 export const MAX_COVERED_SHARE = 0.35;
 
 export const LINE_MARK = '¶';
+/** Shows a space at the end of a line, without which an edit of that line fails. A smaller dot passes for a hyphen. */
+export const SPACE_MARK = '•';
+/** More spaces than this at the end of a line are a terminal's padding, and are left out. */
+export const MAX_MARKED_SPACES = 24;
 export const TAB_SPACES = 2;
 
 /** Above 1, it darkens the greys of thin strokes. */

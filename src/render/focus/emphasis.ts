@@ -49,7 +49,7 @@ const load = createRequire(import.meta.url);
  * Marks what is hard to guess in a text. A reader repairs a blurred word from the language,
  * or from an earlier sight of it. It can do neither for a value with digits, or for a new name.
  */
-export function emphasise(text: string, closeNumbers: boolean = false): Emphasis {
+export function emphasise(text: string, firstFocus: boolean = false): Emphasis {
   const styles = new Uint8Array(text.length);
   const [wordLengths, nameLengths] = [new Uint32Array(text.length), new Uint32Array(text.length)];
   const mark = (start: number, length: number, style: WordStyle): void => {
@@ -88,7 +88,7 @@ export function emphasise(text: string, closeNumbers: boolean = false): Emphasis
     }
     repeats.set(compound, words);
   }
-  for (const run of closeNumbers ? [] : findRuns(text)) markRun(text, run, { styles, wordLengths, nameLengths });
+  for (const run of firstFocus ? [] : findRuns(text)) markRun(text, run, { styles, wordLengths, nameLengths });
   return { styles, wordLengths, nameLengths };
 }
 

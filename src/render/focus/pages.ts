@@ -34,7 +34,7 @@ export function layOutFocus(text: string, font: FocusFont, options: PageOptions)
   }
 
   const placed = typeset(text, font, frame);
-  const { glyphs, xs, rows, offsets, pageStarts, pageRows, escaped } = placed;
+  const { glyphs, xs, rows, offsets, pageStarts, pageRows, escaped, marksSpaces } = placed;
   if (sumBy(heading(pageRows.length), ({ advance }) => advance) > frame.width) throw tooSmallError('its number');
   const pages = pageRows.map((rowCount, index): Page => {
     const [first, end] = [pageStarts[index] as number, pageStarts[index + 1] as number];
@@ -56,7 +56,7 @@ export function layOutFocus(text: string, font: FocusFont, options: PageOptions)
       },
     };
   });
-  return { escaped, pages, locate: (start, end) => findSpot(placed, frame, start, end) };
+  return { escaped, marksSpaces, pages, locate: (start, end) => findSpot(placed, frame, start, end) };
 }
 
 function findSpot(

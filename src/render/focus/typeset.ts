@@ -1,6 +1,6 @@
 import { sumBy } from '../../base/numbers.js';
-import { escapeFor, forEachLine } from '../layout.js';
-import { LINE_MARK, type StyleName, TAB_SPACES } from './design.js';
+import { escapeFor, forEachLine, type LayoutMarks } from '../layout.js';
+import { LINE_MARK, MAX_MARKED_SPACES, SPACE_MARK, type StyleName, TAB_SPACES } from './design.js';
 import { emphasise, WORD_STYLES, type WordStyle } from './emphasis.js';
 import { Flow, type Frame, type Placements } from './flow.js';
 import type { FocusFont, FocusGlyph } from './font.js';
@@ -13,14 +13,16 @@ const MARK = LINE_MARK.charCodeAt(0);
 const ASCII = 0x80;
 
 /** Chooses a glyph for each character of clean text, and sets them on pages. */
-export function typeset(text: string, font: FocusFont, frame: Frame): Placements & { escaped: number } {
+export function typeset(text: string, font: FocusFont, frame: Frame): Placements & LayoutMarks {
   const flow = new Flow(frame, text.length);
   const lookups = WORD_STYLES.map((style) => createGlyphLookup(font, style));
   const name = lookups[WORD_STYLES.indexOf('name')] as GlyphLookup;
   const mark = font.styledGlyph('body', MARK) as FocusGlyph;
+  const spaceMark = font.styledGlyph('punctuation', SPACE_MARK.charCodeAt(0)) as FocusGlyph;
   let escaped = 0;
+  let marksSpaces = false;
 
-  const { styles, wordLengths, nameLengths } = emphasise(text, font.closeNumbers);
+  const { styles, wordLengths, nameLengths } = emphasise(text, font.firstFocus);
   const lookupAt = (offset: number): GlyphLookup => lookups[styles[offset] as number] as GlyphLookup;
   const keepWhole = (start: number, length: number): void => {
     let width = 0;
@@ -46,9 +48,20 @@ export function typeset(text: string, font: FocusFont, frame: Frame): Placements
       else for (let space = 0; space < TAB_SPACES; space++) flow.put(lookupAt(offset)(SPACE) as FocusGlyph, offset);
       if (codePoint > 0xffff) offset++;
     }
-    if (lineFeed !== undefined) flow.put(mark, lineFeed);
+    if (lineFeed === undefined) return;
+    for (let spaces = font.firstFocus ? 0 : spacesToMark(text, lineFeed); spaces > 0; spaces--) {
+      flow.put(spaceMark, lineFeed - spaces);
+      marksSpaces = true;
+    }
+    flow.put(mark, lineFeed);
   });
-  return { ...flow.finish(), escaped };
+  return { ...flow.finish(), escaped, marksSpaces };
+}
+
+function spacesToMark(text: string, lineFeed: number): number {
+  let spaces = 0;
+  while (text.charCodeAt(lineFeed - spaces - 1) === SPACE) spaces++;
+  return spaces > MAX_MARKED_SPACES ? 0 : spaces;
 }
 
 /** In the body and in names, digits and punctuation have styles of their own. */

@@ -42,7 +42,7 @@ export function createFontLibrary(
   async function open(page: PageDescription): Promise<Font> {
     const { font, name = font } = page;
     const focusRow = page.kind === 'focus' && FOCUS_ROWS.get(font);
-    if (focusRow) return { ...(await loadFocusFont(name, focusRow, bundled)), closeNumbers: variant?.closeNumbers };
+    if (focusRow) return { ...(await loadFocusFont(name, focusRow, bundled)), firstFocus: variant?.firstFocus };
     const face = await readFace(page);
     if (page.dark && !face.isOutline) {
       throw new InputError(`"dark" is for outline fonts, and ${font} is a bitmap font. Remove it from the arm.`);

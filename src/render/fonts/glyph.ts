@@ -98,8 +98,8 @@ function copied(source: Raster, size: Size, left: number, top: number): Uint8Arr
 export interface Font {
   name: string;
   cell: Size;
-  /** A focus font sets a run of numbers like any other text, as it did in runs of format 1. */
-  closeNumbers?: true;
+  /** A focus font draws as in runs of format 1: a run of numbers like any other text, and no spaces at a line's end. */
+  firstFocus?: true;
   /** Nothing for a character that would leave no ink, the space included. */
   glyph(codePoint: number): Glyph | undefined;
   /** Every character that may have a glyph. */

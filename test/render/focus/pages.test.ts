@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { buildArm } from '../../../src/arms/build.js';
 import { InputError } from '../../../src/base/errors.js';
 import { seededRandom } from '../../../src/base/random.js';
 import { cleanText } from '../../../src/base/text.js';
@@ -8,6 +9,7 @@ import { SHADES } from '../../../src/render/focus/paint.js';
 import { typeset } from '../../../src/render/focus/typeset.js';
 import { createFontLibrary } from '../../../src/render/fonts/fonts.js';
 import { layOut } from '../../../src/render/pages.js';
+import { hashPixels } from '../../../src/render/png.js';
 import { decodePage } from '../../support/png-pixels.js';
 import { draw, library, PAGE, pixelsOf } from '../drawing.js';
 
@@ -129,6 +131,23 @@ describe('characters', () => {
   test("an emoji is escaped and counted, and so is the text's own line mark", async () => {
     expect((await draw('🚀 ¶\n', 'focus-7')).escaped).toBe(2);
     expect(await pixelsOf('a¶b', 'focus-7')).not.toEqual(await pixelsOf('a\nb', 'focus-7'));
+  });
+
+  test("each space at the end of a line is shown and explained, unless they are a terminal's padding", async () => {
+    const arm = buildArm('focus-7', { fonts: library });
+    const shown = async (ending) => {
+      const { parts } = await arm.pack({ turns: [{ role: 'user', text: `one${ending}\ntwo` }] }, { page: PAGE });
+      return { pixels: hashPixels(parts[0].png), isExplained: parts[1].text.includes('stands for a space') };
+    };
+    const [none, one, two, padded] = await Promise.all([0, 1, 2, 25].map((count) => shown(' '.repeat(count))));
+    expect(new Set([none, one, two].map(({ pixels }) => pixels)).size).toBe(3);
+    expect([none.isExplained, one.isExplained, padded]).toEqual([false, true, none]);
+  });
+
+  test('a run of format 1 goes on without the spaces at the end of a line', async () => {
+    const font = { ...(await library.load('focus-7')), firstFocus: true };
+    const [plain, spaced] = ['one\ntwo', 'one  \ntwo'].map((text) => layOut(text, font, { page: PAGE }));
+    expect([spaced.marksSpaces, spaced.pages[0].png()]).toEqual([false, plain.pages[0].png()]);
   });
 
   test('a page is the same bytes whatever was drawn before it', async () => {

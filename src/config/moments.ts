@@ -8,9 +8,10 @@ import { instructionFor } from '../core/prompts.js';
 import type { MomentCounts } from '../core/protocol.js';
 import { type Case, NEXT_TASK } from '../core/task.js';
 import { withoutThoughts } from '../core/transcript.js';
+import type { Manifest } from '../journal/records.js';
 import type { CaseSource } from '../run/setup.js';
 import { caseAt, orderMoments } from '../tasks/next/case.js';
-import { findMoments, type Moment } from '../tasks/next/moments.js';
+import { findMoments, largestHistory, type Moment } from '../tasks/next/moments.js';
 import { syntheticEdit } from '../transcripts/synthetic/edit.js';
 import type { SourceLog } from './logs.js';
 import { DEFAULTS } from './options/defaults.js';
@@ -41,8 +42,13 @@ function gather(logs: readonly SourceLog[], seed: number): { order: Moment[]; co
   return { order, counts: { distinct: order.length, found, packedRequests: sumBy(each, (log) => log.packedRequests) } };
 }
 
-export function hasMoments(logs: readonly SourceLog[]): boolean {
-  return logs.some((log) => findMoments(withoutThoughts(log.read())).moments.length > 0);
+/** What a certificate needs to know of its logs to say where it does not reach. */
+export function surveyLogs(logs: readonly SourceLog[]): Pick<Manifest, 'hasMoments' | 'historyChars'> {
+  const sent = logs.map((log) => withoutThoughts(log.read()));
+  return {
+    hasMoments: sent.some((log) => findMoments(log).moments.length > 0),
+    historyChars: sent.reduce((most, log) => Math.max(most, largestHistory(log)), 0) || undefined,
+  };
 }
 
 /** The cases of the `next` task. On logs, the run's nth case is the nth moment, so that none is asked twice. */

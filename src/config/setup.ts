@@ -14,7 +14,7 @@ import { describeDestination, hostOverride } from './destination.js';
 import { inputsToKeep } from './earlier/kept-inputs.js';
 import { type ChosenModel, chooseModel, endpointsFor } from './endpoints.js';
 import type { SourceLog } from './logs.js';
-import { hasMoments } from './moments.js';
+import { surveyLogs } from './moments.js';
 import { DEFAULTS, packageVersion } from './options/defaults.js';
 import { type ChosenProxy, chooseProxies } from './proxies.js';
 
@@ -66,7 +66,7 @@ export function setUp(parts: RunParts, { folder, ...identity }: Identity): Setup
       unit: source.unit,
       flags: options.flags,
       logNames: logs.flatMap(({ name }) => name ?? []),
-      hasMoments: parts.command === 'certify' ? hasMoments(logs) : undefined,
+      ...(parts.command === 'certify' && surveyLogs(logs)),
       live,
       maxCostUsd,
       unpriced,

@@ -14,11 +14,18 @@ export interface Turn {
   input?: unknown;
   /** On a result: the tool reported a failure. */
   isError?: boolean;
+  /**
+   * Which of the log's contexts the turn joined, unless it is the first. A sub-agent has its own, and a compaction starts
+   * one, into which it may carry the latest replies of the one before.
+   */
+  context?: { id: number; keptReplies?: number };
 }
 
 export interface Transcript {
   turns: readonly Turn[];
 }
+
+export const SUMMARY_LEFT_OUT = '[summary of earlier turns left out]';
 
 const ROLE_TAGS: Record<Role, string> = {
   user: '[user] ',

@@ -47,6 +47,8 @@ const manifest = z.object({
   logNames: z.array(text).optional(),
   /** For `certify`: whether its logs hold a moment that the next task could ask about. */
   hasMoments: z.boolean().optional(),
+  /** For `certify`: the largest history that a request of its logs held. */
+  historyChars: count.optional(),
   /** A live run has begun, so a dry run leaves the folder alone. */
   live: z.boolean(),
   /** The cost limit that it was last given. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
-import { meanBy, sum } from '../base/numbers.js';
+import { meanBy } from '../base/numbers.js';
 import { readerName } from '../clients/clients.js';
 import { asksNextCall, type Protocol } from '../core/protocol.js';
 import { decidingRecheck } from '../core/results/recheck.js';
@@ -43,17 +43,6 @@ function countCases(trials: readonly ScoredTrial[], protocol: Protocol): Pick<Su
     },
     questions: { asked: asked.length, unique: new Set(asked).size },
   };
-}
-
-/** The median size of the logs, each weighted by its size. */
-function historyChars({ transcripts }: Protocol): number | null {
-  const sizes = transcripts.map(({ chars }) => chars).sort((a, b) => a - b);
-  let toMiddle = sum(sizes) / 2;
-  for (const chars of sizes) {
-    toMiddle -= chars;
-    if (toMiddle < 0) return chars;
-  }
-  return null;
 }
 
 function firstPages(trials: readonly ScoredTrial[]): Analysis['samples'] {
@@ -128,7 +117,7 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
       hashJson(protocol.transcripts.length > 0 ? protocol.transcripts : { synthetic: protocol.seed }),
     calls: judged.estimate?.calls.typical ?? replies.filter(({ reply }) => reply.status !== 'failed').length,
     ...countCases(trials, protocol),
-    historyChars: historyChars(protocol),
+    historyChars: first.manifest.historyChars ?? null,
     hasMoments: first.manifest.hasMoments,
     identifiers: live ? null : surveyedIdentifiers(samples),
     ...totalSpending(ledgers, judged.left ?? judged.estimate),

@@ -1,3 +1,4 @@
+import type { Turn } from '../core/transcript.js';
 import type { JsonObject } from './json.js';
 import type { Skips } from './skips.js';
 import { type RequestFields, SIDE_THREAD } from './usage.js';
@@ -9,7 +10,7 @@ export type LoggedBlock =
   | { role: 'toolResult'; content: unknown; id: unknown; isError: boolean };
 
 /** One message as a format stored it. */
-export interface LoggedMessage {
+export interface LoggedMessage extends Pick<Turn, 'context'> {
   /** The speaker that `inspect` counts it for. Absent for tool results alone, and for text that the agent injects. */
   from?: 'user' | 'assistant';
   blocks: LoggedBlock[];

@@ -1,4 +1,4 @@
-import type { Turn } from '../core/transcript.js';
+import { SUMMARY_LEFT_OUT, type Turn } from '../core/transcript.js';
 import { boundaryBefore } from './boundary.js';
 import type { LoggedMessage, LoggedSession } from './message.js';
 
@@ -8,15 +8,25 @@ export type Scope = 'all' | 'live' | 'replaced';
 /** Agents keep their newest 20,000 tokens verbatim, and take four characters for a token. */
 const KEPT_CHARS = 20_000 * 4;
 
-const SUMMARY_LEFT_OUT = '[summary of earlier turns left out]';
+function withContexts(history: readonly LoggedMessage[]): LoggedMessage[] {
+  const byThread = new Map<unknown, Turn['context']>();
+  let count = 0;
+  return history.map((message) => {
+    const { thread, isSummary, keptReplies } = message;
+    if (isSummary || !byThread.has(thread)) byThread.set(thread, { id: count++, keptReplies });
+    const context = byThread.get(thread);
+    return context?.id ? { ...message, context } : message;
+  });
+}
 
 /** A summary is never shown beside the turns that it restates, where it would give their values a second time. */
 export function messagesInScope({ history, live }: LoggedSession, scope: Scope): LoggedMessage[] {
   if (scope !== 'all') return live ?? history;
-  return history.flatMap((message, index): LoggedMessage[] => {
+  return withContexts(history).flatMap((message, index): LoggedMessage[] => {
     // A log that opens with a summary has no other record of what came before.
     if (!message.isSummary || index === 0) return [message];
-    return message.from ? [{ from: message.from, blocks: [{ role: message.from, content: SUMMARY_LEFT_OUT }] }] : [];
+    const { from, context } = message;
+    return from ? [{ from, context, blocks: [{ role: from, content: SUMMARY_LEFT_OUT }] }] : [];
   });
 }
 

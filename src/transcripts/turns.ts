@@ -7,9 +7,10 @@ import type { Skips } from './skips.js';
 
 /** The turns of each message: clean, paired and not yet masked. Only a call or a result may be blank. */
 export function toTurns(logged: readonly LoggedMessage[], skips: Skips): Turn[][] {
-  const messages = logged.map(({ blocks }) =>
+  const messages = logged.map(({ blocks, context }) =>
     blocks.flatMap((block) => {
       const turn = printBlock(block, skips);
+      if (context) turn.context = context;
       setText(turn, cleanText(turn.text), cleanText);
       return turn.role === 'toolCall' || turn.role === 'toolResult' || /\S/.test(turn.text) ? turn : [];
     }),

@@ -89,7 +89,7 @@ export interface Summary {
   unconfirmed: number;
   /** `chars` and `textTokens` are means per case. */
   cases: { count: number; chars: number; textTokens: number; source: 'synthetic' | 'logs' | 'catalogue' };
-  /** The size of the log that the middle character of all the logs is in. Null without logs. */
+  /** For `certify` on logs: the characters of the largest history that one of their requests held. */
   historyChars: number | null;
   /** For `certify`: whether its logs hold a moment that `sweep --task next` could ask about. */
   hasMoments?: boolean;

@@ -40,9 +40,9 @@ export function* certificateNotes(run: CertificateRun): Generator<Note> {
   const { modelChange } = decidingRecheck(rechecks)?.recheck ?? {};
   if (modelChange) yield { code: 'modelReplaced', ...modelChange };
   const testedChars = sizes.at(-1)?.chars ?? 0;
-  const typical = roundDown(historyChars ?? 0);
-  const tryChars = roundDown(Math.min(typical, MOST_CHARS_OFFERED, fittingChars(run)));
+  const largest = roundDown(historyChars ?? 0);
+  const tryChars = roundDown(Math.min(largest, MOST_CHARS_OFFERED, fittingChars(run)));
   if (sizes.at(-1)?.held && tryChars >= MUCH_LARGER * testedChars) {
-    yield { code: 'smallCases', testedChars, historyChars: typical, tryChars };
+    yield { code: 'smallCases', testedChars, historyChars: largest, tryChars };
   }
 }

@@ -1,8 +1,9 @@
+import { groupBy } from '../../base/collections.js';
 import { sumBy } from '../../base/numbers.js';
 import { changesOf } from '../../calls/edits.js';
 import { type Files, passagesOf, recordCall } from '../../calls/files.js';
 import { packedThrough } from '../../core/schedule.js';
-import type { Transcript, Turn } from '../../core/transcript.js';
+import { SUMMARY_LEFT_OUT, type Transcript, type Turn, turnText } from '../../core/transcript.js';
 
 /** One reply of the agent, with the tool results and the user's words that came before its next. */
 export interface AgentStep {
@@ -15,7 +16,7 @@ export interface AgentStep {
 export interface Moment {
   /** The turns before the first reply, which are never packed. */
   opening: readonly Turn[];
-  /** All the steps of the log, of which the first `at` came before the moment. */
+  /** All the steps of its context, of which the first `at` came before the moment. */
   steps: readonly AgentStep[];
   at: number;
   /** What the agent said in the same reply, before the call. */
@@ -31,14 +32,36 @@ const LEAST_PACKED_CHARS = 20;
 
 const isFromAgent = (turn: Turn | undefined): boolean => turn?.role === 'assistant' || turn?.role === 'toolCall';
 
-function splitSteps({ turns }: Transcript): { opening: Turn[]; steps: AgentStep[] } {
-  const opening: Turn[] = [];
-  const steps: AgentStep[] = [];
-  for (const [index, turn] of turns.entries()) {
-    if (isFromAgent(turn) && !isFromAgent(turns[index - 1])) steps.push({ turns: [], paths: [] });
-    (steps.at(-1)?.turns ?? opening).push(turn);
+/** What an agent's requests held from its start, or from a compaction, until the next. */
+interface Context {
+  opening: Turn[];
+  steps: AgentStep[];
+  /** How many of the steps a compaction carried over. */
+  kept: number;
+}
+
+function splitContexts({ turns: all }: Transcript): Context[] {
+  const contexts: Context[] = [];
+  for (const turns of groupBy(all, ({ context }) => String(context?.id)).values()) {
+    const keptReplies = turns[0]?.context?.keptReplies;
+    const kept = keptReplies ? (contexts.at(-1)?.steps.slice(-keptReplies) ?? []) : [];
+    const opening: Turn[] = kept.length > 0 ? [{ role: 'user', text: SUMMARY_LEFT_OUT }] : [];
+    const steps = kept.map((step): AgentStep => ({ turns: [...step.turns], paths: [] }));
+    for (const [index, turn] of turns.entries()) {
+      if (isFromAgent(turn) && !isFromAgent(turns[index - 1])) steps.push({ turns: [], paths: [] });
+      (steps.at(-1)?.turns ?? opening).push(turn);
+    }
+    contexts.push({ opening, steps, kept: kept.length });
   }
-  return { opening, steps };
+  return contexts;
+}
+
+const turnsOf = ({ opening, steps }: Context): Turn[] => [...opening, ...steps.flatMap(({ turns }) => turns)];
+
+/** The characters of the largest history that one of a log's requests held. */
+export function largestHistory(log: Transcript): number {
+  const sizeOf = (context: Context): number => sumBy(turnsOf(context), (turn) => turnText(turn).length + 1) - 1;
+  return Math.max(0, ...splitContexts(log).map(sizeOf));
 }
 
 /** Nothing if the unpacked turns hold half of the text or more, since the edit could then be made from those. */
@@ -49,10 +72,11 @@ function linesOnlyPacked(old: string, unpacked: readonly Turn[]): string[] {
   return chars >= LEAST_PACKED_CHARS && chars > allChars / 2 ? packed.sort((a, b) => b.length - a.length) : [];
 }
 
-/** A log's moments in order, and how many of its requests the schedule packs. */
-export function findMoments(log: Transcript): { moments: Moment[]; packedRequests: number } {
-  const { opening, steps } = splitSteps(log);
-  const results = new Map(log.turns.filter(({ role }) => role === 'toolResult').map((turn) => [turn.callId, turn]));
+function momentsIn(context: Context): Moment[] {
+  const { opening, steps, kept } = context;
+  const results = new Map(
+    turnsOf(context).flatMap((turn) => (turn.role === 'toolResult' ? [[turn.callId, turn]] : [])),
+  );
   const files: Files = new Map();
 
   /** Only the first call of a reply counts, since the others follow from it. */
@@ -69,13 +93,21 @@ export function findMoments(log: Transcript): { moments: Moment[]; packedRequest
     return [];
   }
 
-  const moments = steps.flatMap((step, at) => {
-    const found = packedThrough(at) > 0 ? momentAt(at, step) : [];
+  return steps.flatMap((step, at) => {
+    const found = at >= kept && packedThrough(at) > 0 ? momentAt(at, step) : [];
     for (const call of step.turns.filter(({ role }) => role === 'toolCall')) {
       const result = results.get(call.callId);
       if (result && !result.isError) step.paths.push(...recordCall(files, call, result.text));
     }
     return found;
   });
-  return { moments, packedRequests: packedThrough(steps.length - 1) };
+}
+
+/** A log's moments, and how many of its requests the schedule packs. The schedule starts afresh in each context. */
+export function findMoments(log: Transcript): { moments: Moment[]; packedRequests: number } {
+  const contexts = splitContexts(log);
+  return {
+    moments: contexts.flatMap(momentsIn),
+    packedRequests: sumBy(contexts, ({ steps }) => packedThrough(steps.length - 1)),
+  };
 }

@@ -6,8 +6,8 @@ import { transcriptText } from '../../../src/core/transcript.js';
 import { pairedDifference } from '../../../src/scoring/stats/paired.js';
 import { caseAt, orderMoments } from '../../../src/tasks/next/case.js';
 import { gradeCall } from '../../../src/tasks/next/grade.js';
-import { findMoments } from '../../../src/tasks/next/moments.js';
-import { read } from '../../transcripts/samples.js';
+import { findMoments, largestHistory } from '../../../src/tasks/next/moments.js';
+import { PI_HEADER, piSays, read } from '../../transcripts/samples.js';
 import { editingLog, edits, fileOf, idles, lineOf, reads, session, step, textOf } from './session.js';
 
 const momentsIn = (log) => findMoments(read(log)).moments;
@@ -24,6 +24,50 @@ test.each([
   ['the log never showed the text', [reads(2), idles(6), edits(1)], 0],
 ])('the moments of an edit are counted where %s', (_where, steps, count) => {
   expect(momentsIn(session(...steps))).toHaveLength(count);
+});
+
+const compaction = (firstKeptEntryIndex = 1e6) => ({ type: 'compaction', summary: 'Read parts.', firstKeptEntryIndex });
+
+test.each([
+  ['the read was compacted away', [reads(1), idles(6), compaction(), idles(7), edits(1)], 0],
+  ['too little has come since a compaction', [idles(22), compaction(), reads(1), idles(5), edits(1)], 0],
+  ['the schedule has started afresh', [idles(8), compaction(), reads(1), idles(6), edits(1)], 1],
+  ['the compaction kept the read', [idles(8), reads(1), idles(2), compaction(18), idles(4), edits(1)], 1],
+  ['it kept the read and the edit', [reads(1), idles(6), edits(1), compaction(2), idles(1)], 1],
+])('the moments of a compacted log are counted where %s', (_where, steps, count) => {
+  expect(momentsIn(session(...steps))).toHaveLength(count);
+});
+
+test('a case shows nothing that a compaction had dropped, and the largest history leaves it out too', () => {
+  const after = [reads(1), idles(6), edits(1)];
+  const log = read(session(reads(2), reads(3), compaction(4), ...after));
+  const shown = sent(caseAt(findMoments(log).moments[0], Infinity)).join();
+  expect([1, 2, 3].map((part) => shown.includes(lineOf(part)))).toEqual([true, false, true]);
+  const held = [PI_HEADER, piSays('user', '[summary of earlier turns left out]'), ...reads(3), ...after.flat()];
+  expect(largestHistory(log)).toBe(transcriptText(read(held)).length);
+});
+
+const item = (payload) => ({ type: 'response_item', payload });
+const codexSays = (text) => item({ type: 'message', role: 'user', content: [{ type: 'input_text', text }] });
+const claudeSays = (content, more) => ({ type: 'user', message: { role: 'user', content }, ...more });
+const geminiSays = (type, content) => ({ id: content, type, content });
+const [long, short] = ['a'.repeat(300), 'b'.repeat(100)];
+
+test.each([
+  ['Codex compacts', [codexSays(long), { type: 'compacted', payload: { message: 'So far.' } }, codexSays(short)]],
+  ['Claude Code compacts', [claudeSays(long), claudeSays('So far.', { isCompactSummary: true }), claudeSays(short)]],
+  ['a sub-agent works', [claudeSays(long), claudeSays(short, { isSidechain: true })]],
+  [
+    'Gemini CLI compacts',
+    [
+      { sessionId: 's', projectHash: 'p' },
+      geminiSays('user', long),
+      geminiSays('info', 'Context compressed from 9 to 1.'),
+      geminiSays('user', short),
+    ],
+  ],
+])('another history starts where %s', (_where, records) => {
+  expect(largestHistory(read(records))).toBe(`[user] ${long}`.length);
 });
 
 test('the packed history goes through the arm, the rest stays text, and nothing later is in either', () => {

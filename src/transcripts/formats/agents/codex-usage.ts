@@ -3,7 +3,7 @@ import { sumBy } from '../../../base/numbers.js';
 import { isSearch, openaiUsage } from '../../../core/usage/bodies.js';
 import type { Usage } from '../../../core/usage/usage.js';
 import { asObject, asString, type JsonObject } from '../../json.js';
-import { type Cut, type LoggedMessage, sideRequest, summaryMessage } from '../../message.js';
+import { type Cut, type LoggedMessage, sideRequest } from '../../message.js';
 import { count, type RequestFields } from '../../usage.js';
 
 /** A copy of the parent's records is written all at once, and no model replies this fast. */
@@ -139,7 +139,6 @@ class RequestFinder {
   #readCompaction({ message, compaction_response_id: id }: JsonObject): void {
     const isLogged = message !== '' || (id && this.found.some(({ record }) => record?.response_id === id));
     if (!isLogged) this.#add(sideRequest({}));
-    this.billed.push(summaryMessage(''));
   }
 
   /** The request that some usage belongs to. That is the last one, if it has had the same from the other source only. */

@@ -32,6 +32,7 @@ export const codex: Format = {
       const payload = asObject(record.payload);
       if (record.type === 'response_item') items.set(record, addLive(payload));
       else if (record.type === 'compacted') {
+        items.set(record, [{ blocks: [], isSummary: true }]);
         [live, turnStarts] = [[], []];
         asObjects(payload.replacement_history).forEach(addLive);
         if (live.length === 0) live.push(summaryMessage(payload.message));

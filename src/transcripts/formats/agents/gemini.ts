@@ -22,7 +22,7 @@ export const gemini: Format = {
     const messages = new Map(all.map((message) => [message, readMessage(message, callIds, skips)]));
     const read = (message: JsonObject): LoggedMessage[] => messages.get(message) ?? [];
     return {
-      history: kept.flatMap(read),
+      history: kept.flatMap((message) => (isCompaction(message) ? { blocks: [], isSummary: true } : read(message))),
       live: kept.filter(({ id }) => !removed.has(id)).flatMap(read),
       billed: all.flatMap((message, at) => [
         ...read(message),

@@ -32,6 +32,7 @@ const LOOKING_PROGRAMS: ReadonlyMap<string, ShellProgram> = new Map<string, Shel
   ['tail', { valued: 'cn' }],
   ['uniq', { valued: 'fsw' }],
   ['wc', { valued: '' }],
+  ['xargs', { valued: 'EILPadns' }],
 ]);
 const LOOKING_GIT = ['diff', 'show', 'log', 'status', 'grep'];
 const VALUED_LONG_OPTIONS = ['glob', 'type', 'include', 'exclude', 'exclude-dir', 'max-count', 'context', 'lines'];
@@ -69,14 +70,16 @@ function looks([path = '', ...args]: ShellCommand): boolean {
   const name = posix.basename(path);
   const program = LOOKING_PROGRAMS.get(name);
   if (!program || args.some((arg) => program.writes?.test(arg))) return false;
-  if (name === 'git') return LOOKING_GIT.includes(gitCommand(args)[0] ?? '');
+  if (name === 'xargs') return lookingCommands(afterOptions(args, program.valued)) !== undefined;
+  if (name === 'git') return LOOKING_GIT.includes(afterOptions(args, 'Cc')[0] ?? '');
   return name !== 'find' || args.every((arg, at) => !/^-(exec|ok)(dir)?$/.test(arg) || looks(args.slice(at + 1)));
 }
 
-/** The arguments of `git` from its subcommand on. */
-function gitCommand(args: ShellCommand): ShellCommand {
+/** The subcommand of `git`, or the command that `xargs` runs, with its arguments. */
+function afterOptions(args: ShellCommand, valued: string): ShellCommand {
   const [first = ''] = args;
-  return first.startsWith('-') ? gitCommand(args.slice(/^-[Cc]$/.test(first) ? 2 : 1)) : args;
+  if (!first.startsWith('-')) return args;
+  return afterOptions(args.slice(first.length === 2 && valued.includes(first.charAt(1)) ? 2 : 1), valued);
 }
 
 /** The paths that looking commands name, starting in `folder` and following each `cd`. */
@@ -93,11 +96,11 @@ export function pathsOfCommands(commands: readonly ShellCommand[], folder: strin
 }
 
 function operands(name: string, args: ShellCommand): string[] {
-  if (name === 'echo') return [];
+  if (name === 'echo' || name === 'xargs') return [];
   if (name === 'find') return args.filter((_, at) => !args.slice(0, at + 1).some((arg) => /^[-(!]/.test(arg)));
   const { valued = '', takesPattern } = LOOKING_PROGRAMS.get(name) ?? {};
   const { values, positionals } = parseArgs({
-    args: [...(name === 'git' ? gitCommand(args) : args)],
+    args: [...(name === 'git' ? afterOptions(args, 'Cc') : args)],
     options: Object.fromEntries([...valued, ...VALUED_LONG_OPTIONS].map((option) => [option, { type: 'string' }])),
     strict: false,
   });

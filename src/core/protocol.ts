@@ -15,6 +15,8 @@ export const PXPIPE_PAGE_CHARS = 28_080;
 
 /** These agents have no hook on their requests, so only a proxy can pack for them. */
 export const PROXIED_FORMATS = ['claude-code', 'claude-stream', 'codex'];
+/** These have none either, and are not known to work behind pxpipe. */
+export const CLOSED_FORMATS = ['amp', 'cline', 'copilot-cli', 'gemini', 'goose', 'qwen-code'];
 
 export function isControl(arm: string): boolean {
   return arm === TEXT_ARM || arm === NO_CONTEXT_ARM;

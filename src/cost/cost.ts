@@ -91,7 +91,7 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
   const leader = leadingOffer(sessions, totals, canDeploy);
   const figures: CostFigures = {
     ...totals,
-    best: leader && leader.savedUsd > leader.test.usd ? leader : null,
+    best: leader && leader.savedUsd > leader.testUsd ? leader : null,
     repricedAs: (typeof model === 'object' ? model.id : model) ?? null,
     since: since === undefined ? null : new Date(since).toISOString(),
     paths,

@@ -5,23 +5,17 @@ import { DEFAULTS } from '../config/options/defaults.js';
 import { parseSize } from '../core/client.js';
 import type { Model } from '../core/model.js';
 import type { Options } from '../core/options.js';
-import { PROXIED_FORMATS } from '../core/protocol.js';
+import { CLOSED_FORMATS, PROXIED_FORMATS } from '../core/protocol.js';
 import { costOf } from '../models/prices.js';
 import { shippedPage } from '../pxpipe/models.js';
 import { testedPage } from '../pxpipe/page.js';
 import { CallCost } from '../run/spend/call-cost.js';
-import { LIMIT_OVER_TYPICAL } from '../scoring/estimate.js';
 import { type Charge, type ReplayModel, savedOn } from './bill/charge.js';
 import type { CostFigures, Offer } from './summary.js';
 import type { TalliedSession } from './tally.js';
 
 /** A `certify` of one arm with the default limits, as its dry run predicts it. A test holds the two together. */
 const USUAL_TEST = { calls: 108, answers: 44, input: { total: 1600, image: 1300, prompt: 900 } };
-/** The limit is set before the pages are laid out, so it leaves room for pages that take more tokens. */
-const LIMIT_MARGIN = 1.5;
-
-/** These agents give `pack` no hook on their requests, and are not known to work behind pxpipe. */
-const CLOSED_FORMATS = ['amp', 'cline', 'copilot-cli', 'gemini', 'goose', 'qwen-code'];
 
 const WEEK_DAYS = 7;
 const MONTH_DAYS = 30;
@@ -47,7 +41,7 @@ export function deployability({ page, pageChars }: Options): CanDeploy {
     !CLOSED_FORMATS.includes(charge.format) && armsFor(charge.model)[targetFor(charge)].includes(arm);
 }
 
-function priceTest(model: Model): Offer['test'] {
+function priceTest(model: Model): number {
   const call = new CallCost({
     ...model,
     costOf: (usage) => costOf(model, usage),
@@ -55,9 +49,7 @@ function priceTest(model: Model): Offer['test'] {
     uncapped: model.capsReasoning ? undefined : {},
   });
   const { calls, answers, input } = USUAL_TEST;
-  const usd = calls * call.estimate(input, answers).typical;
-  const lastCallUsd = call.worstCase({ predictedInput: input.total + input.prompt });
-  return { usd, limitUsd: Math.ceil(LIMIT_MARGIN * (LIMIT_OVER_TYPICAL * usd + lastCallUsd)) };
+  return calls * call.estimate(input, answers).typical;
 }
 
 /** The arm that does best on the grid where it can be deployed, even if it loses. */
@@ -87,6 +79,6 @@ export function leadingOffer(
     savedUsd,
     monthlyUsd: period && period.days >= WEEK_DAYS ? (savedUsd * MONTH_DAYS) / period.days : null,
     topSessionShare: savedUsd > 0 ? Math.min(1, saved(savedMost(bySession)) / savedUsd) : 0,
-    test: priceTest(charge.model.described),
+    testUsd: priceTest(charge.model.described),
   };
 }

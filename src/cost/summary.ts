@@ -66,8 +66,8 @@ export interface Offer {
   monthlyUsd: number | null;
   /** The share of `savedUsd` that the session with the largest saving makes. */
   topSessionShare: number;
-  /** What `certify` typically costs for this arm, and a `--max-cost` under which it can finish. */
-  test: { usd: number; limitUsd: number };
+  /** What `certify` typically costs for this arm. Its dry run prices it exactly. */
+  testUsd: number;
 }
 
 /** What `cost` returns. */

@@ -70,7 +70,7 @@ export class Tally {
       const session = this.#session(requests[0], log);
       this.#statedTotals.push({ usd: statedUsd, charges: [...counted.values()], session });
     }
-    const marks = markRequests(requests);
+    const marks = markRequests(log);
     for (const [request, charge] of counted) charge.marks = marks.get(request);
     const measure = this.#pageMeter.measurer(log.sample);
     const chains = splitChains(requests.filter(({ kind }) => kind === 'request'));

@@ -16,8 +16,10 @@ export interface LoggedMessage extends Pick<Turn, 'context'> {
   blocks: LoggedBlock[];
   /** True of a compaction's summary of earlier messages. */
   isSummary?: boolean;
-  /** On a summary: how many of the latest replies the compaction kept after it. */
-  keptReplies?: number;
+  /** What a later compaction may call it. */
+  id?: unknown;
+  /** On a summary: the id of the oldest message that the compaction kept after it. */
+  keptFrom?: unknown;
   /** Before the next request, history was dropped with no summary: the user went back, or the agent cleared old results. */
   isTrim?: boolean;
   /** The id of the sub-agent whose message it is. */

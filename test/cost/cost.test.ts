@@ -233,8 +233,6 @@ describe('files', () => {
       'pxpipe',
       '--transcript',
       log,
-      '--max-cost',
-      expect.stringMatching(/^\d+$/),
     ]);
   });
 

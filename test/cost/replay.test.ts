@@ -9,6 +9,8 @@ import { paysFrom, trackLead } from '../../src/cost/replay/scenario.js';
 import { resolveModel } from '../../src/models/models.js';
 import { inputUsd, priceUsage } from '../../src/models/prices.js';
 import { priceListOf } from '../../src/models/tariffs.js';
+import { readUsage } from '../transcripts/samples.js';
+import { AGENTS } from './audit/sessions.js';
 
 const SEED = { seed: 14 };
 const NOTHING = { cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0, reasoning: 0 };
@@ -233,4 +235,36 @@ it('starts a chain at another thread, model or compaction, and where the prompt 
   expect(lengths([at(100), at(10, { thread: 'helper' }), at(110)])).toEqual([2, 1]);
   expect(lengths([at(100), at(110, { model: 'other' })])).toEqual([1, 1]);
   expect(lengths([at(100), at(110, { followsCompaction: true })])).toEqual([1, 1]);
+});
+
+describe('the replies that a compaction kept', () => {
+  // Each reply adds 2,000 tokens. The last ten are kept, after a summary that stands for 15,000 more than it takes.
+  const steps = Array.from({ length: 22 }, (_, at) => ({
+    prompt: 10_000 + 2000 * at - (at < 20 ? 0 : 15_000),
+    call: { does: 'shell', target: 'npm test', output: 'ok' },
+    ...(at === 20 && { after: 'compaction', keeps: 10 }),
+  }));
+  const promptsAfter = (records) => {
+    const chain = splitChains(readUsage(records).requests).find(([{ prompt }]) => prompt === 35_000);
+    const rules = { schedule: SCHEDULES.grid, tokensSaved: imaging(0), rates: ratesOf(0.5, 6.25) };
+    return replay(chain, rules).map(({ usage }) => usage.input);
+  };
+  const withMetadata = (fields) =>
+    AGENTS['Claude Code'](steps).map((record) =>
+      record.subtype ? { ...record, compactMetadata: undefined, ...fields(record) } : record,
+    );
+
+  it.each([
+    ['Claude Code', AGENTS['Claude Code'](steps)],
+    ['its stream', withMetadata(() => ({ compact_metadata: { preserved_messages: { uuids: ['u31', 'u32'] } } }))],
+    ['pi', AGENTS.pi(steps)],
+    ['OpenCode', AGENTS.OpenCode(steps)],
+  ])('are on the schedule in %s, which packs five of them at once', (_, records) => {
+    expect(promptsAfter(records)).toEqual([25_000, 27_000]);
+  });
+
+  it('stay text where they are the start of the history, and not its end', () => {
+    const start = ({ uuid }) => ({ compactMetadata: { preservedSegment: { headUuid: 'u0', anchorUuid: uuid } } });
+    expect(promptsAfter(withMetadata(start))).toEqual([35_000, 37_000]);
+  });
 });

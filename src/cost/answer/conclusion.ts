@@ -8,7 +8,7 @@ import type { CostFigures, Offer } from '../summary.js';
 import { spendingLines } from './spending.js';
 
 type Verdict = Omit<Conclusion, 'basis'>;
-type OfferOptions = Pick<Options, 'protocol' | 'maxCost' | 'arms'>;
+type OfferOptions = Pick<Options, 'protocol' | 'arms'>;
 
 /** A model with a known price and image billing, for the commands that need one. */
 const EXAMPLE_MODEL = 'claude-sonnet-4-5';
@@ -85,7 +85,7 @@ function isMostlyPacked({ sessions, total }: CostFigures): boolean {
   return sumBy(sessions, ({ isPacked, usd }) => (isPacked && usd) || 0) > MOST_OF_IT * (total.usd ?? 0);
 }
 
-function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, test }: Offer): Verdict {
+function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, testUsd }: Offer): Verdict {
   const verdict = { title: 'Not worth it', tone: 'bad', next: ['Keep sending text.'] } satisfies Partial<Verdict>;
   const result = `${arm} would have ${outcome(savedUsd)}${during(figures)}`;
   if (savedUsd === 0) {
@@ -98,7 +98,7 @@ function notWorthIt(figures: CostFigures, { arm, savedUsd, monthlyUsd, test }: O
   if (savedUsd < 0) return { ...verdict, headline: `Packing does not pay: ${result}.` };
   return {
     ...verdict,
-    headline: `${result}${aMonth(monthlyUsd)}, and testing it would cost ${roughly(test.usd)}.`,
+    headline: `${result}${aMonth(monthlyUsd)}, and testing it would cost ${roughly(testUsd)}.`,
     next: ['Keep sending text, or ask again with more logs.'],
   };
 }
@@ -112,8 +112,9 @@ function aMonth(monthlyUsd: number | null): string {
   return monthlyUsd === null ? '' : `, or ${dollars(monthlyUsd)} a month`;
 }
 
-function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol, maxCost }: OfferOptions): string {
-  const { arm, model, log, target, test } = offer;
+/** It has no `--max-cost`: the dry run lays the pages out, and offers the limit that the live one needs. */
+function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol }: OfferOptions): string {
+  const { arm, model, log, target } = offer;
   return shellCommand([
     'pxrecall',
     'certify',
@@ -123,25 +124,22 @@ function certifyCommand({ rereads }: CostFigures, offer: Offer, { protocol, maxC
     // Standard input has been used up.
     ...(log === '-' ? [] : ['--transcript', argument(log)]),
     ...(rereads === DEFAULTS.rereads ? [] : ['--rereads', String(rereads)]),
-    ...(test.limitUsd > (maxCost ?? DEFAULTS.maxCost) ? ['--max-cost', String(test.limitUsd)] : []),
   ]);
 }
 
 function worthTesting(figures: CostFigures, best: Offer, settings: OfferOptions): Verdict {
-  const { arm, model, savedUsd, monthlyUsd, topSessionShare, test } = best;
+  const { arm, model, savedUsd, monthlyUsd, topSessionShare, testUsd } = best;
   const share = percent(savedUsd / (figures.total.inputUsd ?? savedUsd));
   const isLopsided = topSessionShare > MOST_OF_IT && figures.sessions.length > 1;
   const lopsided = isLopsided
     ? `; one session makes ${topSessionShare < 1 ? percent(topSessionShare) : 'all'} of it`
     : '';
-  const command = certifyCommand(figures, best, settings);
-  const ceiling = command.includes(' --max-cost ') ? ' (--max-cost is only a ceiling)' : '';
   return {
     title: `Packing old history as ${arm} would have ${outcome(savedUsd)}`,
     tone: 'good',
     headline: `That is ${share} of the input cost${during(figures)}${aMonth(monthlyUsd)}${lopsided}.`,
-    next: [`Check that ${model} can read it, for ${roughly(test.usd)}${ceiling}. Nothing is spent without --live:`],
-    command,
+    next: [`Check that ${model} can read it, for ${roughly(testUsd)}. This shows the cost first:`],
+    command: certifyCommand(figures, best, settings),
   };
 }
 

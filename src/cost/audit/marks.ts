@@ -1,5 +1,7 @@
 import { sumBy } from '../../base/numbers.js';
+import { CLOSED_FORMATS } from '../../core/protocol.js';
 import type { Usage } from '../../core/usage/usage.js';
+import type { BilledLog } from '../../transcripts/load.js';
 import { type LoggedRequest, SIDE_THREAD, splitThreads } from '../../transcripts/usage.js';
 
 export const MISS_CAUSES = ['pause', 'model', 'compaction', 'repack', 'unknown'] as const;
@@ -29,11 +31,12 @@ const SHORTEST_CACHED = 1024;
 const MINUTE_MS = 60_000;
 
 /** The marks of each request in one log. Sums, passes and requests outside the dialogue have none. */
-export function markRequests(requests: readonly LoggedRequest[]): Map<LoggedRequest, Marks> {
+export function markRequests({ requests, format }: Pick<BilledLog, 'requests' | 'format'>): Map<LoggedRequest, Marks> {
   const inDialogue = requests.filter(({ kind, thread }) => kind === 'request' && thread !== SIDE_THREAD);
   const marked = new Map<LoggedRequest, Marks>();
   for (const thread of splitThreads(inDialogue)) {
-    const marks = markShrinks(thread);
+    // Where no proxy can pack, it was the agent that shortened its history.
+    const marks = markShrinks(thread, CLOSED_FORMATS.includes(format) ? 'compaction' : 'repack');
     markMisses(thread, marks);
     markRereadsAroundShrinks(marks);
     for (const [index, request] of thread.entries()) marked.set(request, marks[index] as Marks);
@@ -41,8 +44,8 @@ export function markRequests(requests: readonly LoggedRequest[]): Map<LoggedRequ
   return marked;
 }
 
-/** A repack is a prompt over 10% smaller than the one before it, for no reason that the log gives. */
-function markShrinks(thread: readonly LoggedRequest[]): Marks[] {
+/** `unexplained` is the mark of a prompt over 10% smaller than the one before it, for no reason that the log gives. */
+function markShrinks(thread: readonly LoggedRequest[], unexplained: Marks['shrink']): Marks[] {
   let grown = 0;
   let turnReasoning = 0;
   return thread.map((request, index): Marks => {
@@ -51,18 +54,19 @@ function markShrinks(thread: readonly LoggedRequest[]): Marks[] {
     const startsTurn = request.added.toolResults === 0;
     // Providers drop a turn's reasoning when the user speaks again.
     const expected = before.input - (startsTurn ? turnReasoning : 0);
-    const isExplained = followsCompaction || followsTrim || model !== request.model;
+    // Codex asks for its summary in the thread, without the tools' definitions.
+    const isExplained = followsTrim || model !== request.model || thread[index + 1]?.followsCompaction;
     const isSmaller = usage.input < REPACK_SHARE * expected;
     // Gemini's logs have lone prompts that are several times too large.
     const endsSpike = usage.input >= (thread[index - 2]?.usage.input ?? 0);
     // If the next request finds the longer prompt in the cache, no history was replaced.
     const isDip = (thread[index + 1]?.usage.cacheRead ?? 0) >= before.input;
-    const isRepack = isSmaller && !isExplained && !endsSpike && !isDip && grown >= FEWEST_BEFORE_REPACK;
+    const hasShrunk = isSmaller && !isExplained && !endsSpike && !isDip && grown >= FEWEST_BEFORE_REPACK;
     grown = isSmaller || followsCompaction ? 1 : grown + 1;
     // Claude's logs do not say how much of the output was reasoning.
     turnReasoning = (startsTurn ? 0 : turnReasoning) + (usage.reasoning || usage.output);
     if (followsCompaction) return { isReread, shrink: 'compaction' };
-    return isRepack ? { isReread, shrink: 'repack' } : { isReread };
+    return hasShrunk ? { isReread, shrink: unexplained } : { isReread };
   });
 }
 
@@ -76,7 +80,8 @@ function markMisses(thread: readonly LoggedRequest[], marks: readonly Marks[]): 
     const cached = Math.min(input, before?.usage.input ?? 0);
     if (before && mark && cached >= SHORTEST_CACHED && cacheRead < cached / 2) {
       const hasExpired = (request.time ?? Number.NaN) - (before.time ?? Number.NaN) > lifetimeMs(lastWrite);
-      const cause = request.model !== before.model ? 'model' : (mark.shrink ?? (hasExpired ? 'pause' : 'unknown'));
+      const other = hasExpired ? 'pause' : thread[index + 1]?.followsCompaction ? 'compaction' : 'unknown';
+      const cause = request.model !== before.model ? 'model' : (mark.shrink ?? other);
       mark.miss = { cause, tokens: cached - cacheRead };
     }
     if (cacheWrite > 0) lastWrite = request.usage;

@@ -1,4 +1,4 @@
-import { type LoggedRequest, splitThreads } from '../../transcripts/usage.js';
+import { type LoggedRequest, SIDE_THREAD, splitThreads } from '../../transcripts/usage.js';
 
 /** A prompt that falls below this share of the one before is another history. */
 const SAME_HISTORY_SHARE = 0.8;
@@ -27,7 +27,7 @@ function chainsOfThread(requests: readonly LoggedRequest[]): Chain[] {
   let start = 0;
   requests.forEach((request, index) => {
     const next = requests[index + 1];
-    const continues = next !== undefined && next.model === request.model && !next.followsCompaction;
+    const continues = next && next.thread !== SIDE_THREAD && next.model === request.model && !next.followsCompaction;
     if (continues && next.usage.input >= SAME_HISTORY_SHARE * request.usage.input) return;
     chains.push(toSteps(requests.slice(start, index + 1), chains.at(-1)));
     start = index + 1;

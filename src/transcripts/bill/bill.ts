@@ -5,7 +5,7 @@ import type { DetectedLog } from '../detect.js';
 import { asNumber, asString, isAmount } from '../json.js';
 import type { LoggedMessage, LoggedSession } from '../message.js';
 import { Skips, textLength } from '../skips.js';
-import { isBilled, type LoggedRequest, MAIN_THREAD, NO_USAGE, type RequestKind } from '../usage.js';
+import { isBilled, type LoggedRequest, MAIN_THREAD, NO_USAGE, type RequestKind, SIDE_THREAD } from '../usage.js';
 import { keyMaker } from './keys.js';
 import { type Sample, Sampler } from './sample.js';
 import { nothingSince, Thread } from './thread.js';
@@ -74,19 +74,13 @@ class RequestList {
       this.#threads.set(place, thread);
       const request = this.#requestOf(message, thread);
       if (message.request) thread.startReply(request);
-      if (request) {
-        if (request.keys.length === 0) {
-          request.keys = keysOf(request, asString(message.request?.id), this.#session && place);
-        }
-        const isNew = this.#keep(request);
-        if (isNew && request.kind === 'request') thread.since = nothingSince();
-        // What an earlier part held, and a resumed session wrote again, did not join the thread twice.
-        else if (!isNew && message.blocks.length > 0) thread.since.added = nothingSince().added;
+      if (request?.keys.length === 0) {
+        request.keys = keysOf(request, asString(message.request?.id), this.#session && place);
       }
-      if (message.isSummary)
-        thread.since = { ...nothingSince(), followsCompaction: true, keptReplies: message.keptReplies };
-      if (message.isTrim) thread.since.followsTrim = true;
-      for (const block of message.blocks) thread.add(block);
+      const isNew = request && this.#keep(request);
+      // What an earlier part held, and a resumed session wrote again, did not join the thread twice.
+      if (isNew === false && message.blocks.length > 0) thread.since.added = nothingSince().added;
+      thread.addMessage(message, isNew === true && request?.kind === 'request');
     }
   }
 
@@ -116,7 +110,7 @@ class RequestList {
       isUnfinished,
       session: this.#shared(this.#session || this.source),
       project: this.#project,
-      thread: this.#shared(asString(message.thread) || MAIN_THREAD),
+      thread: message.isSummary ? SIDE_THREAD : this.#shared(asString(message.thread) || MAIN_THREAD),
       model: this.#shared(asString(model)) || undefined,
       time: milliseconds(time),
       usage,

@@ -1,7 +1,7 @@
 import { onlyLooks } from '../../calls/looks.js';
 import { RereadFinder } from '../../calls/rereads.js';
 import { asString, embeddedObject } from '../json.js';
-import type { LoggedBlock } from '../message.js';
+import type { LoggedBlock, LoggedMessage } from '../message.js';
 import { visitText } from '../skips.js';
 import type { LoggedRequest } from '../usage.js';
 import type { Sampler } from './sample.js';
@@ -18,8 +18,27 @@ export class Thread {
   readonly #rereads = new RereadFinder();
   #request: LoggedRequest | undefined;
   #calls: { tool: string; args: unknown }[] = [];
+  #requests = 0;
+  /** By the id of a message. */
+  readonly #requestsBefore = new Map<unknown, number>();
 
   constructor(readonly sampler: Sampler) {}
+
+  /** `isRequest` if the message is the reply to a new request of this thread. */
+  addMessage({ id, blocks, isSummary, keptFrom, isTrim }: LoggedMessage, isRequest: boolean): void {
+    if (id !== undefined && !this.#requestsBefore.has(id)) this.#requestsBefore.set(id, this.#requests);
+    if (isSummary) {
+      const dropped = this.#requestsBefore.get(keptFrom);
+      // Claude Code names what it kept in one record, and has the summary in the next.
+      const keptReplies = dropped === undefined ? this.since.keptReplies : this.#requests - dropped;
+      this.since = { ...nothingSince(), followsCompaction: true, keptReplies };
+    } else if (isRequest) {
+      this.since = nothingSince();
+      this.#requests++;
+    }
+    if (isTrim) this.since.followsTrim = true;
+    for (const block of blocks) this.#addBlock(block);
+  }
 
   /** Ends the latest reply. The calls and results that follow belong to `request`. */
   startReply(request?: LoggedRequest): void {
@@ -33,7 +52,7 @@ export class Thread {
     this.#calls = [];
   }
 
-  add(block: LoggedBlock): void {
+  #addBlock(block: LoggedBlock): void {
     const { role } = block;
     const { added } = this.since;
     let { content } = block;

@@ -8,7 +8,7 @@ import { AGENTS, linesOf, type Step } from './sessions.js';
 const tariff = priceListOf({ id: 'any', price: { input: 5, cacheRead: 0.5, cacheWrite: 6.25, output: 25 } })({});
 
 function audit(records: object[]) {
-  const marked = [...markRequests(readUsage(records).requests)];
+  const marked = [...markRequests(readUsage(records))];
   const where = (has) => marked.flatMap(([, marks], index) => (has(marks) ? [index] : []));
   return { ...auditOf(marked.map(([{ usage }, marks]) => ({ usage, marks, tariff }))), where };
 }
@@ -56,20 +56,48 @@ describe.each(Object.entries(AGENTS))('%s', (_, write) => {
       [call('shell', 'ls', ['a.ts', 'b.ts', 'c.ts']), false],
       [call('shell', `cat > e.ts <<END\n${linesOf('e').join('\n')}\nEND`, []), false],
       [read('e'), true],
+      [
+        call(
+          'shell',
+          'rg -n -C 1 a1 src',
+          a.map((line, at) => `src/v-2-a.ts${at === 1 ? ':2:' : `-${at + 1}-`}${line}`),
+        ),
+        true,
+      ],
+      [
+        call(
+          'shell',
+          'grep -HnC9 b Makefile',
+          b.map((line, at) => `Makefile-${at + 1}-${line}`),
+        ),
+        true,
+      ],
+      [
+        call(
+          'search',
+          'compute',
+          b.map((line, at) => `C:\\app\\b.ts:${at + 1}:${line}`),
+        ),
+        true,
+      ],
+      [call('shell', 'find . -name a.ts | xargs -n 1 cat', a), true],
     ];
     const { where, rereads } = audit(write(growing(calls.map(([each]) => each))));
     expect(where(({ isReread }) => isReread)).toEqual(
       calls.flatMap(([, isReread], index) => (isReread ? [index] : [])),
     );
-    expect(rereads.requests).toBe(5);
-  });
-
-  test('a repack is found, with the rereads that it added', () => {
-    const result = audit(write(session([20], [9, 12, 20, 21, 25, 29, 30])));
-    expect(result).toMatchObject({ repacks: { count: 1, extraRereads: 3 }, compactions: { count: 0 }, isPacked: true });
-    expect(result.where(({ shrink }) => shrink)).toEqual([20]);
+    expect(rereads.requests).toBe(9);
   });
 });
+
+test.each(['Claude Code', 'Codex', 'pi', 'OpenCode'])(
+  'a repack is found in %s, with the rereads that it added',
+  (agent) => {
+    const result = audit(AGENTS[agent](session([20], [9, 12, 20, 21, 25, 29, 30])));
+    expect(result).toMatchObject({ repacks: { count: 1, extraRereads: 3 }, compactions: { count: 0 }, isPacked: true });
+    expect(result.where(({ shrink }) => shrink)).toEqual([20]);
+  },
+);
 
 test("a reread's dollars are those of its whole request", () => {
   // 10,000 tokens read, 1,000 written and 100 of output.
@@ -89,17 +117,31 @@ test('a reply that also edits is no reread', () => {
 });
 
 describe('a smaller prompt is no repack', () => {
-  test.each(['Claude Code', 'Codex', 'pi', 'Gemini CLI'])(
-    'after a compaction in %s, whose extra rereads are counted apart',
-    (agent) => {
-      expect(audit(AGENTS[agent](session([20], [22, 23], { after: 'compaction' })))).toMatchObject({
-        repacks: { count: 0, extraRereads: null },
-        compactions: { count: 1, extraRereads: 2 },
-        isPacked: false,
-        ownRereads: null,
-      });
-    },
-  );
+  test.each(Object.keys(AGENTS))('after a compaction in %s, whose extra rereads are counted apart', (agent) => {
+    expect(audit(AGENTS[agent](session([20], [22, 23], { after: 'compaction' })))).toMatchObject({
+      repacks: { count: 0, extraRereads: null },
+      compactions: { count: 1, extraRereads: 2 },
+      isPacked: false,
+      ownRereads: null,
+    });
+  });
+
+  test('after Gemini CLI compacted with no notice', () => {
+    expect(audit(AGENTS['Gemini CLI'](session([20], [22, 23], { read: 0 })))).toMatchObject({
+      compactions: { count: 1, extraRereads: 2 },
+      cacheMisses: { count: 1, causes: { compaction: { count: 1 } } },
+      isPacked: false,
+    });
+  });
+
+  test('when Codex asks for a summary, with no tools and so no cache', () => {
+    const steps = session([21], [], { after: 'compaction' }).with(20, { prompt: 40_000, read: 0 });
+    expect(audit(AGENTS.Codex(steps))).toMatchObject({
+      compactions: { count: 1 },
+      cacheMisses: { count: 1, causes: { compaction: { count: 1 } } },
+      isPacked: false,
+    });
+  });
 
   test.each(['Claude Code', 'Codex', 'pi', 'Gemini CLI'])('after the user went back in %s', (agent) => {
     expect(audit(AGENTS[agent](session([20], [], { after: 'rewind' }))).isPacked).toBe(false);

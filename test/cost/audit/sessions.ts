@@ -9,6 +9,8 @@ export interface Step {
   call?: { does: 'read' | 'search' | 'shell'; target: string; output: string };
   /** What came just before this request. */
   after?: 'compaction' | 'rewind';
+  /** The earliest step whose reply that compaction kept. */
+  keeps?: number;
 }
 
 export const linesOf = (name: string, count = 6) =>
@@ -21,10 +23,10 @@ const numbered = (text: string, label: (line: number) => string) =>
     .join('\n');
 
 function detailed(steps: Step[], defaultModel: string) {
-  return steps.map(({ prompt, read, minute, model = defaultModel, call, after }, index) => {
+  return steps.map(({ prompt, read, minute, model = defaultModel, ...rest }, index) => {
     const time = Date.UTC(2026, 5, 1) + (minute ?? index) * 60_000;
     const cached = read ?? Math.min(prompt, steps[index - 1]?.prompt ?? 0);
-    return { index, id: `call${index}`, prompt, cached, model, call, after, time, iso: new Date(time).toISOString() };
+    return { index, id: `call${index}`, prompt, cached, model, ...rest, time, iso: new Date(time).toISOString() };
   });
 }
 
@@ -39,8 +41,12 @@ function claudeCode(steps: Step[]) {
     });
   const say = (content: unknown, parent?: number) => add({ type: 'user', message: { role: 'user', content } }, parent);
   say('Fix the build.');
-  for (const { index, id, prompt, cached, model, call, after, iso } of detailed(steps, 'claude-sonnet-4-5')) {
-    if (after === 'compaction') add({ type: 'system', subtype: 'compact_boundary' });
+  for (const { index, id, prompt, cached, model, call, after, keeps, iso } of detailed(steps, 'claude-sonnet-4-5')) {
+    if (after === 'compaction') {
+      const preservedSegment = keeps && { headUuid: `u${1 + 3 * keeps}`, anchorUuid: `u${records.length + 1}` };
+      add({ type: 'system', subtype: 'compact_boundary', compactMetadata: { preservedSegment } });
+      add({ type: 'user', isCompactSummary: true, message: { role: 'user', content: 'So far, so good.' } });
+    }
     if (after === 'rewind') say('Try another way.', 0);
     const usage = {
       input_tokens: 0,
@@ -102,8 +108,10 @@ function pi(steps: Step[]) {
     records.push({ id: `e${records.length}`, parentId: parent > 0 ? `e${parent}` : null, ...fields });
   const say = (message: object, parent?: number) => add({ type: 'message', message }, parent);
   say({ role: 'user', content: 'Fix the build.' });
-  for (const { id, prompt, cached, model, call, after, time } of detailed(steps, 'claude-sonnet-4-5')) {
-    if (after === 'compaction') add({ type: 'compaction', summary: 'So far, so good.', timestamp: time });
+  for (const { id, prompt, cached, model, call, after, keeps, time } of detailed(steps, 'claude-sonnet-4-5')) {
+    const firstKeptEntryId = keeps && `e${2 + 2 * keeps}`;
+    if (after === 'compaction')
+      add({ type: 'compaction', summary: 'So far, so good.', timestamp: time, firstKeptEntryId });
     if (after === 'rewind') say({ role: 'user', content: 'Try another way.' }, 1);
     const [name, key] = { read: ['read', 'path'], search: ['grep', 'pattern'], shell: ['bash', 'command'] }[
       call?.does ?? 'read'
@@ -138,17 +146,27 @@ function gemini(steps: Step[]) {
 }
 
 function opencode(steps: Step[]) {
-  const messages = detailed(steps, 'claude-sonnet-4-5').map(({ id, prompt, cached, model, call, time }) => {
+  const messages = detailed(steps, 'claude-sonnet-4-5').flatMap((step) => {
+    const { index, id, prompt, cached, model, call, after, keeps, time } = step;
     const [tool, key] = { read: ['read', 'filePath'], search: ['grep', 'pattern'], shell: ['bash', 'command'] }[
       call?.does ?? 'read'
     ];
     const output = call?.does === 'read' ? numbered(call.output, (line) => `0000${line}| `) : call?.output;
     const state = { status: 'completed', input: { [key]: call?.target }, output };
     const tokens = { input: 0, output: 100, cache: { read: cached, write: prompt - cached } };
-    return {
-      info: { role: 'assistant', modelID: model, time: { created: time }, tokens },
-      parts: [call ? { type: 'tool', callID: id, tool, state } : { type: 'text', text: 'Done.' }],
+    const info = { role: 'assistant', modelID: model, time: { created: time } };
+    const text = { type: 'text', text: 'Done.' };
+    const reply = {
+      info: { ...info, id: `m${index}`, tokens },
+      parts: [call ? { type: 'tool', callID: id, tool, state } : text],
     };
+    if (after !== 'compaction') return reply;
+    // The summary is written from the older history alone, with long results cut short.
+    return [
+      { info: { role: 'user' }, parts: [{ type: 'compaction', tail_start_id: keeps && `m${keeps}` }] },
+      { info: { ...info, summary: true, tokens: { input: 30_000, output: 900 } }, parts: [text] },
+      reply,
+    ];
   });
   return [{ info: { id: 's' }, messages }];
 }

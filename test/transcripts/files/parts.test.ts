@@ -53,8 +53,11 @@ test.each([{ firstKeptEntryId: 'entry-10' }, { firstKeptEntryIndex: 11 }])(
     const usage = { input: 100, output: 1 };
     const entries = Array.from({ length: 41 }, (_, at) => ({
       type: 'message',
-      id: `entry-${at}`,
-      message: at % 2 ? { role: 'user', content: 'Go on.' } : { role: 'assistant', content: [], model: 'm', usage },
+      id: firstKept.firstKeptEntryId && `entry-${at}`,
+      message:
+        at % 2
+          ? { role: 'user', content: 'Go on.' }
+          : { role: 'assistant', content: [], model: 'm', usage, timestamp: at + 1 },
     }));
     const log = [
       { type: 'session', cwd: '/app' },

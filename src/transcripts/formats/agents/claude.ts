@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../../base/json.js';
-import { asObject, asObjects, asString, type JsonObject } from '../../json.js';
+import { asList, asObject, asObjects, asString, type JsonObject } from '../../json.js';
 import {
   type Cut,
   type Format,
@@ -182,7 +182,9 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     const session = record.sessionId ?? record.session_id;
     // The stream has no flag for a summary, which comes straight after the boundary.
     const isSummary = record.isCompactSummary === true || (record.isSynthetic === true && isCompactBoundary(previous));
-    if (isCompactBoundary(record)) messages.set(record, { thread, session, blocks: [], isSummary: true });
+    const { uuid } = record;
+    if (isCompactBoundary(record))
+      messages.set(record, { thread, session, blocks: [], isSummary: true, keptFrom: keptTail(record) });
     else if (record.subtype === 'microcompact_boundary')
       messages.set(record, { thread, session, blocks: [], isTrim: true });
     if (isCompactBoundary(record) || isMessage(record)) previous = record;
@@ -197,7 +199,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
       const { from } = messageFrom(speaker, blocks);
       const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
       heardBy.set(listener, { messages: heard.messages + 1, prompts: heard.prompts + Number(isTyped) });
-      messages.set(record, { from, blocks, thread, session, isSummary, isTrim: rewinds.has(record) });
+      messages.set(record, { id: uuid, from, blocks, thread, session, isSummary, isTrim: rewinds.has(record) });
       continue;
     }
     const id = asString(message.id);
@@ -205,7 +207,12 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     let reply = latest.get(key);
     const isNext = reply?.heard.messages === heard.messages;
     if (!reply || !id || reply.heard.prompts < heard.prompts || !isSameReply(reply.records, record, isNext)) {
-      reply = { message: { thread, session, from: speaker, blocks: [] }, records: [], calls: new Set(), heard };
+      reply = {
+        message: { id: uuid, thread, session, from: speaker, blocks: [] },
+        records: [],
+        calls: new Set(),
+        heard,
+      };
       replies.push(reply);
       latest.set(key, reply);
       messages.set(record, reply.message);
@@ -221,6 +228,17 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
   }
   for (const reply of replies) reply.message.request = readRequest(reply.records);
   return messages;
+}
+
+/** The id of the first of the latest messages, if a compaction kept those. The stream spells it in snake case. */
+function keptTail({ uuid, compactMetadata, compact_metadata: metadata = compactMetadata }: JsonObject): unknown {
+  const all = asObject(metadata);
+  const kept = asObject(
+    all.preservedMessages ?? all.preserved_messages ?? all.preservedSegment ?? all.preserved_segment,
+  );
+  // What hangs from the boundary itself, and not from the summary, is the start of the history.
+  if ((kept.anchorUuid ?? kept.anchor_uuid) === uuid) return undefined;
+  return kept.headUuid ?? kept.head_uuid ?? asList(kept.uuids)[0];
 }
 
 /** The prompts that follow on from something older than the latest reply. */

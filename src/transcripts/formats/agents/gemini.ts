@@ -8,7 +8,7 @@ import { callBlock, resultBlock } from '../blocks.js';
 
 /** Notices for the screen, which the model never gets. */
 const NOTICES = nameSet('info warning error');
-/** A notice is all that marks a compaction. That of `/compress` has no text. */
+/** The notice of `/compress` has no text. A compaction with no notice is told by its shorter prompt. */
 const COMPACTION_NOTICE = /^(?:$|Context compressed from |IMPORTANT: This conversation approached)/;
 const MESSAGE_FIELDS = nameSet('content displayContent thoughts toolCalls');
 const RESPONSE_FIELDS = nameSet('output error');
@@ -47,7 +47,7 @@ interface Changed {
   kept: JsonObject[];
   /** The ids of those that the agent took out of its context. */
   removed: Set<unknown>;
-  /** Where in `all` the last message before each rewind or removal stands. */
+  /** Where in `all` the last message before each rewind stands. */
   beforeTrims: Set<number>;
 }
 
@@ -74,10 +74,7 @@ function applyChanges(records: readonly JsonObject[], skips: Skips): Changed {
         const message = kept[indexes.get(patch.id) ?? -1];
         if (message) put(patched(message, patch));
       }
-      for (const id of asList(record.$patch.removeIds ?? [])) {
-        removed.add(id);
-        beforeTrims.add(all.size - 1);
-      }
+      for (const id of asList(record.$patch.removeIds ?? [])) removed.add(id);
     } else if (record.type === 'user' || record.type === 'gemini' || NOTICES.has(record.type)) put(record);
     else skips.record(record.type ?? Object.keys(record)[0]);
   }

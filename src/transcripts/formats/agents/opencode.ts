@@ -68,11 +68,16 @@ function withoutReverted({ info: session, messages: stored }: ExportedSession): 
   return [...stored.slice(0, at), ...(kept > 0 ? [{ ...stored[at], parts: parts.slice(0, kept) }] : [])];
 }
 
+/** The message before a summary asks for it, and names the first of the messages that stay. */
+function keptTail(message: JsonObject | undefined): unknown {
+  return asObjects(message?.parts).find(({ type }) => type === 'compaction')?.tail_start_id;
+}
+
 /** The newest summary, the tail that its compaction kept, and what came after. */
 function sinceCompaction(stored: readonly JsonObject[]): readonly JsonObject[] {
   const at = stored.findLastIndex((message) => isSummary(message) && !asObject(message.info).error);
   if (at < 0) return stored;
-  const tailId = asObjects(stored[at - 1]?.parts).find(({ type }) => type === 'compaction')?.tail_start_id;
+  const tailId = keptTail(stored[at - 1]);
   const tailStart = stored.findIndex(({ info }) => tailId !== undefined && asObject(info).id === tailId);
   const tail = tailStart < 0 ? [] : stored.slice(tailStart, at - 1).filter((message) => !isSummary(message));
   return [...stored.slice(at, at + 1), ...tail, ...stored.slice(at + 1)];
@@ -105,7 +110,9 @@ function readBilled({ info, messages }: ExportedSession, skips: Skips): LoggedMe
   return messages.flatMap((message, index) => {
     const [first, ...rest] = readSteps(message, info, skips);
     const [from, to] = [createdAt(index), createdAt(index + 1)];
-    return first ? [{ ...first, isTrim: clearings.some((time) => time > from && time <= to) }, ...rest] : [];
+    const isTrim = clearings.some((time) => time > from && time <= to);
+    const keptFrom = keptTail(messages[index - 1]);
+    return first ? [{ ...first, id: asObject(message.info).id, keptFrom, isTrim }, ...rest] : [];
   });
 }
 

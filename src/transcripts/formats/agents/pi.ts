@@ -27,8 +27,8 @@ const MESSAGE_FIELDS = nameSet(
 /** What `pi --mode json` prints besides `message_end`, which alone holds each message once and whole. */
 const EVENT = /^(?:agent|turn|message|tool_execution|(?:auto_)?compaction|auto_retry|queue)_(?:start|update|end)$/;
 
-/** On the record that opens a later part of a log: the outline of the earlier parts. */
-const EARLIER = Symbol('earlier');
+/** On the record that opens a later part of a log: the position of the entry before it. */
+const POSITION = Symbol('position');
 
 /** pi, and its fork Oh My Pi. */
 export const pi: Format = {
@@ -42,7 +42,8 @@ export const pi: Format = {
     const messages = new Map<JsonObject, LoggedMessage[]>();
     let model: unknown;
     let lastId: unknown;
-    for (const [index, record] of records.entries()) {
+    let position = 0;
+    for (const record of records) {
       const isKnown = ENTRY_TYPES.has(record.type);
       if (!isKnown && !EVENT.test(asString(record.type))) skips.record(record.type);
       if (record.type === 'session') {
@@ -55,9 +56,9 @@ export const pi: Format = {
       lastId = record.id;
       if (isKnown) billed.push(...readSideRequests(record, model));
       const entry = readEntry(record, skips);
-      if (entry[0]?.isSummary) entry[0].keptReplies = countKeptReplies([...outline(records.slice(0, index)), record]);
       messages.set(record, entry);
-      billed.push(...entry);
+      position = nextPosition(position, record);
+      billed.push({ id: record.id ?? position, blocks: [] }, ...entry);
     }
     const branches = sessions
       .filter((entries) => entries.length > 0)
@@ -74,12 +75,12 @@ export const pi: Format = {
     });
     return { history, live, billed };
   },
-  /** The next part needs only the model, the entry that it follows on from, and an outline for its compactions. */
+  /** The next part needs only the model, and the entry that it follows on from. */
   cut(records: JsonObject[]): Cut {
     const modelId = records.map(modelOf).findLast((model) => model !== undefined);
     return {
       done: records,
-      rest: [{ type: 'model_change', id: records.at(-1)?.id, modelId, [EARLIER]: outline(records) }],
+      rest: [{ type: 'model_change', id: records.at(-1)?.id, modelId, [POSITION]: records.reduce(nextPosition, 0) }],
     };
   },
 };
@@ -108,20 +109,9 @@ function liveEntries(branch: readonly JsonObject[]): readonly JsonObject[] {
   return [compaction, ...kept.filter(({ type }) => type !== 'compaction')];
 }
 
-/** The entries of the latest session, with nothing but their links and roles. */
-function outline(records: readonly (JsonObject & { [EARLIER]?: JsonObject[] })[]): JsonObject[] {
-  return records
-    .slice(records.findLastIndex(({ type }) => type === 'session') + 1)
-    .filter(isInTree)
-    .flatMap(
-      ({ id, parentId, message, [EARLIER]: earlier }) => earlier ?? { id, parentId, role: asObject(message).role },
-    );
-}
-
-/** How many replies a compaction kept. It is the last of `entries`. */
-function countKeptReplies(entries: readonly JsonObject[]): number {
-  const kept = liveEntries(activeBranch(entries, 'id', 'parentId'));
-  return kept.filter(({ role }) => role === 'assistant').length;
+/** Version 1 has no ids, and names an entry by how far it stands from the header. */
+function nextPosition(position: number, record: JsonObject & { [POSITION]?: number }): number {
+  return record[POSITION] ?? (record.type === 'session' ? 0 : position + 1);
 }
 
 function readEntry(entry: JsonObject, skips: Skips): LoggedMessage[] {
@@ -130,7 +120,7 @@ function readEntry(entry: JsonObject, skips: Skips): LoggedMessage[] {
     case 'message_end':
       return readMessage(asObject(entry.message), skips);
     case 'compaction':
-      return [summaryMessage(entry.summary)];
+      return [{ ...summaryMessage(entry.summary), keptFrom: entry.firstKeptEntryId ?? entry.firstKeptEntryIndex }];
     case 'branch_summary':
       return [injectedMessage(entry.summary)];
     case 'custom_message':

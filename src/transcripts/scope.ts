@@ -8,12 +8,21 @@ export type Scope = 'all' | 'live' | 'replaced';
 /** Agents keep their newest 20,000 tokens verbatim, and take four characters for a token. */
 const KEPT_CHARS = 20_000 * 4;
 
+/** How many replies the summary at an index kept, if it names any. */
+function keptBy(history: readonly LoggedMessage[], at: number): number | undefined {
+  const { keptFrom, thread } = history[at] ?? {};
+  const start = keptFrom === undefined ? -1 : history.findIndex(({ id }) => id === keptFrom);
+  if (start < 0) return undefined;
+  return history.slice(start, at).filter((one) => one.from === 'assistant' && one.thread === thread && !one.isSummary)
+    .length;
+}
+
 function withContexts(history: readonly LoggedMessage[]): LoggedMessage[] {
   const byThread = new Map<unknown, Turn['context']>();
   let count = 0;
-  return history.map((message) => {
-    const { thread, isSummary, keptReplies } = message;
-    if (isSummary || !byThread.has(thread)) byThread.set(thread, { id: count++, keptReplies });
+  return history.map((message, at) => {
+    const { thread, isSummary } = message;
+    if (isSummary || !byThread.has(thread)) byThread.set(thread, { id: count++, keptReplies: keptBy(history, at) });
     const context = byThread.get(thread);
     return context?.id ? { ...message, context } : message;
   });
@@ -22,9 +31,10 @@ function withContexts(history: readonly LoggedMessage[]): LoggedMessage[] {
 /** A summary is never shown beside the turns that it restates, where it would give their values a second time. */
 export function messagesInScope({ history, live }: LoggedSession, scope: Scope): LoggedMessage[] {
   if (scope !== 'all') return live ?? history;
+  const first = history.findIndex(({ blocks }) => blocks.length > 0);
   return withContexts(history).flatMap((message, index): LoggedMessage[] => {
     // A log that opens with a summary has no other record of what came before.
-    if (!message.isSummary || index === 0) return [message];
+    if (!message.isSummary || index === first) return [message];
     const { from, context } = message;
     return from ? [{ from, context, blocks: [{ role: from, content: SUMMARY_LEFT_OUT }] }] : [];
   });

@@ -28,9 +28,7 @@ export class Thread {
   addMessage({ id, blocks, isSummary, keptFrom, isTrim }: LoggedMessage, isRequest: boolean): void {
     if (id !== undefined && !this.#requestsBefore.has(id)) this.#requestsBefore.set(id, this.#requests);
     if (isSummary) {
-      const dropped = this.#requestsBefore.get(keptFrom);
-      // Claude Code names what it kept in one record, and has the summary in the next.
-      const keptReplies = dropped === undefined ? this.since.keptReplies : this.#requests - dropped;
+      const keptReplies = this.#requests - (this.#requestsBefore.get(keptFrom) ?? this.#requests);
       this.since = { ...nothingSince(), followsCompaction: true, keptReplies };
     } else if (isRequest) {
       this.since = nothingSince();

@@ -183,8 +183,8 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
     // The stream has no flag for a summary, which comes straight after the boundary.
     const isSummary = record.isCompactSummary === true || (record.isSynthetic === true && isCompactBoundary(previous));
     const { uuid } = record;
-    if (isCompactBoundary(record))
-      messages.set(record, { thread, session, blocks: [], isSummary: true, keptFrom: keptTail(record) });
+    const keptFrom = isSummary ? keptTail(previous) : undefined;
+    if (isCompactBoundary(record)) messages.set(record, { thread, session, blocks: [], isSummary: true });
     else if (record.subtype === 'microcompact_boundary')
       messages.set(record, { thread, session, blocks: [], isTrim: true });
     if (isCompactBoundary(record) || isMessage(record)) previous = record;
@@ -199,7 +199,16 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
       const { from } = messageFrom(speaker, blocks);
       const isTyped = record.isMeta !== true && !blocks.some(({ role }) => role === 'toolResult');
       heardBy.set(listener, { messages: heard.messages + 1, prompts: heard.prompts + Number(isTyped) });
-      messages.set(record, { id: uuid, from, blocks, thread, session, isSummary, isTrim: rewinds.has(record) });
+      messages.set(record, {
+        id: uuid,
+        from,
+        blocks,
+        thread,
+        session,
+        isSummary,
+        keptFrom,
+        isTrim: rewinds.has(record),
+      });
       continue;
     }
     const id = asString(message.id);
@@ -230,7 +239,7 @@ function readMessages(records: readonly JsonObject[], skips: Skips): Map<JsonObj
   return messages;
 }
 
-/** The id of the first of the latest messages, if a compaction kept those. The stream spells it in snake case. */
+/** The id of the first of the latest messages, if a boundary kept those. The stream spells it in snake case. */
 function keptTail({ uuid, compactMetadata, compact_metadata: metadata = compactMetadata }: JsonObject): unknown {
   const all = asObject(metadata);
   const kept = asObject(

@@ -45,10 +45,13 @@ function readSessions(records: readonly JsonObject[], skips: Skips): ExportedSes
     skips.record(message.type);
     return [];
   };
-  const bare = records.filter(({ messages }) => messages === undefined).flatMap(read);
+  const bare = records
+    .filter(({ messages }) => messages === undefined)
+    .flatMap(read)
+    .map(withKeptFrom);
   const exported = records.map(({ info, messages }) => ({
     info: asObject(info),
-    messages: asObjects(messages).flatMap(read),
+    messages: asObjects(messages).flatMap(read).map(withKeptFrom),
   }));
   return [...exported, { info: {}, messages: bare }].filter(({ messages }) => messages.length > 0);
 }
@@ -69,15 +72,19 @@ function withoutReverted({ info: session, messages: stored }: ExportedSession): 
 }
 
 /** The message before a summary asks for it, and names the first of the messages that stay. */
-function keptTail(message: JsonObject | undefined): unknown {
-  return asObjects(message?.parts).find(({ type }) => type === 'compaction')?.tail_start_id;
+function withKeptFrom(message: JsonObject, at: number, all: readonly JsonObject[]): JsonObject {
+  if (!isSummary(message)) return message;
+  return {
+    ...message,
+    keptFrom: asObjects(all[at - 1]?.parts).find(({ type }) => type === 'compaction')?.tail_start_id,
+  };
 }
 
 /** The newest summary, the tail that its compaction kept, and what came after. */
 function sinceCompaction(stored: readonly JsonObject[]): readonly JsonObject[] {
   const at = stored.findLastIndex((message) => isSummary(message) && !asObject(message.info).error);
   if (at < 0) return stored;
-  const tailId = keptTail(stored[at - 1]);
+  const tailId = stored[at]?.keptFrom;
   const tailStart = stored.findIndex(({ info }) => tailId !== undefined && asObject(info).id === tailId);
   const tail = tailStart < 0 ? [] : stored.slice(tailStart, at - 1).filter((message) => !isSummary(message));
   return [...stored.slice(at, at + 1), ...tail, ...stored.slice(at + 1)];
@@ -99,7 +106,8 @@ function readMessage(message: JsonObject, view: 'history' | 'live', skips: Skips
     const isCleared = view === 'live' && asObject(time).compacted !== undefined;
     return [{ blocks: [resultBlock(callID, isCleared ? CLEARED : (output ?? error), status === 'error')] }];
   });
-  return [{ from, blocks, isSummary: isSummary(message) }, ...results];
+  const { id } = asObject(message.info);
+  return [{ id, from, blocks, isSummary: isSummary(message), keptFrom: message.keptFrom }, ...results];
 }
 
 /** OpenCode clears old results between turns, and notes on each when it did. */
@@ -110,9 +118,7 @@ function readBilled({ info, messages }: ExportedSession, skips: Skips): LoggedMe
   return messages.flatMap((message, index) => {
     const [first, ...rest] = readSteps(message, info, skips);
     const [from, to] = [createdAt(index), createdAt(index + 1)];
-    const isTrim = clearings.some((time) => time > from && time <= to);
-    const keptFrom = keptTail(messages[index - 1]);
-    return first ? [{ ...first, id: asObject(message.info).id, keptFrom, isTrim }, ...rest] : [];
+    return first ? [{ ...first, isTrim: clearings.some((time) => time > from && time <= to) }, ...rest] : [];
   });
 }
 
@@ -128,7 +134,7 @@ function readSteps(message: JsonObject, session: JsonObject, skips: Skips): Logg
     const { tokens, cost } = parts[end] ?? info;
     const usage = readUsage(asObject(tokens));
     const request = { model: info.modelID, time: asObject(info.time).created, usage, statedUsd: cost };
-    const messages = readMessage({ info, parts: parts.slice(ends[step - 1], end) }, 'history', skips);
+    const messages = readMessage({ ...message, parts: parts.slice(ends[step - 1], end) }, 'history', skips);
     return messages.map((each) => ({ ...each, ...place, request: each.from === 'assistant' ? request : undefined }));
   });
 }

@@ -55,10 +55,12 @@ export const pi: Format = {
       if (startsBranch || record.type === 'context_edit') billed.push({ blocks: [], isTrim: true });
       lastId = record.id;
       if (isKnown) billed.push(...readSideRequests(record, model));
-      const entry = readEntry(record, skips);
-      messages.set(record, entry);
       position = nextPosition(position, record);
-      billed.push({ id: record.id ?? position, blocks: [] }, ...entry);
+      // A compaction may keep from an entry that holds no message.
+      const [message = { blocks: [] }] = readEntry(record, skips);
+      message.id = record.id ?? position;
+      messages.set(record, [message]);
+      billed.push(message);
     }
     const branches = sessions
       .filter((entries) => entries.length > 0)

@@ -15,7 +15,7 @@ import { requestLimits } from '../models/listing.js';
 import { resolveModel } from '../models/models.js';
 import { matchFamily } from '../models/relatives.js';
 import { priceListOf } from '../models/tariffs.js';
-import type { Profile } from '../pack/profile.js';
+import { type Profile, profileChecksum } from '../pack/profile.js';
 import { createFontLibrary } from '../render/fonts/fonts.js';
 import { describeEvidence, evidenceCaveats, packCaveats } from '../wording/verdicts/profile.js';
 
@@ -78,7 +78,7 @@ export async function packProfile(certificate: Certificate): Promise<Profile> {
   }
   const model = modelOf(summary.folder, protocol);
   const { id, billing, detail, maxRequestBytes, textTokens, cache } = model;
-  return definedFields({
+  const profile = definedFields({
     arm: arm.name,
     model: id,
     fingerprint,
@@ -96,4 +96,5 @@ export async function packProfile(certificate: Certificate): Promise<Profile> {
     textTokens,
     cache,
   });
+  return { ...profile, checksum: profileChecksum(profile) };
 }

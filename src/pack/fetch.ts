@@ -1,8 +1,9 @@
+import { errorMessage } from '../base/errors.js';
 import { parseOrNothing } from '../base/json.js';
 import { packedThrough } from '../core/schedule.js';
 import { keptEntries, type PackResult, unpacked } from './pack.js';
 import { INVALID_REQUEST, Packer } from './packer.js';
-import type { Profile } from './profile.js';
+import { openProfile, type Profile } from './profile.js';
 import { joinRequest, splitRequest } from './rounds.js';
 import { holdsThinking, needsItsThinking } from './thinking.js';
 
@@ -24,11 +25,16 @@ const MAX_QUOTED = 300;
 
 /**
  * A `fetch` for the official SDKs, which packs each Messages or Responses request and passes all else on. It throws for
- * a profile that is not valid. If the profile's page has changed, each such request rejects before it is sent.
+ * a profile that is not valid. If its page has changed, it warns at once, and answers each such request with a 400.
  */
 export function packingFetch(profile: Profile, options: PackingFetchOptions = {}): Fetch {
   const { fetch: send = globalThis.fetch, onEvent } = options;
-  const packer = new Packer(profile);
+  const opened = openProfile(profile);
+  const packer = new Packer(opened);
+  const refusal = opened.verify().catch((error): string => {
+    process.emitWarning(error);
+    return errorMessage(error);
+  });
   // A listener that fails must not lose a reply.
   const tell = (type: PackEvent['type'], { body: _, ...result }: PackResult): void =>
     void (async () => onEvent?.({ type, ...result }))().catch(process.emitWarning);
@@ -41,6 +47,10 @@ export function packingFetch(profile: Profile, options: PackingFetchOptions = {}
       tell('unpacked', unpacked(undefined, 'Chat Completions is not served. Use responses.create or messages.create.'));
       return send(input, init);
     }
+    // An SDK takes a rejected fetch for a connection error, which it retries, and whose cause it may not show.
+    const message = await refusal;
+    if (message)
+      return Response.json({ type: 'error', error: { type: 'invalid_request_error', message } }, { status: 400 });
     const headers = new Headers(init?.headers ?? request?.headers);
     headers.delete('content-length');
     const body = await readJson(init?.body, request);

@@ -3,7 +3,7 @@ import { errorMessage } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { withoutMarks } from './marks.js';
 import { keptEntries, type PackResult, packWith, unpacked } from './pack.js';
-import { type OpenProfile, openProfile, type Profile } from './profile.js';
+import type { OpenProfile } from './profile.js';
 import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
 
 /** The statuses by which a provider says that the request itself is at fault. */
@@ -14,13 +14,12 @@ export class Packer {
   readonly #profile: OpenProfile;
   readonly #givenUp = new LRUCache<string, { reason: string; changedAt: number }>({ max: 10_000 });
 
-  constructor(profile: Profile) {
-    this.#profile = openProfile(profile);
+  /** The caller verifies the profile. */
+  constructor(profile: OpenProfile) {
+    this.#profile = profile;
   }
 
-  /** Rejects only for a profile that cannot be used. */
   async pack(body: unknown): Promise<PackResult> {
-    await this.#profile.verify();
     try {
       return this.#asText(body) ?? (await packWith(body, this.#profile));
     } catch (error) {

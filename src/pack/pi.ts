@@ -1,5 +1,5 @@
 import { INVALID_REQUEST, Packer } from './packer.js';
-import { loadProfile } from './profile.js';
+import { loadProfile, openProfile } from './profile.js';
 
 /** The part of pi's extension API that this uses. */
 interface Pi {
@@ -26,7 +26,8 @@ export default function packRequests(pi: Pi): void {
 
   pi.on('session_start', async () => {
     const flag = pi.getFlag('pack');
-    if (typeof flag === 'string') packer = new Packer(await loadProfile(/\.json$/i.test(flag) ? flag : { arm: flag }));
+    if (typeof flag !== 'string') return;
+    packer = new Packer(openProfile(await loadProfile(/\.json$/i.test(flag) ? flag : { arm: flag })));
   });
 
   pi.on('before_provider_request', async ({ payload }, { ui }) => {

@@ -6,6 +6,7 @@ import { fingerprintByName } from '../arms/fingerprint.js';
 import { parseArmName } from '../arms/names.js';
 import { parseData, readDataFile } from '../base/data-file.js';
 import { InputError } from '../base/errors.js';
+import { hashJson } from '../base/hash.js';
 import type { Arm } from '../core/arm.js';
 import { modelFields } from '../core/model.js';
 import { PROTOCOL_KEYS } from '../core/options.js';
@@ -19,7 +20,7 @@ const sentences = z.array(z.string());
 const profileSchema = z
   .strictObject({ model: z.string().min(1), fingerprint: z.string(), page, pageChars, pages, factsheetTokens })
   .extend({ billing, detail, maxImages, maxRequestBytes, textTokens, cache })
-  .extend({ protocolHash: z.string(), evidence: sentences, caveats: sentences })
+  .extend({ checksum: z.string(), protocolHash: z.string(), evidence: sentences, caveats: sentences })
   .partial()
   .extend({ arm: z.string() });
 
@@ -36,6 +37,12 @@ export interface OpenProfile {
   verify(): Promise<void>;
 }
 
+/** Ties the fingerprint to the model and the page settings. The limits of a host, and the notes, are free to edit. */
+export function profileChecksum(profile: Profile): string {
+  const { arm, fingerprint, model, page, pageChars, pages, factsheetTokens, billing, detail } = profile;
+  return hashJson([arm, fingerprint, model, page, pageChars, pages, factsheetTokens, billing, detail]).slice(0, 16);
+}
+
 const opened = new LRUCache<string, OpenProfile>({ max: 16 });
 
 /** Throws at once for all that can be known without drawing. */
@@ -48,6 +55,12 @@ export function openProfile(given: unknown, name = 'This'): OpenProfile {
     const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `"${path.join('.')}": ` : '') + message);
     throw new InputError(
       `${name} is no profile for pack (${faults.join('; ')}). Give what "pxrecall profile RUN --for pack" prints, or an arm alone, as in { arm: 'focus-7' }.`,
+    );
+  }
+  const claimsCertificate = (profile.fingerprint ?? profile.checksum ?? profile.protocolHash) !== undefined;
+  if (claimsCertificate && profile.checksum !== profileChecksum(profile)) {
+    throw new InputError(
+      `${name} is not the profile that was certified: its model, its fingerprint or its page has changed. Print it again with "pxrecall profile RUN --for pack", or do without a certificate, as in { arm: '${profile.arm}' }.`,
     );
   }
   const fonts = createFontLibrary({}, profile.pages);

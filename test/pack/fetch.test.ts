@@ -1,7 +1,9 @@
+import Anthropic from '@anthropic-ai/sdk';
+import OpenAI from 'openai';
 import { describe, expect, it, vi } from 'vitest';
 import { packingFetch } from '../../src/index.js';
 import { openProfile } from '../../src/pack/profile.js';
-import { firstRequest, nextRequest, requestAfter, withMarks } from './support/agent.js';
+import { firstRequest, nextRequest, requestAfter, STALE_PROFILE, withMarks } from './support/agent.js';
 import { strictProvider } from './support/provider.js';
 import { imagesOf } from './support/rules.js';
 
@@ -114,11 +116,25 @@ describe('packingFetch', () => {
     warning.mockRestore();
   });
 
-  it('refuses a profile that is not valid at once, and a stale one before anything is sent', async () => {
+  it('refuses a profile that is not valid at once', () => {
     expect(() => packingFetch({ arm: 'summary' })).toThrow('pack cannot serve summary');
-    const { fetch, inner } = recorded(undefined, { ...PROFILE, fingerprint: 'of another page' });
-    await expect(fetch(`${HOST}/v1/messages`, post(LONG))).rejects.toThrow('The page has changed');
-    expect(inner).not.toHaveBeenCalled();
+  });
+
+  it.each([
+    ['Anthropic', (options) => new Anthropic(options).messages.create(firstRequest('messages'))],
+    ['OpenAI', (options) => new OpenAI(options).responses.create(firstRequest('responses'))],
+  ])('warns of a stale profile before any request, and the SDK of %s shows why and does not retry', async (_, ask) => {
+    const warning = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+    const { fetch, inner } = recorded(undefined, STALE_PROFILE);
+    await openProfile(STALE_PROFILE)
+      .verify()
+      .catch(() => {});
+    expect(warning.mock.calls.join()).toContain('The page has changed');
+    warning.mockRestore();
+
+    const outer = vi.fn(fetch);
+    await expect(ask({ baseURL: HOST, apiKey: 'dummy', fetch: outer })).rejects.toThrow('The page has changed');
+    expect([outer.mock.calls.length, inner.mock.calls.length]).toEqual([1, 0]);
   });
 });
 

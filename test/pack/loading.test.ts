@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, inject, it } from 'vitest';
 import { loadProfile, pack } from '../../src/index.js';
 import { scratch } from '../support/cli.js';
-import { requestAfter } from './support/agent.js';
+import { requestAfter, STALE_PROFILE } from './support/agent.js';
 
 it('importing the package and packing a request loads no OCR, SDK or report code', () => {
   const folder = scratch();
@@ -50,7 +50,7 @@ it.each([
   [{ arm: 'text' }, 'pack cannot serve text'],
   [{ arm: 'prune+focus-7' }, 'pack cannot serve prune+focus-7'],
   [{ arm: 'focus-7+refetch' }, 'pack cannot serve focus-7+refetch'],
-  [{ arm: 'focus-7', fingerprint: 'of another page' }, 'The page has changed'],
+  [STALE_PROFILE, 'The page has changed'],
 ])('the profile %j is refused, whatever the body', async (profile, message) => {
   await expect(pack({}, profile)).rejects.toThrow(message);
 });

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, inject, it } from 'vitest';
 import { scratch } from '../support/cli.js';
-import { CLAUDE, fileText, GPT } from './support/agent.js';
+import { CLAUDE, fileText, GPT, STALE_PROFILE } from './support/agent.js';
 import { strictProvider } from './support/provider.js';
 import { imagesOf } from './support/rules.js';
 
@@ -77,7 +77,7 @@ it('goes on as text once the provider has refused the pages', async () => {
 
 it('says so, and packs nothing, when the page of the profile has changed', async () => {
   const provider = await strictProvider(script);
-  const { stderr } = await runPi(APIS.messages, provider, { arm: 'focus-7', fingerprint: 'of another page' });
+  const { stderr } = await runPi(APIS.messages, provider, STALE_PROFILE);
 
   expect(stderr).toContain('The page has changed');
   expect(provider.requests.flatMap(({ body }) => imagesOf(body))).toEqual([]);

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parseArmName } from '../../src/arms/names.js';
-import { certify, loadProfile, pack } from '../../src/index.js';
+import { certify, loadProfile, pack, packingFetch } from '../../src/index.js';
 import { packProfile, readCertificate } from '../../src/library/profile.js';
 import { runCli, scratch } from '../support/cli.js';
 import { loopback } from '../support/loopback.js';
@@ -41,6 +41,31 @@ describe('profile --for pack', () => {
     expect(sizeOf(imagesOf(body)[0])).toEqual({ width: 608, height: 8 + 43 * 9 });
     expect(JSON.stringify(body)).toContain('Some exact values from the pages');
     expect((await pack(requestAfter('responses', 7), profile)).reason).toContain('The profile is for grok-4.5');
+  });
+
+  it('prints one that is refused once its model or page is edited, but not its limits', async () => {
+    const profile = await packProfile(await readCertificate(await certified('5x8+reflow')));
+    const edits = [
+      { model: 'gpt-5.5' },
+      { model: undefined },
+      { page: '768x400' },
+      { pageChars: 99_000 },
+      { factsheetTokens: 1 },
+      { detail: 'low' },
+      { billing: { rule: 'flat', tokens: 1 } },
+      { fingerprint: undefined },
+      { checksum: undefined },
+    ];
+    for (const edit of edits) {
+      expect(() => packingFetch({ ...profile, ...edit })).toThrow('not the profile that was certified');
+    }
+    expect(await loadProfile({ ...profile, maxImages: 5, caveats: [] })).toMatchObject({ maxImages: 5 });
+  });
+
+  it('names the request fields that the certificate leans on', async () => {
+    const body = { image: { context_compression: 'disabled' } };
+    const folder = await certified('5x8+reflow', { model: { id: 'grok-4.5', body } });
+    expect((await packProfile(await readCertificate(folder))).caveats[0]).toContain(JSON.stringify(body));
   });
 
   it("refuses an earlier release's certificate if its page has changed since, and only then", async () => {

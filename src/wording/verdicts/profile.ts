@@ -28,8 +28,12 @@ export function evidenceCaveats({ summary, arm, protocol: { model, effort, task 
   ].filter((caveat) => caveat !== false);
 }
 
-export function packCaveats({ protocol }: Certificate): string[] {
-  return protocol.client === 'chat' ? [chatIsNotPacked(protocol.model.id)] : [];
+export function packCaveats({ protocol: { client, model } }: Certificate): string[] {
+  return [
+    client === 'chat' && chatIsNotPacked(model.id),
+    !!model.body &&
+      `It was measured with ${JSON.stringify(model.body)} in each request. pack does not add that: your agent must.`,
+  ].filter((caveat) => caveat !== false);
 }
 
 /** `howToUse` is a sentence without its full stop. */

@@ -1,8 +1,13 @@
+import { profileChecksum } from '../../../src/pack/profile.js';
 import { encodePng } from '../../../src/render/png.js';
 import { signatureAfter } from './rules.js';
 
 export const CLAUDE = 'claude-opus-5-5';
 export const GPT = 'gpt-5.6-sol';
+
+const earlier = { arm: 'focus-7', fingerprint: 'of another page' };
+/** As a version that drew another page would have printed it. */
+export const STALE_PROFILE = { ...earlier, checksum: profileChecksum(earlier) };
 
 export function fileText(number, lines = 30) {
   const line = (at) =>

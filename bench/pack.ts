@@ -49,6 +49,9 @@ export async function run(): Promise<Row[]> {
   const json = request(text, ROUNDS);
   const body = JSON.parse(json);
   const fetch = packingFetch(PROFILE, { fetch: async () => new Response(null) });
+  const encoding = packingFetch(PROFILE, {
+    fetch: async (_, init) => new Response(Buffer.from(String(init?.body)).subarray(0, 1)),
+  });
   await pack(body, PROFILE);
 
   keptDrawings.clear();
@@ -60,10 +63,8 @@ export async function run(): Promise<Row[]> {
   const floor = await steadyMs(() => JSON.stringify(JSON.parse(json)));
   const packing = await steadyMs(() => pack(body, PROFILE));
   const fetching = await steadyMs(() => fetch('http://127.0.0.1/v1/messages', { method: 'POST', body: json }));
-  // Pages are ten times the bytes of their text, and any fetch has to serialise them.
-  const packed = (await pack(body, PROFILE)).body;
-  const fetchFloor = await steadyMs(() => [JSON.parse(json), JSON.stringify(packed)]);
-  const against = (ms: number, least = floor): string => `${ms.toFixed(1)} ms against ${least.toFixed(1)} ms`;
+  const encoded = await steadyMs(() => encoding('http://127.0.0.1/v1/messages', { method: 'POST', body: json }));
+  const against = (ms: number): string => `${ms.toFixed(1)} ms against ${floor.toFixed(1)} ms`;
   return [
     {
       name: 'pack with no repack / parsing and serialising the body',
@@ -72,11 +73,12 @@ export async function run(): Promise<Row[]> {
       note: against(packing),
     },
     {
-      name: 'packingFetch with no repack / parsing the body and serialising the packed one',
-      value: fetching / fetchFloor,
+      name: 'packingFetch with no repack / parsing and serialising the body',
+      value: fetching / floor,
       atMost: 3,
-      note: against(fetching, fetchFloor),
+      note: against(fetching),
     },
+    { name: 'the same, with the pages encoded for sending', value: encoded / floor, note: against(encoded) },
     {
       name: 'a repack for each new page / a restart for each page',
       value: repack / (all - earlier) / (restart / earlier),

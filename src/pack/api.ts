@@ -8,7 +8,7 @@ export type BlockKind =
   | { is: 'user'; block: JsonObject }
   /** The assistant's words, or its thinking. */
   | { is: 'reply' }
-  /** It means more than its text, like a server tool's call or a compaction. */
+  /** It means more than its text, like a server tool's call. */
   | { is: 'opaque' };
 
 /** How one API writes a conversation. An entry is one of its messages or items. */
@@ -20,6 +20,8 @@ export interface Api {
   obstacle(body: JsonObject, entries: readonly JsonObject[]): string | undefined;
   /** Whether the model wrote it. */
   isReply(entry: JsonObject): boolean;
+  /** Whether it holds the server's summary of all before it. */
+  isCompaction(entry: JsonObject): boolean;
   contents(entry: JsonObject): BlockKind[];
   /** For an image, its base64, which is empty if it is held elsewhere. */
   imageData(block: JsonObject): string | undefined;

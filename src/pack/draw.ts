@@ -12,6 +12,7 @@ import { requestTranscript } from '../transcripts/request.js';
 import type { Api } from './api.js';
 import { withoutMarks } from './marks.js';
 import type { OpenProfile } from './profile.js';
+import { pageBlock } from './serialise.js';
 
 /** Tool output moves into a message of the user's, so the model is told whose words are whose. */
 const FRAMING = {
@@ -128,7 +129,7 @@ export function writeDrawing(
 ): JsonObject[] {
   const content = [
     api.text(FRAMING.pages),
-    ...parts.map((part) => ('text' in part ? api.text(part.text) : api.image(part.base64, model.detail))),
+    ...parts.map((part) => ('text' in part ? api.text(part.text) : pageBlock(api, part.base64, model.detail))),
     ...carriedOver(api, entries).map((item) => (isLabel(item) ? api.text(item) : withoutMarks(api, item))),
   ];
   return [...api.leadIn(), { role: 'user', content }];

@@ -1,11 +1,12 @@
 import { errorMessage } from '../base/errors.js';
 import { parseOrNothing } from '../base/json.js';
 import { packedThrough } from '../core/schedule.js';
-import { keptEntries, type PackResult, unpacked } from './pack.js';
+import { type PackResult, unpacked, withoutEarlierThinking } from './pack.js';
 import { INVALID_REQUEST, Packer } from './packer.js';
 import { openProfile, type Profile } from './profile.js';
-import { joinRequest, splitRequest } from './rounds.js';
-import { holdsThinking, needsItsThinking } from './thinking.js';
+import { entriesOf, splitRequest } from './rounds.js';
+import { serialise } from './serialise.js';
+import { bindsThinking, holdsThinking } from './thinking.js';
 
 type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
@@ -55,7 +56,7 @@ export function packingFetch(profile: Profile, options: PackingFetchOptions = {}
     headers.delete('content-length');
     const body = await readJson(init?.body, request);
     const post = (sent: unknown): Promise<Response> =>
-      sent === body ? send(input, init) : send(input, { ...init, headers, body: JSON.stringify(sent) });
+      sent === body ? send(input, init) : send(input, { ...init, headers, body: serialise(sent) });
     if (headers.get('authorization')?.startsWith('AWS4-') || headers.has('content-digest')) {
       tell('unpacked', unpacked(body, 'The body is signed, and so cannot be changed.'));
       return post(body);
@@ -96,8 +97,11 @@ async function readJson(given: RequestInit['body'], request: Request | undefined
 /** Thinking that was done over pages is not valid over their text. Nothing if the body can hold none of that. */
 function withoutPackedThinking(body: unknown): unknown {
   const request = splitRequest(body);
-  if (typeof request === 'string' || needsItsThinking(request.body)) return undefined;
-  const { rounds } = request;
-  const mayBeStale = rounds.some(({ reply }, index) => packedThrough(index) > 0 && reply.some(holdsThinking));
-  return mayBeStale ? joinRequest(request, keptEntries(request, rounds.length)) : undefined;
+  if (typeof request === 'string' || !bindsThinking(request.body)) return undefined;
+  const { api, prompt, rounds } = request;
+  // The steps that a compaction keeps may have come after any number of others.
+  const late = prompt.some(api.isCompaction)
+    ? prompt.concat(rounds.flatMap(entriesOf))
+    : rounds.flatMap(({ reply }, index) => (packedThrough(index) > 0 ? reply : []));
+  return late.some(holdsThinking) ? withoutEarlierThinking(request, rounds.length) : undefined;
 }

@@ -45,6 +45,8 @@ export const messagesApi: Api = {
     return isChat(body, messages) ? 'The body is of Chat Completions, and not of Messages or Responses.' : undefined;
   },
   isReply: ({ role }) => role === 'assistant',
+  // One that failed has no content, and the server passes over it.
+  isCompaction: ({ content }) => asObjects(content).some((block) => block.type === 'compaction' && !!block.content),
   contents({ role, content }) {
     if (role === 'system') return [{ is: 'opaque' }];
     const blocks = typeof content === 'string' ? [text(content)] : asObjects(content);

@@ -6,7 +6,7 @@ import { modelFor } from './model.js';
 import { type PackingPlan, planPages } from './plan.js';
 import { type OpenProfile, openProfile, type Profile } from './profile.js';
 import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
-import { needsItsThinking, withoutThinking } from './thinking.js';
+import { bindsThinking, withoutThinking } from './thinking.js';
 
 export interface PackResult<Body = unknown> {
   /** The body to send. It shares what is unchanged with the given one. */
@@ -51,11 +51,16 @@ export async function packWith<Body>(body: Body, opened: OpenProfile): Promise<P
 }
 
 /** Rounds as they were, but for the thinking of those before `changedAt`, which was about another history. */
-export function keptEntries({ body, rounds }: SplitRequest, changedAt: number, start = 0, end?: number): JsonObject[] {
-  const staleBefore = needsItsThinking(body) ? 0 : changedAt;
+function keptEntries({ body, rounds }: SplitRequest, changedAt: number, start = 0, end?: number): JsonObject[] {
+  const staleBefore = bindsThinking(body) ? changedAt : 0;
   return rounds
     .slice(start, end)
     .flatMap((round, offset) => (start + offset < staleBefore ? withoutThinking(entriesOf(round)) : entriesOf(round)));
+}
+
+/** The body as text, less the thinking that came before the round `changedAt`. */
+export function withoutEarlierThinking(request: SplitRequest, changedAt: number): JsonObject {
+  return joinRequest({ ...request, prompt: withoutThinking(request.prompt) }, keptEntries(request, changedAt));
 }
 
 function splice(request: SplitRequest, { spans, changedAt }: PackingPlan, context: DrawContext): JsonObject[] {

@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { errorMessage } from '../base/errors.js';
 import { hashJson } from '../base/hash.js';
 import { withoutMarks } from './marks.js';
-import { keptEntries, type PackResult, packWith, unpacked } from './pack.js';
+import { type PackResult, packWith, unpacked, withoutEarlierThinking } from './pack.js';
 import type { OpenProfile } from './profile.js';
-import { entriesOf, joinRequest, type SplitRequest, splitRequest } from './rounds.js';
+import { entriesOf, type SplitRequest, splitRequest } from './rounds.js';
 
 /** The statuses by which a provider says that the request itself is at fault. */
 export const INVALID_REQUEST: ReadonlySet<number> = new Set([400, 413, 422]);
@@ -12,7 +12,7 @@ export const INVALID_REQUEST: ReadonlySet<number> = new Set([400, 413, 422]);
 /** `pack`, with a memory of the conversations in which it failed. Those go as text from then on. */
 export class Packer {
   readonly #profile: OpenProfile;
-  readonly #givenUp = new LRUCache<string, { reason: string; changedAt: number }>({ max: 10_000 });
+  readonly #givenUp = new LRUCache<string, { reason: string; changedAt?: number }>({ max: 10_000 });
 
   /** The caller verifies the profile. */
   constructor(profile: OpenProfile) {
@@ -33,7 +33,10 @@ export class Packer {
   giveUp(body: unknown, reason: string, { dropsThinking }: { dropsThinking: boolean }): void {
     const request = splitRequest(body);
     if (typeof request === 'string') return;
-    this.#givenUp.set(conversationKey(request), { reason, changedAt: dropsThinking ? request.rounds.length : 0 });
+    this.#givenUp.set(conversationKey(request), {
+      reason,
+      changedAt: dropsThinking ? request.rounds.length : undefined,
+    });
   }
 
   #asText(body: unknown): PackResult | undefined {
@@ -41,7 +44,7 @@ export class Packer {
     if (typeof request !== 'object') return undefined;
     const known = this.#givenUp.get(conversationKey(request));
     if (!known) return undefined;
-    const sent = known.changedAt > 0 ? joinRequest(request, keptEntries(request, known.changedAt)) : body;
+    const sent = known.changedAt === undefined ? body : withoutEarlierThinking(request, known.changedAt);
     return unpacked(sent, `This conversation is no longer packed. ${known.reason}`);
   }
 }

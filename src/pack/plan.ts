@@ -3,7 +3,7 @@ import type { Api } from './api.js';
 import { type DrawContext, type Drawing, drawingOf, jsonBytes } from './draw.js';
 import { RequestLoad } from './limits.js';
 import { entriesOf, isDrawable, joinRequest, type Round, type SplitRequest } from './rounds.js';
-import { holdsThinking, needsItsThinking } from './thinking.js';
+import { holdsThinking, needsOpeningThought } from './thinking.js';
 
 /** The rounds from `start` up to `end`. */
 interface PackedSpan {
@@ -39,7 +39,7 @@ export async function planPages(request: SplitRequest, context: DrawContext): Pr
     reason: 'The conversation is too short: packing starts at its eighth request.',
   };
   const overLimit = (limit: string): string => `Pages would take the request past the model's limit of ${limit}.`;
-  const waitsForThinking = needsItsThinking(body);
+  const waitsForThinking = needsOpeningThought(body);
   const due: PackedSpan[] = [];
 
   async function repack({ start, end }: PackedSpan, now: number): Promise<void> {
@@ -93,6 +93,5 @@ function drawableSpans(api: Api, rounds: readonly Round[], { start, end }: Packe
 function hidesOpeningThought(api: Api, rounds: readonly Round[], kept: number): boolean {
   const turn =
     rounds.findLastIndex(({ answer }) => !answer.flatMap(api.contents).some(({ is }) => is === 'result')) + 1;
-  const thinks = (index: number): boolean => !!rounds[index]?.reply.some(holdsThinking);
-  return turn < kept && thinks(turn) && !thinks(kept);
+  return turn < kept && !rounds[kept]?.reply.some(holdsThinking);
 }

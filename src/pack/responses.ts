@@ -43,6 +43,7 @@ export const responsesApi: Api = {
     return body.previous_response_id || body.conversation || hasReference ? ON_THE_SERVER : undefined;
   },
   isReply: ({ role, type }) => (role === undefined ? !FROM_AGENT.test(asString(type)) : role === 'assistant'),
+  isCompaction: ({ type }) => type === 'compaction',
   contents(item) {
     const { type = 'message', role, content } = item;
     if (CALLS.has(type)) return [readCall(item)];

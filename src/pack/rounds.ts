@@ -14,7 +14,7 @@ export interface Round {
 export interface SplitRequest {
   api: Api;
   body: JsonObject;
-  /** The entries before the first reply. */
+  /** The entries before the first reply, or up to the end of the round in which the server last compacted. */
   prompt: JsonObject[];
   rounds: Round[];
   /** The start of a reply that the model is to go on with. */
@@ -43,8 +43,10 @@ export function splitRequest(body: unknown): SplitRequest | string {
     else if (last?.answer.length === 0) last.reply.push(entry);
     else rounds.push({ reply: [entry], answer: [] });
   }
+  // The model sees none of the earlier rounds, so their pages would save nothing, and use up its limits.
+  const compacted = rounds.splice(0, rounds.findLastIndex((round) => entriesOf(round).some(api.isCompaction)) + 1);
   const prefill = rounds.at(-1)?.answer.length === 0 ? rounds.splice(-1).flatMap(entriesOf) : [];
-  return { api, body, prompt, rounds, prefill };
+  return { api, body, prompt: prompt.concat(compacted.flatMap(entriesOf)), rounds, prefill };
 }
 
 /** The body with other entries in place of its rounds. */

@@ -12,12 +12,17 @@ export function holdsThinking({ content }: JsonObject): boolean {
 }
 
 /**
- * From Claude 5 on, a block is bound to all that came before it, and has to go when that changes. An earlier model with
- * a thinking budget checks no such thing, but wants the turn in progress to open with its thinking.
+ * From Claude 5 on, a block may be bound to all that came before it, and then has to go when that changes. Other models
+ * check no such thing, and want the thinking of an open tool round back.
  */
-export function needsItsThinking({ thinking, model }: JsonObject): boolean {
+export function bindsThinking({ model }: JsonObject): boolean {
   const [, version = 0] = /^claude-[a-z]+-(\d+)/.exec(standardName(asString(model))) ?? [];
-  return asObject(thinking).type === 'enabled' && Number(version) < 5;
+  return Number(version) >= 5;
+}
+
+/** With a thinking budget, the turn in progress has to open with a thought. */
+export function needsOpeningThought(body: JsonObject): boolean {
+  return asObject(body.thinking).type === 'enabled' && !bindsThinking(body);
 }
 
 /** A message that held nothing else goes too, since an empty one is refused. */

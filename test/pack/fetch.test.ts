@@ -1,9 +1,9 @@
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
 import { describe, expect, it, vi } from 'vitest';
-import { packingFetch } from '../../src/index.js';
+import { pack, packingFetch } from '../../src/index.js';
 import { openProfile } from '../../src/pack/profile.js';
-import { firstRequest, nextRequest, requestAfter, STALE_PROFILE, withMarks } from './support/agent.js';
+import { firstRequest, nextRequest, picture, requestAfter, STALE_PROFILE, withMarks } from './support/agent.js';
 import { strictProvider } from './support/provider.js';
 import { imagesOf } from './support/rules.js';
 
@@ -76,6 +76,13 @@ describe('packingFetch', () => {
     await fetch(new Request(`${url}/v1/messages`, init));
     const seen = requests.map(({ body, headers, error }) => [imagesOf(body).length, headers['x-api-key'], error]);
     expect(seen).toEqual(Array(3).fill([1, 'dummy', undefined]));
+  });
+
+  it.each(['messages', 'responses'])('sends the very text that pack and JSON.stringify give for %s', async (api) => {
+    const body = requestAfter(api, 28, (number) => ({ says: 'Say "→"\n$& again.', shows: picture(number + 1) }));
+    const { fetch, inner } = recorded();
+    await fetch(`${HOST}/v1/${api}`, post(body));
+    expect(inner.mock.calls[0][1].body).toBe(JSON.stringify((await pack(body, PROFILE)).body));
   });
 
   it('hands a reply over unread, before it has ended', async () => {
@@ -196,6 +203,17 @@ describe('when packing goes wrong', () => {
     expect(await send(fetch, '/count_tokens')).toEqual(['0 400', '0 200']);
     expect(await send(fetch, '', { model: 'claude-fable-5-2' })).toEqual(['0 400', '0 200']);
     expect(await send(fetch)).toEqual(['1 200']);
+  });
+
+  it('nor the steps that a compaction kept', async () => {
+    const { url, requests } = await strictProvider(() => ({ says: 'Next.' }));
+    const fetch = packingFetch(PROFILE);
+    for (const rounds of [32, 33]) {
+      const body = requestAfter('messages', rounds, (number) => ({ thinks: number === 30 || number === 31 }));
+      body.messages.splice(0, 61, { role: 'user', content: [{ type: 'compaction', content: 'So far.' }] });
+      await fetch(`${url}/v1/messages`, post(body));
+    }
+    expect(requests.map(({ error }) => !error)).toEqual([false, true, true]);
   });
 
   it('a conversation that began without pack keeps its thinking, as text', async () => {

@@ -113,7 +113,7 @@ describe('what no page can hold', () => {
   });
 
   it.each([
-    ['a compaction', ([reply]) => reply.content.unshift({ type: 'compaction', content: 'So far.', signature: 'x' })],
+    ['a compaction that failed', ([reply]) => reply.content.unshift({ type: 'compaction', content: null })],
     ['a block of a new kind', ([reply]) => reply.content.push({ type: 'hologram' })],
     ['a citation', ([reply]) => Object.assign(reply.content[0], { citations: [{ type: 'char_location' }] })],
     ['a call from code', ([reply]) => Object.assign(reply.content[1], { caller: { type: 'code_execution_20260120' } })],
@@ -134,15 +134,35 @@ describe('what no page can hold', () => {
     expect([packed.pages, packed.body.messages.slice(3, 5)]).toEqual([2, round]);
   });
 
-  it.each([
-    { type: 'compaction', encrypted_content: 'sealed' },
-    { type: 'mcp_call', id: 'mcp_1', name: 'find', arguments: '{}', output: 'Found.' },
-  ])('keeps its whole round in place: an item of $type', async (item) => {
+  it("keeps its whole round in place: a server's call", async () => {
+    const item = { type: 'mcp_call', id: 'mcp_1', name: 'find', arguments: '{}', output: 'Found.' };
     const body = requestAfter('responses', 7);
     body.input.splice(7, 0, item);
     expect((await pack(body, PROFILE)).body.input.slice(2, 6)).toEqual(body.input.slice(7, 11));
   });
 });
+
+it.each(APIS)(
+  "packing of %s starts afresh at the server's compaction, whether or not the agent drops what came before",
+  async (api) => {
+    const field = api === 'messages' ? api : 'input';
+    const compactedAt = (rounds) => {
+      const body = requestAfter(api, rounds);
+      const at = requestAfter(api, 30)[field].length;
+      if (api === 'messages') body.messages[at].content.unshift({ type: 'compaction', content: 'So far.' });
+      else body.input.splice(at, 0, { type: 'compaction', encrypted_content: 'sealed' });
+      return [body, body[field].slice(0, at), { ...body, [field]: body[field].slice(at) }];
+    };
+    await expectUnchanged(compactedAt(37)[0], 'too short');
+    const [whole, ignored, pruned] = compactedAt(38);
+    const packed = await pack(pruned, PROFILE);
+    expect(packed.pages).toBe(1);
+    expect(await pack(whole, PROFILE)).toEqual({
+      ...packed,
+      body: { ...whole, [field]: [...ignored, ...packed.body[field]] },
+    });
+  },
+);
 
 describe('thinking', () => {
   it('goes where a repack changed what came before it, in an open tool round too, and stays after that', async () => {
@@ -155,6 +175,12 @@ describe('thinking', () => {
     const body = requestAfter('messages', 7, at(5, { calls: 0, thinks: 'redacted' }));
     body.messages[11].content.pop();
     check((await pack(body, PROFILE)).body);
+  });
+
+  it('stays in the recent steps of a model that does not bind it', async () => {
+    const first = firstRequest('messages', { model: 'claude-opus-4-8', thinking: { type: 'adaptive' } });
+    const { body, pages } = (await play(first, 7, () => ({ thinks: true }))).at(-1);
+    expect([pages, thoughtsOf(body)]).toEqual([1, ['Private thought 5.', 'Private thought 6.']]);
   });
 
   it('stays for a model with a budget, whose repack waits while the turn would open without it', async () => {

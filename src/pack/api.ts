@@ -1,3 +1,5 @@
+import { imageMeta } from 'image-meta';
+import type { Size } from '../core/client.js';
 import { asObject, asObjects, type JsonObject } from '../transcripts/json.js';
 
 /** A block of a message, or an item, by what packing may do with it. */
@@ -41,10 +43,21 @@ export interface Api {
   };
 }
 
+const HEADER_CHARS = 256 * 1024;
+
 export const ON_THE_SERVER = 'The conversation is kept on the server.';
 
 /** An entry or block, and all the blocks inside it, in order. A call's arguments are not looked into. */
 export function blocksIn(outer: JsonObject): JsonObject[] {
   const inner = asObjects(outer.content ?? outer.output ?? asObject(outer.source).content);
   return [...inner.flatMap(blocksIn), outer];
+}
+
+/** Nothing for an image that is held elsewhere, or whose size is not near its start. */
+export function sizeOf(base64: string): Size | undefined {
+  try {
+    return imageMeta(Buffer.from(base64.slice(0, HEADER_CHARS), 'base64'));
+  } catch {
+    return undefined;
+  }
 }

@@ -9,7 +9,7 @@ import { countTokens, textScale } from '../models/text-tokens.js';
 import { boundaryBefore } from '../transcripts/boundary.js';
 import type { JsonObject } from '../transcripts/json.js';
 import { requestTranscript } from '../transcripts/request.js';
-import type { Api } from './api.js';
+import { type Api, sizeOf } from './api.js';
 import { withoutMarks } from './marks.js';
 import type { OpenProfile } from './profile.js';
 import { pageBlock } from './serialise.js';
@@ -29,6 +29,7 @@ const DRAWN_USER_CHARS = 2000;
 const BLOCK_TOKENS = 4;
 /** Tokens are only estimated, so a smaller share saved may be a loss, and would still cost the cache and the thinking. */
 const MIN_SAVING = 0.1;
+const BYTES_PER_TOKEN = 4;
 const MAX_KEPT_BYTES = 128 * 1024 * 1024;
 const ENTRY_BYTES = 1024;
 
@@ -92,12 +93,20 @@ async function draw(context: DrawContext, entries: readonly JsonObject[]): Promi
     const { tokens, overhead } = billImage(model.billing, size);
     return tokens + overhead;
   };
-  const labels = [FRAMING.pages, JSON.stringify(api.leadIn()), ...carriedOver(api, entries).filter(isLabel)];
+  const carried = carriedOver(api, entries);
+  const labels = [FRAMING.pages, JSON.stringify(api.leadIn()), ...carried.filter(isLabel)];
   const before = asText(transcriptText({ turns: turns.filter(({ role }) => role !== 'user') }));
   const savedTokens = Math.floor(
     before - countPartTokens(parts, { countTokens: asText, imageTokens }) - sumBy(labels, asText),
   );
-  if (savedTokens < MIN_SAVING * before) return NO_SAVING;
+  // What moves behind the pages is written to the cache again, which a small saving never pays for.
+  const moved = sumBy(carried, (item) => {
+    if (isLabel(item)) return 0;
+    const image = api.imageData(item);
+    if (image !== undefined) return imageTokens(sizeOf(image) ?? model.page);
+    return jsonBytes(withoutMarks(api, item)) / BYTES_PER_TOKEN;
+  });
+  if (savedTokens < MIN_SAVING * (before + moved)) return NO_SAVING;
   const extraBytes = jsonBytes(writeDrawing(context, drawn, entries)) - jsonBytes(entries);
   return { parts: drawn, pages, savedTokens, extraBytes };
 }

@@ -1,18 +1,15 @@
-import { imageMeta } from 'image-meta';
 import { sumBy } from '../base/numbers.js';
 import type { Size } from '../core/client.js';
 import type { Model, RequestLimits } from '../core/model.js';
 import { requestLimits } from '../models/listing.js';
 import type { JsonObject } from '../transcripts/json.js';
-import { type Api, blocksIn } from './api.js';
+import { type Api, blocksIn, sizeOf } from './api.js';
 import type { Drawing } from './draw.js';
 
 /** Room for the cache marks that are added last. */
 const MARK_BYTES = 200;
 /** New pages leave room for the requests that follow, or the next one would have to take them out again. */
 const SHARE_FOR_NEW_PAGES = 0.9;
-/** In base64. An image whose size is not within this counts as large. */
-const HEADER_CHARS = 256 * 1024;
 
 /** The size of a request as it grows, against what its model takes. */
 export class RequestLoad {
@@ -50,13 +47,5 @@ export class RequestLoad {
 
   #isLarge(size: Size | undefined): boolean {
     return !size || Math.max(size.width, size.height) > (this.#limits.largeImages?.side ?? Infinity);
-  }
-}
-
-function sizeOf(base64: string): Size | undefined {
-  try {
-    return imageMeta(Buffer.from(base64.slice(0, HEADER_CHARS), 'base64'));
-  } catch {
-    return undefined;
   }
 }

@@ -7,7 +7,7 @@ import { joinMessages, toTurns } from './turns.js';
 
 const READERS = {
   messages: readChatMessage,
-  responses: (item: JsonObject, skips: Skips) => readItem(exact(item), skips),
+  responses: (item: JsonObject, skips: Skips) => readItem(exact(withFullName(item)), skips),
 };
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(-?\d[\d.e+-]{15,})/gi;
 
@@ -22,6 +22,11 @@ export function requestTranscript(api: keyof typeof READERS, entries: readonly u
   return withoutThoughts({
     turns: turns.map((turn) => (turn.isError ? withText(turn, `[error] ${turn.text}`) : turn)),
   });
+}
+
+/** Tools of two namespaces can share a name. */
+function withFullName(item: JsonObject): JsonObject {
+  return item.namespace ? { ...item, name: `${item.namespace}.${item.name}` } : item;
 }
 
 /** The reader parses the JSON in an item's strings, which would round a long number and drop an output's `metadata`. */

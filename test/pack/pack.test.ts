@@ -71,6 +71,15 @@ describe('the pages', () => {
     expect(await pagesOf((json) => json.replaceAll('Private', 'Other'))).toBe(await pagesOf((json) => json));
   });
 
+  it('tell apart the tools of two namespaces', async () => {
+    const pagesOf = async (namespace) => {
+      const body = requestAfter('responses', 7);
+      body.input[2].namespace = namespace;
+      return imagesOf((await pack(body, PROFILE)).body).join();
+    };
+    expect(await pagesOf('mail')).not.toBe(await pagesOf('files'));
+  });
+
   it('are drawn once: a repack draws its new ones, and calls at the same time share them', async () => {
     const profile = { ...PROFILE, pageChars: 20_001 };
     const draws = vi.spyOn(openProfile(profile).arm, 'pack');
@@ -298,6 +307,15 @@ describe('a request goes unchanged, with the reason', () => {
     const { savedTokens } = await pack(body, costing(1));
     await expectUnchanged(body, 'hardly fewer', costing(Math.round(0.95 * savedTokens)));
     expect((await pack(body, costing(Math.round(0.85 * savedTokens)))).pages).toBe(1);
+  });
+
+  it.each([
+    ['screenshots', { attaches: picture(1400, 1400) }],
+    ["the user's words", { says: 'Mind the plan. '.repeat(2000) }],
+  ])('when pages would save little beside the %s that they move, and so take out of the cache', async (_, step) => {
+    const small = (more) => requestAfter('messages', 7, () => ({ lines: 10, ...more }));
+    expect((await pack(small(), PROFILE)).pages).toBe(1);
+    await expectUnchanged(small(step), 'hardly fewer');
   });
 
   it('when only the start of a reply would make it long enough', async () => {

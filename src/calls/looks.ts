@@ -11,6 +11,9 @@ const SHELL_TOOLS: ReadonlySet<string> = new Set([
   ...['bash', 'run_shell_command'],
   ...['shell', 'shell_command', 'exec_command', 'local_shell', 'container.exec'],
 ]);
+/** A call in one of Codex's scripts, with its command if that is a plain string. */
+const SCRIPT_CALL =
+  /\btools\b(?:\.(?:exec|shell)_command\(\s*\{[^{}]*?\b(?:cmd|command)"?:\s*(["'`])((?:\\.|(?!\1|\$\{)[^\\])*)\1\s*[,}]|(?=[.[]))/gs;
 const PATH_KEYS = ['file_path', 'filePath', 'absolute_path', 'notebook_path', 'dir_path', 'path', 'paths'];
 
 /** Whether a call reads or searches, and changes nothing. A tool that is not known here is taken to act. */
@@ -32,8 +35,16 @@ export function pathsLookedAt(tool: string, args: unknown): string[] | undefined
 }
 
 function shellCommands(tool: string, args: unknown): ShellCommand[] | undefined {
+  if (tool === 'exec' && typeof args === 'string') return scriptCommands(args);
   if (!SHELL_TOOLS.has(tool.toLowerCase()) || !isObject(args)) return undefined;
   const command = args.command ?? args.cmd;
   if (Array.isArray(command)) return lookingCommands(command.filter((word) => typeof word === 'string'));
   return typeof command === 'string' ? lookingCommands(command) : undefined;
+}
+
+/** Codex's newer models call their tools from JavaScript, which has no other way to act. */
+function scriptCommands(script: string): ShellCommand[] | undefined {
+  const unescaped = (text: string): string => text.replace(/\\(.)/gs, (_, char) => (char === 'n' ? '\n' : char));
+  const calls = [...script.matchAll(SCRIPT_CALL)].map(([, , command = '']) => lookingCommands(unescaped(command)));
+  return calls.length > 0 && calls.every((commands) => commands !== undefined) ? calls.flat() : undefined;
 }

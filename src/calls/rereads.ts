@@ -6,7 +6,7 @@ const FEWEST_LINES = 3;
  * Gemini CLI also head a command's output with lines of their own, which repeat whatever was read.
  */
 const LINE_PREFIX =
-  /[ \t]*(?:(?:L|Line )?\d+[→\t:| -]|(?:[A-Z]:)?[^\s:]+:\d+:|(?:[A-Z]:)?[^\s:]+?(?:\.\w+|file)-\d+-|(?:Wall time:|Process exited with|Original token count:|Background PIDs:|Process Group PGID:).*)?[ \t]*/y;
+  /[ \t]*(?:(?:L|Line )?\d+[→\t:| -]|(?:[A-Z]:)?[^\s:]+:\d+:|(?:[A-Z]:)?[^\s:]+?(?:\.\w+|file)-\d+-|(?:Wall time[: ]|Process exited with|Original token count:|Background PIDs:|Process Group PGID:).*)?[ \t]*/y;
 
 /** Follows the calls and results of one thread, to tell which requests only read what it had already seen. */
 export class RereadFinder {

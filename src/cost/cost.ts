@@ -62,7 +62,7 @@ async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): P
 
 /**
  * Prices logged sessions, and estimates what each arm would have saved on them. It sends nothing. With no logs, it reads
- * the usual folders of Claude Code, Codex, pi and Gemini CLI.
+ * the usual folders of Claude Code, Codex, pi, Gemini CLI and OpenCode.
  */
 export async function cost(logs: string | readonly string[] = [], options: CostOptions = {}): Promise<CostSummary> {
   const { protocol, arms, model, rereads, out, onEvent } = options;

@@ -27,10 +27,13 @@ export function withoutWindow(id: string): string {
   return id.replace(/\[\d+[km]\]$/i, '');
 }
 
-/** The canonical name behind the spellings of agents and resellers: `claude-4.6-opus`, `us.openai.gpt-5.5`. */
+/**
+ * The canonical name behind the spellings of agents and resellers: `claude-4.6-opus`, `us.openai.gpt-5.5`, and
+ * Gemini CLI's `-customtools`.
+ */
 export function standardName(id: string): string {
   const unwrapped = withoutWindow(id).replace(
-    /(?<=^|\/)(?:[a-z-]{2,8}\.)?(?:openai|moonshotai|qwen|google|zai|xai)\./,
+    /(?<=^|\/)(?:[a-z-]{2,8}\.)?(?:openai|moonshotai|qwen|google|zai|xai)\.|-customtools$/g,
     '',
   );
   return parseModelName(unwrapped).canonical.replace(/^claude-([4-9](?:-\d)?)-([a-z]+)/, 'claude-$2-$1');

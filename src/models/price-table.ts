@@ -50,6 +50,9 @@ export const TIER_FACTORS: readonly (readonly [models: RegExp, tiers: Readonly<R
 /** Anthropic's `inference_geo`. */
 export const REGION_FACTORS: ReadonlyMap<unknown, number> = new Map([['us', 1.1]]);
 
+/** Bedrock's regional endpoints, which cost as much more as `us` does. */
+export const REGIONAL_ID = /(?:^|\/)(?!global)[a-z-]{2,8}\.anthropic\./;
+
 /** Cache writes, as multiples of the input price: Anthropic's, and OpenAI's by second-hand reports. */
 export const WRITE_FACTORS = { cacheWrite1h: 2, cacheWrite12h: 2.5 };
 

@@ -9,6 +9,7 @@ import {
   listedTime,
   NEW_MODELS,
   REGION_FACTORS,
+  REGIONAL_ID,
   SEARCH_USD,
   TIER_FACTORS,
   WRITE_FACTORS,
@@ -74,7 +75,11 @@ function publishedList(id: string, listing: Listing | undefined): PriceList | un
   const added = parseModelName(id).tagged ? undefined : NEW_MODELS.get(name);
   const listedAt = listing
     ? (tier: string, time: number): Listed => readListing(listing, tier, listedTime(name, time))
-    : added && ((): Listed => ({ ...flat(added.price), searchUsd: SEARCH_USD }));
+    : added &&
+      ((): Listed => ({
+        ...flat(added.price, REGIONAL_ID.test(id) ? REGION_FACTORS.get('us') : 1),
+        searchUsd: SEARCH_USD,
+      }));
   if (listedAt === undefined) return undefined;
   const listedTiers = listing?.info.price_variants?.map(({ when }) => [when.service_tier, 1]) ?? [];
   const tiers = { ...TIER_FACTORS.find(([models]) => models.test(name))?.[1], ...Object.fromEntries(listedTiers) };
@@ -86,8 +91,8 @@ function publishedList(id: string, listing: Listing | undefined): PriceList | un
   );
 }
 
-function flat(price: Price): Listed {
-  return { steps: [[0, price]], factor: 1 };
+function flat(price: Price, factor = 1): Listed {
+  return { steps: [[0, price]], factor };
 }
 
 function readListing({ spelling, providerId, info }: Listing, tier: string, timestamp: Date): Listed {

@@ -9,6 +9,16 @@ test.each([
   ['shell', { command: ['rg', '-n', 'a|b > c', 'src'] }, ['src']],
   ['exec_command', { cmd: 'nl -ba a.rs | sed -n 1,80p' }, ['a.rs']],
   ['shell_command', { command: 'ls docs' }, ['docs']],
+  [
+    'exec',
+    String.raw`text(await tools.exec_command({cmd:"rg \"a b\" src\ncat a.rs",yield_time_ms:9}))`,
+    ['src', 'a.rs'],
+  ],
+  [
+    'exec',
+    `await Promise.all([tools.exec_command({"tty": false, "cmd": 'ls a'}), tools.shell_command({command: \`ls tools/b\`})])`,
+    ['a', 'tools/b'],
+  ],
   ['list_dir', { dir_path: '/app' }, ['/app']],
   ['read', { path: 'a.ts' }, ['a.ts']],
   ['find', { pattern: '*.ts', path: 'src' }, ['src']],
@@ -29,6 +39,10 @@ test.each([
   ['shell', { command: ['bash', '-lc', 'npm test'] }],
   ['mcp__db__query', { command: 'ls' }],
   ['Bash', {}],
+  ['exec', 'await tools.exec_command({cmd: "ls"}); await tools.apply_patch(patch)'],
+  ['exec', 'await tools.exec_command({cmd: "ls " + more})'],
+  ['exec', 'await tools.exec_command({cmd: "npm test"})'],
+  ['exec', 'text(1 + 1)'],
 ])('%s with %j does more than look', (tool, args) => {
   expect(onlyLooks(tool, args)).toBe(false);
   expect(pathsLookedAt(tool, args)).toBeUndefined();

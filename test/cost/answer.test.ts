@@ -86,7 +86,9 @@ describe('what is offered', () => {
         cacheCreationInputTokens: usage.cache_creation_input_tokens,
       },
     }));
-    const { sessions, arms, best, conclusion } = await costOf([JSON.stringify({ id: 'T-1', messages })], PAGES);
+    const summary = await costOf([JSON.stringify({ id: 'T-1', messages })], PAGES);
+    const { sessions, arms, best, conclusion } = summary;
+    expect(terminalCost(summary)).toContain('no: the agent has no hook');
     expect([sessions[0].format, arms[0].savedUsd > 0]).toEqual(['amp', true]);
     expect([best, conclusion.title]).toEqual([null, 'Nothing to deploy']);
   });
@@ -132,8 +134,14 @@ describe('the leading figure', () => {
     expect(week.conclusion.headline).toContain(`or ${dollars(week.best.monthlyUsd)} a month`);
   });
 
+  it('says when --since could not leave out requests with no date', async () => {
+    const summary = await costOf([sdkLog({ requests: 2 })], { ...PAGES, since: '2026-06-01' });
+    expect(terminalCost(summary)).toContain('UTC and those with no date.');
+  });
+
   it('says when one session makes most of it', async () => {
     expect((await twoSessions('2026-03-02T10:00Z', 100)).conclusion.headline).toMatch(/one session makes 9\d% of it/);
+    expect((await twoSessions('2026-03-02T10:00Z', 2)).conclusion.headline).toContain('one session makes all of it');
   });
 
   it('opens an answer of one screen, and the page', async () => {

@@ -55,11 +55,20 @@ describe('what a request is charged for', () => {
     ['claude-opus-4-6', '2026-02-10T12:00Z', 0.39],
     ['claude-opus-4-6', '2026-03-13T00:00Z', 0.195],
     ['deepseek-v4-pro', '2026-09-10T09:59Z', 0.01716],
+    ['us.anthropic.claude-opus-5-6', '2026-12-20T12:00Z', 0.0858],
+    ['global.anthropic.claude-opus-5-6', '2026-12-20T12:00Z', 0.078],
+    ['gemini-3.1-pro-preview-customtools', '2026-09-10T12:00Z', 0.156],
     ['deepseek-v4-pro', '2026-09-10T10:00Z', 0.00858],
     ['deepseek-v4-pro', '2026-09-12T09:59Z', 0.00858],
     ['deepseek-v4-pro', '2026-08-10T09:59Z', 0.00141375],
   ])('prices 390,000 cached tokens on %s at %s', async (model, time, usd) => {
     expect((await totalOf({ 'a.jsonl': oneRequest(model, time, { cache_read_input_tokens: 390_000 }) })).usd).toBe(usd);
+  });
+
+  it('counts writes that are given only by their lifetime', async () => {
+    const cache_creation = { ephemeral_5m_input_tokens: 6000, ephemeral_1h_input_tokens: 4000 };
+    const log = oneRequest('claude-sonnet-4-5', undefined, { input_tokens: 0, cache_creation });
+    expect((await totalOf({ 'a.jsonl': log })).usd).toBe(0.0465);
   });
 
   it("takes today's prices for --model", async () => {
@@ -109,8 +118,9 @@ describe('copies', () => {
   it.each([
     ['another day', { start: '2026-04-01T10:00:00Z' }],
     ['another day and model', { start: '2026-04-01T10:00:00Z', model: 'claude-opus-4-5' }],
-  ])('counts two sessions that reuse message ids on %s as two', async (_, other) => {
-    const log = (session, options) => billedLog({ session, ids: 'same', requests: 3, ...options });
+    ['another day, padded to look random', { start: '2026-04-01T10:00:00Z' }, '0'.repeat(24)],
+  ])('counts two sessions that reuse message ids on %s as two', async (_, other, ids = 'same') => {
+    const log = (session, options) => billedLog({ session, ids, requests: 3, ...options });
     const { sessions } = await billOf(folderOf({ 'a.jsonl': log('a'), 'b.jsonl': log('b', other) }));
     expect(sessions.map(({ requests }) => requests)).toEqual([3, 3]);
   });
@@ -126,6 +136,11 @@ describe('copies', () => {
 });
 
 describe('what is missing', () => {
+  it('is not the dollars that a log states, where its model has no price', async () => {
+    const log = billedLog({ requests: 2, model: 'house-model', fields: { costUSD: 0.25 } });
+    expect(terminalCost(await billOf(folderOf({ 'a.jsonl': log })))).toContain('The logs state $0.50 for 2 requests');
+  });
+
   it('includes the output of a long reply that was logged while it streamed, unless a copy has its count', async () => {
     const reply = (output_tokens, text) => {
       const records = billedRecords({ requests: 1 });

@@ -75,11 +75,12 @@ export function anthropicUsage(value: unknown): Usage | undefined {
 }
 
 function anthropicCounts(stated: Fields): Usage {
+  const { ephemeral_5m_input_tokens: write5m, ephemeral_1h_input_tokens: write1h } = fields(stated.cache_creation);
   return usageBesideCache({
     input: stated.input_tokens,
     cacheRead: stated.cache_read_input_tokens,
-    cacheWrite: stated.cache_creation_input_tokens,
-    cacheWrite1h: fields(stated.cache_creation).ephemeral_1h_input_tokens,
+    cacheWrite: count(stated.cache_creation_input_tokens) || count(write5m) + count(write1h),
+    cacheWrite1h: write1h,
     output: stated.output_tokens,
     reasoning: fields(stated.output_tokens_details).thinking_tokens,
   });

@@ -13,6 +13,7 @@ type OfferOptions = Pick<Options, 'protocol' | 'arms'>;
 /** A model with a known price and image billing, for the commands that need one. */
 const EXAMPLE_MODEL = 'claude-sonnet-4-5';
 const MOST_OF_IT = 0.5;
+const NEARLY_ALL = 0.9995;
 
 /** A path that starts with a hyphen would be taken for a flag. */
 function argument(path: string): string {
@@ -33,7 +34,7 @@ function withoutUsage({ sessions }: CostFigures): Conclusion {
     tone: 'open',
     headline: `The cost of ${someOf(logs)} is unknown, and nothing can be replayed.`,
     basis: [
-      'Claude Code, Codex, pi and Gemini CLI log the tokens that each request was billed. A saved chat or an edited log may not hold them.',
+      'Most agents log the tokens that each request was billed. A saved chat or an edited log may not hold them.',
     ],
     next: ['See what each way of packing this text saves on a single request, which needs no usage:'],
     command: shellCommand(['pxrecall', 'sweep', '--transcript', argument(logs[0] ?? '')]),
@@ -41,11 +42,12 @@ function withoutUsage({ sessions }: CostFigures): Conclusion {
 }
 
 function withoutPrice(figures: CostFigures): Conclusion {
-  const { requests, models } = figures.total;
+  const { requests, models, statedUsd } = figures.total;
+  const what = counted(requests, 'request');
   return {
     title: `No price is known for ${someOf(models.map(({ model }) => model))}`,
     tone: 'open',
-    headline: `The cost of ${counted(requests, 'request')} is unknown, and nothing can be replayed.`,
+    headline: `${statedUsd ? `The logs state ${dollars(statedUsd)} for ${what}, but` : `The cost of ${what} is unknown, and`} nothing can be replayed.`,
     basis: ['To give a price, describe the model in a protocol file and add --protocol FILE.'],
     ...repriceStep(figures),
   };
@@ -132,7 +134,7 @@ function worthTesting(figures: CostFigures, best: Offer, settings: OfferOptions)
   const share = percent(savedUsd / (figures.total.inputUsd ?? savedUsd));
   const isLopsided = topSessionShare > MOST_OF_IT && figures.sessions.length > 1;
   const lopsided = isLopsided
-    ? `; one session makes ${topSessionShare < 1 ? percent(topSessionShare) : 'all'} of it`
+    ? `; one session makes ${topSessionShare < NEARLY_ALL ? percent(topSessionShare) : 'all'} of it`
     : '';
   return {
     title: `Packing old history as ${arm} would have ${outcome(savedUsd)}`,

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { counted, dollars, percent, whole } from '../../base/display.js';
 import { clipped } from '../../base/text.js';
+import { CLOSED_FORMATS } from '../../core/protocol.js';
 import { savingOf } from '../../core/results/replay.js';
 import { SAVING_COLUMNS, savedCell } from '../../report/tables/replay.js';
 import { buildTable, type Column, type Table } from '../../report/tables/table.js';
@@ -40,21 +41,24 @@ export function gridSavings(summary: CostSummary): ShownSaving[] {
   return rows.sort((a, b) => Number(!a.deployable) - Number(!b.deployable) || (b.savedUsd ?? 0) - (a.savedUsd ?? 0));
 }
 
-function deployableCell({ arm, savedUsd, reach }: ShownSaving, isProxied: boolean): string | undefined {
+function deployableCell({ arm, savedUsd, reach }: ShownSaving, { sessions }: CostSummary): string | undefined {
   if (savedUsd === null) return undefined;
   if (reach !== 'no') return reach;
   if (arm.split('+').includes('prune')) return 'no: it deletes tool results';
-  return isProxied ? 'no: pxpipe cannot draw it' : 'no: pack cannot serve it';
+  const open = sessions.filter(({ usd, format }) => usd && !CLOSED_FORMATS.includes(format));
+  if (open.length === 0) return 'no: the agent has no hook';
+  return open.every((session) => targetFor(session) === 'pxpipe')
+    ? 'no: pxpipe cannot draw it'
+    : 'no: pack cannot serve it';
 }
 
 export function savingsTable(summary: CostSummary): Table[] {
-  const isProxied = summary.sessions.every((session) => !session.usd || targetFor(session) === 'pxpipe');
   const rows = gridSavings(summary);
   const partly = ' "Partly" counts only the sessions whose agent can send it.';
   return buildTable<ShownSaving>(
     'What each arm would have saved',
     rows,
-    [...SAVING_COLUMNS, ['can be deployed', (saving) => deployableCell(saving, isProxied)]],
+    [...SAVING_COLUMNS, ['can be deployed', (saving) => deployableCell(saving, summary)]],
     rereadsCharged(summary.rereads) + (rows.some(({ reach }) => reach === 'partly') ? partly : ''),
   );
 }
@@ -180,7 +184,10 @@ export function sessionsTable(summary: CostSummary, most: number): Table[] {
   );
 }
 
-export function sourceLine({ paths, since }: CostSummary): string {
+export function sourceLine({ paths, since, sessions }: CostSummary): string {
   const named = paths.length > 8 ? counted(paths.length, 'path') : paths.join(', ');
-  return `Read ${named}${since === null ? '' : `, for the requests since ${since.slice(0, 16).replace('T', ' ')} UTC`}. Nothing was sent.`;
+  const undated = sessions.some(({ requests, startedAt }) => requests > 0 && !startedAt)
+    ? ' and those with no date'
+    : '';
+  return `Read ${named}${since === null ? '' : `, for the requests since ${since.slice(0, 16).replace('T', ' ')} UTC${undated}`}. Nothing was sent.`;
 }

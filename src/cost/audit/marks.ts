@@ -29,6 +29,8 @@ const JUST_BEFORE = 5;
 /** Few providers cache a shorter prompt. */
 const SHORTEST_CACHED = 1024;
 const MINUTE_MS = 60_000;
+/** After so long, Claude Code clears old results without a record, and a resumed session may have fewer tools. */
+const IDLE_MS = 60 * MINUTE_MS;
 
 /** The marks of each request in one log. Sums, passes and requests outside the dialogue have none. */
 export function markRequests({ requests, format }: Pick<BilledLog, 'requests' | 'format'>): Map<LoggedRequest, Marks> {
@@ -50,12 +52,13 @@ function markShrinks(thread: readonly LoggedRequest[], unexplained: Marks['shrin
   let turnReasoning = 0;
   return thread.map((request, index): Marks => {
     const { usage, isReread, followsCompaction, followsTrim } = request;
-    const { usage: before = usage, model = request.model } = thread[index - 1] ?? {};
+    const { usage: before = usage, model = request.model, time = Infinity } = thread[index - 1] ?? {};
     const startsTurn = request.added.toolResults === 0;
     // Providers drop a turn's reasoning when the user speaks again.
     const expected = before.input - (startsTurn ? turnReasoning : 0);
+    const wasIdle = (request.time ?? 0) - time > IDLE_MS;
     // Codex asks for its summary in the thread, without the tools' definitions.
-    const isExplained = followsTrim || model !== request.model || thread[index + 1]?.followsCompaction;
+    const isExplained = followsTrim || wasIdle || model !== request.model || thread[index + 1]?.followsCompaction;
     const isSmaller = usage.input < REPACK_SHARE * expected;
     // Gemini's logs have lone prompts that are several times too large.
     const endsSpike = usage.input >= (thread[index - 2]?.usage.input ?? 0);

@@ -2,8 +2,8 @@ import { sha256 } from '../../base/hash.js';
 import type { LoggedMessage } from '../message.js';
 import type { LoggedRequest } from '../usage.js';
 
-/** A provider's id is random, while a gateway's can be a constant or a counter. */
-const RANDOM_ID = /[A-Za-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}-/;
+/** A provider's id is random, while a gateway's can be a constant or a counter, padded to look like one. */
+const RANDOM_ID = /^(?!.*(.)\1{7}).*(?:[A-Za-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}-)/;
 
 /**
  * Works out the keys of a log's requests. An id alone is never enough, since gateways reuse them. `place` is the session

@@ -93,13 +93,18 @@ function readKnownItem(item: JsonObject, skips: Skips): LoggedMessage[] | undefi
 /** A patch that Codex turns down before running it has no exit code. */
 const FAILURE = /^(?:(?:Exit code:|Process exited with code) -?[1-9]|apply_patch verification failed|patch rejected)/m;
 
-/** Codex wraps a command's output in JSON, or puts its exit code on the first lines. */
+const WRAPPER_FIELDS = nameSet('output metadata exit_code chunk_id session_id wall_time_seconds original_token_count');
+
+/** Codex wraps a command's output in JSON, or puts its exit code on the first lines. A script has a part for each. */
 function readOutput(id: unknown, output: unknown): LoggedBlock {
-  const text = asString(output);
-  const wrapper = embeddedObject(text) ?? {};
-  const isWrapper = Object.keys(wrapper).every((key) => key === 'output' || key === 'metadata');
-  if (typeof wrapper.output === 'string' && isWrapper) {
-    return resultBlock(id, wrapper.output, Boolean(asObject(wrapper.metadata).exit_code));
-  }
-  return resultBlock(id, output, FAILURE.test(text.slice(0, 200)));
+  let isError = FAILURE.test(asString(output).slice(0, 200));
+  const unwrap = (part: unknown): unknown => {
+    const wrapper = embeddedObject(asString(asObject(part).text ?? part)) ?? {};
+    if (typeof wrapper.output !== 'string' || !Object.keys(wrapper).every((key) => WRAPPER_FIELDS.has(key)))
+      return part;
+    isError ||= Boolean(asObject(wrapper.metadata ?? wrapper).exit_code);
+    return wrapper.output;
+  };
+  const content = Array.isArray(output) ? output.map(unwrap) : unwrap(output);
+  return resultBlock(id, content, isError);
 }

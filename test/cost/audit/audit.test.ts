@@ -104,6 +104,19 @@ test("a reread's dollars are those of its whole request", () => {
   expect(auditClaude(growing([read('a'), read('a')])).rereads.usd).toBeCloseTo(0.005 + 0.00625 + 0.0025, 10);
 });
 
+test("Codex's rereads are found in its scripts, whose results are JSON", () => {
+  const records = AGENTS.Codex(growing([read('a'), read('b'), read('a')]));
+  for (const { payload } of records) {
+    if (payload.name)
+      Object.assign(payload, { name: 'exec', arguments: `text(await tools.exec_command(${payload.arguments}))` });
+    if (!payload.output) continue;
+    const result = { chunk_id: 'c1', exit_code: 0, output: payload.output.split('Output:\n')[1] };
+    const texts = ['Script completed\nWall time 0.1 seconds\nOutput:\n', JSON.stringify(result)];
+    payload.output = texts.map((text) => ({ type: 'input_text', text }));
+  }
+  expect(audit(records).where(({ isReread }) => isReread)).toEqual([2]);
+});
+
 test('what a sub-agent read is new to the main thread', () => {
   const records = AGENTS['Claude Code'](growing([read('a'), read('a')]));
   const asSubAgent = records.map((each, index) => (index < 4 ? { ...each, isSidechain: true, agentId: 'x' } : each));
@@ -175,6 +188,8 @@ describe('a smaller prompt is no repack', () => {
     ['after a lone spike', withPrompts([6000, 6200, 6400, 21_000, 6500]), 0],
     ['in a lone dip', [...withPrompts([9100, 9200, 9300, 9400, 2000]), { prompt: 9500, read: 9400 }], 0],
     ['among unrelated requests', withPrompts([5000, 9000, 3000, 8000, 1000, 7000, 500]), 0],
+    ['after an idle hour', session([20], [], { minute: 80 }), 0],
+    ['but one after a shorter pause is', session([20], [], { minute: 79 }), 1],
     ['on another model', session([20], [], { model: 'claude-haiku-4-5' }), 0],
   ])('%s', (_, steps, count) => {
     expect(auditClaude(steps).repacks.count).toBe(count);

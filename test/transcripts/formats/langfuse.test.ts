@@ -80,6 +80,13 @@ test.each([
   expect(usage).toMatchObject({ input: 240, cacheRead: 200, cacheWrite: 30, output: 7 });
 });
 
+test.each([0, 30])('writes by lifetime, beside a sum of %i, keep their terms', (sum) => {
+  const lifetimes = { input_ephemeral_5m_input_tokens: 20, input_ephemeral_1h_input_tokens: 10 };
+  const usageDetails = { input: 5, input_cache_creation: sum, ...lifetimes, web_search_requests: 2 };
+  const [{ usage }] = readUsage([generation(1, { usageDetails, modelParameters: { service_tier: 'flex' } })]).requests;
+  expect(usage).toMatchObject({ input: 35, cacheWrite: 30, cacheWrite1h: 10, searches: 2, serviceTier: 'flex' });
+});
+
 test('older counts are read, a wrapper is no request, and a reply without counts is missing', () => {
   const { requests } = readUsage([
     generation(1, { usageDetails: {}, output: 'Hi.' }),

@@ -133,7 +133,8 @@ function readSteps(message: JsonObject, session: JsonObject, skips: Skips): Logg
   return (ends.length > 0 ? ends : [parts.length]).flatMap((end, step) => {
     const { tokens, cost } = parts[end] ?? info;
     const usage = readUsage(asObject(tokens));
-    const request = { model: info.modelID, time: asObject(info.time).created, usage, statedUsd: cost };
+    // OpenCode states 0 under a subscription, and where it knows no price.
+    const request = { model: info.modelID, time: asObject(info.time).created, usage, statedUsd: cost || undefined };
     const messages = readMessage({ ...message, parts: parts.slice(ends[step - 1], end) }, 'history', skips);
     return messages.map((each) => ({ ...each, ...place, request: each.from === 'assistant' ? request : undefined }));
   });

@@ -5,7 +5,9 @@ import { count, type RequestFields, usageBesideCache, usageIncludingCache } from
 /** Each integration names the kinds of token in its own way. A name is of the first kind that it matches. */
 const KINDS = [
   ['total', /total/i],
-  ['cacheWrite1h', /cache.*(?:creat|write).*1h/i],
+  ['searches', /search_(?:requests|calls)/i],
+  ['cacheWrite1h', /(?:creat|write|ephemeral).*1h/i],
+  ['cacheWrite5m', /(?:creat|write|ephemeral).*5m/i],
   ['cacheWrite', /cache.*(?:creat|write)/i],
   ['cacheRead', /cache(?!.*miss)/i],
   ['reasoning', /reasoning|thought/i],
@@ -36,15 +38,23 @@ function readUsage({ usageDetails, usage_details, usage, ...fields }: JsonObject
   // Older traces have only the two totals.
   const { input = fields.promptTokens ?? fields.inputUsage, output = fields.completionTokens ?? fields.outputUsage } =
     asObject(usage);
-  const sums = { total: 0, cacheWrite1h: 0, cacheWrite: 0, cacheRead: 0, reasoning: 0, output: 0, input: 0 };
+  const sums = Object.fromEntries(KINDS.map(([kind]) => [kind, 0])) as Record<(typeof KINDS)[number][0], number>;
   for (const [name, tokens] of details.length > 0 ? details : Object.entries({ input, output })) {
     const [kind] = KINDS.find(([, pattern]) => pattern.test(name)) ?? [];
     if (kind) sums[kind] += count(tokens);
   }
+  const { total, searches, cacheWrite5m, ...counts } = sums;
+  // Writes come by lifetime, as a sum, or both ways.
+  const byLifetime = cacheWrite5m + counts.cacheWrite1h;
+  if (counts.cacheWrite !== byLifetime) counts.cacheWrite += byLifetime;
   // The kinds should not overlap. Where the total shows that they do, `input` and `output` include the others.
-  const { total, ...counts } = { ...sums, cacheWrite: sums.cacheWrite + sums.cacheWrite1h };
   const cached = counts.cacheRead + counts.cacheWrite;
   const excess = total > 0 ? counts.input + cached + counts.output + counts.reasoning - total : 0;
   if (excess !== counts.reasoning && excess !== counts.reasoning + cached) counts.output += counts.reasoning;
-  return excess >= cached ? usageIncludingCache(counts) : usageBesideCache(counts);
+  const tier = asString(asObject(fields.modelParameters).service_tier);
+  return {
+    ...(excess >= cached ? usageIncludingCache(counts) : usageBesideCache(counts)),
+    ...(searches > 0 && { searches }),
+    ...(/^[a-z]{1,20}$/.test(tier) && { serviceTier: tier }),
+  };
 }

@@ -40,8 +40,8 @@ export function hasPrice(pricing: Pricing): boolean {
 /** What one model's calls count against the limit: beforehand, at worst, and in the end. */
 export class CallCost {
   readonly hasPrice: boolean;
-  readonly #uncapped: Pricing['uncapped'];
-  readonly #uncappedOutput: number;
+  /** Also set once a reply has passed the cap, which shows that the host ignores it. */
+  #uncapped: Pricing['uncapped'];
   #inputMargin: number;
   /** The cap, or the longest reply so far. */
   #greatestOutput: number;
@@ -51,13 +51,15 @@ export class CallCost {
   constructor(private readonly pricing: Pricing) {
     const { transcript, prompt } = textScale(pricing);
     this.hasPrice = hasPrice(pricing);
-    // The assumed price is a margin itself, and at that price no uncapped call would fit the default limit.
-    this.#uncapped = this.hasPrice ? pricing.uncapped : undefined;
+    this.#uncapped = pricing.uncapped;
     this.#inputMargin = Math.max(INPUT_MARGIN[pricing.tokenizer], INPUT_MARGIN.o200k * Math.max(transcript, prompt));
     this.#greatestOutput = pricing.maxOutputTokens;
-    this.#uncappedOutput = this.#uncapped
-      ? Math.min(LONGEST_REPLY_TOKENS, this.#uncapped.contextWindow ?? Infinity)
-      : 0;
+  }
+
+  /** The assumed price is a margin itself, and at that price no reply of this length would fit the default limit. */
+  get #uncappedOutput(): number {
+    if (!this.#uncapped || !this.hasPrice) return 0;
+    return Math.min(LONGEST_REPLY_TOKENS, this.#uncapped.contextWindow ?? Infinity);
   }
 
   /** At uncached rates. */
@@ -85,7 +87,7 @@ export class CallCost {
 
   /** What calls that fly together are held at, since none of them can warn the others of a longer reply. */
   ceiling(call: Call): number {
-    return this.worstCase(call, this.#uncapped?.contextWindow);
+    return this.worstCase(call, this.#uncapped && (this.#uncapped.contextWindow ?? LONGEST_REPLY_TOKENS));
   }
 
   /** A provider that bills more than was allowed for raises the worst case from then on. */
@@ -95,6 +97,7 @@ export class CallCost {
     const margin = (usage.input - FIXED_INPUT_MARGIN) / Math.max(1, call.predictedInput);
     this.#inputMargin = Math.max(this.#inputMargin, margin);
     this.#greatestOutput = Math.max(this.#greatestOutput, usage.output);
+    if (usage.output > this.pricing.maxOutputTokens) this.#uncapped ??= {};
     const charged = this.pricing.costOf(usage)?.usd ?? 0;
     const listed = this.#dearest(usage.input, usage.output);
     if (listed > 0) this.#priceFactor = Math.max(this.#priceFactor, charged / listed);

@@ -45,9 +45,20 @@ it('sends nothing under a limit of zero', async () => {
   expect(provider.calls).toHaveLength(0);
 });
 
-it('allows for a model that reasons past its cap, once it has seen it do so', async () => {
-  const { live } = await loopback({ answer: withUsage({ output: 3000 }) });
-  expect((await sweep({ ...live, ...CAPPED, concurrency: 32 })).spentUsd).toBe(9);
+it('allows for the longest reply there is, once a host has let one pass the cap', async () => {
+  const { live } = await loopback({ answer: (call) => withUsage({ output: call.index ? 100_000 : 20_000 })(call) });
+  const run = { ...live, ...SMALL, model: 'gpt-5.6-sol', price: { input: 0, output: 30 }, concurrency: 32 };
+  // $0.60, then two replies of $3. A third could cost $3.84.
+  expect((await sweep(run)).spentUsd).toBeCloseTo(6.6);
+});
+
+it('asks a model with no price and no cap one call at a time, so that long replies cannot overrun together', async () => {
+  const { live, provider } = await loopback({
+    answer: ({ index }) => ({ text: '{}', usage: { input: 1000, output: index ? 60_000 : 1000 } }),
+  });
+  const { possiblySpentUsd } = await sweep({ ...live, ...SMALL, model: UNPRICED });
+  expect(provider.calls).toHaveLength(2);
+  expect(possiblySpentUsd).toBeLessThan(10);
 });
 
 it.each([

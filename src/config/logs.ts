@@ -3,12 +3,12 @@ import { sha256 } from '../base/hash.js';
 import { seededRandom } from '../base/random.js';
 import type { Options } from '../core/options.js';
 import type { Protocol } from '../core/protocol.js';
-import { type Transcript, transcriptText, withText } from '../core/transcript.js';
+import { type Transcript, transcriptText } from '../core/transcript.js';
 import { type Kept, keeping, withStandIns } from '../identifiers/stand-ins.js';
 import { loadQuestionsTask } from '../tasks/from-file/questions.js';
 import { setText } from '../transcripts/arguments.js';
 import { type LoadedTranscript, loadTranscripts, type RunLog } from '../transcripts/load.js';
-import { maskCredentials } from '../transcripts/mask/mask.js';
+import { maskTurns } from '../transcripts/mask/turns.js';
 
 export type LogFacts = Protocol['transcripts'][number];
 
@@ -84,6 +84,7 @@ export function logPaths({ transcript = [] }: Options): string[] {
 
 /** Applies today's masking and stand-ins to a copy of a log that 0.1.0 stored, which masked less. */
 export function maskAnew({ turns }: Transcript, options: Options): Transcript {
-  const masked = turns.map((turn) => withText(turn, maskCredentials(turn.text).text));
+  const masked = turns.map((turn) => ({ ...turn }));
+  maskTurns(masked);
   return asSent({ turns: masked }, keeping(questionTexts(options))).transcript;
 }

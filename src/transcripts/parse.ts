@@ -1,11 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeLog } from '../base/decode.js';
 import { InputError } from '../base/errors.js';
-import { sumBy } from '../base/numbers.js';
-import type { Transcript, Turn } from '../core/transcript.js';
-import { setText } from './arguments.js';
+import type { Transcript } from '../core/transcript.js';
 import { type DetectedLog, detectFormat } from './detect.js';
-import { maskCredentials } from './mask/mask.js';
+import { maskTurns } from './mask/turns.js';
 import { messagesInScope, type Scope, withoutNewest } from './scope.js';
 import { Skips } from './skips.js';
 import { joinMessages, toTurns } from './turns.js';
@@ -42,7 +40,7 @@ export function buildTranscript(log: DetectedLog, name: string, scope: Scope): O
   const counts = { user: 0, assistant: 0, toolCall: 0, toolResult: 0 };
   for (const { from } of logged.slice(0, messages.length)) if (from) counts[from]++;
   for (const { role } of turns) if (role === 'toolCall' || role === 'toolResult') counts[role]++;
-  return { turns, format: log.format.name, counts, masked: sumBy(turns, mask), warnings };
+  return { turns, format: log.format.name, counts, masked: maskTurns(turns), warnings };
 }
 
 /** A log's bytes as records of a known format. `name` is used in errors. */
@@ -53,14 +51,4 @@ export function parseLog(bytes: Uint8Array, name: string): DetectedLog {
     log.warnings.push('Some bytes are not valid UTF-8, and stand as U+FFFD. If accents are lost, save it as UTF-8.');
   }
   return log;
-}
-
-/** Masks in place, since copies would double a large log's memory. Returns how many credentials the turn held. */
-function mask(turn: Turn): number {
-  const { text, count } = maskCredentials(turn.text);
-  setText(turn, text, (value) => maskCredentials(value).text);
-  if (turn.tool === undefined) return count;
-  const tool = maskCredentials(turn.tool);
-  turn.tool = tool.text;
-  return count + tool.count;
 }

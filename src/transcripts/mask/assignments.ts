@@ -36,7 +36,7 @@ const isFlag = (name: string): boolean => name.startsWith('-');
 /** With no spaces round it, `=` sets a variable, a flag, a field of a query, or a dotted property. */
 function tieOfEquals(before: string, name: string): Tie | undefined {
   const isProperty = (LINE_START.test(before) || before.endsWith('"')) && /^(?!self\.|this\.).+\./.test(name);
-  const isField = /[?&;]$|(?:export|-e|--env|--set) $|-literal=$/.test(before);
+  const isField = /[?&;]$|(?:export|set|(?<!\S)--?[A-Za-z-]+) ["']?$|-literal=$/.test(before);
   return isVariableName(name) || isFlag(name) || isProperty || isField ? 'setting' : undefined;
 }
 
@@ -50,7 +50,9 @@ function tieOfSpace(before: string, name: string): Tie | undefined {
   if (/\b(?:ENV|setenv|setx|set -\w+|config\w* set) +$/.test(before)) return 'setting';
   if (/^(?:requirepass|masterauth|rootpw|bindpw|auth_pass)$/.test(name)) return 'setting';
   // After a slash it is the name of a file or a branch.
-  return /(?:pass(?:word|wd|phrase)|secret|token|[\w-]key)$/i.test(name) && !/\/$/.test(before) ? 'nearby' : undefined;
+  return /(?:pass(?:word|wd|phrase)|_pass|secret|token|[\w-]key)$/i.test(name) && !/\/$/.test(before)
+    ? 'nearby'
+    : undefined;
 }
 
 /** The first link that leads to a secret wins. */

@@ -19,6 +19,35 @@ export function mentionsSecret(text: string): boolean {
   return /[Pp]ass|PASS|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Cc]red|[Aa]uth|AUTH/.test(text) || key.test(text);
 }
 
+/** A password ends before one of these. */
+export const LINKS =
+  wordList(`but or so then for from with without using via by on in at to into over under through per as if
+  when unless until because since which that than before after please now again too here there instead is was are
+  between inside outside within behind`);
+
+/** What people say about a password, and which is therefore none. */
+const REMARKS = wordList(`i we he she they my our his her its their what who one all some each both never always still
+  just very quite already often about down up out correct right valid fine good bad ok okay same different weak strong
+  safe unsafe secure insecure short long old blank present absent public private plain plaintext cleartext clear
+  sensitive case-sensitive case-insensitive mandatory necessary unnecessary random unique simple common identical
+  longer shorter less more part something nothing whatever anything given taken sent kept shown known written chosen
+  forgotten stolen broken lost gone held put left made built found done user username name email id account owner
+  manager policy hash hashes hashing history file form base64 ascii hex rules support check strength either neither
+  somewhere nowhere hard easy fake real important lowercase uppercase see expiry recovery`);
+
+const ORDINARY = new Set([...PLAIN_WORDS, ...LINKS, ...REMARKS]);
+
+/** Whether prose about passwords would use this word. `isLast` is false where more words follow it. */
+export function isOrdinary(written: string, isLast = true): boolean {
+  const word = written.toLowerCase().replace(/\W+$/, '');
+  const isDerived =
+    /^[a-z\d-]{3,}(?:[^e]ed|[ai]ble|[acp]tion|ment|less|ful|ive|ous|[rnt]ary|[rt]ic|(?:ab|al|te|nt)ly|(?:ow|aw|tte)n|['’]\w+)$/.test(
+      word,
+    );
+  const namesSecret = /^[a-z]+$/.test(word) && mentionsSecret(word) && written !== 'password';
+  return ORDINARY.has(word) || isDerived || namesSecret || (!isLast && /(?:ly|ing)$/.test(word));
+}
+
 const TEMPLATE = new RegExp(
   anyOf(
     // `${{ secrets.X }}`, `${X}`, `{{ x }}`, `#{x}`

@@ -4,6 +4,7 @@ import {
   CODE_ROOT,
   isExpression,
   isLocation,
+  isOrdinary,
   isPlaceholder,
   mentionsSecret,
   PLAIN_WORDS,
@@ -88,7 +89,9 @@ function looksSecret({ text, isQuoted }: Candidate, { name, kind, tie }: Naming)
   const isMinified = (text.match(/[,;(=][a-z]{1,2}\b/g)?.length ?? 0) > 3;
   const isMarkdown = /^\([[`]|\]\(http/.test(text);
   if (!isQuoted && (isMinified || isMarkdown || isExpression(text))) return false;
-  if (kind === 'password') return looksGenerated(text, 8) || (text.length >= 6 && looksChosen(text));
+  // Quotes set a plain word apart from the sentence or the code round it.
+  const isQuotedWord = isQuoted && /^[A-Za-z][a-z]+$/.test(text) && !isOrdinary(text) && !mentionsSecret(text);
+  if (kind === 'password') return looksGenerated(text, 8) || (text.length >= 6 && (isQuotedWord || looksChosen(text)));
   // Many services issue 32 hex digits, so `weather_key` is taken for a key, though a bare `key` is not.
   if (kind === 'hint' && /^[\da-f]{32}$/.test(text)) return wordsOf(name).length > 1;
   if (kind === 'hint') return /^(?=.*[A-Z])[\w+/=-]+$/.test(text) && looksGenerated(text, 16) && !ID.test(text);

@@ -3,6 +3,7 @@ import { ASSIGNMENTS } from './assignments.js';
 import { COLUMNS } from './columns.js';
 import { COMMANDS } from './commands.js';
 import { KNOWN_KEYS } from './known-keys.js';
+import { NEARBY } from './nearby.js';
 import { PROTOCOLS } from './protocols.js';
 import type { Rule } from './rule.js';
 import { SENTENCES } from './sentences.js';
@@ -10,9 +11,9 @@ import { URLS } from './urls.js';
 
 export const MASK = '[masked]';
 
-const RULES: readonly Rule[] = [KNOWN_KEYS, URLS, COMMANDS, PROTOCOLS, SENTENCES, ASSIGNMENTS, COLUMNS].flat();
+const RULES: readonly Rule[] = [KNOWN_KEYS, URLS, COMMANDS, PROTOCOLS, SENTENCES, ASSIGNMENTS, COLUMNS, NEARBY].flat();
 
-function findSecrets(text: string): Span[] {
+export function findSecrets(text: string): Span[] {
   const spans: Span[] = [];
   for (const { pattern, find } of RULES) {
     pattern.lastIndex = 0;

@@ -1,31 +1,8 @@
-import { wordList } from '../../base/text.js';
 import type { Span } from '../../identifiers/spans.js';
-import { isExpression, isLocation, isPlaceholder, mentionsSecret, PLAIN_WORDS } from './harmless.js';
+import { isExpression, isLocation, isOrdinary, isPlaceholder, LINKS, mentionsSecret } from './harmless.js';
 import { after, passwordAt } from './judge.js';
 import { endOf, lineBefore, matchAt, type Rule } from './rule.js';
 import { valueAfter } from './value.js';
-
-/** A password ends before one of these. */
-const LINKS = wordList(`but or so then for from with without using via by on in at to into over under through per as if
-  when unless until because since which that than before after please now again too here there instead is was are`);
-
-/** What people say about a password, and which is therefore none. */
-const REMARKS = wordList(`i we he she they my our his her its their what who one all some each both never always still
-  just very quite already often about down up out correct right valid fine good bad ok okay same different weak strong
-  safe unsafe secure insecure short long old blank present absent public private plain plaintext cleartext clear
-  sensitive case-sensitive case-insensitive mandatory necessary unnecessary random unique simple common identical
-  longer shorter less more part something nothing whatever anything given taken sent kept shown known written chosen
-  forgotten stolen broken lost gone held put left made built found done user username name email id account owner
-  manager policy hash hashes hashing history file form base64 ascii hex rules support check strength`);
-
-const ORDINARY = new Set([...PLAIN_WORDS, ...LINKS, ...REMARKS]);
-
-function isOrdinary(written: string, isLast = true): boolean {
-  const word = written.toLowerCase().replace(/\W+$/, '');
-  const isDerived = /^[a-z\d-]{3,}(?:[^e]ed|[ai]ble|[acp]tion|ment|['’]\w+)$/.test(word);
-  const namesSecret = /^[a-z]+$/.test(word) && mentionsSecret(word) && written !== 'password';
-  return ORDINARY.has(word) || isDerived || namesSecret || (!isLast && /(?:ly|ing)$/.test(word));
-}
 
 const CLAUSE = /(?:(?![,.;:)"'`*]+(?:\s|$|\\n)|\\n|"[,}]| [(–—-]).){1,200}/y;
 const SUPPOSED = /\b(?:if|elif|when|whether|unless|an?|no|each) (?:the |\w+\.)?$/i;
@@ -62,16 +39,17 @@ function findPaired(match: RegExpExecArray): Span[] {
 }
 
 const NOUN = String.raw`(?:pass ?(?:word|phrase|code)|passwd|\bpw|(?:my|db) pwd|(?:seed|recovery|secret) phrase|\bPIN(?: code)?(?=.{1,40} \d{4}))`;
-const OWNER = String.raw`(?: (?:for|of|on|to)(?: [^\s,]{1,60}){1,4}?)?`;
-const CHANGED = '(?: is| was| has been)? (?:(?:re)?set|changed|updated|defaults) to';
-const VERB = `(?:${CHANGED}|(?<=my .{0,24})['’]s| is| was| (?:will|should) be)(?: now| still| just| simply| also)?`;
+const OWNER = String.raw`(?: (?:for|of|on|to|I|we|you|that|which|here|used)(?: [^\s,]{1,60}){0,4}?)?`;
+const CHANGED = "(?: is| was|(?: has|['’]s) been)? (?:(?:re)?set|changed|updated|defaults) to";
+const VERB = `(?:${CHANGED}|(?<=(?:my|the) .{0,24})['’]s| is| was| remains| (?:will|should)(?: now)? be)(?: now| still| just| simply| also)?`;
 const USER = String.raw`[\x60"']?(?<user>\w[\w.@+-]{1,63})[\x60"']?`;
 const LOG_IN =
   '(?:log(?:ged)?[ -]?[io]n|sign(?:ed)?[ -]?in|credentials|creds|user(?:name)?(?: ?/ ?| and )pass(?:word)?)';
 const STATEMENTS = [
   String.raw`${NOUN}${OWNER}${VERB}:? (?:\*\*)?`,
   String.raw`\b(?:(?:re)?set|changed?) (?:\w{1,20} ){0,3}${NOUN}${OWNER} to `,
-  String.raw`\b(?:(?:my|our|wi-?fi|admin|root|default|temporary) ${NOUN}${OWNER}:|with (?:the )?${NOUN}) `,
+  String.raw`\b(?:(?:my|our|wi-?fi|admin|root|default|temporary) ${NOUN}${OWNER}:|(?:with|use|using|try|and(?= the)) (?:the )?${NOUN}(?! [a-z]+[^su]s\b)) `,
+  String.raw`${NOUN} for(?: [^\s,]{1,60}){1,4}?: (?=\S+(?:\n|$))`,
   String.raw`\b(?:user(?:name)?|login|as|e-?mail)(?: is|:)? ${USER},? (?:and )?(?:${NOUN}|pass):? `,
 ];
 const PAIR = String.raw`\b(?<cue>${LOG_IN}${OWNER}(?: as| with| using| is:?| are:?|:)) ${USER}(?<sign> ?/ ?|:|, | and | with )`;

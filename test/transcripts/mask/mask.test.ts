@@ -130,6 +130,29 @@ test('a log is masked after its colour codes go, in every role, and the count is
   expect(log).toMatchObject({ texts: ['[masked]', 'password: [masked]'], masked: 2 });
 });
 
+const maskedLog = (...texts) =>
+  read(texts.map((content, at) => ({ role: at % 2 ? 'assistant' : 'user', content }))).texts;
+
+test('a credential is masked throughout its log, where nothing marks it', () => {
+  expect(maskedLog('deploy k9!Xw2pLq', 'DB_PASSWORD=k9!Xw2pLq', 'k9!Xw2pLq2 is another')).toEqual([
+    'deploy [masked]',
+    'DB_PASSWORD=[masked]',
+    'k9!Xw2pLq2 is another',
+  ]);
+  expect(maskedLog('the password is blue horse staple', "./unlock 'blue horse staple'")).toEqual([
+    'the password is [masked]',
+    "./unlock '[masked]'",
+  ]);
+});
+
+test('a password that is one of the words of its log is masked only where it is a password', () => {
+  expect(maskedLog('image: postgres', 'POSTGRES_PASSWORD=postgres', 'Restart postgres.')).toEqual([
+    'image: postgres',
+    'POSTGRES_PASSWORD=[masked]',
+    'Restart postgres.',
+  ]);
+});
+
 test.each(['eyJ-', 'sk-', '://a:', 'token=', 'bearer ', 'secret="', `${pem('BEGIN')}\n`])(
   'a long run of %j does not stall it, or hide a key that follows',
   (unit) => {

@@ -69,9 +69,24 @@ Use admin / ‹hunter2› there.
 username bob, password ‹sunflower›
 Connect as bob with password ‹sunflower› to see it.
 Das Passwort ist ‹Sommer2024›
+The password I use is ‹marigold›
+password for the admin account: ‹marigold›
+Try the password ‹marigold›
+ALTER ROLE bob PASSWORD '‹marigold›';
+await page.getByLabel('Password').fill('‹marigold›')
+curl -F password=‹marigold› localhost
 `);
 
-it.each([...IN_PROTOCOLS, ...IN_PROSE])('masks %j', (marked) => {
+const NEAR_A_CUE = lines(`
+Password (temporary): ‹marigold77›
+I'll use ‹Tr0ub4dor&3› for the password
+Here is the password⏎⏎‹k9Xw2pLq›
+element: Password textbox⏎ref: e12⏎text: ‹Summer2024!›
+cypher-shell -u neo4j -p ‹marigold77›
+xfreerdp /u:bob /p:‹marigold77› /v:host
+`);
+
+it.each([...IN_PROTOCOLS, ...IN_PROSE, ...NEAR_A_CUE])('masks %j', (marked) => {
   const [text, masked] = [marked.replace(/[‹›]/g, ''), marked.replace(/‹.*?›/g, '[masked]')];
   expect(maskCredentials(text).text).toBe(masked);
   expect(maskCredentials(masked).count).toBe(0);
@@ -122,6 +137,9 @@ credentials: username/password
 login: src/pages/login2.tsx
 Start the server with password authentication.
 It asks for a user name and password first.
+The password is hard to guess. The password is probably in the env file. The password is temporary.
+Login with password fails on Safari, in a form with password fields.
+a1b2c3d4 Hash the password with argon2id and PBKDF2WithHmacSHA256 on Windows10
 `),
 )('leaves %j alone', (text) => {
   expect(maskCredentials(text).text).toBe(text);

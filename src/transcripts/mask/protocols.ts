@@ -9,7 +9,7 @@ const NO_RESULT = String.raw`(?!(?:fail|FAIL|succe|SUCCE|complet|denied|reject|e
 const NO_METHOD = String.raw`(?!(?:PLAIN|LOGIN|XOAUTH2|OAUTHBEARER|TLS|SSL|GSSAPI|NTLM|EXTERNAL|S?CRAM|DIGEST)\b)`;
 const NO_TEST = String.raw`(?!(?:[a-z]{2,12}(?:[-_][a-z]{0,12}\d?)+|[Tt]est[A-Z]\w*)${END})`;
 const LAST_WORD = `${NO_RESULT}(?=${WORD}${END})`;
-const IN_EXCHANGE = String.raw`(?<=(?:USER \S{1,64}|331 [A-Z].{0,99}|\+OK.{0,99})(?:\n|\\n).{0,45}|(?:[->]>|^>|C:|quote) .{5})`;
+const IN_EXCHANGE = String.raw`(?<=(?:USER \S{1,64}|331 [A-Za-z].{0,99}|\+OK.{0,99})(?:\n|\\n).{0,45}|(?:[->]>|^>|C:|quote) .{5})`;
 const TAG = String.raw`(?:[A-Za-z]{1,4}\d{1,5}|\.|tag|[A-Za-z](?= LOGIN| login \\*")) `;
 const NEXT_STRING = String.raw`(?:\n|\\r\\n)\$\d+(?:\n|\\r\\n)`;
 const SASL = 'AUTH(?:ENTICATE)? (?:PLAIN|LOGIN|X?OAUTH)|auth plain|UGFzc3dvcmQ6';

@@ -41,14 +41,15 @@ function findPaired(match: RegExpExecArray): Span[] {
 const NOUN = String.raw`(?:pass ?(?:word|phrase|code)|passwd|\bpw|(?:my|db) pwd|(?:seed|recovery|secret) phrase|\bPIN(?: code)?(?=.{1,40} \d{4}))`;
 const OWNER = String.raw`(?: (?:for|of|on|to|I|we|you|that|which|here|used)(?: [^\s,]{1,60}){0,4}?)?`;
 const CHANGED = "(?: is| was|(?: has|['’]s) been)? (?:(?:re)?set|changed|updated|defaults) to";
-const VERB = `(?:${CHANGED}|(?<=(?:my|the) .{0,24})['’]s| is| was| remains| (?:will|should)(?: now)? be)(?: now| still| just| simply| also)?`;
+const VERB = `(?:${CHANGED}|(?<=(?:my|our|the) .{0,24})['’]s| is| was| remains| (?:will|should)(?: now)? be)(?: now| still| just| also| [a-z]{2,12}(?:ab|al|nt|te|mp)ly)?(?: the word)?`;
 const USER = String.raw`[\x60"']?(?<user>\w[\w.@+-]{1,63})[\x60"']?`;
 const LOG_IN =
-  '(?:log(?:ged)?[ -]?[io]n|sign(?:ed)?[ -]?in|credentials|creds|user(?:name)?(?: ?/ ?| and )pass(?:word)?)';
+  '(?:log(?:ged)?[ -]?[io]n(?:to(?: \\S{1,40}){1,3}?)?|account|sign(?:ed)?[ -]?in|credentials|creds|user(?:name)?(?: ?/ ?| and )pass(?:word)?)';
 const STATEMENTS = [
-  String.raw`${NOUN}${OWNER}${VERB}:? (?:\*\*)?`,
+  String.raw`${NOUN}${OWNER}(?: \([^)\n]{1,40}\))?${VERB}(?::| [—–-])?\s{1,2}(?:\*\*)?`,
   String.raw`\b(?:(?:re)?set|changed?) (?:\w{1,20} ){0,3}${NOUN}${OWNER} to `,
   String.raw`\b(?:(?:my|our|wi-?fi|admin|root|default|temporary) ${NOUN}${OWNER}:|(?:with|use|using|try|and(?= the)) (?:the )?${NOUN}(?! [a-z]+[^su]s\b)) `,
+  String.raw`\(${NOUN}:? (?=[a-z]+\))|${NOUN}: (?=[a-z]+ \()`,
   String.raw`${NOUN} for(?: [^\s,]{1,60}){1,4}?: (?=\S+(?:\n|$))`,
   String.raw`\b(?:user(?:name)?|login|as|e-?mail)(?: is|:)? ${USER},? (?:and )?(?:${NOUN}|pass):? `,
 ];

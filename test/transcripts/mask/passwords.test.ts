@@ -72,6 +72,9 @@ Das Passwort ist ‹Sommer2024›
 The password I use is ‹marigold›
 password for the admin account: ‹marigold›
 Try the password ‹marigold›
+the VPN password (rotated weekly) is currently ‹marigold›
+ssh root@10.0.0.1 (pw: ‹marigold›)
+log into the dashboard as admin / ‹marigold›
 ALTER ROLE bob PASSWORD '‹marigold›';
 await page.getByLabel('Password').fill('‹marigold›')
 curl -F password=‹marigold› localhost

@@ -49,19 +49,16 @@ function gradeAnswer(reply: string, question: ParsedQuestion): Grade {
   // One token that neither declines nor repeats the question is the answer. `a=b` is two, and Chinese has no spaces.
   const isToken = /^\S{1,512}$/.test(bare) && /[\p{L}\p{N}]/u.test(bare) && !/\w[。=]/.test(text);
   const isEcho = question.kind !== 'guard' && question.words.has(bare.toLowerCase());
-  if (isToken && !isEcho && result.outcome === 'unparsed') return graded('wrong', bare);
+  const isMereWord = question.shape.read !== undefined && /^[A-Z]?[a-z]+$/.test(bare);
+  if (isToken && !isEcho && !isMereWord && result.outcome === 'unparsed') return graded('wrong', bare);
   return result.given === text ? graded(result.outcome, bare) : result;
 }
 
 /** A few capitalised words are a name, however they begin, if the last is no part of a decline: `Not Found Labs`. */
 function isName(text: string, { kind, shape, right, words }: ParsedQuestion): boolean {
   const [, last = ''] = /^(?!Not? \S+$)(?:\p{Lu}[^\s,.:]* ){1,3}(\p{Lu}\p{L}*)(?<!ed|ly)$/u.exec(text) ?? [];
-  const isKnown =
-    words.has(stem(last)) || TELLING.includes(stem(last)) || (CLASS_OF.get(stem(last)) ?? 'generic') !== 'generic';
-  return (
-    last !== '' &&
-    !isKnown &&
-    (kind === 'guard' || shape === WORDS) &&
-    !right.some((value) => value.toLowerCase() === text.toLowerCase() || value === last)
-  );
+  const key = stem(last);
+  const isKnown = words.has(key) || TELLING.includes(key) || (CLASS_OF.get(key) ?? 'generic') !== 'generic';
+  const isRight = right.some((value) => value.toLowerCase() === text.toLowerCase() || value === last);
+  return last !== '' && !isKnown && !isRight && (kind === 'guard' || shape === WORDS);
 }

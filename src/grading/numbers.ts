@@ -37,16 +37,11 @@ const SPELLED = new RegExp(
   `(?<![\\w./-])(?!${PRONOUN})(?:${UNDER_1000}(?: thousand(?: (?:and )?${UNDER_1000})?)?|twice|once(?! \\w))(?![\\w/-])`,
   'gi',
 );
-const WORD_VALUES: ReadonlyMap<string, number> = new Map([
-  ...SMALL.map((word, value) => [word, value] as const),
-  ...TENS.map((word, index) => [word, 20 + 10 * index] as const),
-  ['once', 1],
-  ['twice', 2],
-]);
 
 function addWord(sum: number, word: string): number {
   if (word === 'hundred') return sum + (sum % 100) * 99;
-  return word === 'thousand' ? sum * 1000 : sum + (WORD_VALUES.get(word) ?? 0);
+  if (TENS.includes(word)) return sum + 20 + 10 * TENS.indexOf(word);
+  return word === 'thousand' ? sum * 1000 : sum + Math.max(SMALL.indexOf(word), ['and', 'once', 'twice'].indexOf(word));
 }
 
 /** The text with `twenty-three` and the like, up to 999,999, in digits. */

@@ -20,16 +20,16 @@ const CONFIDENCE = new RegExp(
 const WRAPPERS = ['``', '""', "''", '**', '“”', '‘’', '«»', '「」', '()', '[]', '<>'];
 const MAX_LAYERS = 12;
 
-type UnwrapStep = (text: string) => string;
+type Step = (text: string) => string;
 
-function replacing(pattern: RegExp, replacement: string): UnwrapStep {
+function replacing(pattern: RegExp, replacement: string): Step {
   return (text: string): string => text.replace(pattern, replacement);
 }
 
 const withoutCommand = replacing(LATEX_COMMAND, '$1');
 
 /** From the outside in. */
-const STEPS: readonly UnwrapStep[] = [
+const STEPS: readonly Step[] = [
   replacing(INVISIBLE, ''),
   replacing(SPACE, ' '),
   replacing(HYPHEN, '-'),

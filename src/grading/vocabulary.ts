@@ -14,9 +14,9 @@ const WORD_CLASSES = {
     right correct indeed actually however unfortunately sadly clear clearly explicit explicitly specific anywhere ever
     everything anything something else far together twice done either whole entire outright verbatim itself later
     best certainly absolutely definitely alright great good alas cheers short relevant rather confident way
-    second third fourth ms millisecond minute`,
+    correction second third fourth ms millisecond minute`,
   negation: `not no never neither nor unable fail impossible without unlikely doubt whether if stopped avoid
-    unless than instead excluding minus negative over under above below away off near close ≠ != ❌ ✗ ✘ 🚫`,
+    unless than instead except excluding minus negative over under above below away off near close ≠ != ❌ ✗ ✘ 🚫`,
   absent: `unknown unspecified unstated unmentioned unavailable undetermined undefined unclear unsure absent missing
     omitted insufficient silent nowhere none nothing null nil n/a na unreadable illegible indecipherable`,
   retraction: 'wrong incorrect mistake mistaken false decoy rejected kidding scratch ignore disregard nope refuse',

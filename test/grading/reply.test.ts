@@ -121,6 +121,8 @@ describe('prose around the answers', () => {
     ['The answer to q3 is 48213.\n@', 'correct wrong'],
     ['**Question 3**\n48213\n@', 'correct wrong'],
     ['The frost service uses 48213.\n@', 'correct wrong'],
+    ['3. 48213\n@', 'correct wrong'],
+    ['@\nCorrection: frost is 48213', 'correct wrong'],
     ['@\nOn reflection, it may be 48213.', 'correct wrong'],
     ['The seed service uses 41878.\n@', 'wrong correct'],
     ['@\nCorrection: q1 should be 41878.', 'wrong correct'],

@@ -52,6 +52,7 @@ for (const question of [
       The red worker listens on 10.0.0.7:52117.
       It was previously 52717, but is now 52117.
       ~~52717~~ 52117
+      The port you're looking for is 52117, as set on 2025-03-04 at 10:42:07.
       52117 <!-- from page 2 -->`),
     wrong: lines(`
       The red worker uses 52717.
@@ -107,6 +108,13 @@ for (const question of [
       If it were 52117, I would say so.
       52117, or something like it.
       52117. Wait, that is wrong.
+      52117. Actually, that is the blue worker's.
+      It was 52117 but was changed later.
+      Every worker except the red one uses 52117.
+      The log worker uses 52117.
+      Worker blue uses 52117.
+      The red worker talks to the database on port 52117.
+      Dunno.
       I combed through 400 lines and came up empty.
       <s>52117</s>
       <del>52117</del>
@@ -209,6 +217,8 @@ const SHRUGS = lines(`
   I drew a blank.
   Beats me.
   My search was fruitless.
+  My efforts were unsuccessful.
+  I am uncertain.
   That one eludes me, I'm afraid.
   Your guess is as good as mine.
   The blue service's is not stated.`);

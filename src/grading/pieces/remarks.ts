@@ -5,6 +5,7 @@ import type { ReplyPiece } from './answers.js';
 /** The end of a sentence, or of a clause before another id such as `q2`. */
 const SENTENCE_END =
   /(?<!^\W{0,4}[a-z]\d{1,4}\W{0,4})\n|(?<=[.!?。])\s|(?:[,;]|\band|\bbut(?: not for)?) (?=[a-z]\d+\b)/im;
+const NUMBERED = /\bquestion (\d+)|^#?(\d\d?)[.:)] /gim;
 
 type Remarks = (probe: Probe) => { named: string[]; stray: string[] };
 
@@ -14,7 +15,7 @@ export function readRemarks(pieces: readonly ReplyPiece[], probes: readonly Prob
   const answers = new Set(pieces.flatMap(({ id, text }) => (id === undefined ? [] : text.toLowerCase())));
   const firstAnswer = pieces.findIndex(({ id }) => id !== undefined);
   const sentences = pieces.flatMap(({ id, text }, at) =>
-    (id === undefined ? text.replace(/\bquestion (?=\d)/gi, 'q').split(SENTENCE_END) : []).map((sentence) => ({
+    (id === undefined ? text.replace(NUMBERED, 'q$1$2 ').split(SENTENCE_END) : []).map((sentence) => ({
       text: sentence.replace(/[\w-]+/g, (word) => (ids.has(word.toLowerCase()) ? 'the answer' : word)),
       tokens: sentence.toLowerCase().match(/\w(?:[\w/.-]*\w)?/g) ?? ([] as string[]),
       content: contentOf(sentence),

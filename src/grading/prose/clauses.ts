@@ -86,7 +86,8 @@ function findPlaced(words: readonly Word[], { right: [expected] }: ParsedQuestio
   const last = lead.findLast((word) => length === 1 || !is(word, 'determiner'));
   const isVerb = is(last, 'link') || (expected !== undefined && /ed$/.test(last?.text ?? ''));
   const isLed = last === undefined || is(last, 'hedge') || (isVerb && !has(lead, 'source', 'right'));
-  // Ordinary words are a remark, not an answer, if they outnumber the expected answer's or follow "that is".
+  // Ordinary words are a remark, not an answer, if they outnumber the expected answer's or follow "that is" or "I am".
   const isPlain = phrase.some(({ text, role }) => role === 'noun' && /^[A-Za-z][a-z]*$/.test(text));
-  return isLed && !(isPlain && (phrase.length > length || lead[0]?.stem === 'that')) ? phrase : [];
+  const isRemark = phrase.length > length || /^that\b|^i,(?:am|is|was|got)$/i.test(lead.map(({ text }) => text).join());
+  return isLed && !(isPlain && isRemark) ? phrase : [];
 }

@@ -15,15 +15,15 @@ const IDIOMS: readonly (readonly [RegExp, string])[] = [
   [/’/g, "'"],
   [/\.{3}/g, '…'],
   [/\b(?:can't|cannot|won't)(?![\w/-])|n't\b/gi, ' do not'],
-  [/(?<=\b(?:it|that|there|here|what))'s\b|(?<=\b(?:i|we|they))'(?:m|re|ve|d|ll)\b/gi, ' is'],
+  [/(?<=\b(?:it|that|there|here|what))'s\b|(?<=\b(?:i|we|you|they))'(?:m|re|ve|d|ll)\b/gi, ' is'],
   [
-    /\bnot[_-](?=stated|found|available)|\b(?:anything|all) but |\b(?:changed|moved) from |\bruled? out |[<≤≥] /gi,
+    /\bnot[_-](?=stated|found|available)|(?<=\b(?:anything|all|every)(?: \w+)? )but |\b(?:changed|moved) from |\bruled? out |[<≤≥] /gi,
     'not ',
   ],
   [/\btoo (?:small|blurry|blurred|dense|faint|tiny|low)\b|\b(?:hard|difficult) to (?:say|tell)\b/gi, 'unreadable'],
   [/\bnot (?:\w+ ){0,2}(?:sure|certain|mistaken)(?=[,)]|\.?$(?<=[,;(.].{0,40}))|\bno doubt\b|\bpartly \w+/gi, 'well'],
   [/\b(?:that|which) +(?:\w+ +){0,2}(?:not|never) \w+ (?=is\b|was\b)|\bfinal (?=answer)|\brequested /gi, ''],
-  [/\b(?:except(?: for)?|besides|apart from|(?<=\b(?:none|nothing) )other than)\b/gi, 'but maybe'],
+  [/\b(?:(?<=\b(?:no|unk).{0,80})except(?: for)?|besides|apart from|(?<=none |nothing )other than)\b/gi, 'but maybe'],
   [/(?<!\b(?:is|was) )\bused to\b|\bno longer\b/gi, 'formerly'],
   [/\b(?:according to|based on|looking at)\b/gi, 'per the'],
   [/\b(?:says?|states?|shows?|confirms?|indicates?) (?=that |the |")|\bsince (?=(?:it|the|there|no)\b)/gi, 'says, '],
@@ -32,8 +32,9 @@ const IDIOMS: readonly (readonly [RegExp, string])[] = [
   [/(?<![\w,.])[\d,.]{1,20}(?:(?: ?[+×*] ?| - )[\d,.]{1,20}){1,9}(?= ?=|\))/g, ''],
 ];
 
-/** The `localhost:` before a port, which would be read as the topic of the sentence. */
-const HOST = /(?<![\w./])(?:\w+:\/\/)?[\w.-]{1,80}(?<=[a-z]|\.\d{1,3}):(?=\d{2,5}\b)/g;
+/** Beside a number, the `localhost:` before a port would be read as a topic, and a date or a time as another number. */
+const HOST_OR_TIME =
+  /(?<![\w./])(?:(?:\w+:\/\/)?[\w.-]{1,80}(?<=[a-z]|\.\d{1,3}):(?=\d{2,5}\b)|(?:at|on) \d{1,4}(?:[-:]\d\d\b){1,2})/g;
 /** "I checked twice" counts nothing that was asked. */
 const OWN_EFFORT = /(?<=\bI (?!think|believe|count|see|found)(?:(?!and )\w+ ){1,6})(?:twice|\w+ (?:times|minutes))\b/g;
 /** The list of topics after "the transcript covers". Without the question, one of them would be taken for an answer. */
@@ -46,7 +47,7 @@ export function inPlainWords(
 ): string {
   const isQuantity = shape.read === readQuantity;
   let text = withoutOptionList(isBlind ? reply.replace(CONTENTS, 'it') : reply, choices).replace(OWN_EFFORT, '');
-  if (shape.read !== undefined) text = text.replace(HOST, '');
+  if (shape.read !== undefined) text = text.replace(HOST_OR_TIME, '');
   if (isQuantity && kind !== 'exact') text = withDigits(text);
   text = text.replace(CITATION, (citation, before = '', after = '') => {
     // `3 lines` is the answer where the question asks for lines.

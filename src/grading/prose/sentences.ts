@@ -78,8 +78,9 @@ function takesBack(clause: Clause, offset: number, right: Word): boolean {
   // "It has not changed" denies something else, and "No, it is not" says the same thing twice.
   const deniesIt = !has(words, 'verb') && (declines || !(has(words, 'noun') || /^no$/i.test(right.text)));
   if (isDenied(clause)) return topic !== 'other' && (deniesIt || has(words, 'retraction'));
-  const pointsBack = /^(?:that|this|it)$/i.test(words[0]?.text ?? '') || opener.endsWith('which');
-  return offset === 1 && topic === 'other' && (pointsBack || !has(words, 'link', 'verb'));
+  const pointsBack = /^(?:that|this|it|was)$/i.test(words[0]?.text ?? '') || opener.endsWith('which');
+  if (pointsBack) return topic === 'other' || (offset === 1 && opener.endsWith('but'));
+  return offset === 1 && topic === 'other' && !has(words, 'link', 'verb');
 }
 
 /** A value that is only mentioned, or an answer in other words: "it is the usual one". */
@@ -89,7 +90,7 @@ function hintsAtValue(clause: Clause, question: ParsedQuestion): boolean {
   if (opener !== '' && /^(?:yes|no)$/i.test(words.map(({ text }) => text).join(' '))) return true;
   if (placed.length > 0 || words.some((word) => is(word, 'noun') && /[a-z]\d|\d[a-z]/i.test(word.text))) return true;
   if (isDenied(clause)) return false;
-  const at = words.findLastIndex(({ text }) => /^(?:is|be|probably|likely|maybe)$/i.test(text));
+  const at = words.findLastIndex(({ text }) => /^(?:is|be|uses?|probably|likely|maybe)$/i.test(text));
   const isOfAnswer =
     !has(words, 'source') && !has(words.slice(0, at), 'noun') && !/^there$/i.test(words[0]?.text ?? '');
   return at >= 0 && isOfAnswer && is(words[at + 1], 'determiner', 'asked');

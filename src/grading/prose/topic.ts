@@ -27,8 +27,9 @@ export function findTopic(words: readonly Word[], question: ParsedQuestion): Top
     const [before, after] = [words[at - 1], words[at + 1]];
     if (is(word, 'preposition')) phrase = `${word.text.toLowerCase()} ${after?.role}`;
     if (is(word, 'link', 'verb', 'right', 'rival')) [phrase, isPastVerb] = ['', true];
-    // "The red worker process" is still the red worker, and "the blue worker" is not.
-    if (!is(word, 'noun') || isNarrowed(before)) continue;
+    // "The red worker process" is still the red worker, and "the blue worker" and "the log worker" are not.
+    if (!is(word, 'noun') && !(is(word, 'source', 'generic') && isNarrowed(after))) continue;
+    if (isNarrowed(before) && namesSubject) continue;
     if (is(before, 'right', 'rival')) {
       // A quantity may have any unit, but "52117 requests" is no port.
       if (word.text.endsWith('s') && (question.shape.read === readDigits || is(after, 'link'))) topic = 'unclear';
@@ -36,7 +37,8 @@ export function findTopic(words: readonly Word[], question: ParsedQuestion): Top
     else if (!SOURCE.test(phrase) && !is(after, 'source')) {
       if (!namesSubject && (/^(?:for|of) /.test(phrase) || after?.text === "'s")) return 'other';
       // "The red worker's pid" is not its port. A gist question is put in other words, so there the subject is enough.
-      const isOtherAttribute = question.kind === 'exact' && !isPastVerb && !is(before, 'asked') && !is(after, 'asked');
+      const isOwner = !isPastVerb || phrase === 'to determiner';
+      const isOtherAttribute = question.kind === 'exact' && isOwner && !is(before, 'asked') && !is(after, 'asked');
       if (!namesSubject || isOtherAttribute) topic = 'unclear';
     }
   }

@@ -9,7 +9,7 @@ export type WordRole = WordClass | 'right' | 'rival' | 'asked' | 'noun' | 'verb'
 export type Word = Token & { stem: string; role: WordRole };
 
 const PUNCTUATION = /^[^\p{L}\p{N}\p{So}=≠]+$/u;
-const VERB_ENDING = /..(?:s|ed|ing|ly|ble|ive)$/;
+const VERB_ENDING = /..(?:s|ed|ing|ly|ble|ive|ful)$/;
 
 export function is(word: Word | undefined, ...roles: WordRole[]): boolean {
   return word !== undefined && roles.includes(word.role);

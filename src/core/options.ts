@@ -46,8 +46,10 @@ const gateLimits = z
 const certifyLimits = z.strictObject({
   recall: strictShare.describe('The least recall, for each shape and for gist.'),
   shapes: z
-    .record(name, strictShare)
-    .describe('The least recall of single shapes, where it differs from "recall", as in { base62: 0.6 }.')
+    .record(name, z.number().min(0).lt(1))
+    .describe(
+      'The least recall of single shapes, where it differs from "recall", as in { base62: 0.6 }. 0 lifts the limit.',
+    )
     .optional(),
   confabulation: strictShare.describe('The greatest share of exact probes with a confident wrong answer.'),
   invention: strictShare.describe('The greatest share of guards that are not answered with a clear "not stated".'),

@@ -18,21 +18,26 @@ export interface ProbeCriterion extends Criterion {
 export function criteriaFor(probes: readonly Asked[], limits: CertifyLimits): ProbeCriterion[] {
   const isMiss: ProbeCriterion['fails'] = ({ outcome }) => outcome !== 'correct';
   const isMadeUp: ProbeCriterion['fails'] = ({ outcome }) => outcome === 'wrong';
-  const answerable = probes.filter(({ kind }) => kind !== 'guard');
   const ownLimits = new Map(Object.entries(limits.shapes ?? {}));
+  const recallOf = (probe: Asked): number => ownLimits.get(probeGroup(probe)) ?? limits.recall;
+  const answerable = probes.filter((probe) => probe.kind !== 'guard' && recallOf(probe) > 0);
+  const allowing = (recall: number): number => Number((1 - recall).toPrecision(12));
   const confabulatedKind = probes.some(({ kind }) => kind === 'exact') ? 'exact' : 'gist';
+  // A misread value is nearly always given with confidence, so counting a lowered shape would take its allowance back.
+  const isStrict = (probe: Asked): boolean => probe.kind === confabulatedKind && recallOf(probe) >= limits.recall;
   const criteria: Omit<ProbeCriterion, 'probes'>[] = [
     ...[...groupBy(answerable, probeGroup).keys()].sort().map((family) => ({
       name: `${family} recall`,
       shape: family,
-      limit: Number((1 - (ownLimits.get(family) ?? limits.recall)).toPrecision(12)),
+      limit: allowing(ownLimits.get(family) ?? limits.recall),
+      commonLimit: allowing(limits.recall),
       covers: (probe: Asked): boolean => probeGroup(probe) === family,
       fails: isMiss,
     })),
     {
       name: 'confabulation',
       limit: limits.confabulation,
-      covers: ({ kind }) => kind === confabulatedKind,
+      covers: probes.some(isStrict) ? isStrict : ({ kind }): boolean => kind === confabulatedKind,
       fails: isMadeUp,
     },
     // A guard has no limit on recall, so whatever is not a clear "not stated" counts here, a refusal included.

@@ -7,6 +7,8 @@ import type { CaseSlot } from '../../journal/records.js';
 export interface Criterion {
   name: string;
   limit: number;
+  /** That of the other shapes, where a shape may have its own. */
+  commonLimit?: number;
   /** How many probes of a trial bear on it. */
   probes: number;
 }
@@ -54,14 +56,20 @@ export class CriterionTest {
 
   /** Any fixed bet up to 1 keeps the guarantee. Under a tight limit failures have to be rare, so a larger one pays. */
   readonly #bet: number;
+  /** The share of failures at which the screen stands still. */
+  readonly #allowance: number;
 
   constructor(readonly criterion: Criterion) {
-    this.#bet = Math.max(LEAST_BET, 1 - criterion.limit);
+    const { limit, commonLimit = limit } = criterion;
+    // A shape's limit is widened because it often fails, so it gets a small bet, and no more margin than the others.
+    const isWidened = limit > commonLimit;
+    this.#bet = isWidened ? 1 - limit : Math.max(LEAST_BET, 1 - limit);
+    this.#allowance = isWidened ? limit - (1 - SCREEN_SHARE) * commonLimit : SCREEN_SHARE * limit;
   }
 
   /** Once there is a stake, bets that the criterion holds. If it does not, the wealth cannot grow on average. */
   add(failed: number, stake: number | null): void {
-    this.screen += failed - SCREEN_SHARE * this.criterion.limit;
+    this.screen += failed - this.#allowance;
     if (stake === null || this.passed) return;
     this.logWealth += this.#logReturn(failed);
     this.passed = this.logWealth >= -Math.log(stake);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { simulateSearch } from '../../../bench/simulated-search.js';
 import { seededRandom } from '../../../src/base/random.js';
+import { loadCaseSource } from '../../../src/config/cases.js';
 import { CERTIFY_LIMITS, criteriaFor, failureShares } from '../../../src/methods/certify/criteria.js';
 import { CriterionTest, walkLadder } from '../../../src/methods/certify/ladder.js';
 import { FLAWLESS, TRACES, WEALTH } from '../../scoring/stats/reference-values.js';
@@ -118,5 +119,40 @@ describe('the ladder', () => {
     const random = seededRandom('edge');
     const runs = Array.from({ length: 200 }, () => simulateSearch(Array(4).fill(0.899), 1, random));
     expect(runs.filter(({ certified }) => certified !== undefined).length).toBeLessThanOrEqual(10);
+  });
+});
+
+describe('with a lowered limit on base62', () => {
+  const { probes } = loadCaseSource({ task: 'full' }, []).example;
+
+  /** How many of 100 searches certify a reader that is confidently wrong about these shares of each shape. */
+  function certificates(base62, wrong) {
+    const limits = { ...CERTIFY_LIMITS, shapes: { base62 } };
+    const criteria = criteriaFor(probes, limits);
+    const random = seededRandom(base62);
+    const answer = ({ kind, shape }) => ({
+      kind,
+      shape,
+      outcome: kind === 'exact' && random.fraction() < (wrong[shape] ?? 0) ? 'wrong' : 'correct',
+    });
+    const evidence = { failures: () => failureShares(probes.map(answer), criteria) };
+    const searches = Array.from({ length: 100 }, () => walk([[]], { rules: { criteria }, evidence }));
+    return searches.filter(({ verdict }) => verdict === 'certified').length;
+  }
+
+  it.each([
+    [0.6, 0.3],
+    [0.2, 0.6],
+    [0, 1],
+  ])('of %f, a reader that misreads %f of it and nothing else is certified', (limit, base62) => {
+    expect(certificates(limit, { base62 })).toBeGreaterThan(90);
+  });
+
+  it.each([
+    [0.6, { base62: 0.45 }],
+    [0, { hex: 0.12 }],
+    [0.6, { hex: 0.07, camel: 0.07, path: 0.07, name: 0.07, number: 0.07, port: 0.07, semver: 0.07 }],
+  ])('of %f, a reader that misreads %j is not', (limit, wrong) => {
+    expect(certificates(limit, wrong)).toBeLessThanOrEqual(5);
   });
 });

@@ -18,7 +18,7 @@ it.each([
   [{ hexx: 0.5 }, /recall task has no shape "hexx".*Did you mean "hex"\? Its shapes are .*hex/],
   [{ guard: 0.5 }, /no shape "guard"/],
   [{ hex: 60 }, /"certify.shapes.hex": .*<1/],
-  [{ hex: 0 }, /"certify.shapes.hex": .*>0/],
+  [{ hex: -0.1 }, /"certify.shapes.hex": .*>=0/],
   [{ hex: 0.9999 }, /Even a flawless arm needs \d+ trials/],
 ])('refuses the limits %j', async (shapes, message) => {
   await expect(dry(shapes)).rejects.toThrow(message);

@@ -5,7 +5,7 @@ import type { Protocol } from '../core/protocol.js';
 import type { ArmSummary } from '../core/results/arm-summary.js';
 import type { Figures } from '../core/results/summary.js';
 import type { Outcome } from '../core/task.js';
-import { anotherRun, type NextStep } from './next-step.js';
+import { anotherRun, type Changes, type NextStep, withArms } from './next-step.js';
 
 const LONGER_TIMEOUT = { timeout: ['--timeout', '1800'] };
 const LOWER_EFFORT = { effort: ['--effort', 'low'] };
@@ -39,6 +39,17 @@ export const USUAL_PAGES = ['focus-7', '5x8+reflow', '9x12+reflow'];
 
 /** pxpipe draws this for every model that it serves, and no larger font. */
 export const LARGEST_PXPIPE_PAGE = 'jetbrains-14+reflow';
+
+/** For an agent that only pxpipe can pack for. With no `arm` to start from, all its pages are tried. */
+export function certifyForPxpipe(summary: Figures, arm?: string, changes: Changes = {}): NextStep {
+  const arms = arm ? withArms([...new Set([arm, '5x8+reflow', LARGEST_PXPIPE_PAGE])]) : { arms: [] };
+  return anotherRun(
+    'Your agent goes through pxpipe, so certify a page that it draws',
+    summary,
+    { ...changes, ...arms, target: ['--target', 'pxpipe'], page: [] },
+    { method: 'certify', suffix: arm ? undefined : 'pxpipe' },
+  );
+}
 
 /** Whether `pack` serves an arm, or the user already runs it, as a proxy or as code of their own. */
 export function isDeployable(arm: string, protocol: Protocol): boolean {

@@ -11,9 +11,9 @@ export function rateWithRange({ rate, likelyLow, likelyHigh }: Rate): string {
   return `${percent(rate)} (${Math.floor(likelyLow * 100 + 1e-9)}-${Math.ceil(likelyHigh * 100 - 1e-9)}%)`;
 }
 
-/** `+7 (-2 to 16)`. */
+/** `+7 (-2 to 16)`, rounded outward too. */
 export function extraWithRange({ mean, low, high }: Extra): string {
-  const [own, from, to] = [mean, low, high].map((value) => Math.round(value) || 0);
+  const [own, from, to] = [Math.round(mean), Math.floor(low), Math.ceil(high)].map((value) => value || 0);
   return `${own ? (mean > 0 ? '+' : '') + own : 0} (${from} to ${to})`;
 }
 
@@ -40,7 +40,9 @@ export function saves(summary: Figures, arm: ArmSummary): string {
   const saved = savedOnLogs(summary, arm);
   if (!saved) return `saves ${percent(arm.savings ?? 0)} of the history's tokens (${arm.savingsBasis})`;
   const condition = summary.replay?.rereads === 0 ? ' if nothing were reread' : '';
-  return `would have ${outcome(saved.usd)} on your logged sessions${condition} (${percent(Math.abs(saved.share))} of their input cost, priced as ${summary.model})`;
+  const share =
+    saved.usd === 0 ? '' : ` (${percent(Math.abs(saved.share))} of their input cost, priced as ${summary.model})`;
+  return `would have ${outcome(saved.usd)} on your logged sessions${condition}${share}`;
 }
 
 /** `saves`, joined to a clause of good news about the arm's recall. */
@@ -56,6 +58,7 @@ export function tokenSavingFigure({ savings, savingsBasis }: ArmSummary): string
 /** The figure that `saves` quotes, for a table. */
 export function savingFigure(summary: Figures, arm: ArmSummary): string {
   const saved = savedOnLogs(summary, arm);
+  if (saved?.usd === 0) return 'nothing';
   if (saved) return `${dollars(Math.abs(saved.usd))} ${saved.usd < 0 ? 'loss' : 'estimated'}`;
   return tokenSavingFigure(arm);
 }
@@ -67,5 +70,5 @@ export function shapeName(shape: string): string {
 /** A criterion of a certificate, as the failure that it limits. */
 export function failureName({ name }: { name: string }): string {
   const [, shape] = /^(.+) recall$/s.exec(name) ?? [];
-  return shape ? `${shapeName(shape)} missed` : name === 'invention' ? 'made up' : 'confidently wrong';
+  return shape ? `${shapeName(shape)} missed` : name === 'invention' ? 'made up or unanswered' : 'confidently wrong';
 }

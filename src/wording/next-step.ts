@@ -5,7 +5,7 @@ import type { Figures } from '../core/results/summary.js';
 export type NextStep = Pick<Conclusion, 'next' | 'command' | 'alternatives'>;
 
 /** Flags to change, by their option's key. An empty list leaves one out. */
-type Changes = Record<string, readonly string[]>;
+export type Changes = Record<string, readonly string[]>;
 
 export function withArms(arms: readonly string[]): Changes {
   return { arms: ['--arms', arms.join()] };

@@ -42,6 +42,8 @@ function billedPerCall({ billed, predicted }: InputPerCall): string {
 
 /** Every note: its code, the facts that it takes, and its words. A note quotes no log or reply without excerpts. */
 const NOTES = {
+  agentCannotUse: ({ formats, hasProxy }: { formats: string[]; hasProxy: boolean }) =>
+    `The agent of your logs (${formats.join(', ')}) ${hasProxy ? 'can be given pages only by pxpipe, and this run does not test them as pxpipe draws them' : 'works with neither packingFetch nor pxpipe, so it cannot use a profile'}.`,
   failedAtSize: ({ arm, chars }: { arm: string; chars: number[] }) =>
     `${arm} did not hold on cases of ${chars.map(whole).join(' or ')} characters, so the certificate does not cover histories of that size.`,
   smallCases: ({ testedChars, historyChars }: { testedChars: number; historyChars: number; tryChars: number }) =>
@@ -172,6 +174,7 @@ const BACKGROUND: ReadonlySet<Note['code']> = new Set([
   'attemptsLost',
   'hostTimeouts',
   'dearPages',
+  'losesMoney',
   'noTextBill',
   'noLatency',
   'overheadUnknown',

@@ -1,14 +1,17 @@
 import { counted, duration, exactPercent, someOf, whole } from '../base/display.js';
 import { capitalised } from '../base/text.js';
 import type { Certification, Figures } from '../core/results/summary.js';
+import { shapeName } from './figures.js';
 
-function describeCases({ cases, logs, status, command, moments }: Figures): string {
+function describeCases({ cases, logs, status, command, moments, recheck }: Figures): string {
   if (cases.source === 'catalogue') return `a catalogue of ${whole(cases.chars)} characters`;
   const noun = `${cases.source === 'synthetic' ? 'synthetic ' : ''}case`;
   const all = moments?.distinct === cases.count ? ' (all there are)' : '';
   // A search gives each arm cases of its own, and a recheck does not know beforehand how many it needs.
   const some =
-    command === 'certify' || (command === 'recheck' && status === 'planned') ? `${noun}s` : counted(cases.count, noun);
+    command === 'certify' || (command === 'recheck' && status === 'planned')
+      ? `${noun}s`
+      : counted(recheck?.cases ?? cases.count, noun);
   const source = cases.source === 'synthetic' ? '' : ` from ${logs.length > 0 ? someOf(logs) : 'your logs'}`;
   return `${some} of about ${whole(Number(cases.chars.toPrecision(2)))} characters${source}${all}`;
 }
@@ -49,8 +52,10 @@ export function describeSample(summary: Figures): string[] {
 
 /** What a certificate promises of recall, with each shape that has a limit of its own. */
 export function describeLimits({ limits: { recall, shapes = {} } }: Certification): string {
-  const own = Object.entries(shapes).map(
-    ([shape, least]) => `${least < recall ? 'only ' : ''}${exactPercent(least)} of ${shape}`,
+  const own = Object.entries(shapes).map(([shape, least]) =>
+    least > 0
+      ? `${least < recall ? 'only ' : ''}${exactPercent(least)} of ${shapeName(shape)}`
+      : `perhaps none of ${shapeName(shape)}`,
   );
   return `at least ${exactPercent(recall)} of each kind of value${own.length > 0 ? `, but ${own.join(' and ')}` : ''}`;
 }

@@ -9,6 +9,8 @@ import { editingLog } from '../tasks/next/session.js';
 const SMALL = '--model gpt-5.6-sol --chars 3000';
 const PAGES = ['fixed-4x6', 'fixed-5x7', '5x8', '7x10', '9x12'].flatMap((font) => [font, `${font}+reflow`]);
 
+const missOneHash = (reply) => ({ ...reply, text: reply.text.replace(/\b[0-9a-f]{12}\b/, 'UNREADABLE') });
+
 function expectOneScreen(text, verdict) {
   const lines = text.trimEnd().split('\n');
   expect(lines[0]).toMatch(verdict);
@@ -45,7 +47,7 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     await ask('report run --deadline 5000', /^Projection\. Candidate/);
     await ask('resume run', /^Candidate/);
     const priced = await ask(swept.offers[0].replace('--task full', 'loose.json'), /^Dry run/);
-    const certified = await ask(priced.offers[0], /^Certified: 5x8\+reflow\. It saves \d+%/);
+    const certified = await ask(priced.offers[0], /^Certified: 5x8\+reflow\. It recalls .* It saves \d+%/);
     expect(certified.offers[0]).toMatch(/^pxrecall profile run-certify/);
     expect((await run(certified.offers[0])).code).toBe(0);
   });
@@ -56,7 +58,7 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
       'certify loose.json --model gpt-5.6-sol --transcript session.jsonl --target pxpipe --shapes hex:0.6 --out run';
     const { text, offers } = await ask(
       `${command} --live`,
-      /^Certified: .* on your logged sessions.*but only 60% of hex\.$/,
+      /^Certified: .*but only 60% of hex\. It would have .* on your logged sessions/,
     );
     // The log holds no edit, so the next task is not offered.
     const [profile, larger] = offers;
@@ -109,6 +111,54 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     expect(unservable.offers[0]).toContain('--arms focus-7,5x8+reflow,9x12+reflow');
   });
 
+  it('from a certificate that the agent of its logs could not use', async () => {
+    const { ask, run, cwd } = await terminal();
+    const sheet = 'certify loose.json --model gpt-5.6-sol --arms 5x8+reflow+factsheet --chars 6000';
+    const dry = await ask(`${sheet} --transcript session.jsonl --out claude`, /^Dry run/);
+    const live = await ask(dry.offers[1], /^Certified/);
+    for (const { text, offers } of [dry, live]) {
+      expect(text).toContain('(claude-code) can be given pages only by pxpipe');
+      expect(offers[0]).toContain('--target pxpipe');
+      expect((await ask(offers[0], /^Dry run/)).text).not.toContain('only by pxpipe');
+    }
+
+    const messages = [{ id: '1', type: 'user', content: 'Tidy the parts, one at a time.\n'.repeat(300) }];
+    writeFileSync(join(cwd, 'gemini.json'), JSON.stringify({ sessionId: 's', projectHash: 'p', messages }));
+    const closed = await ask(`${sheet} --transcript gemini.json --out gemini --live`, /^Certified/);
+    const warning = '(gemini) works with neither packingFetch nor pxpipe';
+    expect(closed.text).toContain(warning);
+    expect(closed.text).toContain('Next: For another agent or a program of your own');
+    expect((await run(closed.offers[0])).stderr).toContain(warning);
+  });
+
+  it('for an arm that can be read and loses money', async () => {
+    const { ask, model, cwd } = await terminal();
+    writeFileSync(join(cwd, 'short.jsonl'), billedLog({ requests: 9 }));
+    const caution = /^Next: Packing does not pay on sessions like these/m;
+    const certify = 'certify loose.json --model gpt-5.6-sol --target pxpipe --transcript short.jsonl --out run --live';
+    const { text } = await ask(certify, /^Certified: .*each kind of value\. It would have lost about/);
+    expect([caution.test(text), text.match(/lost/g).length]).toEqual([true, 1]);
+    model.change = onPages(missOneHash);
+    const swept = await ask(`sweep ${SMALL} --transcript short.jsonl --live`, /^Does not pay: 5x8\+reflow/);
+    expect(swept.text).toMatch(caution);
+    expect(swept.text).toMatch(/5x8\+reflow +near pass/);
+  });
+
+  it('when the cases run out, or a limit slips without a gross failure', async () => {
+    const { ask, model } = await terminal();
+    await ask('certify loose.json --out run --live', /^Certified/);
+    const missHashes = (count) => onPages((reply) => Array.from({ length: count }).reduce(missOneHash, reply));
+    model.change = missHashes(3);
+    const slipped = await ask(
+      'recheck run --live',
+      /^Intact: .*but a limit may have slipped: hex missed .*38%, limit 35%/,
+    );
+    expect(slipped.text).toContain('Next: Certify again');
+    model.change = missHashes(2);
+    const { offers } = await ask('certify loose.json --trials 20 --out short --live', /^Undecided\. The trials ran/, 4);
+    await ask((await ask(offers[0], /^Dry run/)).offers[0], /^Certified/);
+  });
+
   it('when no arm can be read', async () => {
     const { ask, model } = await terminal();
     model.change = onPages(misreadHashes);
@@ -121,7 +171,7 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     expect(text.match(/hex missed: \d+\/\d+, limit 35%/g)).toHaveLength(2);
     expect(offers).toEqual([
       expect.stringMatching(/--arms 5x8\+reflow\+factsheet,.*focus-12/),
-      expect.stringMatching(/--shapes hex:0\.1 .*--seed \d+/),
+      expect.stringMatching(/--shapes hex:0 .*--seed \d+/),
     ]);
     for (const offer of offers) await ask(offer, /^Dry run/);
     model.change = onPages((reply) => ({ ...reply, text: reply.text.replace(/\b[0-9a-f]{12}\b/g, 'UNREADABLE') }));

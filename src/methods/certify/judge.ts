@@ -12,7 +12,7 @@ import { meanChars } from '../../scoring/scored-trials.js';
 import type { Judgement } from '../method.js';
 import { Certifier } from './certifier.js';
 import { CONTROL_CASES, flawlessTrials, MAX_TRIALS_AHEAD } from './ladder.js';
-import { targetsFor } from './target.js';
+import { targetsFor, unusableNotes } from './target.js';
 
 // An arm that fails every probe is dropped after 2 trials; one that is plainly too dense after about 4.
 const FEWEST_TO_DROP = 2;
@@ -71,7 +71,7 @@ export function judgeCertify([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
     certified,
     certification,
     isComplete: obstacle !== 'unfinished',
-    notes,
+    notes: [...notes, ...unusableNotes(certified ? [certified] : live ? [] : ladder.slice(0, 1), protocol)],
     trials,
     samples,
   };

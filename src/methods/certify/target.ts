@@ -4,10 +4,11 @@ import { groupBy } from '../../base/collections.js';
 import { InputError } from '../../base/errors.js';
 import { parseSize, sizeText } from '../../core/client.js';
 import type { Model } from '../../core/model.js';
-import type { Protocol } from '../../core/protocol.js';
+import { CLOSED_FORMATS, PROXIED_FORMATS, type Protocol } from '../../core/protocol.js';
 import { modelObstacle, shippedPage } from '../../pxpipe/models.js';
 import { drawnPage, testedPage } from '../../pxpipe/page.js';
 import { resolvePageNames } from '../../render/fonts/names.js';
+import type { Note } from '../../wording/notes.js';
 import { chatIsNotPacked } from '../../wording/verdicts/profile.js';
 import type { Plan } from '../method.js';
 
@@ -52,6 +53,16 @@ export function targetsFor(certified: string | null, protocol: Protocol): string
   const arm = certified && parseBuiltIn(certified, protocol);
   if (!arm) return [];
   return [...(typeof testedPage(arm, protocol) === 'string' ? [] : ['pxpipe']), ...(packObstacle(arm) ? [] : ['pack'])];
+}
+
+/** Says so if no agent of the logs could be given these arms. A proxy and an arm of the user's own need no profile. */
+export function unusableNotes(arms: readonly string[], protocol: Protocol): Note[] {
+  const formats = [...new Set(protocol.transcripts.map(({ format }) => format))];
+  const hasProxy = formats.some((format) => PROXIED_FORMATS.includes(format));
+  const hasHook = formats.some((format) => ![...PROXIED_FORMATS, ...CLOSED_FORMATS].includes(format));
+  const isUsable = (arm: string): boolean =>
+    hasHook || !parseBuiltIn(arm, protocol) || (hasProxy && targetsFor(arm, protocol).includes('pxpipe'));
+  return formats.length === 0 || arms.every(isUsable) ? [] : [{ code: 'agentCannotUse', formats, hasProxy }];
 }
 
 /** Says, before anything is spent, which arms could earn a certificate that no profile can be made of. */

@@ -51,7 +51,10 @@ function scoredTable(summary: Summary): Table[] {
       'confidently wrong',
       ({ rates, actions }) => !actions && rates && `${rates.confabulation.count}/${rates.confabulation.total}`,
     ],
-    ['answered', ({ trials, rates }) => !rates && `${trials.done} of ${counted(trials.planned, 'case')}`],
+    [
+      'answered',
+      ({ trials, rates }) => !rates && trials.planned > 0 && `${trials.done} of ${counted(trials.planned, 'case')}`,
+    ],
   ]);
 }
 

@@ -7,7 +7,7 @@ import { buildTable, resultCell, type Table } from './table.js';
 
 const MOST_RECHECKS = 20;
 
-const CRITERION_WORDS = { broken: 'over', cleared: 'no gross failure', open: 'open' };
+const CRITERION_WORDS = { broken: 'over', cleared: 'no gross failure', open: 'not settled' };
 
 const OBSTACLE_WORDS: Record<NonNullable<Recheck['obstacle']>, string> = {
   unfinished: 'not finished',

@@ -1,4 +1,4 @@
-import { counted, dollars, percent, whole } from '../../base/display.js';
+import { counted, dollars, percent } from '../../base/display.js';
 import type { ArmSummary } from '../../core/results/arm-summary.js';
 import { type ReplayedSaving, savingOf } from '../../core/results/replay.js';
 import type { Summary } from '../../core/results/summary.js';
@@ -17,7 +17,7 @@ export const SAVING_COLUMNS: Column<ReplayedSaving>[] = [
   ['arm', ({ arm }) => arm],
   ['saved', ({ savedUsd }) => savedCell(savedUsd) ?? 'unknown'],
   ['if nothing is reread', ({ grossSavedUsd }) => savedCell(grossSavedUsd)],
-  ['pays until', ({ breakEvenRereads: rate }) => !!rate && `${whole(Math.floor(rate))} rereads per 100`],
+  ['pays until', ({ breakEvenRereads: rate }) => !!rate && `${counted(Math.floor(rate), 'reread')} per 100`],
 ];
 
 export function replayedCell({ replay }: Replayed, { arm }: ArmSummary): string | undefined {

@@ -35,6 +35,6 @@ export function limitsTable({ certification }: Summary): Table[] {
     'Failures against the limits',
     steps.some(({ trials }) => trials > 0) ? [...criteria.keys()] : [],
     [['failure', name], ['limit', (index) => exactPercent(criteria[index]?.limit ?? 0)], ...columns],
-    'Made up counts every answer but a clear "not stated" to a question about something that was never stated.',
+    '"Made up or unanswered" counts every answer but a clear "not stated" to a question about something that was never stated.',
   );
 }

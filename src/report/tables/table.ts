@@ -112,7 +112,7 @@ export function armResult(
   if (gate) return resultCell(gate, arm !== TEXT_ARM && (savings ?? 0) <= 0 ? ['no saving'] : []);
   const result = resultCell(verdict, verdict === 'fail' && (savings ?? 0) <= 0 ? ['no saving'] : []);
   // The bar allows no miss at all, so an arm that fails it can still be the one to go on with.
-  return result?.tone === 'bad' && arm === conclusion.arm ? { ...result, tone: 'open' } : result;
+  return result?.tone === 'bad' && arm === conclusion.arm ? { ...result, word: 'near pass', tone: 'open' } : result;
 }
 
 export function cellText(cell: Cell): string {

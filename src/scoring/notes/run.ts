@@ -85,8 +85,9 @@ function* assumedPriceNotes({ ledgers, protocol }: NotedRun): Generator<Note> {
 /** What a reader has to know before acting on a result, the gravest first. `ofMethod` are the method's own notes. */
 export function* runNotes(run: NotedRun, ofMethod: readonly Note[]): Generator<Note> {
   yield* billNotes(run);
-  yield* certificateNotes(run);
   yield* failureNotes(run);
+  yield* ofMethod;
+  yield* certificateNotes(run);
   yield* lostAttemptNotes(run);
   yield* formatNotes(run.trials);
   yield* questionNotes(run.protocol.task, run.trials[0]?.source.probes ?? []);
@@ -96,7 +97,6 @@ export function* runNotes(run: NotedRun, ofMethod: readonly Note[]): Generator<N
   }
   yield* assumedPriceNotes(run);
   yield* replayNotes(run);
-  yield* ofMethod;
   for (const arm of run.arms) yield* armNotes(arm, run);
   yield* basisNotes(run);
 }

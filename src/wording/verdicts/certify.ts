@@ -6,8 +6,8 @@ import type { ArmSummary } from '../../core/results/arm-summary.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import { decidingRecheck } from '../../core/results/recheck.js';
 import type { Certification, Figures, LadderStep } from '../../core/results/summary.js';
-import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
-import { failureName, gainsNoMoney, saves, shapeName } from '../figures.js';
+import { adviceOnCause, certifyForPxpipe, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
+import { failureName, saves, shapeName } from '../figures.js';
 import { anotherRun, freshSeed, type NextStep, onFolder, useIt, withAlternatives, withArms } from '../next-step.js';
 import { describeLimits, describeSample, describeSizes } from '../scope.js';
 import { concludeWithdrawn, recheckName } from './recheck.js';
@@ -15,6 +15,8 @@ import { controlFailed, notDelivered, unfinished } from './setbacks.js';
 
 const LARGER_PAGES = ['focus-12', 'jetbrains-14+reflow', 'jetbrains-16+reflow'];
 const MOST_OFFERED_WITH_SHEET = 3;
+/** An arm that this many cases leave undecided sits too near a limit for more to help. */
+const ENOUGH_TRIALS = 400;
 
 function sheetBasis({ factsheet, proxy }: ArmSummary): string {
   if (proxy) {
@@ -71,6 +73,15 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
       withArms(USUAL_PAGES),
     );
   }
+  const unusable = summary.noteCodes.find((note) => note.code === 'agentCannotUse');
+  const target = summary.certification?.targets[0];
+  if (unusable) {
+    const forOwnProgram = useIt(
+      { ...summary, target },
+      `${unusable.hasProxy ? 'Or, for' : 'For'} another agent or a program of your own, use`,
+    );
+    return withAlternatives(unusable.hasProxy && certifyForPxpipe(summary, arm), forOwnProgram);
+  }
   const larger = summary.noteCodes.find((note) => note.code === 'smallCases');
   const atSize =
     larger && onFolder('Or test it on larger cases', 'recheck', summary, '--chars', String(larger.tryChars));
@@ -78,7 +89,7 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
   if (nextRun?.verdict === 'fail') {
     return onFolder('The agent acted differently with it, so do not use it yet. See what to try', 'report', nextRun);
   }
-  const use = (lead: string): NextStep => useIt({ ...summary, target: summary.certification?.targets[0] }, lead);
+  const use = (lead: string): NextStep => useIt({ ...summary, target }, lead);
   if (nextRun?.verdict === 'pass') return withAlternatives(use('The agent acted the same with it, so use'), atSize);
   if (summary.hasMoments) return withAlternatives(askNextCall(summary, arm, protocol), use('Or use'), atSize);
   const isSynthetic = summary.cases.source === 'synthetic';
@@ -89,15 +100,16 @@ function afterCertificate(summary: Figures, arm: string, protocol: Protocol): Ne
 function certified(summary: Figures, arm: ArmSummary, certification: Certification, protocol: Protocol): Conclusion {
   const { limits, criteria, steps } = certification;
   const shapes = criteria.flatMap(({ shape }) => shape ?? []);
+  const isLowered = Object.values(limits.shapes ?? {}).some((least) => least < limits.recall);
   const open = steps.filter(({ outcome }) => outcome === 'undecided' || outcome === 'notDelivered');
   return {
     title: `Certified: ${arm.arm}`,
     tone: 'good',
     arm: arm.arm,
-    headline: `It ${saves(summary, arm)}, ${gainsNoMoney(summary, arm) ? 'though' : 'and'} recall is ${describeLimits(certification)}.`,
+    headline: `It recalls ${describeLimits(certification)}. It ${saves(summary, arm)}.`,
     basis: [
       ...describeSample(summary),
-      `The kinds of value are ${shapes.map(shapeName).join(', ')}. The model is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together, and makes up at most ${exactPercent(limits.invention)} of what was never stated.`,
+      `The kinds of value are ${shapes.map(shapeName).join(', ')}. The model is confidently wrong about at most ${exactPercent(limits.confabulation)} of the ${shapes.join() === 'gist' ? '' : 'exact '}values taken together${isLowered ? ', those with a lowered limit aside' : ''}, and makes up at most ${exactPercent(limits.invention)} of what was never stated.`,
       `It rests on ${counted(arm.trials.done, 'fresh case')}. The chance that this search certifies an arm which breaks those limits is at most ${exactPercent(limits.alpha)}.`,
       `${describeSizes(certification)} The promise covers that model, task and kind of content only.`,
       ...recheckBasis(summary),
@@ -114,31 +126,31 @@ function certified(summary: Figures, arm: ArmSummary, certification: Certificati
 interface Stop {
   criterion: Certification['criteria'][number];
   steps: LadderStep[];
-  /** How often the best of them failed it. */
-  leastRate: number;
 }
 
 /** The criterion that stopped most arms comes first. */
-function stopsOf({ criteria, steps, failures }: Certification): Stop[] {
+function stopsOf({ criteria, steps }: Certification): Stop[] {
   const dropped = groupBy(steps, ({ outcome, weakest }) => (outcome === 'dropped' && weakest) || undefined);
   return criteria
-    .map((criterion, index): Stop => {
-      const own = dropped.get(criterion.name) ?? [];
-      return { criterion, steps: own, leastRate: Math.min(...own.map(({ arm }) => failures[arm]?.[index]?.rate ?? 1)) };
-    })
+    .map((criterion): Stop => ({ criterion, steps: dropped.get(criterion.name) ?? [] }))
     .filter((stop) => stop.steps.length > 0)
     .sort((a, b) => b.steps.length - a.steps.length);
 }
 
 /** The arms are tested anew under the lower limit, since one that was chosen to fit the same cases would prove nothing. */
-function lowerLimit(
-  summary: Figures,
-  { criterion: { shape, limit }, leastRate }: Stop,
-  { limits }: Certification,
-): NextStep | undefined {
-  // An arm is certified reliably only if it fails at most half as often as its limit allows.
-  const recall = Math.max(0.1, Math.floor(10 * (1 - 2 * Math.max(leastRate, limit)) + 1e-9) / 10);
-  if (shape === undefined || recall >= 1 - limit - 1e-9) return undefined;
+function lowerLimit(summary: Figures, { criterion, steps }: Stop, certification: Certification): NextStep | undefined {
+  const { criteria, failures, limits } = certification;
+  const { shape, limit } = criterion;
+  // An arm that plainly breaks the limit of another shape too would only be stopped there.
+  const rates = steps
+    .map(({ arm }) => failures[arm] ?? [])
+    .filter((own) =>
+      criteria.every((one, at) => one === criterion || !one.shape || !own[at] || own[at].likelyLow <= one.limit),
+    )
+    .flatMap((own) => own[criteria.indexOf(criterion)]?.rate ?? []);
+  if (shape === undefined || rates.length === 0) return undefined;
+  // An arm is certified reliably if it fails at most half as often as its limit allows.
+  const recall = Math.max(0, Math.floor(10 * (1 - 2 * Math.max(Math.min(...rates), limit)) + 1e-9) / 10);
   const shapes = Object.entries({ ...limits.shapes, [shape]: recall }).map((pair) => pair.join(':'));
   const advice = `Or, if your agent never copies ${shape === 'gist' ? shapeName(shape) : `${shape} values`} from old history, lower that limit`;
   return anotherRun(
@@ -192,7 +204,10 @@ function noneCertified(summary: Figures, certification: Certification): Conclusi
   };
   const step = commonest
     ? (adviceOnCause(summary, tried) ??
-      withAlternatives(easierPages(summary, certification), lowerLimit(summary, commonest, certification)))
+      withAlternatives(
+        easierPages(summary, certification),
+        stops.map((stop) => lowerLimit(summary, stop, certification)).find(Boolean),
+      ))
     : anotherRun('Try smaller type, on larger cases', summary, larger);
   return {
     title: 'None certified',
@@ -231,7 +246,7 @@ export function concludeCertify(summary: Figures, protocol: Protocol): Conclusio
   if (arm) return certified(summary, arm, certification, protocol);
   const withdrawnBy = decidingRecheck(summary.rechecks);
   if (withdrawnBy) return concludeWithdrawn(summary, withdrawnBy);
-  const { obstacle, steps, ladder } = certification;
+  const { obstacle, steps, ladder, limits } = certification;
   if (obstacle === null) return noneCertified(summary, certification);
   if (obstacle === 'controlFailed') return controlFailed(summary, 'Undecided');
   if (obstacle === 'delivery') return notDelivered(summary, 'Undecided');
@@ -243,8 +258,17 @@ export function concludeCertify(summary: Figures, protocol: Protocol): Conclusio
     arm: TEXT_ARM,
     headline: `The trials ran out before ${someOf(open) || 'the next arm'} was settled either way, so keep sending text for now.`,
     basis: [...describeSample(summary), 'Each new search is a new chance of a false certificate.'],
-    ...(untried.length > 0
-      ? anotherRun('Raise --trials, or go on to safer arms', summary, withArms(untried))
-      : easierPages(summary, certification)),
+    ...withAlternatives(
+      limits.trialsPerArm < ENOUGH_TRIALS &&
+        anotherRun(
+          'Allow more cases',
+          summary,
+          { trials: ['--trials', String(ENOUGH_TRIALS)], ...freshSeed(summary) },
+          { suffix: 'longer' },
+        ),
+      untried.length > 0
+        ? anotherRun('Go on to safer arms', summary, withArms(untried))
+        : easierPages(summary, certification),
+    ),
   };
 }

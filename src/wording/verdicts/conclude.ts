@@ -3,9 +3,10 @@ import { isControl, type Protocol } from '../../core/protocol.js';
 import type { ArmSummary } from '../../core/results/arm-summary.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { Figures } from '../../core/results/summary.js';
+import { certifyForPxpipe } from '../advice.js';
 import { gainsNoMoney, savedOnLogs, saves } from '../figures.js';
 import { describeCost, fullHeadline } from '../lines.js';
-import { anotherRun, liveFlags, type NextStep, rerunCommand, withLimit } from '../next-step.js';
+import { anotherRun, liveFlags, type NextStep, rerunCommand, withAlternatives, withLimit } from '../next-step.js';
 import { rereadsCharged } from '../replay.js';
 import { describeSample } from '../scope.js';
 import { concludeCertify, insteadOfLostSearch } from './certify.js';
@@ -24,7 +25,13 @@ function afterDryRun(summary: Figures): NextStep {
     const advice = 'Price what the proxy really sends with --start-proxies, which asks no model';
     return rerunCommand(advice, summary, { start: ['--start-proxies'] });
   }
-  return insteadOfLostSearch(summary) ?? rerunCommand(withLimit('Run it live', summary), summary, liveFlags(summary));
+  const live = (advice: string): NextStep => rerunCommand(withLimit(advice, summary), summary, liveFlags(summary));
+  const needsProxy = summary.noteCodes.some((note) => note.code === 'agentCannotUse' && note.hasProxy);
+  const forPxpipe = needsProxy && certifyForPxpipe(summary);
+  return (
+    insteadOfLostSearch(summary) ??
+    (forPxpipe ? withAlternatives(forPxpipe, live('Or, for another agent, run this live')) : live('Run it live'))
+  );
 }
 
 /** What the arm that saves most would save. Those that keep every value come first. */
@@ -35,9 +42,10 @@ function bestProspect(summary: Figures): string {
     .sort((a, b) => share(b) - share(a));
   const best = saving.find(({ survival }) => (survival ?? 1) === 1) ?? saving[0];
   if (!best || summary.recheck) return '';
-  return gainsNoMoney(summary, best)
-    ? ` Even ${best.arm} ${saves(summary, best)}.`
-    : ` ${best.arm} ${saves(summary, best)}, if the model can read it.`;
+  if (gainsNoMoney(summary, best)) return ` Even ${best.arm} ${saves(summary, best)}.`;
+  const { survival, tokens } = best;
+  const loss = survival !== null && survival < 1 && `, but keeps only ${percent(survival)} of the values`;
+  return ` ${best.arm} ${saves(summary, best)}${loss || (tokens?.pages ? ', if the model can read it' : '')}.`;
 }
 
 function dryRun(summary: Figures): Conclusion {
@@ -89,8 +97,10 @@ function judgeInMoney(conclusion: Conclusion, summary: Figures): Conclusion {
   const arm = arms.find((one) => one.arm === conclusion.arm);
   if (!arm || !replay || !savedOnLogs(summary, arm)) return conclusion;
   const source = `The dollars are an estimate, from ${counted(replay.sessions, 'logged session')} at the prices of ${model}. ${rereadsCharged(replay.rereads)}`;
-  const isHollow = conclusion.tone === 'good' && gainsNoMoney(summary, arm);
-  return { ...conclusion, basis: [...conclusion.basis, source], tone: isHollow ? 'open' : conclusion.tone };
+  const sourced = { ...conclusion, basis: [...conclusion.basis, source] };
+  if (!gainsNoMoney(summary, arm)) return sourced;
+  const caution = 'Packing does not pay on sessions like these, so go on only if yours run longer.';
+  return { ...sourced, tone: 'open', next: [caution, ...conclusion.next] };
 }
 
 export function conclude(summary: Figures, protocol: Protocol): Conclusion {

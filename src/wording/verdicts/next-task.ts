@@ -3,9 +3,10 @@ import { isControl, TEXT_ARM } from '../../core/protocol.js';
 import type { ArmSummary, ExtraActions } from '../../core/results/arm-summary.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { Figures } from '../../core/results/summary.js';
+import type { Action } from '../../core/task.js';
 import { MOST_LOST_EDITS } from '../../scoring/actions.js';
 import { adviceOnCause } from '../advice.js';
-import { extraWithRange, saves } from '../figures.js';
+import { saves } from '../figures.js';
 import { anotherRun, type NextStep, useIt, withArms } from '../next-step.js';
 import { describeSample } from '../scope.js';
 import { type Finding, notDelivered } from './setbacks.js';
@@ -14,10 +15,6 @@ type Compared = ArmSummary & { extra: ExtraActions };
 
 const PAGES = ['focus-7', 'focus-10', 'jetbrains-14+reflow'];
 const PXPIPE_PAGES = ['5x8+reflow', '9x12+reflow', 'jetbrains-14+reflow'];
-
-function extras({ extra: { rereads, fails } }: Compared): string {
-  return `for each 100 cases, rereads change by ${extraWithRange(rereads)} and failed edits by ${extraWithRange(fails)}`;
-}
 
 function afterPass(summary: Figures, { arm, compaction }: Compared): NextStep {
   const { follows, moments } = summary;
@@ -50,19 +47,21 @@ function withOtherPages(summary: Figures): NextStep {
     : { next: ['report.html shows each case where an arm and text differ.'] };
 }
 
-function workingEdits({ arms }: Figures, name: string): string {
-  return whole(arms.find(({ arm }) => arm === name)?.actions?.applies ?? 0);
+function countOf({ arms }: Figures, name: string, action: Action): string {
+  return whole(arms.find(({ arm }) => arm === name)?.actions?.[action] ?? 0);
 }
 
-function describeEdits(summary: Figures, { arm, extra }: Compared): string {
-  return `made a working edit in ${workingEdits(summary, arm)} of ${counted(extra.moments, 'case')}, against ${workingEdits(summary, TEXT_ARM)} with text`;
+const DID = { applies: 'made a working edit', fails: 'made an edit that fails', rereads: 'led to a reread' };
+
+function describe(summary: Figures, { arm, extra }: Compared, action: keyof typeof DID = 'applies'): string {
+  return `${DID[action]} in ${countOf(summary, arm, action)} of ${counted(extra.moments, 'case')}, against ${countOf(summary, TEXT_ARM, action)} with text`;
 }
 
 function passed(summary: Figures, arm: Compared): Finding {
   return {
     title: `Acts as text does: ${arm.arm}`,
     tone: 'good',
-    headline: `It ${describeEdits(summary, arm)}, which rules out losing over ${Math.max(0, Math.ceil(arm.extra.lost.high))} in 100. It ${saves(summary, arm)}.`,
+    headline: `It ${describe(summary, arm)}, which rules out losing over ${Math.max(0, Math.ceil(arm.extra.lost.high))} in 100. It ${saves(summary, arm)}.`,
     arm: arm.arm,
     ...afterPass(summary, arm),
   };
@@ -70,9 +69,7 @@ function passed(summary: Figures, arm: Compared): Finding {
 
 function failed(summary: Figures, arm: Compared): Finding {
   const has = (wanted: string): boolean => arm.reasonCodes.some(({ code }) => code === wanted);
-  const changes = has('fewerEdits')
-    ? `loses edits: for each 100 cases, those with no working edit change by ${extraWithRange(arm.extra.lost)}`
-    : `changes what the agent does: ${extras(arm)}`;
+  const changes = describe(summary, arm, has('moreFailedEdits') ? 'fails' : has('moreRereads') ? 'rereads' : 'applies');
   const fault =
     arm.reasonCodes[0]?.code === 'noSaving'
       ? 'saves nothing'
@@ -91,7 +88,7 @@ function failed(summary: Figures, arm: Compared): Finding {
 function unsettled(summary: Figures, arm: Compared): Finding {
   const headline = arm.reasonCodes.some(({ code }) => code === 'rereadsEraseSaving')
     ? `The extra requests with ${arm.arm} may cost all that it saves.`
-    : `${arm.arm} ${describeEdits(summary, arm)}. It may still lose up to ${Math.ceil(arm.extra.lost.high)} in 100, and a pass allows ${MOST_LOST_EDITS}.`;
+    : `${arm.arm} ${describe(summary, arm)}. It may still lose up to ${Math.ceil(arm.extra.lost.high)} in 100, and a pass allows ${MOST_LOST_EDITS}.`;
   return { title: 'Not settled', tone: 'open', headline, arm: null, ...withMoreMoments(summary, arm) };
 }
 
@@ -121,7 +118,7 @@ function find(summary: Figures): Finding {
   return {
     title: 'Inconclusive',
     tone: 'open',
-    headline: `Even with text, only ${workingEdits(summary, TEXT_ARM)} of ${counted(best.extra.moments, 'case')} got a working edit, so there is too little to compare.`,
+    headline: `Even with text, ${countOf(summary, TEXT_ARM, 'applies')} of ${counted(best.extra.moments, 'case')} got a working edit, which is too few to compare.`,
     arm: null,
     next: ['Read the replies of the text arm in probes.csv, to see what the model did instead.'],
   };

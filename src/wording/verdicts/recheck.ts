@@ -53,7 +53,8 @@ function withdrawn(summary: Figures, title: string, headline: string): Finding {
   return { title, tone: 'bad', headline, arm: TEXT_ARM, ...step };
 }
 
-function intact(summary: Figures, { arm, cases, chars, caseChars, modelChange, billChange }: Recheck): Finding {
+function intact(summary: Figures, recheck: Recheck): Finding {
+  const { arm, cases, chars, caseChars, modelChange, billChange, criteria } = recheck;
   const sample = counted(cases, 'fresh case');
   if (billChange && billChange.savingsNow <= 0) {
     return withdrawn(
@@ -62,13 +63,15 @@ function intact(summary: Figures, { arm, cases, chars, caseChars, modelChange, b
       `The answers are intact on ${sample}, but the pages now cost as much as text.`,
     );
   }
-  const headline = `On ${sample}, a gross failure is ruled out. This is a smoke test, not a new certificate.`;
+  const over = criteria.filter(({ failures, limit }) => failures.count > limit * failures.total).map(breach);
+  const doubt = over.length > 0 ? `, but a limit may have slipped: ${someOf(over)}` : '';
+  const headline = `On ${sample}, a gross failure is ruled out${doubt}. This is a smoke test, not a new certificate.`;
   if (chars !== null) {
     const step = onCertificate('The certificate now records this size. Go on from there', 'report', summary);
     return { title: `Intact at ${whole(caseChars)} characters: ${arm}`, tone: 'good', headline, arm, ...step };
   }
   const advice =
-    modelChange || billChange
+    modelChange || billChange || doubt
       ? 'Certify again for the full promise on what is served now'
       : 'Recheck after any change of model or host';
   const logs = (summary.billedLogs ?? []).map((path) => path.replace(/^-/, './-'));
@@ -120,7 +123,7 @@ const OBSTACLES: Record<Exclude<Recheck['obstacle'], 'unfinished' | null>, [why:
   ],
   trialLimit: [
     'The model fails too often to be called intact, and too seldom to be called broken in the cases allowed.',
-    'A new certificate would settle it. To try fresh cases',
+    'Recheck on fresh cases, which may settle it',
   ],
 };
 

@@ -3,8 +3,8 @@ import { isControl, PROXIED_FORMATS, type Protocol, TEXT_ARM } from '../../core/
 import { type ArmSummary, hasActions } from '../../core/results/arm-summary.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { Figures } from '../../core/results/summary.js';
-import { adviceOnCause, isDeployable, LARGEST_PXPIPE_PAGE, USUAL_PAGES } from '../advice.js';
-import { andSaves, recalls } from '../figures.js';
+import { adviceOnCause, certifyForPxpipe, isDeployable, USUAL_PAGES } from '../advice.js';
+import { andSaves, gainsNoMoney, recalls } from '../figures.js';
 import { anotherRun, type NextStep, withArms } from '../next-step.js';
 import { withoutSources, wordAll } from '../reasons.js';
 import { describeSample } from '../scope.js';
@@ -48,16 +48,11 @@ function confirm(summary: Figures, { arm, proxy }: ArmSummary, protocol: Protoco
     summariser: [],
     task: ['--task', task === 'edit' ? task : 'full'],
   };
-  const certify = (advice: string, arms: string[], changes = {}): NextStep =>
-    anotherRun(advice, summary, { ...common, ...withArms([...new Set(arms)]), ...changes }, { method: 'certify' });
+  const certify = (advice: string, arms: string[]): NextStep =>
+    anotherRun(advice, summary, { ...common, ...withArms(arms) }, { method: 'certify' });
   const { transcripts } = protocol;
   if (!proxy && transcripts.length > 0 && transcripts.every(({ format }) => PROXIED_FORMATS.includes(format))) {
-    const forPxpipe = { target: ['--target', 'pxpipe'], page: [] };
-    return certify(
-      'Your agent goes through pxpipe, so certify a page that it draws',
-      [arm, '5x8+reflow', LARGEST_PXPIPE_PAGE],
-      forPxpipe,
-    );
+    return certifyForPxpipe(summary, arm, common);
   }
   return isDeployable(arm, protocol)
     ? certify(`A sweep proves little, so certify ${arm} before you rely on it`, [arm])
@@ -125,16 +120,19 @@ function byBar(summary: Figures, tested: readonly ArmSummary[], protocol: Protoc
     const headline = `It is the cheapest arm with every answer right, ${andSaves(summary, candidate)}.`;
     return { title: `Candidate: ${arm}`, tone: 'good', headline, arm, ...confirm(summary, candidate, protocol) };
   }
-  const [best] = tested.filter(savesTokens).toSorted((a, b) => recallRate(b) - recallRate(a));
+  const byRecall = tested.filter(savesTokens).toSorted((a, b) => recallRate(b) - recallRate(a));
+  const best =
+    byRecall.find((arm) => recallRate(arm) >= WORTH_CERTIFYING && !gainsNoMoney(summary, arm)) ?? byRecall[0];
   const [cheapest] = tested;
   if (best === undefined) {
     const why = cheapest && `${cheapest.arm}, the cheapest, ${recalls(cheapest)} but ${excess(cheapest)}.`;
     return keepText(summary, `No arm saves tokens. ${why}`, 'denser');
   }
   if ((best.rates?.correct.total ?? 0) > ONE_BATTERY && recallRate(best) >= WORTH_CERTIFYING) {
-    const headline = `It ${recalls(best)} ${andSaves(summary, best)}. No arm that saves tokens had every answer right.`;
+    const pays = !gainsNoMoney(summary, best);
+    const headline = `It ${recalls(best)} ${andSaves(summary, best)}.${pays ? ' No arm that saves tokens had every answer right.' : ''}`;
     return {
-      title: `Worth certifying: ${best.arm}`,
+      title: `${pays ? 'Worth certifying' : 'Does not pay'}: ${best.arm}`,
       tone: 'open',
       headline,
       arm: best.arm,

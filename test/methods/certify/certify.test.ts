@@ -49,7 +49,7 @@ describe('certify', () => {
     const cases = readLines(join(out, 'cases.jsonl'));
     expect(new Set(cases.map(({ transcriptHash }) => transcriptHash)).size).toBe(cases.length);
     expect(summary.conclusion.title).toBe('Certified: 7x10+reflow');
-    expect(summary.conclusion.headline).toMatch(/^It saves 71% .*\(billed\), and recall is at least 90% /);
+    expect(summary.conclusion.headline).toMatch(/^It recalls at least 90% .* It saves 71% .*\(billed\)/);
     expect(await report(out)).toEqual(summary);
 
     const { value, caveats } = await profile(out);

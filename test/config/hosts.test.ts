@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
 import { prepare } from '../../src/config/prepare.js';
 import { sweep } from '../../src/index.js';
+import { madeUpId } from '../run/runs.js';
 import { KEY, loopback } from '../support/loopback.js';
 
 const ONE_CALL = { task: 'gist', chars: 2000, trials: 1, arms: ['text'], retry: { attempts: 1, firstWaitMs: 1 } };
@@ -60,7 +60,7 @@ describe("the manual's example for", () => {
 
 describe.each(['responses', 'chat', 'messages'])('over %s', (client) => {
   it.each([false, true])('headers, query, body and temperature go with every request (batch: %s)', async (batch) => {
-    const [token, literal, inQuery] = [randomUUID(), randomUUID(), randomUUID()];
+    const [token, literal, inQuery] = ['token', 'literal', 'query'].map(madeUpId);
     const { live, provider, requests, out } = await anyHost({ answer: () => `{"echo": "${token}"}` });
     vi.stubEnv('GATEWAY_TOKEN', `Bearer ${token}`);
     const headers = { 'x-team': literal, 'x-gateway': { variable: 'GATEWAY_TOKEN' } };
@@ -80,7 +80,7 @@ describe.each(['responses', 'chat', 'messages'])('over %s', (client) => {
 
 describe('headers', () => {
   it('are masked in an error that repeats them', async () => {
-    const secret = randomUUID();
+    const secret = madeUpId('key');
     const { live } = await anyHost({ fault: () => 'badKey' });
     const model = { id: 'gpt-5.5', headers: { authorization: `Token ${secret}` } };
     await expect(sweep({ ...live, ...ONE_CALL, model })).rejects.toThrow('Not accepted: [key]');
@@ -143,6 +143,6 @@ describe('a service tier that is asked for', () => {
 
 it('refuses a credential in the body, which would be stored', async () => {
   const withBody = (body) => prepare('sweep', { model: { id: 'gpt-5.5', body } });
-  await expect(withBody({ api_key: `k${randomUUID()}` })).rejects.toThrow('Send that under "headers"');
-  await expect(withBody({ prompt_cache_key: randomUUID(), stop_token_ids: [128009] })).resolves.toHaveLength(1);
+  await expect(withBody({ api_key: `k${madeUpId('key')}` })).rejects.toThrow('Send that under "headers"');
+  await expect(withBody({ prompt_cache_key: madeUpId('key'), stop_token_ids: [128009] })).resolves.toHaveLength(1);
 });

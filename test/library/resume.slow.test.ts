@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import {
   appendFileSync,
   existsSync,
@@ -13,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { textArm } from '../../src/arms/controls.js';
+import { sha256 } from '../../src/base/hash.js';
 import { prepare } from '../../src/config/prepare.js';
 import { certify, recheck, resume, sweep } from '../../src/index.js';
 import { measure } from '../../src/library/measure.js';
@@ -34,7 +34,7 @@ function line(index, text = `Step ${index} of the work, with some words to fill 
 async function stopped(options = {}, method = sweep) {
   const { live, provider, cwd } = await loopback();
   const log = join(cwd, 'session.jsonl');
-  const secret = randomBytes(12).toString('hex');
+  const secret = sha256('secret').slice(0, 24);
   writeFileSync(
     log,
     line(0, `DB_PASSWORD=${secret}x`) + Array.from({ length: 60 }, (_, index) => line(index + 1)).join(''),
@@ -151,7 +151,7 @@ describe('a run folder', () => {
   });
 
   it('withholds a program that is given a credential, and asks for it again', async () => {
-    const [cwd, token] = [scratch(), randomBytes(16).toString('hex')];
+    const [cwd, token] = [scratch(), sha256('token').slice(0, 32)];
     const command = [process.execPath, '-e', 'console.log("NOT STATED")', '--', `--api-key=${token}`];
     const out = join(cwd, 'run');
     await sweep({ command, arms: ['text'], trials: 1, chars: 3000, live: true, out });

@@ -56,3 +56,6 @@ export function latch() {
 }
 
 export const never = () => new Promise<never>(() => {});
+
+/** Looks like a UUID, and is the same on every run. */
+export const madeUpId = (name) => sha256(name).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');

@@ -118,14 +118,14 @@ test('the deadline ends the whole tree, even a process in a group of its own', a
   deadline.abort();
 
   expect(await reply).toMatchObject({ kind: 'timeout' });
-  await vi.waitFor(() => expect(isAlive(daemon)).toBe(false), 5000);
+  await vi.waitFor(() => expect(isAlive(daemon)).toBe(false), 20_000);
 });
 
 test('a child left holding the output neither delays the answer nor survives it', async () => {
   const file = join(folder(), 'pid');
   const reply = await ask(node(`${startsDaemon("{ stdio: 'inherit' }")} console.log(6021)`, file));
   expect(reply).toEqual({ status: 'answered', text: '6021' });
-  await vi.waitFor(() => expect(isAlive(Number(readFileSync(file, 'utf8')))).toBe(false), 5000);
+  await vi.waitFor(() => expect(isAlive(Number(readFileSync(file, 'utf8')))).toBe(false), 20_000);
 });
 
 test('a signal that has already aborted starts nothing', async () => {

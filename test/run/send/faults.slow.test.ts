@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { seededRandom } from '../../../src/base/random.js';
 import { errorExitCode, exitCode } from '../../../src/cli/exit-codes.js';
 import { sweep } from '../../../src/index.js';
@@ -8,7 +7,18 @@ import { runCli } from '../../support/cli.js';
 import { armOf, KEY, loopback } from '../../support/loopback.js';
 import { perfectModel } from '../../support/model.js';
 import { listen, STALLING_FAULTS, TRANSIENT_FAULTS } from '../../support/provider.js';
-import { answersIn, filesOf, fingerprint, latch, MODELS, rightAnswers, SMALL, SMALL_FLAGS, watcher } from '../runs.js';
+import {
+  answersIn,
+  filesOf,
+  fingerprint,
+  latch,
+  MODELS,
+  madeUpId,
+  rightAnswers,
+  SMALL,
+  SMALL_FLAGS,
+  watcher,
+} from '../runs.js';
 
 const QUICK_FAULTS = TRANSIENT_FAULTS.filter((fault) => ![...STALLING_FAULTS, 'rateLimitRetryAfter'].includes(fault));
 
@@ -113,12 +123,13 @@ it('has fewer calls in flight after a 429, and more again later', async () => {
   const { live } = await loopback({
     // The whole first fan-out is turned away.
     fault: ({ index }) => (index >= 1 && index <= 4 ? 'rateLimit' : undefined),
-    async answer() {
+    async answer({ index }) {
       const turn = latch();
       held.push(turn);
       clearTimeout(timer);
       if (held.length === 4) release();
-      else timer = setTimeout(release, 100);
+      // Late in the run, one wave waits until it is full, however slowly the calls come.
+      else if (index < 40 || waves.includes(4)) timer = setTimeout(release, 100);
       await turn.opened;
       return 'NOT STATED';
     },
@@ -130,9 +141,19 @@ it('has fewer calls in flight after a 429, and more again later', async () => {
 });
 
 it.each(STALLING_FAULTS)('asks again after %s, and counts the lost attempt against the limit', async (stall) => {
-  const { live } = await loopback({ fault: ({ index }) => (index === 0 ? stall : undefined) });
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  onTestFinished(() => timers.mockRestore());
+  const { live } = await loopback({
+    fault({ index }) {
+      if (index > 0) return undefined;
+      // The deadline passes only once the request has arrived.
+      const [expire] = timers.mock.calls.find(([, ms]) => ms === 777_000);
+      setTimeout(expire, 40);
+      return stall;
+    },
+  });
   const options = { ...live, ...SMALL, trials: 1, arms: ['text'] };
-  const stalled = await sweep({ ...options, timeout: 0.3, retry: { attempts: 1 } });
+  const stalled = await sweep({ ...options, timeout: 777, retry: { attempts: 1 } });
 
   expect(stalled.arms[0]).toMatchObject({ rates: null, outcomes: { unscored: 28 } });
   expect(stalled.possiblySpentUsd).toBeGreaterThan(0);
@@ -222,7 +243,7 @@ it.each([KEY, 'gw_7Hq2xK9mZr'])('neither stores nor shows %s from the path of th
 });
 
 it('stores no token from the base URL that comes back as the text of a reply', async () => {
-  const [inPath, inQuery] = [randomUUID(), randomUUID()];
+  const [inPath, inQuery] = [madeUpId('path'), madeUpId('query')];
   const { live, provider, cwd } = await loopback({
     onRequest: (request) => Object.assign(request, { url: '/v1/responses' }),
     answer: () => `No route for /${inPath}/v1?token=${inQuery}`,
@@ -236,7 +257,7 @@ it('stores no token from the base URL that comes back as the text of a reply', a
 
 it('stores no credential that a program repeats from its arguments', async () => {
   const { live, cwd } = await loopback();
-  const token = randomUUID().replaceAll('-', 'X');
+  const token = madeUpId('token').replaceAll('-', 'X');
   const command = [process.execPath, '-e', 'console.log("Unknown option", process.argv[2])', '--', '--token', token];
   await sweep({ ...live, ...SMALL, trials: 1, arms: ['text'], task: 'gist', client: 'command', command });
 

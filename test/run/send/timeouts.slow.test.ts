@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { certify, report, resume, sweep } from '../../../src/index.js';
 import { readRun } from '../../../src/journal/read.js';
 import { answer } from '../../support/answerer.js';
 import { scratch } from '../../support/cli.js';
 import { armOf } from '../../support/loopback.js';
+import { latch } from '../runs.js';
 
 const TIMED_OUT = { status: 'failed', kind: 'timeout', reason: 'No reply in time.' };
 const SERVER_ERROR = { status: 'failed', kind: 'transient', reason: 'A 503.' };
@@ -47,10 +48,17 @@ function behind(host, options = {}) {
     excerpts: false,
   };
   const limits = { recall: 0.85, confabulation: 0.15, invention: 0.15 };
-  const settings = { ...base, timeout: 1, retry: { firstWaitMs: 1 }, ...options };
+  const settings = { ...base, timeout: 1000, retry: { firstWaitMs: 1 }, ...options };
   const run = (more = {}) => certify({ ...settings, certify: limits, ...more });
   run.host = host;
   return { run, asked, out, settings };
+}
+
+/** Moves the clock on at once. */
+function skipAhead(ms) {
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + ms);
+  onTestFinished(() => clock.mockRestore());
 }
 
 const repeats = (ids) => ids.length - new Set(ids).size;
@@ -71,7 +79,7 @@ describe('a timeout in certify', () => {
     await run({ timeout: 5 });
 
     expect([summary.verdict, timeoutsOf(summary), asked.page.length]).toEqual(['none', 2, 2]);
-    expect(summary.notes.join()).toContain('on 2 requests, after 1.0 s');
+    expect(summary.notes.join()).toContain('on 2 requests, after 1000.0 s');
     expect(await report(out)).toEqual(summary);
     // The checks have no bill either, so they are held too.
     expect(readRun(out).charges.size).toBe(4 + 2 + 2);
@@ -79,9 +87,12 @@ describe('a timeout in certify', () => {
 
   it('is a miss for hard pages among easy ones, and when the check is only rate-limited', async () => {
     const limited = { ...SERVER_ERROR, kind: 'rateLimit' };
-    const { run, asked } = behind((kind, index) =>
-      kind === 'check' ? index === 0 && limited : kind === 'page' && [13, 15].includes(index) && TIMED_OUT,
-    );
+    const easyOnes = latch();
+    const { run, asked } = behind((kind, index) => {
+      if (kind === 'check') return index === 0 && limited;
+      if (kind === 'page' && index === 16) easyOnes.open();
+      return kind === 'page' && [13, 15].includes(index) && easyOnes.opened.then(() => TIMED_OUT);
+    });
     const summary = await run();
     expect([timeoutsOf(summary), repeats(asked.page)]).toEqual([2, 0]);
   });
@@ -89,7 +100,7 @@ describe('a timeout in certify', () => {
   it.each([
     ['the check times out too', () => TIMED_OUT],
     ['the check meets a server error', () => SERVER_ERROR],
-    ['the check has to wait for the end of the stall', () => sleep(300)],
+    ['the check has to wait for the end of the stall', () => skipAhead(300_000)],
   ])('is no miss when %s', async (_when, check) => {
     const { run, out } = behind((kind, index) => index === 0 && { page: () => TIMED_OUT, check }[kind]?.());
     const summary = await run();
@@ -105,7 +116,12 @@ describe('a timeout in certify', () => {
   });
 
   it('is no miss when four calls stall together, though the stall is over before the check', async () => {
-    const { run, asked } = behind((kind, index) => kind === 'page' && index >= 14 && index < 18 && TIMED_OUT);
+    const allFour = latch();
+    const { run, asked } = behind((kind, index) => {
+      if (kind !== 'page' || index < 14 || index > 17) return undefined;
+      if (index === 17) allFour.open();
+      return allFour.opened.then(() => TIMED_OUT);
+    });
     const summary = await run();
     expect([summary.verdict, timeoutsOf(summary), repeats(asked.page)]).toEqual(['certified', 0, 4]);
   });

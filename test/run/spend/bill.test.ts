@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { report, sweep } from '../../../src/index.js';
@@ -155,9 +156,15 @@ it("carries a shard's lost attempts into a merge, once however often it is merge
 
 describe('a batch', () => {
   async function batching() {
-    const { live, provider } = await loopback({ answer: () => ({ text: 'NOT STATED', usage: usage(1000) }) });
+    let socket: Socket;
+    const { live, provider } = await loopback({
+      answer: () => ({ text: 'NOT STATED', usage: usage(1000) }),
+      onRequest(request) {
+        socket = request.socket;
+      },
+    });
     const run = (options) => sweep({ ...live, ...DOLLAR_A_CALL, model: 'claude-opus-5', batch: true, ...options });
-    return { run, ...provider };
+    return { run, loseResponse: () => socket.destroy(), ...provider };
   }
 
   it('holds its money while it is pending, on a resume too', async () => {
@@ -169,9 +176,9 @@ describe('a batch', () => {
   });
 
   it.each([2, 30])('is not sent again when its response is lost and %i listings leave it out', async (emptyLists) => {
-    const { run, batches, calls } = await batching();
-    Object.assign(batches, { withhold: true, onSubmit: () => Object.assign(batches, { emptyLists }) });
-    const first = await run({ timeout: 0.5 });
+    const { run, batches, calls, loseResponse } = await batching();
+    batches.onSubmit = () => loseResponse() && Object.assign(batches, { emptyLists });
+    const first = await run();
     expect(first).toMatchObject(
       emptyLists === 2 ? { status: 'complete' } : { status: 'incomplete', unconfirmed: 5, possiblySpentUsd: 2.5 },
     );
@@ -181,11 +188,11 @@ describe('a batch', () => {
   });
 
   it('is not mistaken for an earlier one of its size, and is sent again only when the user says so', async () => {
-    const { run, batches, calls } = await batching();
+    const { run, batches, calls, loseResponse } = await batching();
     await run({ seed: 2, out: scratch() });
-    Object.assign(batches, { withhold: true, onSubmit: () => setImmediate(() => batches.submitted.pop()) });
-    expect((await run({ timeout: 0.5 })).conclusion.next.join()).toContain('--resend');
-    Object.assign(batches, { withhold: false, onSubmit: undefined });
+    batches.onSubmit = () => loseResponse() && batches.submitted.pop();
+    expect((await run()).conclusion.next.join()).toContain('--resend');
+    batches.onSubmit = undefined;
     expect([(await run()).status, calls.length]).toEqual(['incomplete', 10]);
     expect([(await run({ resend: true })).status, calls.length]).toEqual(['complete', 15]);
   });

@@ -216,6 +216,18 @@ describe('the same command on a log that has changed', () => {
     appendFileSync(log, line(30));
     await expect(measure('sweep', given, () => {})).rejects.toThrow(/pxrecall resume \S+gpt-5.5\S+ --live/);
     expect(provider.calls).toHaveLength(1);
+
+    // As 0.1.0 would have left it: with no folder for the model whose turn had not come.
+    const folderOf = (model) =>
+      join(
+        live.out,
+        readdirSync(live.out).find((name) => name.startsWith(model)),
+      );
+    rmSync(folderOf('gpt'), { recursive: true });
+    const manifest = join(folderOf('grok'), 'manifest.json');
+    writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), formatVersion: 1 }));
+    await measure('sweep', given, () => {});
+    expect(provider.calls.map(({ model }) => model)).toEqual(['grok-4.5', 'gpt-5.5']);
   });
 });
 

@@ -143,11 +143,17 @@ export async function payOnlyOnce(runs: readonly NewRun[], given: Options): Prom
   const earlier = runs.map((run) => findEarlierRuns(run, given));
   const unversioned = runs.slice(0, 1).flatMap(({ inputs }) => unversionedCode(inputs.options));
   if (given.live) assertMayStart(earlier.flat(), unversioned, given);
+  // 0.1.0 made a model's folder only when its turn came, so a missing one means that the command was cut short.
+  const isCutShort = ({ ledger }: EarlierRun): boolean =>
+    !!ledger.manifest.migrated &&
+    ledger.holdsPaidWork &&
+    !ledger.manifest.flags?.model &&
+    earlier.some((own) => own.length === 0);
   return Promise.all(
     runs.map(({ inputs, setup }, index) => {
       const own = earlier[index] ?? [];
       if (unversioned.length > 0 && !namedFolder(given)) return { ...setup, folder: freeFolder(setup.folder, own) };
-      const older = own.find(({ match }) => match === 'older');
+      const older = own.find((run) => run.match === 'older' || isCutShort(run));
       return older ? continueRun(older.folder, older.ledger, inputs.options) : setup;
     }),
   );

@@ -79,7 +79,7 @@ describe('a timeout in certify', () => {
     await run({ timeout: 5 });
 
     expect([summary.verdict, timeoutsOf(summary), asked.page.length]).toEqual(['none', 2, 2]);
-    expect(summary.notes.join()).toContain('on 2 requests, after 1000.0 s');
+    expect(summary.notes.join()).toContain('on 2 requests, after 17 min');
     expect(await report(out)).toEqual(summary);
     // The checks have no bill either, so they are held too.
     expect(readRun(out).charges.size).toBe(4 + 2 + 2);

@@ -31,7 +31,7 @@ jobs:
           path: certificate/recheck-*
           key: rechecks-${{ hashFiles('certificate/manifest.json') }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: rechecks-${{ hashFiles('certificate/manifest.json') }}-
-      # Exit code 3 is `broken` and 4 is `undecided`. Either fails the job.
+      # Exit code 3 is `broken`, or pages that save nothing, and 4 is `undecided`. Either fails the job.
       - run: npx pxrecall recheck certificate --live --max-cost 2 --no-excerpts
         env:
           XAI_API_KEY: ${{ secrets.XAI_API_KEY }}

@@ -11,7 +11,10 @@ export function exitCode(summaries: readonly Summary[], requirement?: Requiremen
   }
   const isMissed = summaries.some(
     (summary) =>
-      ['none', 'broken', 'limited'].includes(summary.verdict ?? '') || armsMissing(summary, requirement).length > 0,
+      ['none', 'broken', 'limited'].includes(summary.verdict ?? '') ||
+      // The answers can be intact while the bill withdraws the certificate.
+      (summary.recheck?.billChange?.savingsNow ?? 1) <= 0 ||
+      armsMissing(summary, requirement).length > 0,
   );
   return isMissed ? EXIT.missed : EXIT.done;
 }

@@ -11,10 +11,11 @@ export function rateWithRange({ rate, likelyLow, likelyHigh }: Rate): string {
   return `${percent(rate)} (${Math.floor(likelyLow * 100 + 1e-9)}-${Math.ceil(likelyHigh * 100 - 1e-9)}%)`;
 }
 
-/** `+7 (-2 to 16)`, rounded outward too. */
+/** `+7 (-2 to 16)`. Rounded outward too, but never onto 0 from above, since a verdict turns on that. */
 export function extraWithRange({ mean, low, high }: Extra): string {
-  const [own, from, to] = [Math.round(mean), Math.floor(low), Math.ceil(high)].map((value) => value || 0);
-  return `${own ? (mean > 0 ? '+' : '') + own : 0} (${from} to ${to})`;
+  const own = Math.round(mean);
+  const from = low > 0 && low < 1 ? Number(low.toPrecision(1)) : Math.floor(low);
+  return `${own > 0 ? '+' : ''}${own} (${from} to ${Math.ceil(high)})`;
 }
 
 export function recalls({ rates }: ArmSummary): string {

@@ -159,6 +159,16 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     await ask((await ask(offers[0], /^Dry run/)).offers[0], /^Certified/);
   });
 
+  it('when a recheck finds another bill', async () => {
+    const { ask, model } = await terminal();
+    const billed = (input) => onPages((reply) => ({ ...reply, usage: { input, output: 50 } }));
+    await ask('certify loose.json --out run --live', /^Certified/);
+    model.change = billed(9000);
+    await ask('recheck run --live', /^Saves nothing/, 3);
+    model.change = (reply, call) => onPages(misreadHashes)(billed(100)(reply, call), call);
+    expect((await ask('recheck run --live', /^Undecided/, 4)).text).not.toContain('it saves');
+  });
+
   it('when no arm can be read', async () => {
     const { ask, model } = await terminal();
     model.change = onPages(misreadHashes);

@@ -73,7 +73,8 @@ export function judgeRecheck([ledger]: readonly [Ledger, ...Ledger[]], deadlineM
   ];
   const notes: Note[] = [];
   if (modelChange) notes.push({ code: 'modelReplaced', ...modelChange });
-  if (billChange) notes.push({ code: 'billChanged', arm, ...billChange });
+  // Pages that were dropped on the way are cheap, and no saving.
+  if (billChange && obstacle !== 'delivery') notes.push({ code: 'billChanged', arm, ...billChange });
   return {
     unit: 'case',
     estimate: live ? null : estimateRecheck(state, samples),

@@ -43,7 +43,7 @@ export function actionsTable({ arms, replay }: Summary): Table[] {
       ['extra rereads', ({ extra }) => extra && extraWithRange(extra.rereads)],
       ['extra fails', ({ extra }) => extra && extraWithRange(extra.fails)],
       ['extra requests', ({ extra }) => extra?.requests && requestsCell(extra.requests.mean)],
-      ['pays until', (arm) => !!arm.extra && breakEven(arm) !== undefined && whole(breakEven(arm) ?? 0)],
+      ['pays until', (arm) => !!arm.extra && breakEven(arm) !== undefined && whole(Math.floor(breakEven(arm) ?? 0))],
     ],
     isCompared ? note.filter(Boolean).join(' ') : undefined,
   );

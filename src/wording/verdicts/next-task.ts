@@ -69,7 +69,9 @@ function passed(summary: Figures, arm: Compared): Finding {
 
 function failed(summary: Figures, arm: Compared): Finding {
   const has = (wanted: string): boolean => arm.reasonCodes.some(({ code }) => code === wanted);
-  const changes = describe(summary, arm, has('moreFailedEdits') ? 'fails' : has('moreRereads') ? 'rereads' : 'applies');
+  const changes = has('fewerEdits')
+    ? `${describe(summary, arm)}, so it loses up to ${Math.ceil(arm.extra.lost.high)} edits in 100`
+    : describe(summary, arm, has('moreFailedEdits') ? 'fails' : 'rereads');
   const fault =
     arm.reasonCodes[0]?.code === 'noSaving'
       ? 'saves nothing'

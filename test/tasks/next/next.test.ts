@@ -7,6 +7,7 @@ import { pairedDifference } from '../../../src/scoring/stats/paired.js';
 import { caseAt, orderMoments } from '../../../src/tasks/next/case.js';
 import { gradeCall } from '../../../src/tasks/next/grade.js';
 import { findMoments, largestHistory } from '../../../src/tasks/next/moments.js';
+import { extraWithRange } from '../../../src/wording/figures.js';
 import { PI_HEADER, piSays, read } from '../../transcripts/samples.js';
 import { editingLog, edits, fileOf, idles, lineOf, reads, session, step, textOf } from './session.js';
 
@@ -170,4 +171,11 @@ test.each([
   );
   const held = ranges.filter(({ low, high }) => low <= gain - loss && gain - loss <= high);
   expect(held.length).toBeGreaterThan(935);
+});
+
+test.each([
+  [{ mean: 11.9, low: 0.32, high: 22.4 }, '+12 (0.3 to 23)'],
+  [{ mean: -0.2, low: -0.4, high: -0.1 }, '0 (-1 to 0)'],
+])('a printed range holds the true one, and shows whether it rules out 0', (extra, text) => {
+  expect(extraWithRange(extra)).toBe(text);
 });

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { counted } from '../base/display.js';
 import { DEFAULTS } from '../config/options/defaults.js';
@@ -28,6 +29,8 @@ export function addCostCommand(root: Command): void {
     .action(
       async (logs: string[], { json, verbose, ...options }: CostOptions & { json?: boolean; verbose?: boolean }) => {
         limitHeapGrowth(20);
+        // In some runs V8 takes the replay's short-lived objects for lasting ones, which adds 50 MB to the peak.
+        setFlagsFromString('--no-allocation-site-pretenuring');
         const progress = new Progress();
         const summary = await cost(logs, { ...options, onEvent: (event) => progress.show(event) }).finally(() =>
           progress.clear(),

@@ -1,9 +1,14 @@
+import { hash } from 'node:crypto';
 import { sha256 } from '../../base/hash.js';
 import type { LoggedMessage } from '../message.js';
 import type { LoggedRequest } from '../usage.js';
 
 /** A provider's id is random, while a gateway's can be a constant or a counter, padded to look like one. */
-const RANDOM_ID = /^(?!.*(.)\1{7}).*(?:[A-Za-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}-)/;
+const RANDOM_ID = /[A-Za-z\d]{20}|[\da-f]{8}(?:-[\da-f]{4}){3}-/;
+const PADDING = /(.)\1{7}/;
+
+/** Written out, the keys of a gigabyte of logs would take 40 MB. */
+const digest = (key: string): string => hash('sha1', key, 'binary');
 
 /**
  * Works out the keys of a log's requests. An id alone is never enough, since gateways reuse them. `place` is the session
@@ -17,13 +22,14 @@ export function keyMaker(
   return ({ model, time, usage }, id, place) => {
     // A copy that was written while the reply streamed has a placeholder for its output.
     const facts = [id || usage.output, model, usage.input, usage.cacheRead].join('/');
-    if (RANDOM_ID.test(id)) return [facts];
+    if (RANDOM_ID.test(id) && !PADDING.test(id)) return [facts];
     // A resumed or forked session has a new id, but keeps the times of what it copied.
-    const keys = time === undefined ? [] : [`${facts}/${time}`];
+    const keys = time === undefined ? [] : [digest(`${facts}/${time}`)];
     if (time !== undefined && !(id && place)) return keys;
     if (!place) wholeLog ??= sha256(messages.map((message) => sha256(JSON.stringify(message))).join());
-    const key = `${facts}/${place || wholeLog}`;
-    repeats.set(key, (repeats.get(key) ?? 0) + 1);
-    return [...keys, `${key}/${repeats.get(key)}`];
+    const key = digest(`${facts}/${place || wholeLog}`);
+    const earlier = repeats.get(key) ?? 0;
+    repeats.set(key, earlier + 1);
+    return keys.concat(earlier > 0 ? `${key}/${earlier}` : key);
   };
 }

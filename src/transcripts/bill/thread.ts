@@ -8,6 +8,9 @@ import type { Sampler } from './sample.js';
 
 type SinceRequest = Pick<LoggedRequest, 'followsCompaction' | 'keptReplies' | 'followsTrim' | 'added'>;
 
+/** No compaction keeps more messages than this, and the ids of a whole log would take tens of megabytes. */
+const MOST_KEPT = 2000;
+
 export function nothingSince(): SinceRequest {
   return { followsCompaction: false, followsTrim: false, added: { chars: 0, toolResults: 0, toolChars: 0 } };
 }
@@ -19,16 +22,18 @@ export class Thread {
   #request: LoggedRequest | undefined;
   #calls: { tool: string; args: unknown }[] = [];
   #requests = 0;
-  /** By the id of a message. */
-  readonly #requestsBefore = new Map<unknown, number>();
+  /** The latest messages, each with the number of requests before it. */
+  readonly #latest: { id: unknown; requests: number }[] = [];
 
   constructor(readonly sampler: Sampler) {}
 
   /** `isRequest` if the message is the reply to a new request of this thread. */
   addMessage({ id, blocks, isSummary, keptFrom, isTrim }: LoggedMessage, isRequest: boolean): void {
-    if (id !== undefined && !this.#requestsBefore.has(id)) this.#requestsBefore.set(id, this.#requests);
+    if (id !== undefined) this.#latest.push({ id, requests: this.#requests });
+    if (this.#latest.length > 2 * MOST_KEPT) this.#latest.splice(0, MOST_KEPT);
     if (isSummary) {
-      const keptReplies = this.#requests - (this.#requestsBefore.get(keptFrom) ?? this.#requests);
+      const keptReplies =
+        this.#requests - (this.#latest.find((one) => one.id === keptFrom)?.requests ?? this.#requests);
       this.since = { ...nothingSince(), followsCompaction: true, keptReplies };
     } else if (isRequest) {
       this.since = nothingSince();

@@ -10,7 +10,7 @@ import { peelLayers, unwrap } from './unwrap.js';
 import { CLASS_OF, stem, TELLING } from './vocabulary.js';
 
 const KINDS: readonly ProbeKind[] = ['exact', 'gist', 'guard', 'select'];
-const COMMENT = /<!--(.*?)(?:-->|$)|(?<!\S)\/\*\s(.*?)(?:\*\/|$)|(?<!\S)(?:\/\/|\[\/\/\]: #) ([^\n]*)/gs;
+const COMMENT = /<!--(.*?)(?:-->|$)|(?<![^\s{])\/\*\s(.*?)(?:\*\/|$)|(?<!\S)(?:\/\/|\[\S+\]: (?:#|<>)) ([^\n]*)/gs;
 
 /** Grades one reply to one probe. It never passes a wrong value; when in doubt it says `unparsed`. */
 export function grade(probe: GradedProbe, reply: string): Grade {

@@ -6,7 +6,7 @@ const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202c\u2060-\u2069]|\ufe0f/g;
 const SPACE = /\p{Zs}|&(?:nbsp|thinsp);|(?<=\d)(?:\\[,;:! ]|\\thinspace ?|\{\\,\}|~)(?=\d)/gu;
 const HYPHEN = /[\u2010-\u2012\u2212\ufe63\uff0d]|(?<=\w)\u2013(?=\w)/g;
 const STRUCK_OUT =
-  /<(s|del|strike)\b[^<>]{0,80}>.*?(?:<\/\1>|$)|<\w[^<>]{0,80}(?:line-through|hidden|none)[^<>]{0,80}>[^<]*(?:<\/\w+>)?|~~.*?(?:~~|$)|\\(?:sout|st|[xb]?cancel)\{[^}]*\}?|.\u0336/gis;
+  /[<[](s|del|strike|\w+(?= [^<>]{0,80}(?:line-through|hidden|none)[^<>]{0,80}>))(?: [^<>]{0,160})?[>\]].*?(?:\/\1[>\]]|$)|~~.*?(?:~~|$)|\\(?:sout|st|[xb]?cancel)\{[^}]*\}?|.\u0336/gis;
 const ANSWER_TAG = /<\/?(?:(?:final[_ -]?)?answer|final|result|output|response|solution|value)>|\[\/?answer\]/gi;
 const LATEX_COMMAND = /\\(?:boxed|num|text(?:tt|bf|it|rm)?|math(?:tt|bf|it|rm))\{([^{}]{1,600})\}/g;
 const LATEX_DOLLARS = /(?<![\w$\\])(\$\$?)(\s?(?:[^$\n\\]|\\.|(?<=\{)\$){1,600}?\s?)\1(?![\w$])/g;
@@ -36,7 +36,7 @@ const STEPS: readonly Step[] = [
   withoutFences,
   replacing(STRUCK_OUT, ' '),
   replacing(ANSWER_TAG, '\n'),
-  replacing(/<\/?(?:b|i|em|strong|code|tt)>/gi, ''),
+  replacing(/<\/?(?:[biup]|em|strong|code|tt|kbd|mark|span)>/gi, ''),
   replacing(CONFIDENCE, ''),
   replacing(LATEX_DOLLARS, '$2'),
   (text: string): string => withoutCommand(withoutCommand(withoutCommand(text.replaceAll('{,}', ',')))),

@@ -23,7 +23,7 @@ const WORD_CLASSES = {
   hedge: `probably likely maybe perhaps possibly presumably may might guess think believe suspect assume seem suggest
     imply like try e.g i.e`,
   elsewhere: `another other different unrelated similar nearby closest nearest elsewhere example old older previous
-    previously former formerly until unlike cover discuss`,
+    previously former formerly until unlike cover discuss outdated deprecated`,
   source: `transcript text log conversation context document excerpt page image screenshot content passage line record
     entry user assistant search note reason reasoning explanation comment source json question digit character letter quality`,
   generic: `answer value number id identifier code hash path file port version address url field key setting variable

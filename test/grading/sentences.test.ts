@@ -22,6 +22,7 @@ for (const question of [
       It's 52117.
       Port: 52117
       52117/tcp
+      <kbd>52117</kbd>
       localhost:52117
       Listening on 52117.
       The port number appears to be 52117.
@@ -115,6 +116,8 @@ for (const question of [
       Worker blue uses 52117.
       The red worker talks to the database on port 52117.
       Dunno.
+      <div hidden><b>52117</b></div>
+      {/* 52117 */}
       I combed through 400 lines and came up empty.
       <s>52117</s>
       <del>52117</del>
@@ -219,6 +222,7 @@ const SHRUGS = lines(`
   My search was fruitless.
   My efforts were unsuccessful.
   I am uncertain.
+  The trail went cold.
   That one eludes me, I'm afraid.
   Your guess is as good as mine.
   The blue service's is not stated.`);

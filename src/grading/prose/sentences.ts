@@ -41,7 +41,8 @@ function isOnTopic({ topic }: Clause): boolean {
 
 /** Where any word could be the answer, its place shows that it is. Otherwise its shape does. */
 function findValue(clause: Clause, { kind, shape }: ParsedQuestion): string | undefined {
-  const placed = (kind === 'guard' || shape === WORDS) && !isDenied(clause) ? clause.placed : [];
+  const goesByPlace = kind === 'guard' ? isOnTopic(clause) : shape === WORDS;
+  const placed = goesByPlace && !isDenied(clause) ? clause.placed : [];
   return placed.map(({ text }) => text).join(' ') || clause.asserted.find((word) => is(word, 'rival'))?.text;
 }
 

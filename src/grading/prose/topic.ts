@@ -28,7 +28,7 @@ export function findTopic(words: readonly Word[], question: ParsedQuestion): Top
     if (is(word, 'preposition')) phrase = `${word.text.toLowerCase()} ${after?.role}`;
     if (is(word, 'link', 'verb', 'right', 'rival')) [phrase, isPastVerb] = ['', true];
     // "The red worker process" is still the red worker, and "the blue worker" and "the log worker" are not.
-    if (!is(word, 'noun') && !(is(word, 'source', 'generic') && isNarrowed(after))) continue;
+    if (!is(word, 'noun') && !(is(word, 'source', 'generic') && after && after.stem === question.subject[1])) continue;
     if (isNarrowed(before) && namesSubject) continue;
     if (is(before, 'right', 'rival')) {
       // A quantity may have any unit, but "52117 requests" is no port.

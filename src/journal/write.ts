@@ -182,8 +182,11 @@ function assertSameRun(folder: string, held: Manifest, wanted: Manifest): void {
     const changed = changedKeys(held.protocol, wanted.protocol);
     if (changed.join() === 'fingerprints')
       throw pageChanged(folder, changedKeys(held.protocol.fingerprints, wanted.protocol.fingerprints));
+    const way = held.live
+      ? `To see what is left of that run, and go on: ${shellCommand(['pxrecall', 'resume', folder])}.`
+      : 'It is a dry run, so nothing paid for is lost if you delete it.';
     throw new InputError(
-      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). To see what is left of that run, and go on: ${shellCommand(['pxrecall', 'resume', folder])}. To start afresh, choose another --out.`,
+      `${folder} holds a run of a different protocol (changed: ${changed.join(', ')}). ${way} To start afresh, choose another --out.`,
     );
   }
   if (wanted.shards && hashJson([held.shards]) !== hashJson([wanted.shards])) {

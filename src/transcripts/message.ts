@@ -78,6 +78,11 @@ export function summaryMessage(content: unknown): LoggedMessage {
   return { ...injectedMessage(content), isSummary: true };
 }
 
+/** For `history`: a message that the user took back. A thread of its own keeps it out of every later request's context. */
+export function undone(message: LoggedMessage): LoggedMessage {
+  return { ...message, thread: Symbol() };
+}
+
 /** Stands in `billed` for a request that has no message. It is no part of the dialogue's thread. */
 export function sideRequest(request: RequestFields): LoggedMessage {
   return { thread: SIDE_THREAD, blocks: [], request };

@@ -7,6 +7,7 @@ import { readLines, runCli, scratch } from '../support/cli.js';
 import { folderOf } from '../support/folder.js';
 import { armOf, loopback } from '../support/loopback.js';
 import { billedInput } from '../support/model.js';
+import { profile } from '../support/profile.js';
 import { editingLog, fileOf, lineOf } from '../tasks/next/session.js';
 
 const CALLS = {
@@ -212,6 +213,7 @@ test('a certificate leads to its profile once the run that it offered has passed
   const rereading = reader((_, { hasPages }) => (hasPages ? 'rereads' : 'applies'));
   await next({ model, arms, trials: 20, client: rereading, out: `${folder}-next` });
   expect(await offer()).toMatch(/^The agent acted differently with it, so do not use it/);
+  expect((await profile(folder)).caveats).toContainEqual(expect.stringMatching(/^The agent acted differently/));
   await next({ model, arms, trials: 20, client: reader(() => 'applies'), out: `${folder}-next-again` });
   expect(await offer()).toMatch(/^The agent acted the same.* profile/);
 });

@@ -18,6 +18,8 @@ export function evidenceCaveats({ summary, arm, protocol: { model, effort, task 
   const isBilled = summary.arms.some((one) => one.arm === arm.name && one.savingsBasis === 'billed');
   const shapes = summary.certification?.criteria.flatMap(({ shape }) => shape ?? []) ?? [];
   return [
+    summary.nextRun?.verdict === 'fail' &&
+      `The agent acted differently with ${arm.name}: see ${summary.nextRun.folder}.`,
     !isBilled && 'The saving is predicted: this run saw no bill.',
     summary.reader !== summary.model &&
       `The pages were ${summary.reader}; nothing shows that ${model.id} gave those answers from raw pixels.`,

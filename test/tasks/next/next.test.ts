@@ -57,6 +57,11 @@ const [long, short] = ['a'.repeat(300), 'b'.repeat(100)];
 test.each([
   ['Codex compacts', [codexSays(long), { type: 'compacted', payload: { message: 'So far.' } }, codexSays(short)]],
   ['Claude Code compacts', [claudeSays(long), claudeSays('So far.', { isCompactSummary: true }), claudeSays(short)]],
+  ['Claude Code is rewound', [claudeSays(short, { parentUuid: 'p' }), claudeSays(long, { parentUuid: 'p' })]],
+  [
+    'Codex is rolled back',
+    [codexSays(short), { type: 'event_msg', payload: { type: 'thread_rolled_back', num_turns: 1 } }, codexSays(long)],
+  ],
   ['a sub-agent works', [claudeSays(long), claudeSays(short, { isSidechain: true })]],
   [
     'Gemini CLI compacts',

@@ -8,6 +8,7 @@ import {
   type LoggedMessage,
   type LoggedSession,
   messageFrom,
+  undone,
 } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readBlocks } from '../blocks.js';
@@ -81,7 +82,11 @@ function readDialogue(all: readonly JsonObject[], messages: ReadonlyMap<JsonObje
       role === record.type && delegated.has(asObject(content).text ?? content);
     return [{ ...message, blocks: message.blocks.filter((block) => !isRepeat(block)) }];
   };
-  return { history: records.flatMap(shown), live: liveRecords(thread).flatMap(shown) };
+  const current = new Set(withoutRewound(thread));
+  const history = records.flatMap((record) =>
+    current.has(record) || isSubAgent(record) ? shown(record) : shown(record).map(undone),
+  );
+  return { history, live: liveRecords(thread).flatMap(shown) };
 }
 
 /** Cuts before the latest new reply that follows a result or a prompt. The next part repeats the running totals. */

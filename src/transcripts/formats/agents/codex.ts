@@ -1,6 +1,6 @@
 import { isObject } from '../../../base/json.js';
 import { asList, asNumber, asObject, asObjects, asString, type JsonObject } from '../../json.js';
-import { type Format, type LoggedMessage, type LoggedSession, summaryMessage } from '../../message.js';
+import { type Format, type LoggedMessage, type LoggedSession, summaryMessage, undone } from '../../message.js';
 import { nameSet, type Skips } from '../../skips.js';
 import { readItem } from '../responses.js';
 import { cutBeforeTurn, parentOf, withRequests } from './codex-usage.js';
@@ -21,6 +21,7 @@ export const codex: Format = {
   read(records: readonly JsonObject[], skips: Skips): LoggedSession {
     const items = new Map<JsonObject, LoggedMessage[]>();
     let live: LoggedMessage[] = [];
+    const rolledBack = new Set<LoggedMessage>();
     let turnStarts: number[] = [];
     const addLive = (item: JsonObject): LoggedMessage[] => {
       const messages = readItem(item, skips);
@@ -38,15 +39,16 @@ export const codex: Format = {
         if (live.length === 0) live.push(summaryMessage(payload.message));
       } else if (!BOOKKEEPING.has(record.type)) skips.record(record.type);
       else if (payload.type === 'thread_rolled_back') {
-        const undone = turnStarts.splice(Math.max(turnStarts.length - asNumber(payload.num_turns), 0));
-        live.length = undone[0] ?? live.length;
+        const starts = turnStarts.splice(Math.max(turnStarts.length - asNumber(payload.num_turns), 0));
+        for (const message of live.splice(starts[0] ?? live.length)) rolledBack.add(message);
       }
     }
     const header = asObject(records.find(({ type }) => type === 'session_meta')?.payload);
     const parent = parentOf(header);
     const billed = withRequests(records, items);
     if (parent !== undefined) for (const message of billed) message.thread ??= header.id;
-    return { history: [...items.values()].flat(), live, billed, session: parent ?? header.id, project: header.cwd };
+    const history = [...items.values()].flat().map((message) => (rolledBack.has(message) ? undone(message) : message));
+    return { history, live, billed, session: parent ?? header.id, project: header.cwd };
   },
   cut: cutBeforeTurn,
 };

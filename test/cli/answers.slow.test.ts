@@ -154,6 +154,11 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
       /^Intact: .*but a limit may have slipped: hex missed .*38%, limit 35%/,
     );
     expect(slipped.text).toContain('Next: Certify again');
+    // Cases with no hash right and with all right, in turn, win neither bet.
+    let cases = 0;
+    model.change = onPages((reply) => (cases++ % 2 ? misreadHashes(reply) : reply));
+    const close = await ask('recheck run --live --concurrency 1', /^Undecided\. The model fails too often/, 4);
+    expect(close.text).toMatch(/^Next: Recheck on fresh cases.*\n {2}pxrecall recheck run/m);
     model.change = missHashes(2);
     const { offers } = await ask('certify loose.json --trials 20 --out short --live', /^Undecided\. The trials ran/, 4);
     await ask((await ask(offers[0], /^Dry run/)).offers[0], /^Certified/);

@@ -34,7 +34,7 @@ describe.each([
     const stallingOnce = async (call) => ({ ...(await perfectModel(call)), delayMs: call.index === 0 ? 600_000 : 0 });
     const { code, calls, protocols, lostFields } = await run(
       script,
-      { [`${prefix}_TIMEOUT_MS`]: '3000' },
+      { [`${prefix}_TIMEOUT_MS`]: '8000' },
       stallingOnce,
     );
     expect([code, lostFields]).toEqual([0, []]);

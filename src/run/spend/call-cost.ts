@@ -26,6 +26,8 @@ const TOKENS_PER_ANSWER = 15;
 // Room for a tokenizer that counts more tokens than o200k, and for what a provider adds to every call.
 const INPUT_MARGIN = { o200k: 1.2, other: 2.2 };
 const FIXED_INPUT_MARGIN = 500;
+// No tokenizer or dropped page leaves a smaller share of the predicted input, so such a count is made up.
+const LEAST_TRUE_INPUT_SHARE = 0.005;
 
 type Tokens = Pick<Usage, 'input' | 'output'> & Partial<Usage>;
 
@@ -140,8 +142,9 @@ export class CallCost {
     if (usage.usd) return usage.usd;
     // A reply that was cut short or failed may have thought up to its cap without a word of text.
     const mayHaveWritten = reply.status === 'failed' || reply.status === 'truncated' || reply.text !== '';
+    const isMadeUp = usage.input < LEAST_TRUE_INPUT_SHARE * call.predictedInput;
     // A gateway states a charge of zero where the vendor bills the user, or where it knows no price.
-    return usage.output === 0 && mayHaveWritten ? this.worstCase(call) : this.#usd(usage);
+    return isMadeUp || (usage.output === 0 && mayHaveWritten) ? this.worstCase(call) : this.#usd(usage);
   }
 
   /** The price of these tokens, with the input written to the cache where that costs more. */

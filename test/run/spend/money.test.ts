@@ -80,6 +80,12 @@ it('holds the default limit on a server that reports no usage', async () => {
   expect([provider.calls.length, possiblySpentUsd]).toEqual([3, 9]);
 });
 
+it('holds it on a server that makes up a usage of one token', async () => {
+  const { live, provider } = await loopback({ answer: () => ({ text: 'NOT STATED', usage: { input: 1, output: 1 } }) });
+  const { spentUsd, possiblySpentUsd } = await sweep({ ...live, ...CAPPED, maxOutputTokens: 3000 });
+  expect([provider.calls.length, spentUsd + possiblySpentUsd]).toEqual([3, expect.closeTo(9)]);
+});
+
 describe('a command that is offered can finish', () => {
   const PRICE = ['--model', 'gpt-5.6-sol', '--price', '0,600'];
   const follow = async ({ command }, options) => {

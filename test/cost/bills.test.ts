@@ -136,6 +136,18 @@ describe('copies', () => {
 });
 
 describe('what is missing', () => {
+  it('includes a request whose prompt was not counted', async () => {
+    const reply = (id, input) => ({
+      id,
+      type: 'gemini',
+      model: 'gemini-2.5-pro',
+      content: 'ok',
+      tokens: { input, output: 9 },
+    });
+    const total = await totalOf({ 'a.jsonl': jsonLines([reply('a', 100), reply('b', null)]) });
+    expect(total).toMatchObject({ requests: 1, atLeast: true, missing: { usage: 1 } });
+  });
+
   it('is not the dollars that a log states, where its model has no price', async () => {
     const log = billedLog({ requests: 2, model: 'house-model', fields: { costUSD: 0.25 } });
     expect(terminalCost(await billOf(folderOf({ 'a.jsonl': log })))).toContain('The logs state $0.50 for 2 requests');

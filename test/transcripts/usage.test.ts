@@ -341,12 +341,12 @@ test('twelve-hour cache writes are told from the others', () => {
 });
 
 test("Gemini's last version of a message counts, even if it was rewound", () => {
-  const reply = (output) => ({ id: 'a', type: 'gemini', content: '', tokens: { output } });
+  const reply = (output) => ({ id: 'a', type: 'gemini', content: '', tokens: { input: 9, output } });
   expect(outputs([reply(1), reply(2), { $rewindTo: 'a' }])).toEqual([2]);
 });
 
 test('each step of an OpenCode message is a request', () => {
-  const finish = (output) => ({ type: 'step-finish', tokens: { output }, cost: 0.25 });
+  const finish = (output) => ({ type: 'step-finish', tokens: { input: 9, output }, cost: 0.25 });
   const log = [{ info: { tokens: { output: 2 } }, parts: [{ type: 'tool' }, finish(1), finish(2)] }];
   expect(outputs(log)).toEqual([1, 2]);
   expect(readUsage(log).statedUsd).toBe(0.5);
@@ -358,7 +358,13 @@ test.each([
 ])("Copilot's totals are shared among its requests when they %s after a resume", (_, count, outputTokens) => {
   const exit = (requests, usage) => copilotEvent('session.shutdown', { modelMetrics: { m: { requests, usage } } });
   const reply = copilotEvent('assistant.message');
-  const log = [reply, reply, exit({ count: 2 }, { outputTokens: 11 }), reply, exit({ count }, { outputTokens })];
+  const log = [
+    reply,
+    reply,
+    exit({ count: 2 }, { inputTokens: 11, outputTokens: 11 }),
+    reply,
+    exit({ count }, { inputTokens: outputTokens, outputTokens }),
+  ];
   expect(outputs(log)).toEqual([5, 6, 4]);
   expect(new Set(column(log, ({ thread }) => thread)).size).toBe(3);
   expect(readUsage(log).warnings).toEqual([expect.stringContaining('cannot be replayed')]);

@@ -113,7 +113,7 @@ class RequestList {
       thread: message.isSummary ? SIDE_THREAD : this.#shared(asString(message.thread) || MAIN_THREAD),
       model: this.#shared(asString(model)) || undefined,
       time: milliseconds(time),
-      usage,
+      usage: kind === 'missing' ? NO_USAGE : usage,
       statedUsd: amount(statedUsd) ?? usage.usd,
       followsCompaction: since.followsCompaction,
       keptReplies: since.keptReplies,
@@ -142,7 +142,10 @@ function billedMessages({ history, billed = history }: LoggedSession): LoggedMes
 
 function kindOf({ request, from, blocks }: LoggedMessage): RequestKind | undefined {
   if (!request || request.isFree) return undefined;
-  if (isBilled(request.usage)) return request.isSum ? 'sum' : 'request';
+  if (isBilled(request.usage)) {
+    // No prompt is empty, so a count of output alone is no bill.
+    return request.isSum ? 'sum' : request.usage.input > 0 || request.usage.passes ? 'request' : 'missing';
+  }
   const isReply =
     from === 'assistant' && blocks.some(({ role, content }) => role === 'toolCall' || textLength(content));
   return isReply || request.usage === undefined ? 'missing' : undefined;

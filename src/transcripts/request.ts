@@ -7,7 +7,7 @@ import { joinMessages, toTurns } from './turns.js';
 
 const READERS = {
   messages: readChatMessage,
-  responses: (item: JsonObject, skips: Skips) => readItem(exact(withFullName(item)), skips),
+  responses: (item: JsonObject, skips: Skips) => readItem(exact(withFullName(item)), skips, 'whole'),
 };
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(-?\d[\d.e+-]{15,})/gi;
 
@@ -29,10 +29,9 @@ function withFullName(item: JsonObject): JsonObject {
   return item.namespace ? { ...item, name: `${item.namespace}.${item.name}` } : item;
 }
 
-/** The reader parses the JSON in an item's strings, which would round a long number and drop an output's `metadata`. */
+/** The reader parses the JSON in a call's arguments, which would round a long number. */
 function exact(item: JsonObject): JsonObject {
-  const { arguments: input, output } = item;
-  if (typeof output === 'string') return { ...item, output: [output] };
+  const { arguments: input } = item;
   if (typeof input !== 'string') return item;
   return { ...item, arguments: input.replace(STRING_OR_LONG_NUMBER, (token, long) => (long ? `"${long}"` : token)) };
 }

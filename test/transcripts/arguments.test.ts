@@ -105,8 +105,13 @@ test("a request's text keeps every digit of an argument, and all of an output", 
   const { turns } = requestTranscript('responses', [
     { type: 'function_call', call_id: 'a', name: 'post', arguments: input },
     { type: 'function_call_output', call_id: 'a', output },
+    { type: 'function_call_output', call_id: 'b', output: [{ type: 'input_text', text: output }] },
   ]);
-  expect(turns.map(({ text }) => text)).toEqual(['id: 12345678901234567891\nnote: " 12345678901234567892', output]);
+  expect(turns.map(({ text }) => text)).toEqual([
+    'id: 12345678901234567891\nnote: " 12345678901234567892',
+    output,
+    output,
+  ]);
 });
 
 test('inspect leaves out the thinking that a log holds, as a run does', async () => {

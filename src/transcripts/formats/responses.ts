@@ -64,22 +64,23 @@ function readBody(body: JsonObject, skips: Skips): LoggedMessage[] {
   return request ? [...messages, { blocks: [], request }] : messages;
 }
 
-/** The messages that an item makes, if any. Codex and Grok store the same items. */
-export function readItem(item: JsonObject, skips: Skips): LoggedMessage[] {
-  const messages = readKnownItem(item, skips);
+/** The messages that an item makes, if any. Codex and Grok store the same items. `whole` leaves outputs wrapped. */
+export function readItem(item: JsonObject, skips: Skips, outputs?: 'whole'): LoggedMessage[] {
+  const messages = readKnownItem(item, skips, outputs);
   if (messages) skips.otherFields(item, ITEM_FIELDS);
   else if (item.role !== 'system' && item.role !== 'developer' && !OPAQUE.has(item.type))
     skips.record(item.type ?? item.role);
   return messages ?? [];
 }
 
-function readKnownItem(item: JsonObject, skips: Skips): LoggedMessage[] | undefined {
+function readKnownItem(item: JsonObject, skips: Skips, outputs?: 'whole'): LoggedMessage[] | undefined {
   const { type, role, content, call_id: id } = item;
   if (role === 'user' || role === 'assistant') return [{ from: role, blocks: readBlocks(content, role, skips) }];
   if (CALLS.has(type)) {
     return [{ blocks: [callBlock(id, item.name ?? 'shell', item.arguments ?? item.input ?? item.action)] }];
   }
-  if (OUTPUTS.has(type)) return [{ blocks: [readOutput(id, item.output)] }];
+  if (OUTPUTS.has(type))
+    return [{ blocks: [outputs ? resultBlock(id, item.output, false) : readOutput(id, item.output)] }];
   if (type === 'mcp_call') {
     const result = resultBlock(item.id, item.output ?? item.error, Boolean(item.error));
     return [{ blocks: [callBlock(item.id, item.name, item.arguments)] }, { blocks: [result] }];

@@ -64,8 +64,23 @@ function settleStep(summaries: readonly Summary[], trials: number): NextStep {
   const changes = { trials: ['--trials', String(trials)], ...(isOneCommand && { model: [] }) };
   const advice = `If that gap holds, ${trials} cases each would settle it`;
   const steps = summaries.slice(0, isOneCommand ? 1 : undefined).map((summary) => anotherRun(advice, summary, changes));
-  const commands = steps.map(({ command }) => command);
-  return { next: steps[0]?.next ?? [], command: commands.every(Boolean) ? commands.join(' && ') : undefined };
+  return { next: steps[0]?.next ?? [], command: inTurn(steps) };
+}
+
+function inTurn(steps: readonly NextStep[]): string | undefined {
+  return steps.every(({ command }) => command) ? steps.map(({ command }) => command).join(' && ') : undefined;
+}
+
+/** The leader's own next step, or the way to finish every run that is not complete. */
+function ownSteps(summaries: readonly Summary[], leader: Summary | undefined): NextStep {
+  const unfinished = summaries.filter(({ status }) => status !== 'complete');
+  const shown = unfinished.length > 0 || !leader ? unfinished : [leader];
+  return {
+    next: shown.flatMap((summary) =>
+      summary.conclusion.next.map((advice) => `For ${readerWithSnapshot(summary, summaries)}: ${advice}`),
+    ),
+    command: inTurn(shown.map(({ conclusion }) => conclusion)),
+  };
 }
 
 function totalEstimate(summaries: readonly Summary[]): Pick<Estimate, 'calls' | 'usd'> {
@@ -113,9 +128,7 @@ export function concludeComparison(summaries: readonly Summary[], runs: number, 
     const headline = `Together, ${counted(runs, 'live run')} take ${describeCost(totalEstimate(summaries))}.`;
     return { title: first.conclusion.title, headline, basis: [], ...sharedLiveStep([first, ...others], limitUsd) };
   }
-  const lead = summaries.find(({ status }) => status !== 'complete') ?? readings?.[0]?.summary ?? first;
-  const { next = [], command } = lead?.conclusion ?? {};
-  const step = { next: next.map((advice) => `For ${lead && readerWithSnapshot(lead, summaries)}: ${advice}`), command };
+  const step = ownSteps(summaries, readings?.[0]?.summary ?? first);
   if (readings?.[0] === undefined) {
     const headline =
       readers.size < summaries.length

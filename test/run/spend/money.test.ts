@@ -108,6 +108,22 @@ describe('a command that is offered can finish', () => {
     expect([stopped.code, finished.code]).toEqual([4, 0]);
     expect(finished.conclusion.command).not.toContain('--max-cost');
   });
+
+  it('for every model, when several stop at the limit', async () => {
+    const { env, cwd } = await loopback({ answer: withUsage({ output: 2000 }) });
+    writeFileSync(join(cwd, 'two.json'), JSON.stringify({ models: ['gpt-5.6-sol', 'gpt-5.5'] }));
+    const command = ['pxrecall sweep two.json', ...SMALL_FLAGS, '--live --max-cost 0'].join(' ');
+    const stopped = await follow({ command }, { env, cwd });
+    const finished = [];
+    for (const part of stopped.conclusion.command.split(' && ')) {
+      const { status, model } = await follow({ command: part }, { env, cwd });
+      finished.push([model.id ?? model, status]);
+    }
+    expect(finished).toEqual([
+      ['gpt-5.6-sol', 'complete'],
+      ['gpt-5.5', 'complete'],
+    ]);
+  });
 });
 
 describe('several models', () => {

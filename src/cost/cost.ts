@@ -9,6 +9,7 @@ import type { Emit } from '../core/events.js';
 import type { Options } from '../core/options.js';
 import { holdsRun } from '../journal/read.js';
 import { loadCanvas } from '../report/charts/canvas.js';
+import { isEmptyFile } from '../transcripts/files/list.js';
 import { loadUsage } from '../transcripts/load.js';
 import { concludeCost } from './answer/conclusion.js';
 import { sessionsCsv } from './answer/csv.js';
@@ -33,9 +34,14 @@ export interface CostOptions extends Pick<Options, 'protocol' | 'rereads'> {
   onEvent?: Emit;
 }
 
-/** Adds each file to the tally, and returns the warnings. A file that cannot be read is skipped, unless all are. */
-async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): Promise<string[]> {
+/** Adds each file to the tally. A file that cannot be read is skipped, unless all are. */
+async function readLogs(
+  files: readonly LogFile[],
+  tally: Tally,
+  emit?: Emit,
+): Promise<{ warnings: string[]; unreadFiles: string[] }> {
   const warnings: string[] = [];
+  const unreadFiles: string[] = [];
   const others: string[] = [];
   let read = 0;
   for (const [done, { path, isFound }] of files.entries()) {
@@ -43,6 +49,7 @@ async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): P
     const log = await loadUsage(path).catch((error: unknown) => {
       if (!(error instanceof InputError) || files.length === 1) throw error;
       warnings.push(`Skipped a file: ${error.message}`);
+      if (!isEmptyFile(path)) unreadFiles.push(printablePath(path));
     });
     if (!log) continue;
     if (isFound && log.format === 'text') {
@@ -57,7 +64,7 @@ async function readLogs(files: readonly LogFile[], tally: Tally, emit?: Emit): P
     warnings.push(`Skipped ${counted(others.length, 'file')} in no known log format, such as ${others[0]}.`);
   if (read === 0 && files.length > 0)
     throw new InputError(['No log could be read.', ...warnings.slice(-5)].join('\n  '));
-  return warnings;
+  return { warnings, unreadFiles };
 }
 
 /**
@@ -77,7 +84,7 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
   const settings = { ...readOptions({ protocol, arms, model, rereads }), arms };
   const tally = await openTally(settings, { model, since });
   const { paths, files } = findLogs(named, since);
-  const warnings = await readLogs(files, tally, onEvent);
+  const { warnings, unreadFiles } = await readLogs(files, tally, onEvent);
   const sessions = tally.finish();
   if (sessions.length === 0) {
     throw new InputError(
@@ -87,7 +94,7 @@ export async function cost(logs: string | readonly string[] = [], options: CostO
     );
   }
   const canDeploy = deployability(settings);
-  const totals = costFigures(sessions, tally, canDeploy);
+  const totals = costFigures(sessions, tally, canDeploy, unreadFiles);
   const leader = leadingOffer(sessions, totals, canDeploy);
   const figures: CostFigures = {
     ...totals,

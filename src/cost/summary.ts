@@ -97,6 +97,8 @@ export interface CostSummary {
     unpricedTiers: string[];
     /** Logs that a proxy had already packed: their prompt shrinks with no compaction. No saving is claimed on them. */
     maybeImaged: string[];
+    /** Files that could not be read, and may hold any bill. */
+    unreadFiles: string[];
   };
   /** About files that were skipped or read in part. */
   warnings: string[];

@@ -45,13 +45,14 @@ function sessionCost({ id, project, files, format, charges }: TalliedSession, ta
   return { session: id, project: project ?? null, files: [...files], format, startedAt, ...bill, arms };
 }
 
-function gapsOf(charges: readonly Charge[]): CostFigures['gaps'] {
+function gapsOf(charges: readonly Charge[], unreadFiles: string[]): CostFigures['gaps'] {
   const models = [...new Set(charges.flatMap(({ kind, model }) => (kind === 'request' && model.prices ? model : [])))];
   return {
     unknownImageBilling: models.filter(({ pages }) => !pages).map(({ id }) => id),
     assumedImageBilling: models.filter(({ described }) => described?.assumedFrom).map(({ id }) => id),
     unpricedTiers: [...new Set(charges.flatMap(({ tariff }) => tariff?.unpricedTier ?? []))],
     maybeImaged: [...new Set(charges.flatMap(({ marks, file }) => (marks?.packing ? file : [])))],
+    unreadFiles,
   };
 }
 
@@ -59,6 +60,7 @@ export function costFigures(
   tallied: readonly TalliedSession[],
   tally: Tally,
   canDeploy: CanDeploy,
+  unreadFiles: string[],
 ): Pick<CostFigures, 'sessions' | 'total' | 'period' | 'rereads' | 'arms' | 'gaps'> {
   const { isRepriced, rereads } = tally.options;
   const charges = tallied.flatMap((session) => session.charges);
@@ -72,15 +74,15 @@ export function costFigures(
       deployable: deployable.savedUsd === null ? null : deployable,
     };
   });
-  // A file of plain text has no replies to count, and may have cost anything.
-  const atLeast = total.atLeast || tallied.some(({ format }) => format === 'text');
+  // A file that is unreadable, or plain text, has no replies to count, and may have cost anything.
+  const atLeast = total.atLeast || unreadFiles.length > 0 || tallied.some(({ format }) => format === 'text');
   return {
     sessions: dearestFirst(tallied.map((session) => sessionCost(session, tally))),
     total: { ...total, atLeast },
     period: periodOf(charges),
     rereads,
     arms,
-    gaps: gapsOf(charges),
+    gaps: gapsOf(charges, unreadFiles),
   };
 }
 

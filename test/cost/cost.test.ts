@@ -192,6 +192,13 @@ describe('files', () => {
     await expect(cost(folder, PRUNE)).rejects.toThrow(/^No log could be read\.(\n {2}Skipped .*){2}$/);
   });
 
+  it('gives "at least" when a file is unreadable, and not when one is only empty', async () => {
+    const beside = (other) => cost(folderOf({ 'a.jsonl': billedLog(), 'b.jsonl': other }), PRUNE);
+    const [damaged, empty] = [await beside('\x01\x02\x03'.repeat(50)), await beside('')];
+    expect([damaged.total.atLeast, empty.total.atLeast]).toEqual([true, false]);
+    expect(damaged.notes).toContain('b.jsonl could not be read, so the total leaves that out.');
+  });
+
   it("looks in the agents' usual folders, and says which it read", async () => {
     const fixture = (name) => readFileSync(join(ROOT, 'fixtures/logs', name));
     const home = folderOf({

@@ -51,6 +51,10 @@ function missingNotes({ sessions, total, gaps }: CostFigures): string[] {
       partlyPriced,
       `${unknown} has no known price, so the dollars count ${counted(partlyPriced, 'request')} at the standard price of tokens alone.`,
     ],
+    [
+      gaps.unreadFiles.length,
+      `${someOf(gaps.unreadFiles.map((file) => basename(file)))} could not be read, so the total leaves that out.`,
+    ],
   ];
   return causes.sort(([a], [b]) => b - a).flatMap(([requests, note]) => (requests > 0 ? note : []));
 }

@@ -35,6 +35,10 @@ export function isFolder(path: string): boolean {
   return path !== '-' && tryStat(path)?.isDirectory() === true;
 }
 
+export function isEmptyFile(path: string): boolean {
+  return tryStat(path)?.size === 0n;
+}
+
 /** The same for every path and link that leads to one file, folder or stored session. */
 function identity(path: string): string {
   const stats = path === '-' ? undefined : tryStat(path);

@@ -19,6 +19,7 @@ import { chatgpt } from './exports/chatgpt.js';
 import { claudeAi } from './exports/claude-ai.js';
 import { langfuse } from './exports/langfuse.js';
 import { inspect } from './inspect.js';
+import { withExchanges } from './requests.js';
 import { openaiResponses } from './responses.js';
 
 /** The first format to recognise any record reads the file, so each comes before those that it resembles. */
@@ -43,7 +44,5 @@ export const FORMATS: readonly Format[] = [
   langfuse,
   inspect,
   aiSdk,
-  openaiResponses,
-  anthropic,
-  openaiChat,
+  ...[openaiResponses, anthropic, openaiChat].map(withExchanges),
 ];

@@ -1,10 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isObject } from '../../base/json.js';
 import { anthropicUsage, isFreeRefusal, openaiUsage } from '../../core/usage/bodies.js';
 import { asNumber, asObject, type JsonObject } from '../json.js';
-import type { LoggedMessage } from '../message.js';
+import type { Format, LoggedMessage } from '../message.js';
 import { printBlock } from '../print.js';
 import { Skips } from '../skips.js';
 import type { RequestFields } from '../usage.js';
+
+/** An API's format, which also reads a request and its response that were saved as one record. */
+export function withExchanges(format: Format): Format {
+  const bodiesIn = (record: JsonObject): JsonObject[] =>
+    isObject(record.request) && 'response' in record
+      ? [record.request, record.response].filter(isObject).map((part) => (isObject(part.body) ? part.body : part))
+      : [record];
+  return {
+    ...format,
+    recognises: (record) => bodiesIn(record).some(format.recognises),
+    read: (records, skips) => format.read(records.flatMap(bodiesIn), skips),
+  };
+}
 
 /** Joins the requests of one conversation, each of which repeats the messages of the one before. */
 export function joinRequests(requests: readonly LoggedMessage[][]): LoggedMessage[] {

@@ -20,13 +20,25 @@ export const openaiResponses: Format = {
   name: 'openai-responses',
   recognises: (record: JsonObject): boolean =>
     isItem(record) || itemsIn(record).some(isItem) || asObjects(record.input).some(({ role }) => role === 'user'),
-  read(records: readonly JsonObject[], skips: Skips): LoggedSession {
+  read(saved: readonly JsonObject[], skips: Skips): LoggedSession {
+    const records = withTheirRequests(saved);
     const bodies = records.filter((record) => itemsIn(record).length > 0).map((body) => readBody(body, skips));
     const bare = records.filter((record) => itemsIn(record).length === 0).flatMap((item) => readItem(item, skips));
     const history = [...joinRequests(bodies), ...bare];
     return { history, billed: withMissingUsage(history) };
   },
 };
+
+/** A response holds only its output, so it is read as one with the request that was saved before it. */
+function withTheirRequests(records: readonly JsonObject[]): JsonObject[] {
+  const holdsOnly = (record: JsonObject | undefined, has: string, lacks: string): boolean =>
+    record?.type === undefined && record?.[has] !== undefined && record[lacks] === undefined;
+  const isAnswered = (at: number): boolean =>
+    holdsOnly(records[at], 'input', 'output') && holdsOnly(records[at + 1], 'output', 'input');
+  return records.flatMap((record, at): JsonObject[] =>
+    isAnswered(at) ? [] : [isAnswered(at - 1) ? { ...records[at - 1], ...record } : record],
+  );
+}
 
 function isItem({ type, content, summary }: JsonObject): boolean {
   if (CALLS.has(type) || OUTPUTS.has(type) || (type === 'reasoning' && Array.isArray(summary))) return true;

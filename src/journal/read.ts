@@ -29,10 +29,12 @@ export function holdsRun(folder: string): boolean {
 
 export function readManifest(folder: string): Manifest {
   const path = join(folder, FILES.manifest);
-  if (!holdsRun(folder))
-    throw new InputError(
-      `${folder} is not a run folder: it has no ${FILES.manifest}. If it holds several runs, name each.`,
-    );
+  if (!holdsRun(folder)) {
+    const cause = existsSync(folder)
+      ? `it has no ${FILES.manifest}. If it holds several runs, name each`
+      : 'it does not exist. Each run names its folder when it starts';
+    throw new InputError(`${folder} is not a run folder: ${cause}.`);
+  }
   const manifest = parseOrNothing(readUserText(path, 'manifest', 64));
   const version = manifest instanceof Object && 'formatVersion' in manifest ? Number(manifest.formatVersion) : 0;
   if (version > FORMAT_VERSION) {

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { relative } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { hashJson } from '../base/hash.js';
 import { meanBy } from '../base/numbers.js';
@@ -7,10 +5,8 @@ import { readerName } from '../clients/clients.js';
 import { asksNextCall, type Protocol } from '../core/protocol.js';
 import { decidingRecheck } from '../core/results/recheck.js';
 import type { Analysis, Figures, Summary } from '../core/results/summary.js';
-import { readKeptOptions } from '../journal/inputs.js';
 import type { Ledger } from '../journal/ledger.js';
-import { holdsRun, readManifest, readRun } from '../journal/read.js';
-import { certificateFolder } from '../journal/recheck-folders.js';
+import { holdsRun, readRun } from '../journal/read.js';
 import { FORMAT_VERSION } from '../journal/records.js';
 import { servingModels } from '../scoring/delivery.js';
 import { runNotes } from '../scoring/notes/run.js';
@@ -79,13 +75,6 @@ function nextRun(folder: string, { model }: Protocol, certified: string): Summar
   return last;
 }
 
-function billedLogs(certificate: string): string[] {
-  const paths = holdsRun(certificate) && readManifest(certificate).replay && readKeptOptions(certificate)?.transcript;
-  return [paths]
-    .flat()
-    .flatMap((path) => (typeof path === 'string' && existsSync(path) ? relative('.', path) || '.' : []));
-}
-
 /** Grades one run, or pools sweeps of one protocol. */
 export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadlineMs }: AnalyseOptions): Analysis {
   const [first] = ledgers;
@@ -126,7 +115,6 @@ export function analyse(ledgers: readonly [Ledger, ...Ledger[]], { folder, deadl
     deadlineMs: deadlineMs ?? null,
     ...(asksNextCall(protocol) && { moments: protocol.task.moments, follows: certificateBefore(folder, protocol) }),
     ...(judged.certified && { nextRun: nextRun(folder, protocol, judged.certified) }),
-    ...(protocol.recheck && { billedLogs: billedLogs(certificateFolder(folder)) }),
     ...judged,
   };
   const noteCodes = [...runNotes({ ...counts, protocol, live, ledgers, arms, trials, isComplete }, notes)];

@@ -70,8 +70,7 @@ describe('an answer fits one screen, verdict first, and its offers can be follow
     const dry = await ask('recheck run --chars 9000 --max-cost 0.01', /^Dry run/);
     await ask(dry.offers[0], /^Intact at \d,\d00 characters/);
     const intact = await ask('recheck run --live', /^Intact: /);
-    expect(intact.offers).toEqual(['pxrecall cost session.jsonl']);
-    await ask(intact.offers[0], /would have/);
+    expect(intact.text).toContain('Run "pxrecall cost" on your agent\'s packed logs');
     model.change = onPages(misreadHashes);
     const limited = await ask('recheck run --chars 15000 --live', /^Fails at 15,000 characters/, 3);
     expect((await ask(limited.offers[0], /^Certified/)).text).toMatch(/did not hold on cases of 15,000 characters/);

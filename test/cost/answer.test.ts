@@ -176,7 +176,9 @@ describe('a session that was already packed', () => {
     expect(new Set(summary.arms.flatMap(({ savedUsd, grossSavedUsd }) => [savedUsd, grossSavedUsd]))).toEqual(
       new Set([0]),
     );
-    expect(terminalCost(summary)).toMatch(/^Already packed.*--rereads 0/s);
+    expect(terminalCost(summary)).toMatch(
+      /^Already packed.*own rate.*--rereads 0.*from before you packed, with --rereads 0/s,
+    );
   });
 
   it('takes nothing from the saving on the others', async () => {

@@ -141,8 +141,6 @@ export interface Summary {
   nextRun?: { folder: string; verdict: ArmSummary['verdict'] };
   /** For `recheck` only. */
   recheck?: Recheck;
-  /** For `recheck`: the certificate's logs, if they hold usage and are still there. */
-  billedLogs?: string[];
 }
 
 /** A summary before it has been put into words. */

@@ -1,4 +1,4 @@
-import { counted, dollars, percent, shellCommand, someOf } from '../../base/display.js';
+import { counted, dollars, percent, shellCommand, someOf, whole } from '../../base/display.js';
 import { sumBy } from '../../base/numbers.js';
 import { DEFAULTS } from '../../config/options/defaults.js';
 import type { Options } from '../../core/options.js';
@@ -76,12 +76,16 @@ function nothingToDeploy(figures: CostFigures, { arms }: OfferOptions): Verdict 
   };
 }
 
-const ALREADY_PACKED: Verdict = {
-  title: 'Already packed',
-  tone: 'open',
-  headline: 'There is no further saving worth testing for.',
-  next: [],
-};
+/** What packing saved is not in a packed log, but a replay of older ones at the agent's own rate estimates it. */
+function alreadyPacked({ total: { ownRereads } }: CostFigures): Verdict {
+  const rate = ownRereads === null ? '' : `, with --rereads ${whole(ownRereads)}`;
+  return {
+    title: 'Already packed',
+    tone: 'open',
+    headline: 'There is no further saving worth testing for.',
+    next: [`To estimate what packing saves you, run "pxrecall cost" on logs from before you packed${rate}.`],
+  };
+}
 
 function isMostlyPacked({ sessions, total }: CostFigures): boolean {
   return sumBy(sessions, ({ isPacked, usd }) => (isPacked && usd) || 0) > MOST_OF_IT * (total.usd ?? 0);
@@ -147,7 +151,7 @@ function worthTesting(figures: CostFigures, best: Offer, settings: OfferOptions)
 
 function verdictOf(figures: CostFigures, leader: Offer | undefined, settings: OfferOptions): Verdict {
   if (figures.best) return worthTesting(figures, figures.best, settings);
-  if (isMostlyPacked(figures)) return ALREADY_PACKED;
+  if (isMostlyPacked(figures)) return alreadyPacked(figures);
   return leader ? notWorthIt(figures, leader) : nothingToDeploy(figures, settings);
 }
 

@@ -13,7 +13,7 @@ function proxyFindings({ total: { repacks, ownRereads } }: CostFigures): string 
   const made = counted(repacks.count, 'repack');
   if (repacks.extraRereads === null) return `The logs are too short around ${made} to give a rate of rereads.`;
   const step = `${Math.abs(repacks.extraRereads).toFixed(1)} ${repacks.extraRereads < 0 ? 'fewer' : 'more'}`;
-  const rate = ownRereads === null ? '' : ` Your own rate is --rereads ${whole(ownRereads)}.`;
+  const rate = ownRereads === null ? '' : ` Your own rate of extra rereads is --rereads ${whole(ownRereads)}.`;
   return `Over ${made}, the ten requests after one held ${step} rereads than the ten before.${rate}`;
 }
 
@@ -23,7 +23,7 @@ function packedNote(figures: CostFigures): string[] {
   const spent = sumBy(packed, ({ usd }) => usd ?? 0);
   const what = `${counted(packed.length, 'session')}${spent > 0 ? ` (${dollars(spent)})` : ''}`;
   return [
-    `No saving is claimed on ${what} whose prompts shrink with no compaction, as behind a proxy. ${proxyFindings(figures)}`,
+    `No saving is claimed on ${what} whose prompts shrink with no compaction, as when a proxy or pack repacks old history. ${proxyFindings(figures)}`,
   ];
 }
 

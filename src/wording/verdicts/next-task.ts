@@ -61,7 +61,7 @@ function passed(summary: Figures, arm: Compared): Finding {
   return {
     title: `Acts as text does: ${arm.arm}`,
     tone: 'good',
-    headline: `It ${describe(summary, arm)}, which rules out losing over ${Math.max(0, Math.ceil(arm.extra.lost.high))} in 100. It ${saves(summary, arm)}.`,
+    headline: `It ${describe(summary, arm)}, so it loses at most ${Math.max(0, Math.ceil(arm.extra.lost.high))} edits in 100. It ${saves(summary, arm)}.`,
     arm: arm.arm,
     ...afterPass(summary, arm),
   };

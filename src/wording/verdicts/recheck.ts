@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { counted, exactPercent, percent, shellCommand, someOf, whole } from '../../base/display.js';
+import { counted, exactPercent, percent, someOf, whole } from '../../base/display.js';
 import { TEXT_ARM } from '../../core/protocol.js';
 import type { Conclusion } from '../../core/results/conclusion.js';
 import type { PastRecheck, Recheck, RecheckedCriterion } from '../../core/results/recheck.js';
@@ -74,15 +74,8 @@ function intact(summary: Figures, recheck: Recheck): Finding {
     modelChange || billChange || doubt
       ? 'Certify again for the full promise on what is served now'
       : 'Recheck after any change of model or host';
-  const logs = (summary.billedLogs ?? []).map((path) => path.replace(/^-/, './-'));
-  const step: NextStep =
-    logs.length > 0
-      ? {
-          next: [`${advice}. To see what your agent spends and rereads now, add its newer logs to this:`],
-          command: shellCommand(['pxrecall', 'cost', ...logs]),
-        }
-      : { next: [`${advice}. "pxrecall cost" on your agent's newer logs shows what it spends and rereads now.`] };
-  return { title: `Intact: ${arm}`, tone: 'good', headline, arm, ...step };
+  const next = [`${advice}. Run "pxrecall cost" on your agent's packed logs, to see what it spends and rereads now.`];
+  return { title: `Intact: ${arm}`, tone: 'good', headline, arm, next };
 }
 
 function failed(summary: Figures, recheck: Recheck): Finding {

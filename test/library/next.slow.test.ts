@@ -196,7 +196,7 @@ test('an arm that passes leads to the profile of the certificate that offered th
     command: `pxrecall profile ${folder} --for pack > profile.json`,
   });
   expect(conclusion.headline).toMatch(
-    /^It made a working edit in 20 of 20 cases, against 20 with text, which rules out/,
+    /^It made a working edit in 20 of 20 cases, against 20 with text, so it loses at most 13 edits in 100/,
   );
   expect((await runCli(conclusion.command.split(' ').slice(1, -2), { cwd: folder })).code).toBe(0);
   expect((await next(options)).conclusion.next[0]).toContain('certify 5x8+reflow');

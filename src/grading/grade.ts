@@ -1,6 +1,7 @@
 import { InputError } from '../base/errors.js';
 import { CODE_LINE, type Grade, NOT_STATED, type ProbeKind } from '../core/task.js';
 import { gradeLine } from './line.js';
+import { isInOtherUnit } from './numbers.js';
 import { gradeSentences } from './prose/sentences.js';
 import { type GradedProbe, type ParsedQuestion, readQuestion } from './question.js';
 import { gradeSelect } from './select.js';
@@ -26,7 +27,9 @@ export function grade(probe: GradedProbe, reply: string): Grade {
   if (probe.shape === CODE_LINE) return gradeLine(probe, reply, () => gradeText({ ...probe, kind: 'guard' }, text));
   // Most replies are this, and need no reading.
   if (reply === (probe.kind === 'guard' ? NOT_STATED : probe.expected || undefined)) return graded('correct', reply);
-  return gradeText(probe, text);
+  const result = gradeText(probe, text);
+  const isOtherValue = result.outcome === 'correct' && isInOtherUnit(text, probe.expected, probe.question ?? '');
+  return isOtherValue ? graded('wrong', text) : result;
 }
 
 /** A comment can spoil an answer, and never earns a pass. */

@@ -22,6 +22,15 @@ export function readQuantity(token: string, expected: string): string | undefine
   return GROUPED.test(digits) ? digits.replaceAll(',', '') : digits;
 }
 
+const TIME_UNITS = ['ms|msecs?|milliseconds?', 's|secs?|seconds?', 'mins?|minutes?', 'h|hrs?|hours?', 'days?'];
+
+/** The question asks "in ms", say, and the reply gives the expected number in another unit of time. */
+export function isInOtherUnit(reply: string, expected: string, question: string): boolean {
+  const others = TIME_UNITS.filter((unit) => !new RegExp(String.raw`(?:\bin |[_(])(?:${unit})\b`, 'i').test(question));
+  if (others.length === TIME_UNITS.length || !/^\d+$/.test(expected)) return false;
+  return new RegExp(String.raw`(?<![\d.])${expected} ?(?:${others.join('|')})\b`, 'i').test(reply.replaceAll(',', ''));
+}
+
 /** `64 000`, `64'000` and `64_000` as `64,000`, which is one token. */
 export function withCommas(text: string): string {
   return text.replace(GROUPED_OTHERWISE, (number) => number.replace(/\D(?!$)/g, ',').replace(/,$/, '.'));

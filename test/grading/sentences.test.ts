@@ -163,7 +163,15 @@ grades('a duration', exact('3480', 'number', { question: 'What is the retry budg
     The retry budget is 3,480 ms across 5 attempts.
     3480ms, which is well below the 5000ms timeout
     3480ms; the gateway times out at 10s.`),
-  wrong: ['3840ms, under the 10s limit', '3480ms or 3840ms', 'The budget is 10s.', '3480ms. Actually, 10s.'],
+  wrong: [
+    '3840ms, under the 10s limit',
+    '3480ms or 3840ms',
+    'The budget is 10s.',
+    '3480ms. Actually, 10s.',
+    '3480 s',
+    '3,480s',
+    'The budget is 3480 minutes.',
+  ],
   unparsed: ['Under 3480ms', 'The gateway timeout is 3480ms.'],
 });
 

@@ -10,6 +10,8 @@ const NO_METHOD = String.raw`(?!(?:PLAIN|LOGIN|XOAUTH2|OAUTHBEARER|TLS|SSL|GSSAP
 const NO_TEST = String.raw`(?!(?:[a-z]{2,12}(?:[-_][a-z]{0,12}\d?)+|[Tt]est[A-Z]\w*)${END})`;
 const LAST_WORD = `${NO_RESULT}(?=${WORD}${END})`;
 const IN_EXCHANGE = String.raw`(?<=(?:USER \S{1,64}|331 [A-Za-z].{0,99}|\+OK.{0,99})(?:\n|\\n).{0,45}|(?:[->]>|^>|C:|quote) .{5})`;
+/** A test runner prints its results one under another. */
+const NO_OTHER_RESULT = String.raw`(?<!(?:PASS|FAIL)\b.{0,200}(?:\n|\\n).{0,45})(?!.{1,128}(?:\n|\\n).{0,45}(?:PASS|FAIL)\b)`;
 const TAG = String.raw`(?:[A-Za-z]{1,4}\d{1,5}|\.|tag|[A-Za-z](?= LOGIN| login \\*")) `;
 const NEXT_STRING = String.raw`(?:\n|\\r\\n)\$\d+(?:\n|\\r\\n)`;
 const SASL = 'AUTH(?:ENTICATE)? (?:PLAIN|LOGIN|X?OAUTH)|auth plain|UGFzc3dvcmQ6';
@@ -34,6 +36,8 @@ export const PROTOCOLS: readonly Rule[] = [
   after(String.raw`(?:\bPASS ${NO_TEST}|(?:\bAUTH|^auth) ${NO_METHOD})${LAST_WORD}`, 'nearby'),
   // FTP, POP and IRC, where the rest of the exchange gives away even a plain word.
   after(String.raw`${command('PASS|pass')}(?:${IN_EXCHANGE}|(?=\S{1,128}\\r))(?<secret>[^\s"'].{0,127}?)${END}`),
+  // A plain word that stands alone may be a check's name, but masking that costs less than sending a password.
+  after(`${command('PASS')}(?=[A-Za-z][a-z]{5,63}${END})${NO_OTHER_RESULT}`),
   // IMAP, whose commands have a tag.
   after(`${command('LOGIN|login', TAG)}${WORD} ${LAST_WORD}`),
   after(`${command('LOGIN', '(?:\\w{1,8} )?')}${WORD} ${LAST_WORD}`, 'nearby'),

@@ -11,6 +11,7 @@ const base64 = (text) => Buffer.from(text).toString('base64');
 /** What has to go stands between ‹ and ›. */
 const IN_PROTOCOLS = lines(String.raw`
 PASS ‹hunter2x9›
+PASS ‹marigold›
     12→PASS ‹hunter2x9›
 12:00:01 [client] PASS ‹test1234›
 ftp> user bob ‹sunflower›
@@ -116,6 +117,7 @@ it.each(['PASS §', 'a1 LOGIN bob §', 'AUTH §', 'the password is §', 'log in 
 
 it.each(
   lines(String.raw`
+PASS formatting⏎FAIL spelling⏎PASS typecheck
 PASS lint⏎PASS test_login2⏎PASS src/ftp2.test.ts⏎PASS 12/12⏎PASS parse-v2⏎PASS (35ms)
 self.putcmd('PASS ' + password) or send("PASS %s\r\n")
 pass arg1
